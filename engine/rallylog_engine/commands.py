@@ -1,0 +1,153 @@
+"""Commands: what a player asks for, turned into the events that record it."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from msgspec import Struct
+
+from rallylog_engine import undo
+from rallylog_engine.errors import IllegalTap, Reason, Refusal, UnreadableTap, listed, quoted
+from rallylog_engine.events import (
+    Body,
+    Drawn,
+    Entry,
+    Event,
+    Resigned,
+    Seated,
+    SeedRevealed,
+    Tapped,
+    UndoDeclined,
+    Undone,
+    UndoOffered,
+    chain_hash,
+    encode_event,
+)
+from rallylog_engine.fold import check_in_play, fold
+from rallylog_engine.game import CHANCE, SIDES, side_of
+from rallylog_engine.limits import MAX_EVENTS, check_length
+from rallylog_engine.luck import Seed
+from rallylog_engine.match import Match
+from rallylog_engine.notation import split_seat
+
+
+class Cause(Struct, frozen=True, gc=False):
+    """Who asked, in which request, and the store's time."""
+
+    player: str
+    request: str
+    time: datetime
+
+
+class Draft:
+    """The events of one command, folded but not stored. Dropping a draft changes nothing."""
+
+    def __init__(self, match: Match, cause: Cause, seed: Seed, luck: Mapping[str, str]) -> None:
+        self.match = match
+        self.entries: list[Entry] = []
+        self.folded: list[Match] = []
+        self._cause = cause
+        self._seed = seed
+        self._luck = luck
+
+    def tap(self, text: str) -> None:
+        """Tap for the seat that is next. The text may start with that seat's name."""
+        match = self.match
+        game, state = match.setup.game, match.line.state
+        check_in_play(match)
+        seat = state.next or ""
+        # Before anything else: what is legal may be this seat's secret.
+        if match.holders.get(seat) != self._cause.player:
+            held = listed(self._own_seats(), "and")
+            raise Refusal(Reason.NOT_YOUR_TURN, f"It is {seat}'s turn, and you hold {held}.")
+        legal = game.legal(state)
+        if text not in legal:
+            check_length("A tap", text)
+            named, text = split_seat(text)
+            if named not in (None, seat):
+                raise IllegalTap(f"It is {seat}'s turn, and the tap names {named}.", legal)
+            try:
+                text = game.read(text)
+            except UnreadableTap as unreadable:
+                raise UnreadableTap(unreadable.message, legal) from None
+        self.step(seat, text)
+        self.finish()
+
+    def undo(self, taps: int = 1) -> None:
+        """Take back the player's last taps, or offer to if the policy wants consent."""
+        match, player = self.match, self._cause.player
+        self._own_seats()
+        undo.check_policy(match)
+        to_step = undo.step_before_taps(match, player, taps)
+        offered = undo.needs_consent(match, player, to_step)
+        self.add(UndoOffered(to_step) if offered else Undone(to_step))
+
+    def answer_offer(self, accept: bool) -> None:
+        self._own_seats()
+        offer = undo.offer_to(self.match, self._cause.player)
+        self.add(Undone(offer.to_step) if accept else UndoDeclined())
+
+    def resign(self, side: str = "") -> None:
+        """A player who holds both sides and names none resigns for the one that is next."""
+        sides = {side_of(seat) for seat in self._own_seats()}
+        check_in_play(self.match)
+        if not side:
+            side = sides.pop() if len(sides) == 1 else side_of(self.match.line.state.next or "S")
+        if side.upper() not in SIDES:
+            raise Refusal(Reason.BAD_REQUEST, f"A side is S or N, not {quoted(side)}.")
+        self.add(Resigned("S" if side.upper() == "S" else "N"))
+        self.finish()
+
+    def sit(self, seats: Iterable[str]) -> None:
+        """Take the seats. Those that the player already holds add no event."""
+        for seat in seats:
+            holder = self.match.holders.get(seat)
+            if holder is None:
+                self.add(Seated(seat))
+            elif holder != self._cause.player:
+                raise Refusal(Reason.SEAT_TAKEN, f"Someone else has already taken seat {seat}.")
+
+    def step(self, by: str, tap: str) -> None:
+        game, state = self.match.setup.game, self.match.line.state
+        body = Drawn(game.draw(state).key, tap) if by == CHANCE else Tapped(by, tap)
+        self.add(body, secret=game.secret_of(state, tap) is not None)
+
+    def complete_draws(self) -> None:
+        game = self.match.setup.game
+        while self.match.line.state.next == CHANCE:
+            draw = game.draw(self.match.line.state)
+            try:
+                self.step(CHANCE, self._luck.get(draw.key) or self._seed.outcome(draw))
+            except IllegalTap:
+                raise Refusal(
+                    Reason.DAMAGED_LOG,
+                    f"The luck given for {draw.key} is impossible here. "
+                    "Branch the match with fresh luck to play on.",
+                ) from None
+
+    def finish(self) -> None:
+        self.complete_draws()
+        if self.match.result and not self.match.revealed:
+            self.add(SeedRevealed(self._seed.text, self._seed.salt))
+
+    def add(self, body: Body, secret: bool = False) -> None:
+        last, cause = self.match, self._cause
+        seq = last.seq + 1
+        if seq > MAX_EVENTS and not isinstance(body, Resigned | SeedRevealed):
+            raise Refusal(
+                Reason.LIMIT,
+                f"A match has at most {MAX_EVENTS:,} events. A full one can still be resigned, "
+                "or branched from an earlier step.",
+            )
+        time = max(cause.time, last.event.time)
+        nonce = self._seed.nonce(seq) if secret else ""
+        event = Event(seq, time, body, cause.player, cause.request, nonce)
+        data = encode_event(event)
+        hash = chain_hash(last.hash, data)
+        self.match = fold(last, event, hash)
+        self.entries.append(Entry(data, hash))
+        self.folded.append(self.match)
+
+    def _own_seats(self) -> tuple[str, ...]:
+        if seats := self.match.seats_of(self._cause.player):
+            return seats
+        raise Refusal(Reason.NO_SEAT, "You hold no seat in this match. Join it with an invite.")

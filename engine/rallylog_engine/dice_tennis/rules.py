@@ -1,0 +1,139 @@
+"""A round of dice tennis: roll, stand, hit."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from rallylog_engine.dice_tennis.state import FACES, DiceTennis, Faces, Phase, Player, Settings
+from rallylog_engine.dice_tennis.taps import Hit, faces_in, faces_text, hit_in
+from rallylog_engine.game import CHANCE, SIDES, Draw, Rally, Score, other_side
+
+MAX_ROLLS = 3  # the first and two rerolls
+REACH = 1
+
+_POOL = tuple(map(str, FACES))
+_STAND_TAPS = tuple(f"stand {square}" for square in FACES)
+
+
+def new_round(rules: Settings, first: str, score: Score, rally: Rally | None = None) -> DiceTennis:
+    players = dict.fromkeys(SIDES, Player())
+    return DiceTennis(rules, Phase.ROLL, CHANCE, first, first, players, None, score, rally)
+
+
+def pending_draw(state: DiceTennis) -> Draw:
+    seat, player = state.turn, state.players[state.turn]
+    number = state.score.south + state.score.north + 1
+    if state.phase is Phase.LAND:
+        return Draw(f"land/{seat}/{number}/{player.hits - 1}", "land", _POOL)
+    dice = state.rules.dice - len(player.dice)
+    return Draw(f"roll/{seat}/{number}/{player.rolls}/{dice}", "roll", _POOL, dice)
+
+
+def is_possible(draw: Draw, step: str) -> bool:
+    faces = faces_in(step)
+    return len(faces) == draw.count and step == f"{draw.verb} {faces_text(faces)}"
+
+
+def legal_taps(state: DiceTennis) -> tuple[str, ...]:
+    phase, player = state.phase, state.players[state.turn]
+    if phase is Phase.HIT:
+        return _hit_taps(player.dice, player.meeple, state.ball)
+    if phase is Phase.KEEP:
+        return _keep_taps(player.dice)
+    return _STAND_TAPS if phase is Phase.STAND else ()
+
+
+def without(dice: Faces, faces: Faces) -> Faces:
+    """Raises ValueError unless `dice` has every one of `faces`."""
+    rest = list(dice)
+    for face in faces:
+        rest.remove(face)
+    return tuple(rest)
+
+
+def choices(dice: Faces, count: int) -> Iterator[Faces]:
+    """Each distinct way to pick `count` of the dice."""
+    return iter(dict.fromkeys(combinations(dice, count)))
+
+
+@cache
+def _reroll_tap(faces: Faces) -> str:
+    return f"reroll {faces_text(faces)}"
+
+
+@lru_cache(maxsize=8192)
+def _keep_taps(dice: Faces) -> tuple[str, ...]:
+    counts = range(1, len(dice) + 1)
+    return ("keep", *[_reroll_tap(faces) for count in counts for faces in choices(dice, count)])
+
+
+def legal_hits(dice: Faces, meeple: int, ball: int | None) -> Iterator[Hit]:
+    for face in dict.fromkeys(dice):
+        if ball not in (None, face):
+            continue
+        if abs(meeple - face) <= REACH:
+            yield Hit(face)
+            continue
+        spare = without(dice, (face,))
+        for square in FACES:
+            if abs(square - face) <= REACH:
+                for paid in choices(spare, abs(square - meeple)):
+                    yield Hit(face, square, paid)
+
+
+_hit_tap = lru_cache(maxsize=None)(Hit.__str__)
+
+
+@lru_cache(maxsize=65536)
+def _hit_taps(dice: Faces, meeple: int, ball: int | None) -> tuple[str, ...]:
+    return tuple(map(_hit_tap, legal_hits(dice, meeple, ball))) or ("miss",)
+
+
+def play(state: DiceTennis, step: str) -> DiceTennis:
+    """The step has been checked."""
+    verb, _, rest = step.partition(" ")
+    player, other = state.players[state.turn], other_side(state.turn)
+    match verb:
+        case "hit":
+            face, square, paid = hit_in(rest)
+            dice, meeple = without(player.dice, (face, *paid)), square or player.meeple
+            players = {
+                **state.players,
+                state.turn: Player(dice, meeple, player.rolls, player.hits + 1),
+            }
+            return replace(state, phase=Phase.LAND, next=CHANCE, players=players, ball=face)
+        case "land":
+            return replace(state, phase=Phase.HIT, next=other, turn=other, ball=int(rest))
+        case "roll":
+            dice = tuple(sorted(player.dice + faces_in(rest)))
+            players = {**state.players, state.turn: Player(dice, None, player.rolls + 1)}
+            state = replace(state, phase=Phase.KEEP, next=state.turn, players=players, rally=None)
+            return _end_roll(state) if player.rolls + 1 == MAX_ROLLS else state
+        case "reroll":
+            kept = replace(player, dice=without(player.dice, faces_in(rest)))
+            players = {**state.players, state.turn: kept}
+            return replace(state, phase=Phase.ROLL, next=CHANCE, players=players)
+        case "keep":
+            return _end_roll(state)
+        case "stand":
+            players = {**state.players, state.turn: replace(player, meeple=int(rest))}
+            phase = Phase.STAND if state.turn == state.first else Phase.HIT
+            return replace(state, phase=phase, next=other, turn=other, players=players)
+        case _:
+            return _point_to(state, other)
+
+
+def _end_roll(state: DiceTennis) -> DiceTennis:
+    other = other_side(state.turn)
+    if state.turn == state.first:
+        return replace(state, phase=Phase.ROLL, next=CHANCE, turn=other)
+    return replace(state, phase=Phase.STAND, next=other, turn=other)
+
+
+def _point_to(state: DiceTennis, winner: str) -> DiceTennis:
+    score, rally = state.score.with_point(winner), Rally(winner, "missed")
+    if score.of(winner) < state.rules.points:
+        return new_round(state.rules, winner, score, rally)
+    return replace(state, phase=Phase.OVER, next=None, score=score, rally=rally, winner=winner)

@@ -1,0 +1,148 @@
+"""Events, their stored bytes and the hash chain. `docs/log-format.md` specifies all three."""
+
+import hashlib
+from contextlib import suppress
+from datetime import datetime
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from rallylog_engine.errors import DamagedLog, Reason, Refusal, quoted
+
+FORMAT = 1
+NO_HASH = "0" * 64  # what the first event chains from
+
+UndoPolicy = Literal["free", "fair", "off"]
+
+
+class _Stored(Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
+    """Defaults are left out, so a field added later changes no earlier event's bytes."""
+
+
+class Origin(_Stored, frozen=True):
+    """Where a branch left its parent: after `step` of the line as it stood at `seq`."""
+
+    match: str
+    seq: int
+    hash: str
+    step: int
+
+
+class Created(_Stored, frozen=True, tag="created"):
+    format: int
+    match: str
+    game: str
+    rules: int
+    settings: dict[str, str]
+    undo: UndoPolicy
+    generator: str
+    commitment: str
+    seed_chosen: bool = False
+    labels: dict[str, str] = {}
+    situation: dict[str, str] = {}
+    origin: Origin | None = None
+
+
+class LuckGiven(_Stored, frozen=True, tag="luck"):
+    outcomes: dict[str, str]
+
+
+class Seated(_Stored, frozen=True, tag="seated"):
+    seat: str
+
+
+class Tapped(_Stored, frozen=True, tag="tap"):
+    seat: str
+    tap: str
+
+
+class Drawn(_Stored, frozen=True, tag="chance"):
+    key: str
+    outcome: str
+
+
+class Undone(_Stored, frozen=True, tag="undo"):
+    """The line now ends at `to_step`. From the other side, it accepts the standing offer."""
+
+    to_step: int
+
+
+class UndoOffered(_Stored, frozen=True, tag="undo-offered"):
+    to_step: int
+
+
+class UndoDeclined(_Stored, frozen=True, tag="undo-declined"):
+    pass
+
+
+class Resigned(_Stored, frozen=True, tag="resigned"):
+    side: Literal["S", "N"]
+
+
+class SeedRevealed(_Stored, frozen=True, tag="revealed"):
+    seed: str
+    salt: str
+
+
+Body = (
+    Created
+    | LuckGiven
+    | Seated
+    | Tapped
+    | Drawn
+    | Undone
+    | UndoOffered
+    | UndoDeclined
+    | Resigned
+    | SeedRevealed
+)
+
+
+class Event(_Stored, frozen=True):
+    seq: int
+    time: Annotated[datetime, Meta(tz=True)]
+    body: Body
+    player: str
+    request: str
+    nonce: str = ""
+
+
+class Entry(NamedTuple):
+    """An event as it is stored."""
+
+    data: bytes
+    hash: str
+
+
+encode_event = msgspec.json.Encoder(order="deterministic").encode
+_decode = msgspec.json.Decoder(Event).decode
+
+
+def chain_hash(previous: str, data: bytes) -> str:
+    return hashlib.sha256(previous.encode() + data).hexdigest()
+
+
+def decode_event(seq: int, data: bytes) -> Event:
+    try:
+        return _decode(data)
+    except (ValueError, RecursionError) as fault:
+        raise unreadable_event(seq, data, fault) from None
+
+
+def unreadable_event(seq: int, data: bytes, fault: Exception) -> DamagedLog:
+    """Raises a refusal of its own if the event says that it is of a newer format."""
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        check_format(msgspec.json.decode(data)["body"]["format"])
+    return DamagedLog(
+        seq, f"It is not an event that this release knows: {quoted(str(fault), 160)}."
+    )
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT:
+        raise Refusal(
+            Reason.NEWER_FORMAT,
+            f"This was written in format {version} by a newer rallylog; "
+            f"this one reads format {FORMAT}. Upgrade rallylog to open it.",
+        )

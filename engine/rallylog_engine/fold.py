@@ -1,0 +1,130 @@
+"""The fold: a match and an event give the next match, or a refusal.
+
+New commands, stored logs and audits all pass through here, so each rule is decided once.
+"""
+
+import re
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from rallylog_engine import undo
+from rallylog_engine.errors import Reason, Refusal, quoted
+from rallylog_engine.events import (
+    FORMAT,
+    Created,
+    Drawn,
+    Event,
+    LuckGiven,
+    Resigned,
+    Seated,
+    SeedRevealed,
+    Tapped,
+    UndoDeclined,
+    Undone,
+    UndoOffered,
+    check_format,
+)
+from rallylog_engine.game import CHANCE, other_side
+from rallylog_engine.labels import settle_labels
+from rallylog_engine.line import Setup
+from rallylog_engine.luck import GENERATOR, Seed
+from rallylog_engine.match import Match, Result
+
+MATCH_ID = re.compile(r"[0-9a-z]{12}")
+
+
+def _impossible(message: str) -> Refusal:
+    """No command writes such an event: only a damaged or forged log has one."""
+    return Refusal(Reason.DAMAGED_LOG, message)
+
+
+def begin(event: Event, hash: str) -> Match:
+    created = event.body
+    if not isinstance(created, Created) or event.seq != 1:
+        raise _impossible("A log begins with event 1, which creates the match.")
+    check_format(created.format)
+    if created.format != FORMAT or created.generator != GENERATOR:
+        raise _impossible("It names a format or a luck generator that never existed.")
+    for match_id in (created.match, created.origin.match if created.origin else created.match):
+        if not MATCH_ID.fullmatch(match_id):
+            raise _impossible(f"{quoted(match_id)} is not a match id.")
+    setup = Setup.of(created.game, created.settings, created.situation, created.rules)
+    if (setup.game.name, setup.settings) != (created.game, created.settings):
+        raise _impossible("It does not give every setting in canonical form.")
+    if settle_labels(created.labels) != created.labels:
+        raise _impossible("Its labels are not in canonical form.")
+    return Match(event, created, setup, event, hash, setup.start(), line_seq=1, holders={})
+
+
+def fold(match: Match, event: Event, hash: str) -> Match:
+    if event.seq != match.event.seq + 1:
+        raise _impossible(f"It is numbered {event.seq}: an event is missing or out of order.")
+    if event.time < match.event.time:
+        raise _impossible("Its time is before that of the event before it.")
+    body = event.body
+    if type(body) is Tapped:
+        _check_tapper(match, event, body.seat)
+        line = match.line.then(match.setup.game, body.seat, body.tap)
+    elif type(body) is Drawn:
+        line = match.line.then(match.setup.game, CHANCE, body.outcome)
+        if body.key != (key := match.setup.game.draw(match.line.state).key):
+            raise _impossible(f"This draw's key is {key}, not {quoted(body.key)}.")
+    else:
+        return replace(_fold_table_event(match, event), event=event, hash=hash)
+    return replace(match, event=event, hash=hash, line=line, line_seq=event.seq, offer=None)
+
+
+def check_in_play(match: Match) -> None:
+    if result := match.result:
+        raise Refusal(Reason.MATCH_OVER, f"The match is over: {result}. Branch it to play on.")
+
+
+def _check_tapper(match: Match, event: Event, seat: str) -> None:
+    if match.ended_off_board:
+        check_in_play(match)
+    if seat == CHANCE:
+        raise _impossible("Chance does not tap.")
+    if match.holders.get(seat) != event.player and (match.holders or not match.is_opening(event)):
+        raise _impossible(f"Its player does not hold seat {quoted(seat)}.")
+
+
+def _fold_table_event(match: Match, event: Event) -> Match:
+    body, player = event.body, event.player
+    if match.line.state.next == CHANCE and not isinstance(body, LuckGiven):
+        raise _impossible("A draw is pending, and its outcome must come first.")
+    if match.result and not match.revealed and not isinstance(body, Seated | SeedRevealed):
+        raise _impossible("The match has ended, and its seed must be revealed first.")
+    match body:
+        case LuckGiven():
+            if not (match.is_opening(event) and isinstance(match.event.body, Created | LuckGiven)):
+                raise _impossible("Luck can be given only as the match is created.")
+            return replace(match, luck_given=True)
+        case Seated(seat):
+            if seat not in match.seats or seat in match.holders:
+                raise _impossible(f"Seat {quoted(seat)} is not free.")
+            return replace(match, holders={**match.holders, seat: player})
+        case Undone(to_step):
+            undo.check_undo(match, player, to_step)
+            return replace(match, line=match.line.back_to(to_step), line_seq=event.seq, offer=None)
+        case UndoOffered(to_step):
+            return replace(match, offer=undo.check_offer(match, player, to_step))
+        case UndoDeclined():
+            undo.offer_to(match, player)
+            return replace(match, offer=None)
+        case Resigned(side):
+            check_in_play(match)
+            if side not in match.sides_of(player) and not match.is_opening(event):
+                raise Refusal(Reason.NO_SEAT, f"Only a player of side {side} can resign for it.")
+            result = Result(other_side(side), "resignation")
+            return replace(match, ended_off_board=result, offer=None)
+        case SeedRevealed(text, salt):
+            if match.revealed or not match.result:
+                raise _impossible("The seed is revealed once, when the match first ends.")
+            if (seed := Seed(text, salt)).commitment() != match.created.commitment:
+                raise _impossible("The revealed seed is not the one that event 1 committed to.")
+            return replace(match, revealed=seed)
+        case Created() | Tapped() | Drawn():
+            raise _impossible("A match is created only once.")
+        case _:
+            assert_never(body)

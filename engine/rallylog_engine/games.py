@@ -1,0 +1,32 @@
+"""The games that this release knows. A superseded rules version stays here for its old matches."""
+
+from typing import Any
+
+from rallylog_engine.dice_tennis import DICE_TENNIS
+from rallylog_engine.errors import Reason, Refusal, listed, quoted
+from rallylog_engine.game import Game
+from rallylog_engine.notation import plain
+from rallylog_engine.pickleball import PICKLEBALL
+
+GAMES: tuple[Game[Any], ...] = (PICKLEBALL, DICE_TENNIS)
+
+
+def find_game(name: str, rules: int | None = None) -> Game[Any]:
+    """The game by that name, under the given rules version or else the newest."""
+    wanted = plain(name).replace(" ", "-").replace("_", "-")
+    versions = {game.rules_version: game for game in GAMES if game.name == wanted}
+    if not versions:
+        names = listed(dict.fromkeys(game.name for game in GAMES))
+        raise Refusal(Reason.BAD_SETTING, f"There is no game {quoted(name)}. Choose {names}.")
+    newest = max(versions)
+    if rules is None:
+        return versions[newest]
+    if rules > newest:
+        raise Refusal(
+            Reason.NEWER_FORMAT,
+            f"This was played under version {rules} of the {wanted} rules, with a newer rallylog; "
+            f"this one knows version {newest}. Upgrade rallylog to open it.",
+        )
+    if rules not in versions:
+        raise Refusal(Reason.BAD_SETTING, f"The {wanted} rules have no version {rules}.")
+    return versions[rules]

@@ -1,0 +1,25 @@
+"""The size limits. Past each comes a refusal that names it."""
+
+from rallylog_engine.errors import Reason, Refusal
+
+KIB = 1024
+MIB = 1024 * KIB
+
+MAX_EVENTS = 100_000
+MAX_RECORD_BYTES = 8 * MIB
+MAX_ARCHIVE_BYTES = 64 * MIB
+MAX_CARD_BYTES = 64 * KIB
+MAX_TEXT = 200  # a tap, a label, a seed, a request id or an invite code
+MAX_LABELS = 64
+MAX_FRAME_COMMANDS = 1_000
+
+
+def check_length(what: str, text: str, limit: int = MAX_TEXT) -> None:
+    if len(text) > limit:
+        raise Refusal(Reason.LIMIT, f"{what} has {len(text):,} characters. The limit is {limit:,}.")
+
+
+def check_size(what: str, size: int, limit: int) -> None:
+    if size > limit:
+        amount = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
+        raise Refusal(Reason.LIMIT, f"{what} is too large. The limit is {amount}.")

@@ -1,0 +1,83 @@
+"""A match as it stands after one event of its log."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from rallylog_engine.events import Created, Event
+from rallylog_engine.game import side_of
+from rallylog_engine.line import Setup, Step
+from rallylog_engine.luck import Seed
+
+LuckKind = Literal["secret", "chosen", "given"]
+Status = Literal["waiting", "playing", "over"]
+
+
+class Result(Struct, frozen=True, gc=False):
+    winner: str | None
+    by: Literal["score", "resignation"]
+
+    def __str__(self) -> str:
+        return f"{self.winner} wins" + ("" if self.by == "score" else f" by {self.by}")
+
+
+class Offer(Struct, frozen=True, gc=False):
+    """`side` asks to take the line back to `to_step`."""
+
+    side: str
+    to_step: int
+
+
+class Match(Struct, frozen=True, eq=False):
+    first: Event
+    created: Created
+    setup: Setup
+    event: Event
+    hash: str
+    line: Step
+    line_seq: int  # the event that last changed the line
+    holders: Mapping[str, str]  # seat: player
+    luck_given: bool = False
+    offer: Offer | None = None
+    ended_off_board: Result | None = None
+    revealed: Seed | None = None
+
+    @property
+    def id(self) -> str:
+        return self.created.match
+
+    @property
+    def seq(self) -> int:
+        return self.event.seq
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return self.setup.game.seats(self.line.state)
+
+    @property
+    def result(self) -> Result | None:
+        winner = self.line.state.winner
+        return Result(winner, "score") if winner else self.ended_off_board
+
+    @property
+    def status(self) -> Status:
+        if self.result:
+            return "over"
+        return "playing" if len(self.holders) == len(self.seats) else "waiting"
+
+    @property
+    def luck(self) -> LuckKind:
+        if self.luck_given:
+            return "given"
+        return "chosen" if self.created.seed_chosen else "secret"
+
+    def seats_of(self, player: str) -> tuple[str, ...]:
+        return tuple([seat for seat in self.seats if self.holders.get(seat) == player])
+
+    def sides_of(self, player: str) -> set[str]:
+        return {side_of(seat) for seat in self.seats_of(player)}
+
+    def is_opening(self, event: Event) -> bool:
+        """Whether the event came with the match's creation, as a copied line does."""
+        return event.request == self.first.request and event.player == self.first.player

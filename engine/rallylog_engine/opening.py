@@ -1,0 +1,129 @@
+"""A match's first events. A new game, a branch and an imported record all begin here."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from rallylog_engine.commands import Cause, Draft
+from rallylog_engine.errors import Reason, Refusal, listed, quoted
+from rallylog_engine.events import (
+    FORMAT,
+    NO_HASH,
+    Created,
+    Entry,
+    Event,
+    LuckGiven,
+    Origin,
+    Resigned,
+    UndoPolicy,
+    chain_hash,
+    encode_event,
+)
+from rallylog_engine.fold import begin
+from rallylog_engine.labels import settle_labels
+from rallylog_engine.line import Setup, Step
+from rallylog_engine.log import Log
+from rallylog_engine.luck import GENERATOR, Seed
+from rallylog_engine.match import Result
+
+# Keeps each event small, whatever the length of the parent.
+_OUTCOMES_AN_EVENT = 100
+
+
+class Opening(Struct, frozen=True):
+    """What a new match starts from."""
+
+    setup: Setup
+    line: Step
+    labels: dict[str, str] = {}
+    luck: dict[str, str] = {}
+    origin: Origin | None = None
+    result: Result | None = None  # of a record that ended off the board
+
+    @classmethod
+    def new(cls, setup: Setup) -> "Opening":
+        return cls(setup, setup.start())
+
+    def seats_named(self, names: Sequence[str]) -> tuple[str, ...]:
+        """The seats with these names, in seat order."""
+        seats = self.setup.game.seats(self.line.state)
+        wanted = [name.strip().upper() for name in names]
+        for name in wanted:
+            if name not in seats:
+                raise Refusal(
+                    Reason.BAD_REQUEST,
+                    f"There is no seat {quoted(name)}: this match has {listed(seats, 'and')}.",
+                )
+        return tuple(seat for seat in seats if seat in wanted)
+
+
+class BranchPoint(Struct, frozen=True):
+    """After `step`, or before `rally`, or at the end, of the line as it stood at `seq` or now."""
+
+    step: int | None = None
+    rally: int | None = None
+    seq: int | None = None
+    luck: Literal["same", "fresh"] = "same"
+
+    def on(self, line: Step) -> Step:
+        if self.rally is not None:
+            return line.before_rally(self.rally)
+        return line if self.step is None else line.back_to(self.step)
+
+
+def branch_of(log: Log, point: BranchPoint) -> Opening:
+    parent = log.now if point.seq is None else log.at(point.seq)
+    line = point.on(parent.line)
+    luck = line.outcomes(parent.setup.game)
+    if point.luck == "same":
+        luck = log.known_luck() | luck
+    origin = Origin(parent.id, parent.seq, parent.hash, line.number)
+    return Opening(parent.setup, line, luck=luck, origin=origin)
+
+
+def open_match(
+    match_id: str,
+    opening: Opening,
+    cause: Cause,
+    seed: Seed,
+    *,
+    seats: Sequence[str],
+    undo: UndoPolicy,
+    seed_chosen: bool = False,
+) -> Draft:
+    """The whole first append, with the creator in `seats`."""
+    setup = opening.setup
+    created = Created(
+        format=FORMAT,
+        match=match_id,
+        game=setup.game.name,
+        rules=setup.game.rules_version,
+        settings=setup.settings,
+        undo=undo,
+        generator=GENERATOR,
+        commitment=seed.commitment(),
+        seed_chosen=seed_chosen,
+        labels=settle_labels(opening.labels),
+        situation=setup.situation,
+        origin=opening.origin,
+    )
+    event = Event(1, cause.time, created, cause.player, cause.request)
+    data = encode_event(event)
+    first = begin(event, chain_hash(NO_HASH, data))
+    draft = Draft(first, cause, seed, opening.luck)
+    draft.entries.append(Entry(data, first.hash))
+    draft.folded.append(first)
+
+    given = sorted(opening.luck.items())
+    for start in range(0, len(given), _OUTCOMES_AN_EVENT):
+        outcomes = dict(given[start : start + _OUTCOMES_AN_EVENT])
+        draft.add(LuckGiven(outcomes), secret=setup.game.has_secrets)
+    for step in opening.line.since(1):
+        draft.step(step.by or "", step.tap or "")
+    draft.complete_draws()
+    draft.sit(seats)
+    if opening.result:
+        draft.add(Resigned("N" if opening.result.winner == "S" else "S"))
+    draft.finish()
+    return draft

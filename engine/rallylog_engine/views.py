@@ -1,0 +1,194 @@
+"""What a seat may see. Every answer, update and listing is built here, from typed data."""
+
+from datetime import datetime
+from enum import IntEnum
+
+from msgspec import Struct
+
+from rallylog_engine.errors import Reason, Refusal
+from rallylog_engine.events import Body, Created, Drawn, LuckGiven, Tapped
+from rallylog_engine.game import Aim, Rally, Score, State
+from rallylog_engine.line import Setup, Step
+from rallylog_engine.match import LuckKind, Match, Offer, Result, Status
+
+
+class Detail(IntEnum):
+    """How much of a view to build. Each level includes those before it."""
+
+    RECEIPT = 1
+    TURN = 2
+    POSITION = 3
+
+
+class Viewer(Struct, frozen=True, gc=False):
+    seats: tuple[str, ...]  # held
+    sees: tuple[str, ...]  # those whose secrets are open to the viewer
+
+    @classmethod
+    def of(cls, match: Match, player: str, imported: bool = False) -> "Viewer":
+        """An imported archive is nobody's, and was open to whoever had the file."""
+        held = () if imported else match.seats_of(player)
+        is_open = imported or match.revealed or not match.setup.game.has_secrets
+        return cls(held, match.seats if is_open else held)
+
+    def sees_all(self, match: Match) -> bool:
+        return len(self.sees) == len(match.seats)
+
+    def check_sees_all(self, match: Match, action: str) -> None:
+        if not self.sees_all(match):
+            raise Refusal(
+                Reason.SECRET,
+                f"This match has secrets until it ends. Only someone who holds every seat can "
+                f"{action} it before then.",
+            )
+
+
+class View(Struct, frozen=True):
+    """A position as one viewer may see it, and the `seq` and `hash` of the log that has it."""
+
+    match: str
+    seq: int
+    hash: str
+    step: int = 0
+    by: str | None = None
+    tap: str | None = None
+    next: str | None = None
+    seats: tuple[str, ...] = ()
+    legal: tuple[str, ...] = ()
+    aims: tuple[Aim, ...] = ()
+    score: Score = Score()
+    rally: Rally | None = None
+    result: Result | None = None
+    luck: LuckKind = "secret"
+    offer: Offer | None = None
+    position: State | None = None
+
+    @property
+    def my_turn(self) -> bool:
+        return self.next in self.seats
+
+    @property
+    def colors(self) -> dict[str, str]:
+        return {aim.tap: aim.color for aim in self.aims}
+
+
+class SeenEvent(Struct, frozen=True):
+    """An event with `?` for what the viewer may not see. The line had `step` steps after it."""
+
+    seq: int
+    time: datetime
+    body: Body
+    player: str
+    request: str
+    hash: str
+    step: int
+
+
+class Summary(Struct, frozen=True):
+    """What anyone may know of a match."""
+
+    created: Created
+    creator: str
+    time: datetime
+    holders: dict[str, str]
+    free_seats: tuple[str, ...]
+    status: Status
+    imported: bool
+    seq: int
+    step: int
+    score: Score
+    result: Result | None
+
+    @property
+    def match(self) -> str:
+        return self.created.match
+
+
+def seen_step(setup: Setup, step: Step, viewer: Viewer) -> str | None:
+    if step.previous is None or step.tap is None:
+        return None
+    owner = setup.game.secret_of(step.previous.state, step.tap)
+    return step.tap if owner is None or owner in viewer.sees else setup.game.masked(step.tap)
+
+
+def seen_event(match: Match, viewer: Viewer) -> SeenEvent:
+    """The event that led to `match`."""
+    event, body = match.event, match.event.body
+    if not viewer.sees_all(match):
+        if type(body) is Tapped:
+            body = Tapped(body.seat, seen_step(match.setup, match.line, viewer) or "")
+        elif type(body) is Drawn:
+            body = Drawn(body.key, seen_step(match.setup, match.line, viewer) or "")
+        elif type(body) is LuckGiven:
+            body = LuckGiven({})
+    return SeenEvent(
+        event.seq, event.time, body, event.player, event.request, match.hash, match.line.number
+    )
+
+
+def view_of(
+    match: Match, viewer: Viewer, detail: Detail = Detail.POSITION, step: Step | None = None
+) -> View:
+    """The match now, or at an earlier step of its line."""
+    if detail is Detail.RECEIPT:
+        return View(match.id, match.seq, match.hash)
+    is_last = step is None or step is match.line
+    return view_of_step(
+        match.setup,
+        step or match.line,
+        viewer,
+        detail,
+        receipt=(match.id, match.seq, match.hash),
+        luck=match.luck,
+        off_board=match.ended_off_board if is_last else None,
+        offer=match.offer if is_last else None,
+    )
+
+
+def view_of_step(
+    setup: Setup,
+    step: Step,
+    viewer: Viewer,
+    detail: Detail = Detail.POSITION,
+    *,
+    receipt: tuple[str, int, str] = ("", 0, ""),
+    luck: LuckKind = "given",
+    off_board: Result | None = None,
+    offer: Offer | None = None,
+) -> View:
+    """The defaults suit a record, which has a line and no log."""
+    game, state = setup.game, step.state
+    next = None if off_board else state.next
+    knows_taps = next in viewer.sees
+    return View(
+        *receipt,
+        step=step.number,
+        by=step.by,
+        tap=seen_step(setup, step, viewer),
+        next=next,
+        seats=viewer.seats,
+        legal=game.legal(state) if knows_taps else (),
+        aims=game.aims(state) if knows_taps else (),
+        score=state.score,
+        rally=state.rally,
+        result=Result(state.winner, "score") if state.winner else off_board,
+        luck=luck,
+        offer=offer,
+        position=game.seen_by(state, viewer.sees) if detail is Detail.POSITION else None,
+    )
+
+
+def summary_of(match: Match, imported: bool = False) -> Summary:
+    return Summary(
+        created=match.created,
+        creator=match.first.player,
+        time=match.first.time,
+        holders=dict(match.holders),
+        free_seats=tuple(seat for seat in match.seats if seat not in match.holders),
+        status=match.status,
+        imported=imported,
+        seq=match.seq,
+        step=match.line.number,
+        score=match.line.state.score,
+        result=match.result,
+    )

@@ -1,0 +1,28 @@
+"""What can be done with a log alone: records, archives, Situation cards and the audit."""
+
+from rallylog_replay.archives import Archive, DamagedArchive, read_archive, write_archive
+from rallylog_replay.auditing import Receipt, Verdict, audit
+from rallylog_replay.cards import Card, built_in_card, built_in_cards, read_card
+from rallylog_replay.record_writer import line_of, write_record
+from rallylog_replay.records import BadStep, Record, read_record
+from rallylog_replay.text import BadFile
+
+__all__ = [
+    "Archive",
+    "BadFile",
+    "BadStep",
+    "Card",
+    "DamagedArchive",
+    "Receipt",
+    "Record",
+    "Verdict",
+    "audit",
+    "built_in_card",
+    "built_in_cards",
+    "line_of",
+    "read_archive",
+    "read_card",
+    "read_record",
+    "write_archive",
+    "write_record",
+]

@@ -1,0 +1,155 @@
+"""An archive: a whole log as JSON lines."""
+
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from rallylog_engine import DamagedLog, Log, Reason, Refusal
+from rallylog_engine.events import (
+    FORMAT,
+    Entry,
+    Event,
+    check_format,
+    encode_event,
+    unreadable_event,
+)
+from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_EVENTS, check_size
+from rallylog_replay.text import BadFile, read_lines
+
+_EVENTS_TO_END = 2  # a full match can still take a resignation and the reveal
+
+
+class _Versioned(Struct):
+    format: int
+
+
+class _Header(_Versioned, forbid_unknown_fields=True):
+    match: str
+    events: int
+    hash: str
+
+
+class _Line(Event, frozen=True, kw_only=True):
+    hash: str
+
+
+_decode_line = msgspec.json.Decoder(_Line).decode
+
+
+class DamagedArchive(BadFile):
+    """Event `seq` of an archive cannot stand."""
+
+    def __init__(self, source: str, line: int, seq: int, cause: str) -> None:
+        super().__init__(source, line, f"Event {seq} fails. {cause}")
+        self.seq = seq
+        self.why = cause
+
+
+def header_line(match_id: str, events: int, last_hash: str) -> bytes:
+    return msgspec.json.encode(_Header(FORMAT, match_id, events, last_hash)) + b"\n"
+
+
+def entry_line(entry: Entry) -> bytes:
+    """The stored bytes, with the hash as one more member."""
+    return b'%s,"hash":"%s"}\n' % (entry.data[:-1], entry.hash.encode())
+
+
+def write_archive(log: Log) -> bytes:
+    return header_line(log.now.id, len(log), log.last_hash) + b"".join(
+        map(entry_line, log.entries())
+    )
+
+
+class Archive:
+    """A file that begins like an archive. `fold_into` checks the rest."""
+
+    def __init__(self, data: bytes | str, source: str = "archive") -> None:
+        check_size(source, len(data), MAX_ARCHIVE_BYTES)
+        self.source = source
+        lines = [(n, text) for n, text in enumerate(read_lines(data, source), 1) if text.strip()]
+        if not lines:
+            raise BadFile(source, 1, "The file is empty.")
+        self._header_number, self._lines = lines[0][0], lines[1:]
+        self._header = self._read_header(lines[0][1])
+        self.match = self._header.match
+
+    def _read_header(self, text: str) -> _Header:
+        try:
+            check_format(msgspec.json.decode(text, type=_Versioned).format)
+            header = msgspec.json.decode(text, type=_Header)
+        except Refusal as refusal:
+            raise BadFile.from_refusal(self.source, self._header_number, refusal) from None
+        except (ValueError, RecursionError):
+            header = None
+        if header is None or header.format != FORMAT:
+            raise BadFile(
+                self.source,
+                self._header_number,
+                "An archive is one JSON object a line, and its first line has `format`, `match`, "
+                "`events` and `hash`. This one does not.",
+            )
+        return header
+
+    def fold_into(self, log: Log) -> None:
+        """Raises DamagedArchive at the first event that fails; `log` then has those before it."""
+        header = self._header
+        if len(self._lines) > MAX_EVENTS + _EVENTS_TO_END:
+            raise BadFile(
+                self.source, None, f"A match has at most {MAX_EVENTS:,} events.", Reason.LIMIT
+            )
+        try:
+            log.read(self._entries())
+            if len(log) < max(header.events, 1):
+                cause = (
+                    f"It is missing: the file ends before the {header.events} events it promises."
+                )
+                raise DamagedLog(len(log) + 1, cause)
+            if len(log) > header.events:
+                cause = f"The first line promises only {header.events} events."
+                raise DamagedLog(max(header.events, 0) + 1, cause)
+            if log.now.id != header.match:
+                raise DamagedLog(1, "It creates another match than the first line names.")
+            if log.last_hash != header.hash:
+                raise DamagedLog(
+                    len(log), "Its hash is not the last hash that the first line gives."
+                )
+        except DamagedLog as damage:
+            raise self.damaged(damage.seq, damage.cause) from None
+        except Refusal as refusal:
+            raise BadFile.from_refusal(self.source, self._line_of(1), refusal) from None
+
+    def damaged(self, seq: int, cause: str) -> DamagedArchive:
+        return DamagedArchive(self.source, self._line_of(seq), seq, cause)
+
+    def readable_events(self) -> Iterator[Event]:
+        """Every line that is an event, whether or not it stands."""
+        for _, text in self._lines:
+            try:
+                yield _decode_line(text)
+            except (ValueError, RecursionError):
+                continue
+
+    def _line_of(self, seq: int) -> int:
+        if seq <= len(self._lines):
+            return self._lines[seq - 1][0]
+        return (self._lines[-1][0] if self._lines else self._header_number) + 1
+
+    def _entries(self) -> Iterator[Entry]:
+        for seq, (_, text) in enumerate(self._lines, 1):
+            try:
+                line = _decode_line(text)
+            except (ValueError, RecursionError) as fault:
+                if "truncated" in str(fault):
+                    raise DamagedLog(seq, "Its line is cut short.") from None
+                raise unreadable_event(seq, text.encode(errors="replace"), fault) from None
+            # Written out again, so that a tool may respace or reorder a line's members.
+            event = Event(line.seq, line.time, line.body, line.player, line.request, line.nonce)
+            yield Entry(encode_event(event), line.hash)
+
+
+def read_archive(data: bytes | str, source: str = "archive") -> Log:
+    """The log in an archive, with its chain and its taps checked. Raises BadFile."""
+    log = Log()
+    Archive(data, source).fold_into(log)
+    return log

@@ -1,0 +1,134 @@
+"""The audit: what an archive proves, and what it cannot."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from rallylog_engine import CHANCE, Log
+from rallylog_engine.events import Drawn, SeedRevealed, Tapped
+from rallylog_engine.luck import Seed
+from rallylog_replay.archives import Archive, DamagedArchive
+
+
+class Receipt(Struct, frozen=True):
+    """A hash that a server once answered with, and its `seq` if that was kept."""
+
+    hash: str
+    seq: int | None = None
+
+
+class Verdict(Struct, frozen=True):
+    """`seq` is the first event that fails. `caveats` is what even a pass does not vouch for."""
+
+    ok: bool
+    match: str
+    events: int = 0
+    hash: str = ""
+    seq: int | None = None
+    reason: str | None = None
+    draws_checked: int = 0
+    receipts_checked: int = 0
+    caveats: tuple[str, ...] = ()
+
+
+def audit(archive: Archive, receipts: Iterable[Receipt] = ()) -> Verdict:
+    receipts = list(receipts)
+    try:
+        log = audited_log(archive, receipts)
+    except DamagedArchive as damage:
+        return Verdict(False, archive.match, seq=damage.seq, reason=damage.why)
+    drawn = [match.event.body.key for match in log if type(match.event.body) is Drawn]
+    given = sum(key in log.given_luck for key in drawn)
+    return Verdict(
+        ok=True,
+        match=archive.match,
+        events=len(log),
+        hash=log.last_hash,
+        draws_checked=len(drawn) - given if log.now.revealed else 0,
+        receipts_checked=len(receipts),
+        caveats=tuple(_caveats(log, given, len(drawn), bool(receipts))),
+    )
+
+
+def audited_log(archive: Archive, receipts: Iterable[Receipt] = ()) -> Log:
+    """The archive's log. Raises DamagedArchive for the first event that fails any check."""
+    log, failures = Log(), []
+    try:
+        archive.fold_into(log)
+        found = [*_unfinished_command(log), *_missing_receipts(log, receipts)]
+        failures += [archive.damaged(seq, cause) for seq, cause in found]
+    except DamagedArchive as damage:
+        failures.append(damage)
+    if log and (wrong := next(_wrong_outcomes(log, _seed_of(log, archive)), None)):
+        failures.append(archive.damaged(*wrong))
+    if failures:
+        raise min(failures, key=lambda failure: failure.seq)
+    return log
+
+
+def _seed_of(log: Log, archive: Archive) -> Seed | None:
+    """Even from beyond a break: a forged card may make only a later tap illegal."""
+    if log.now.revealed:
+        return log.now.revealed
+    bodies = (event.body for event in archive.readable_events())
+    seeds = (Seed(body.seed, body.salt) for body in bodies if type(body) is SeedRevealed)
+    return next((seed for seed in seeds if seed.commitment() == log.now.created.commitment), None)
+
+
+def _wrong_outcomes(log: Log, seed: Seed | None) -> Iterator[tuple[int, str]]:
+    drawn_before: dict[str, str] = {}
+    for match in log:
+        body, before = match.event.body, match.line.previous
+        if type(body) is not Drawn or before is None:
+            continue
+        if body.key in log.given_luck:
+            source, right = "the given luck", log.given_luck[body.key]
+        elif seed:
+            source, right = "the seed", seed.outcome(match.setup.game.draw(before.state))
+        else:
+            source, right = "its first draw", drawn_before.setdefault(body.key, body.outcome)
+        if body.outcome != right:
+            yield (
+                match.seq,
+                f"{body.key} came as `{body.outcome}`, but {source} gives `{right[:80]}`.",
+            )
+
+
+def _unfinished_command(log: Log) -> Iterator[tuple[int, str]]:
+    if log.now.line.state.next == CHANCE:
+        yield len(log) + 1, "It is missing: the log ends before a draw that a tap called up."
+    elif log.now.result and not log.now.revealed:
+        yield len(log) + 1, "It is missing: the match has ended, and its seed is not revealed."
+
+
+def _missing_receipts(log: Log, receipts: Iterable[Receipt]) -> Iterator[tuple[int, str]]:
+    hashes = {match.hash for match in log}
+    for receipt in receipts:
+        if receipt.hash in hashes:
+            continue
+        name = f"receipt {receipt.hash[:12]}…"
+        if receipt.seq is None:
+            yield len(log), f"No event has the hash of {name}: the log was rewritten or cut short."
+        elif receipt.seq > len(log):
+            cause = f"It is missing: {name} is for event {receipt.seq}"
+            yield len(log) + 1, f"{cause}. The log was cut short, or this is an old copy of it."
+        else:
+            yield receipt.seq, f"Its hash is not that of {name}: the log was rewritten up to here."
+
+
+def _caveats(log: Log, given: int, draws: int, has_receipts: bool) -> Iterator[str]:
+    now = log.now
+    if copied := sum(type(m.event.body) is Tapped and now.is_opening(m.event) for m in log):
+        yield f"{copied} taps were copied in by the creator, not made by their seats."
+    if log.given_luck:
+        yield f"Luck was given: {given} of {draws} outcomes came from a record or a parent match."
+    if now.created.seed_chosen:
+        yield "The creator chose the seed, and so could know every draw."
+    if not now.revealed:
+        yield "The seed is not revealed until the match ends, so its draws are not checked yet."
+    else:
+        reveal = next(match.seq for match in log if match.revealed)
+        if now.line_seq > reveal:
+            yield f"Play went on after event {reveal} revealed the seed, with every draw knowable."
+    if not has_receipts:
+        yield "No receipt was checked, so a log that was rewritten whole would pass too."

@@ -1,0 +1,157 @@
+"""A record's header: the `name: value` lines that say what was played."""
+
+import re
+from typing import NamedTuple
+
+from rallylog_engine import Refusal, Result, Setup
+from rallylog_engine.errors import BadSetting, did_you_mean, quoted
+from rallylog_engine.games import GAMES, find_game
+from rallylog_engine.labels import USUAL_LABELS, label_name, settle_labels
+from rallylog_engine.notation import plain, read_whole_number
+from rallylog_replay.cards import built_in_card, field_name
+from rallylog_replay.text import BadFile
+
+_OWN_NAMES = ("game", "rules", "situation", "result")
+_NAMES = {*_OWN_NAMES, *USUAL_LABELS, *(name for game in GAMES for name in game.setting_names)}
+_CARD = "situation."
+_FREE_TEXT = ("situation", "situation.title", "situation.advice")
+
+
+class Field(NamedTuple):
+    name: str
+    value: str
+    line: int
+
+    @property
+    def is_known(self) -> bool:
+        return self.name in _NAMES or self.name.startswith(("label.", _CARD))
+
+    @property
+    def looks_misspelt(self) -> bool:
+        return "-" not in self.name.removesuffix("-paddle") and bool(_suggestion(self.name, 0.75))
+
+    @property
+    def may_follow_steps(self) -> bool:
+        return self.name == "result" or label_name(self.name) is not None
+
+
+def _suggestion(name: str, likeness: float = 0.6) -> str:
+    return did_you_mean(name, sorted(_NAMES), likeness)
+
+
+def read_field(text: str, line: int) -> Field | None:
+    """None unless the line has the shape `name: value`."""
+    if not (found := re.match(r"([^:#;]{1,240}):", text)):
+        return None
+    written, value = found[1].strip(), text[found.end() :]
+    # A label keeps its own spelling, in any script.
+    name = written.lower() if written.lower().startswith("label.") else field_name(written)
+    if label_name(name) is None and name not in _FREE_TEXT:
+        value = value.partition("#")[0]
+    return Field(name, value.strip(), line)
+
+
+class Header:
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._fields: dict[str, Field] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._fields)
+
+    def add(self, field: Field) -> None:
+        if not field.is_known:
+            hint = _suggestion(field.name) or " A label of your own is written `label.NAME: …`."
+            raise self._bad(field, f"There is no setting or label {quoted(field.name)}.{hint}")
+        earlier = self._fields.setdefault(field.name, field)
+        if earlier.value != field.value:
+            raise self._bad(field, f"{quoted(field.name)} is already set on line {earlier.line}.")
+
+    def setup(self) -> Setup:
+        game = self._fields.get("game")
+        if game is None:
+            cause = (
+                "A record starts with `game: pickleball` or `game: dice-tennis`; this has neither."
+            )
+            raise BadFile(self._source, 1, cause)
+        settings = {
+            name: field.value
+            for name, field in self._fields.items()
+            if name in _NAMES and name not in (*_OWN_NAMES, *USUAL_LABELS)
+        }
+        blamed = game
+        try:
+            find_game(game.value)
+            blamed = self._fields.get("rules", game)
+            rules = find_game(game.value, self._rules_version()).rules_version
+            blamed = self._fields.get("situation", game)
+            settings, situation = self._with_situation(game.value, settings)
+            setup = Setup.of(game.value, settings, situation, rules)
+            setup.start()
+        except Refusal as refusal:
+            if isinstance(refusal, BadSetting):
+                by_name = self._fields.get(refusal.name) or self._fields.get(_CARD + refusal.name)
+                blamed = by_name or blamed
+            raise BadFile.from_refusal(self._source, blamed.line, refusal) from None
+        return setup
+
+    def _rules_version(self) -> int | None:
+        if (field := self._fields.get("rules")) is None:
+            return None
+        try:
+            return read_whole_number(field.value, 1, 999_999)
+        except ValueError:
+            raise BadSetting(
+                "rules", "`rules` is the rules' version: a number, such as 1."
+            ) from None
+
+    def _with_situation(
+        self, game: str, settings: dict[str, str]
+    ) -> tuple[dict[str, str], dict[str, str]]:
+        """A card that is written out needs no file; a bare name is a built-in card."""
+        named = self._fields.get("situation")
+        written_out = {
+            name.removeprefix(_CARD): field.value.replace("\t", " ")
+            for name, field in self._fields.items()
+            if name.startswith(_CARD)
+        }
+        if written_out:
+            return settings, {"name": named.value if named else "card"} | written_out
+        if named is None:
+            return settings, {}
+        setup = built_in_card(named.value).setup(game, settings)
+        return setup.settings, setup.situation
+
+    def labels(self) -> dict[str, str]:
+        labels: dict[str, str] = {}
+        for field in self._fields.values():
+            if (name := label_name(field.name)) is None:
+                continue
+            if name in labels:
+                raise self._bad(field, f"The label {quoted(name)} is given twice.")
+            try:
+                labels = settle_labels(labels | {name: field.value})
+            except Refusal as refusal:
+                raise BadFile.from_refusal(self._source, field.line, refusal) from None
+        return labels
+
+    def result(self, winner_on_board: str | None) -> Result | None:
+        """How the match ended off the board, if it did."""
+        if (field := self._fields.get("result")) is None:
+            return None
+        found = re.fullmatch(r"(s|south|n|north) wins(?: by (resignation))?\.?", plain(field.value))
+        winner = found[1][0].upper() if found else None
+        if found and winner_on_board:
+            if winner == winner_on_board and not found[2]:
+                return None
+            raise self._bad(field, f"The steps end with {winner_on_board} winning on the board.")
+        if not (found and found[2]):
+            raise self._bad(
+                field,
+                "`result` is for a match that ended off the board: `S wins by resignation` or "
+                f"`N wins by resignation`, not {quoted(field.value)}.",
+            )
+        return Result(winner, "resignation")
+
+    def _bad(self, field: Field, cause: str) -> BadFile:
+        return BadFile(self._source, field.line, cause)

@@ -1,0 +1,35 @@
+"""Writing a `.rally` record that reads the same in any later release."""
+
+from rallylog_engine import Match, Rally, Score
+from rallylog_engine.labels import written_name
+from rallylog_engine.opening import Opening
+
+
+def rally_text(rally: Rally, score: Score) -> str:
+    return f"{rally.winner or 'nobody'} wins, {rally.reason}, {score}"
+
+
+def line_of(match: Match) -> Opening:
+    """What a record keeps of a match."""
+    return Opening(match.setup, match.line, match.created.labels, result=match.ended_off_board)
+
+
+def write_record(opening: Opening) -> str:
+    setup = opening.setup
+    header = {"game": setup.game.name, "rules": str(setup.game.rules_version), **setup.settings}
+    if setup.situation:
+        header["situation"] = setup.situation["name"]
+        fields = sorted(setup.situation.items())
+        header |= {f"situation.{name}": text for name, text in fields if name != "name"}
+    header |= {written_name(name): text for name, text in opening.labels.items()}
+    if opening.result:
+        header["result"] = str(opening.result)
+
+    lines = [f"{name}: {text}".rstrip() for name, text in header.items()] + [""]
+    rallies = 0
+    for step in opening.line.since(1):
+        lines.append(f"{step.by} {step.tap}")
+        if step.state.rally:
+            rallies += 1
+            lines += [f"# rally {rallies}: {rally_text(step.state.rally, step.state.score)}", ""]
+    return "\n".join(lines).rstrip("\n") + "\n"

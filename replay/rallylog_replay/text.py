@@ -1,0 +1,72 @@
+"""Text files as editors and operating systems save them."""
+
+import codecs
+import re
+
+from rallylog_engine import Reason, Refusal
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class BadFile(Refusal):
+    """A file cannot be read, at `line` if that is known."""
+
+    def __init__(
+        self, source: str, line: int | None, cause: str, reason: Reason = Reason.BAD_FILE
+    ) -> None:
+        super().__init__(reason, f"{source}{f', line {line}' if line else ''}: {cause}")
+        self.line = line
+        self.cause = cause
+
+    @classmethod
+    def from_refusal(cls, source: str, line: int | None, refusal: Refusal) -> "BadFile":
+        keeps_reason = refusal.reason in (Reason.LIMIT, Reason.NEWER_FORMAT)
+        return cls(
+            source, line, refusal.message, refusal.reason if keeps_reason else Reason.BAD_FILE
+        )
+
+
+def read_lines(data: bytes | str, source: str) -> list[str]:
+    text = data if isinstance(data, str) else _decode(data, source)
+    # Old DOS editors end a file with Ctrl-Z.
+    lines = re.split(r"\r*\n|\r", text.removeprefix("\ufeff").rstrip("\x1a"))
+    if "\0" in text:
+        line = next(number for number, line in enumerate(lines, 1) if "\0" in line)
+        raise BadFile(source, line, "This is not plain text. Save it as a UTF-8 text file.")
+    return lines
+
+
+def _decode(data: bytes, source: str) -> str:
+    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), None)
+    encoding = encoding or _unmarked_utf16(data) or _one_byte_encoding(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as fault:
+        line = data[: fault.start].decode(encoding, "replace").count("\n") + 1
+        if fault.end >= len(data) and fault.reason.startswith(("unexpected end", "truncated")):
+            raise BadFile(source, line, "The file is cut short inside a character.") from None
+        cause = f"This is not valid {encoding.removesuffix('-sig').upper()} text."
+        raise BadFile(source, line, f"{cause} Save it as a UTF-8 text file.") from None
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Mostly Latin text in UTF-16 has a zero in every other byte."""
+    head = data[:2048]
+    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
+        if high_bytes.count(0) * 2 > len(high_bytes):
+            return encoding
+    return None
+
+
+def _one_byte_encoding(data: bytes) -> str:
+    """Windows-1252, unless some of the file is plainly UTF-8 and would be garbled by it."""
+    text = data.decode("utf-8", "surrogateescape")
+    is_broken = re.search("[\udc80-\udcff]", text)
+    has_utf8 = re.search("[^\0-\x7f\udc80-\udcff]", text)
+    return "cp1252" if is_broken and not has_utf8 else "utf-8"
