@@ -42,6 +42,8 @@ def why_illegal(state: DiceTennis, step: str) -> str:
             reason = f"{state.turn} rolls {_dice(count)} here, not {len(faces_in(rest))}."
         case Phase.KEEP, "reroll":
             reason = _not_held(state, faces_in(rest))
+        case Phase.STAND, "reroll":
+            reason = f"Rolling ends with `keep` or the second reroll. {wanted(state)}"
         case Phase.HIT, "miss":
             reason = f"`miss` is only for a player with no legal hit, and {state.turn} has one."
         case Phase.HIT, "hit":

@@ -9,7 +9,9 @@ from rallylog_engine.errors import listed
 from rallylog_engine.game import CHANCE, other_side, side_of
 from rallylog_engine.pickleball.board import (
     BEHIND_BASELINE,
+    KITCHEN,
     Square,
+    depth,
     distance,
     half_of,
     kitchen_court,
@@ -21,11 +23,13 @@ from rallylog_engine.pickleball.cards import CARD_NAMES, pile_text
 from rallylog_engine.pickleball.chance import pending_draw, whose_deck
 from rallylog_engine.pickleball.hit import pawns_allowed
 from rallylog_engine.pickleball.serve import serves_from_right, serving_spots
-from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT, MAX_DINK
+from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT, MAX_DINK, is_atp
 from rallylog_engine.pickleball.state import (
     Phase,
     Pickleball,
+    ShotKind,
     ball_of,
+    cards_total,
     hit_total,
     is_lob,
     last_shot,
@@ -61,7 +65,22 @@ def wanted(state: Pickleball) -> str:
     if state.card_to_beat:
         card = CARD_NAMES[state.card_to_beat]
         return f"{state.next} is to flip a card to beat {card}, or allow the volley."
-    return f"{state.next} is to {_WANTED[state.phase]}."
+    return f"{state.next} is to {_narrowed_choice(state) or _WANTED[state.phase]}."
+
+
+def _narrowed_choice(state: Pickleball) -> str | None:
+    """Where the phase's usual words would offer a tap that is not legal."""
+    player = state.players[to_tap(state)]
+    if state.phase is Phase.STARTER and not player.hand:
+        return "tap `fatigue` or pass, with an empty hand"
+    if state.phase not in _POWER_PHASES:
+        return None
+    if state.swing.fatigued:
+        return "hold, after the Starter's `fatigue`"
+    has_card = cards_total(state.swing) > 0
+    if not player.deck:
+        return f"tap `fatigue`{' or hold' if has_card else ''}, with an empty deck"
+    return None if has_card else "draw a Power card, since no Finesse card was played"
 
 
 def why_illegal(state: Pickleball, step: str) -> str:
@@ -118,9 +137,21 @@ def _move(state: Pickleball, name: str) -> str | None:
 
 def _finesse(state: Pickleball, card: str) -> str:
     seat = to_tap(state)
-    if hand := state.players[seat].hand:
-        return f"{seat} has no {card} in hand, only {pile_text(hand)}."
-    return f"{seat}'s hand is empty: tap `fatigue` or `pass`."
+    player = state.players[seat]
+    if state.phase in _POWER_PHASES:
+        return f"A shot takes at most one Finesse card, before any Power card. {wanted(state)}"
+    earned = " An earned Ace is played with `ace`." if card == "A" and player.aces else ""
+    if player.hand:
+        return f"{seat} has no {card} in hand, only {pile_text(player.hand)}.{earned}"
+    return f"{seat}'s hand is empty: tap `fatigue` or `pass`.{earned}"
+
+
+def _ace(state: Pickleball, _: str) -> str:
+    if state.phase in _POWER_PHASES:
+        return _finesse(state, "A")
+    if state.players[to_tap(state)].aces_due:
+        return "An Ace earned from a BOUNCE is handed out only when the rally ends."
+    return f"{state.next} has no earned Ace. An A in hand is `finesse A`."
 
 
 def _shot(state: Pickleball, face: str) -> str:
@@ -135,23 +166,26 @@ def _shot(state: Pickleball, face: str) -> str:
 
 def _bounce(state: Pickleball, name: str) -> str | None:
     square, ball = read_square(name), ball_of(state)
-    if state.rules.doubles and state.phase is Phase.STARTER:
-        return "In doubles the Controller calls BOUNCE, after the Starter's card."
-    if not state.rules.doubles and state.phase is Phase.CONTROLLER:
-        return "In singles BOUNCE is called before the Finesse card."
     if state.shots < FIRST_OPEN_SHOT:
         return f"BOUNCE cannot be called on the {'serve' if state.shots == 1 else 'return'}."
     if state.swing.volleyer:
         return "BOUNCE cannot be called in a volley."
     if ball in state.tokens:
         return f"BOUNCE cannot be called on a ball that lies on a token, as it does on {ball}."
+    # Timing comes after the bans, so that nobody is told to wait for a call that never comes.
+    if state.rules.doubles and state.phase is Phase.STARTER:
+        return "In doubles the Controller calls BOUNCE, after the Starter's card."
+    if not state.rules.doubles and state.phase is Phase.CONTROLLER:
+        return "In singles BOUNCE is called before the Finesse card."
     return _off_own_half(state, square) or f"BOUNCE moves the ball exactly one square from {ball}."
 
 
 _ONLY_HOLD = "After the Starter's `fatigue` the total is 5: tap `hold`."
 
 
-def _draw(state: Pickleball, _: str) -> str:
+def _draw(state: Pickleball, _: str) -> str | None:
+    if state.phase not in _POWER_PHASES:
+        return f"A hit takes at most one Power card. {wanted(state)}" if state.swing.power else None
     if state.swing.fatigued:
         return _ONLY_HOLD
     return f"{state.next}'s deck is empty: `fatigue` replaces `draw`."
@@ -188,11 +222,21 @@ def _dink(state: Pickleball, name: str) -> str:
 
 
 def _volley(state: Pickleball, seat: str) -> str:
+    shot = last_shot(state)
     if state.phase is Phase.VOLLEY:
-        able = listed((seat for seat, _ in last_shot(state).chances), "and")
+        able = listed((seat for seat, _ in shot.chances), "and")
         return f"{seat} has no volley chance on this shot, only {able}."
     if state.shots < FIRST_OPEN_SHOT:
         return "The serve and the return cannot be volleyed."
+    if shot.kind is ShotKind.LOB:
+        return "A lob cannot be volleyed."
+    if shot.start and is_atp(shot.start, shot.path[-1], state.rules):
+        return "An ATP goes around the post and cannot be volleyed."
+    if shot.chances:
+        return f"The choice to volley or let has been made. {wanted(state)}"
+    receivers = state.rules.seats_of(other_side(shot.hitter))
+    if seat in receivers and depth(pawn_of(state, seat)) == KITCHEN:
+        return f"{seat} is in the kitchen, where no pawn can volley."
     return f"There is no volley chance to take. {wanted(state)}"
 
 
@@ -208,14 +252,11 @@ _POWER_PHASES = (Phase.SERVE_POWER, Phase.CONTROLLER)
 _EXPLANATIONS: dict[str, tuple[tuple[Phase, ...], Callable[[Pickleball, str], str | None]]] = {
     "stand": ((Phase.SERVER_STAND, Phase.STAND), _stand),
     "move": ((Phase.MOVE,), _move),
-    "finesse": (_FINESSE_PHASES, _finesse),
-    "ace": (
-        _FINESSE_PHASES,
-        lambda state, _: f"{state.next} has no earned Ace. An A in hand is `finesse A`.",
-    ),
+    "finesse": (_FINESSE_PHASES + _POWER_PHASES, _finesse),
+    "ace": (_FINESSE_PHASES + _POWER_PHASES, _ace),
     "shot": (_FINESSE_PHASES + _POWER_PHASES, _shot),
     "bounce": ((Phase.STARTER, Phase.CONTROLLER), _bounce),
-    "draw": (_POWER_PHASES, _draw),
+    "draw": ((*_POWER_PHASES, Phase.PAWN, Phase.AIM), _draw),
     "hold": (_POWER_PHASES, lambda *_: "A shot needs at least one card, and none was played."),
     "fatigue": (_FINESSE_PHASES + _POWER_PHASES, _fatigue),
     "pawn": ((Phase.PAWN,), _pawn),
