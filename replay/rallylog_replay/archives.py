@@ -1,23 +1,27 @@
 """An archive: a whole log as JSON lines."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
 from msgspec import Struct
 
 from rallylog_engine import DamagedLog, Log, Reason, Refusal
+from rallylog_engine.errors import quoted
 from rallylog_engine.events import (
     FORMAT,
+    Created,
     Entry,
     Event,
     check_format,
     encode_event,
     unreadable_event,
 )
-from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_EVENTS, check_size
-from rallylog_replay.text import BadFile, read_lines
+from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_EVENTS
+from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
 
 _EVENTS_TO_END = 2  # a full match can still take a resignation and the reveal
+_MAX_SETTING = 800  # far more than any canonical setting
 
 
 class _Versioned(Struct):
@@ -65,9 +69,11 @@ class Archive:
     """A file that begins like an archive. `fold_into` checks the rest."""
 
     def __init__(self, data: bytes | str, source: str = "archive") -> None:
-        check_size(source, len(data), MAX_ARCHIVE_BYTES)
+        check_file_size(data, source, MAX_ARCHIVE_BYTES)
         self.source = source
-        lines = [(n, text) for n, text in enumerate(read_lines(data, source), 1) if text.strip()]
+        # The first line, and one event more than fits: enough for `fold_into` to refuse.
+        most = 1 + MAX_EVENTS + _EVENTS_TO_END + 1
+        lines = list(islice(filled_lines(read_text(data, source)), most))
         if not lines:
             raise BadFile(source, 1, "The file is empty.")
         self._header_number, self._lines = lines[0][0], lines[1:]
@@ -80,16 +86,24 @@ class Archive:
             header = msgspec.json.decode(text, type=_Header)
         except Refusal as refusal:
             raise BadFile.from_refusal(self.source, self._header_number, refusal) from None
-        except (ValueError, RecursionError):
-            header = None
-        if header is None or header.format != FORMAT:
-            raise BadFile(
-                self.source,
-                self._header_number,
-                "An archive is one JSON object a line, and its first line has `format`, `match`, "
-                "`events` and `hash`. This one does not.",
-            )
+        except (ValueError, RecursionError) as fault:
+            raise self._bad_header(text, str(fault)) from None
+        if header.format != FORMAT:
+            raise self._bad_header(text, f"There is no format {header.format}")
         return header
+
+    def _bad_header(self, text: str, fault: str) -> BadFile:
+        cause = (
+            "An archive is one JSON object a line, and its first line has `format`, `match`, "
+            "`events` and `hash`. "
+        )
+        if not text.startswith("{"):
+            cause += f"This one starts with {quoted(text)}."
+        elif "truncated" in fault:
+            cause += "This one is cut short, or spread over several lines."
+        else:
+            cause += f"This one does not: {quoted(fault, 160)}."
+        return BadFile(self.source, self._header_number, cause)
 
     def fold_into(self, log: Log) -> None:
         """Raises DamagedArchive at the first event that fails; `log` then has those before it."""
@@ -143,9 +157,17 @@ class Archive:
                 if "truncated" in str(fault):
                     raise DamagedLog(seq, "Its line is cut short.") from None
                 raise unreadable_event(seq, text.encode(errors="replace"), fault) from None
+            if isinstance(line.body, Created):
+                _check_settings(seq, line.body)
             # Written out again, so that a tool may respace or reorder a line's members.
             event = Event(line.seq, line.time, line.body, line.player, line.request, line.nonce)
             yield Entry(encode_event(event), line.hash)
+
+
+def _check_settings(seq: int, created: Created) -> None:
+    """The fold normalizes their Unicode, which takes quadratic time on a long run of accents."""
+    if any(len(text) > _MAX_SETTING for text in (created.game, *created.settings.values())):
+        raise DamagedLog(seq, f"Its game or a setting has more than {_MAX_SETTING} characters.")
 
 
 def read_archive(data: bytes | str, source: str = "archive") -> Log:

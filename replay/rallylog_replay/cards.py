@@ -11,15 +11,16 @@ import tomli_w
 from msgspec import Struct
 
 from rallylog_engine import Reason, Refusal, Setup, Step
-from rallylog_engine.errors import did_you_mean, quoted
+from rallylog_engine.errors import BadSetting, did_you_mean, quoted
 from rallylog_engine.games import find_game
-from rallylog_engine.labels import one_line
-from rallylog_engine.limits import MAX_CARD_BYTES, check_size
+from rallylog_engine.limits import MAX_CARD_BYTES, MAX_TEXT, check_length
 from rallylog_engine.notation import plain
-from rallylog_replay.text import BadFile, read_lines
+from rallylog_replay.text import BadFile, check_file_size, read_text
 
 _GAME = "pickleball"
 _CARD_SETTINGS = {"format": "doubles"}  # where a card's defaults differ from a new match's
+_MAX_DOTS = 1_000  # in a line: tomllib takes quadratic time and memory on `a.a.a.…`
+_ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 
 
 class Card(Struct, frozen=True):
@@ -53,64 +54,121 @@ def field_name(written: str) -> str:
 
 def read_card(data: bytes | str, source: str, name: str) -> Card:
     """A card that is known to start a game. `name` serves if the card gives none."""
-    check_size(source, len(data), MAX_CARD_BYTES)
-    lines = read_lines(data, source)
+    check_file_size(data, source, MAX_CARD_BYTES)
+    # Text from a web page has no-break spaces, which TOML does not take for spaces.
+    lines = _ODD_SPACES.sub(" ", read_text(data, source)).split("\n")
+    document = _read_toml(source, lines)
     try:
-        card = _card_from(tomllib.loads("\n".join(lines)), name)
+        card = _card_from(document, name)
         card.setup().start()
+    except Refusal as refusal:
+        line = _line_of(refusal.name, lines) if isinstance(refusal, BadSetting) else None
+        raise BadFile.from_refusal(source, line, refusal) from None
+    return card
+
+
+def _read_toml(source: str, lines: list[str]) -> dict[str, Any]:
+    for number, line in enumerate(lines, 1):
+        if line.count(".") > _MAX_DOTS:
+            raise BadFile(source, number, f"A line has at most {_MAX_DOTS:,} dots.", Reason.LIMIT)
+    try:
+        document = tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError as fault:
         raise _not_toml(source, lines, str(fault)) from None
     except (RecursionError, ValueError):
         raise BadFile(source, None, "It nests too deeply, or has too long a number.") from None
-    except Refusal as refusal:
-        raise BadFile.from_refusal(source, None, refusal) from None
-    return card
+    if not document:
+        raise BadFile(source, 1, "The card is empty. It needs `title`, `advice`, `level` and more.")
+    return document
 
 
 def _not_toml(source: str, lines: list[str], fault: str) -> BadFile:
     place = re.search(r" \(at (?:line (\d+).*|end of document)\)$", fault)
     number = int(place[1]) if place and place[1] else len(lines)
     cause = f"This is not TOML: {fault[: place.start() if place else None][:200]}."
-    line = lines[number - 1]
-    if re.search("=\\s*\\[?\\s*[\u2018\u2019\u201c\u201d\u201e]", line):
+    line = lines[number - 1][:1000]
+    value = line.partition("=")[2].lstrip("[ \t")
+    if re.search("[\u2018\u2019\u201c\u201d\u201e]", value[:1] + value.rstrip()[-1:]):
         cause += ' Use straight quotes ("), not curly ones.'
+    elif fault.startswith(("Cannot overwrite", "Cannot declare")):
+        cause += " A field or a table is given twice."
+    elif fault.endswith("end of document)") and not value[:1].isalpha():
+        cause += " The file ends in the middle of a field: it may be cut short."
     elif "=" not in line:
         cause += ' Write `name = "value"`, or start a title or a comment with #.'
-    elif re.search(r"=\s*[A-Za-z]", line):
+    elif value and value[0] not in "\"'{":
         cause += ' Put text in quotes: `ball = "h7"`.'
     return BadFile(source, number, cause)
+
+
+def _line_of(field: str, lines: list[str]) -> int | None:
+    """Where a field is set, if it has a line of its own. tomllib keeps no positions."""
+    table = ""
+    for number, line in enumerate(lines, 1):
+        text = line[:MAX_TEXT].strip()
+        if found := re.match(r"\[ *([\w.-]+) *\]", text):
+            table = found[1] + "."
+        elif "=" in text:
+            key = text.partition("=")[0].strip(" \t\"'")
+            if field_name(table + key) in (field, f"settings.{field}"):
+                return number
+    return None
 
 
 def _card_from(document: Mapping[str, Any], name: str) -> Card:
     settings: dict[str, str] = {}
     fields: dict[str, str] = {}
     for field, text in _flattened(document, ""):
+        _check_place(field)
         is_setting = field == "level" or field.startswith("settings.")
         table, key = (settings, field.removeprefix("settings.")) if is_setting else (fields, field)
         if key in table:
-            raise Refusal(Reason.BAD_SETTING, f"The card field {quoted(field)} is given twice.")
+            raise BadSetting(field, f"The card field {quoted(field)} is given twice.")
         table[key] = " ".join(text.split())
     if "level" not in settings:
-        raise Refusal(Reason.BAD_SETTING, "The card field `level` is missing.")
-    return Card(_CARD_SETTINGS | settings, {"name": one_line("The card's name", name)} | fields)
+        raise BadSetting("level", "The card field `level` is missing.")
+    return Card(_CARD_SETTINGS | settings, {"name": " ".join(name.split())} | fields)
+
+
+def _check_place(field: str) -> None:
+    """In TOML every line below `[pawns]` is a pawn, which surprises people."""
+    table, _, key = field.rpartition(".")
+    if field != "level" and field in find_game(_GAME).setting_names:
+        raise BadSetting(field, f"`{field}` is a setting: put it below a line `[settings]`.")
+    if table not in ("", "settings") and not re.fullmatch("[SN][0-9]?", key):
+        raise BadSetting(
+            field,
+            f"There is no card field {quoted(field)}. Below a `[table]` line come seats or "
+            "sides, such as S1 or N. Other fields go above the first table.",
+        )
 
 
 def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in table.items():
+        check_length("The name of a card field", prefix + key)
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            words = value if isinstance(value, list) else [value]
-            yield field_name(prefix + key), " ".join(map(str, words))
+            continue
+        field = field_name(prefix + key)
+        words = value if isinstance(value, list) else [value]
+        if not all(type(word) is str or (type(word) is int and abs(word) < 1e9) for word in words):
+            raise BadSetting(
+                field,
+                f"The card field {quoted(field)} must be text in quotes, a small whole number, "
+                "or a list of those.",
+            )
+        yield field, " ".join(map(str, words))
 
 
 def card_from_position(setup: Setup, step: Step, title: str, advice: str) -> tuple[str, int]:
     """A card's text for the latest position up to `step` that a card can start at, and its step."""
-    for earlier in reversed(step.since(0)):
-        if (fields := setup.game.situation(earlier.state)) is not None:
-            break
-    else:
-        raise Refusal(Reason.BAD_REQUEST, f"A game of {setup.game.name} has no Situation cards.")
+    earlier = step
+    while (fields := setup.game.situation(earlier.state)) is None:
+        if earlier.previous is None:
+            raise Refusal(
+                Reason.BAD_REQUEST, f"A game of {setup.game.name} has no Situation cards."
+            )
+        earlier = earlier.previous
     document: dict[str, Any] = {"title": title, "advice": advice, "level": setup.settings["level"]}
     settings = {
         f"settings.{name}": text for name, text in setup.settings.items() if name != "level"
@@ -121,6 +179,7 @@ def card_from_position(setup: Setup, step: Step, title: str, advice: str) -> tup
         (document.setdefault(table, {}) if table else document)[key] = (
             int(text) if is_number else text
         )
+    _card_from(document, "card").setup().start()  # refuses a title or advice that no card may have
     return tomli_w.dumps(document), earlier.number
 
 
@@ -137,7 +196,7 @@ def built_in_cards() -> dict[str, Card]:
 
 
 def built_in_card(name: str) -> Card:
-    cards, wanted = built_in_cards(), field_name(name)
+    cards, wanted = built_in_cards(), field_name(name[:MAX_TEXT])
     if wanted not in cards:
         hint = did_you_mean(wanted, cards) or " `rallylog situations` lists them."
         raise Refusal(Reason.BAD_SETTING, f"There is no built-in Situation {quoted(name)}.{hint}")

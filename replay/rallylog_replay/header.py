@@ -1,12 +1,13 @@
 """A record's header: the `name: value` lines that say what was played."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rallylog_engine import Refusal, Result, Setup
+from rallylog_engine import Game, Refusal, Result, Setup
 from rallylog_engine.errors import BadSetting, did_you_mean, quoted
 from rallylog_engine.games import GAMES, find_game
 from rallylog_engine.labels import USUAL_LABELS, label_name, settle_labels
+from rallylog_engine.limits import MAX_TEXT, check_length
 from rallylog_engine.notation import plain, read_whole_number
 from rallylog_replay.cards import built_in_card, field_name
 from rallylog_replay.text import BadFile
@@ -15,6 +16,7 @@ _OWN_NAMES = ("game", "rules", "situation", "result")
 _NAMES = {*_OWN_NAMES, *USUAL_LABELS, *(name for game in GAMES for name in game.setting_names)}
 _CARD = "situation."
 _FREE_TEXT = ("situation", "situation.title", "situation.advice")
+_MAX_VALUE = 800  # a card's advice is the longest
 
 
 class Field(NamedTuple):
@@ -28,11 +30,25 @@ class Field(NamedTuple):
 
     @property
     def looks_misspelt(self) -> bool:
-        return "-" not in self.name.removesuffix("-paddle") and bool(_suggestion(self.name, 0.75))
+        """`Game 3: the final` is a title."""
+        return not re.search("[0-9]", self.name) and bool(_suggestion(self.name, 0.75))
 
     @property
     def may_follow_steps(self) -> bool:
         return self.name == "result" or label_name(self.name) is not None
+
+
+def reads_as_step(name: str, value: str, game: Game[Any]) -> bool:
+    """`South: stand h1` has the shape of a label, but is more likely a step."""
+    return name in ("south", "north") and " " in value and is_tap(game, value)
+
+
+def is_tap(game: Game[Any], text: str) -> bool:
+    try:
+        game.read(text)
+    except Refusal:
+        return False
+    return True
 
 
 def _suggestion(name: str, likeness: float = 0.6) -> str:
@@ -61,8 +77,21 @@ class Header:
 
     def add(self, field: Field) -> None:
         if not field.is_known:
-            hint = _suggestion(field.name) or " A label of your own is written `label.NAME: …`."
+            hint = _suggestion(field.name) + (
+                " A label of your own is written `label.NAME: …`, and a comment starts with #."
+            )
             raise self._bad(field, f"There is no setting or label {quoted(field.name)}.{hint}")
+        try:
+            limit = MAX_TEXT if label_name(field.name) else _MAX_VALUE
+            check_length(quoted(field.name), field.value, limit)
+        except Refusal as refusal:
+            raise BadFile.from_refusal(self._source, field.line, refusal) from None
+        if any(reads_as_step(field.name, field.value, game) for game in GAMES):
+            raise self._bad(
+                field,
+                f"`{field.name}:` names a team. A step starts with a seat, such as S or N1. "
+                f"If this is the team's name, write `label.{field.name}:`.",
+            )
         earlier = self._fields.setdefault(field.name, field)
         if earlier.value != field.value:
             raise self._bad(field, f"{quoted(field.name)} is already set on line {earlier.line}.")
@@ -119,7 +148,7 @@ class Header:
             return settings, {"name": named.value if named else "card"} | written_out
         if named is None:
             return settings, {}
-        setup = built_in_card(named.value).setup(game, settings)
+        setup = built_in_card(named.value.partition("#")[0].strip()).setup(game, settings)
         return setup.settings, setup.situation
 
     def labels(self) -> dict[str, str]:
@@ -139,6 +168,12 @@ class Header:
         """How the match ended off the board, if it did."""
         if (field := self._fields.get("result")) is None:
             return None
+        if re.search(r"\b(timeout|ruling|void)\b", plain(field.value)):
+            raise self._bad(
+                field,
+                "This release cannot read a result by timeout or ruling, or a void one. "
+                "Start this line with # to read the steps without it.",
+            )
         found = re.fullmatch(r"(s|south|n|north) wins(?: by (resignation))?\.?", plain(field.value))
         winner = found[1][0].upper() if found else None
         if found and winner_on_board:

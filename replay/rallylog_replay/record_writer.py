@@ -1,8 +1,10 @@
 """Writing a `.rally` record that reads the same in any later release."""
 
 from rallylog_engine import Match, Rally, Score
+from rallylog_engine.games import GAMES
 from rallylog_engine.labels import written_name
 from rallylog_engine.opening import Opening
+from rallylog_replay.header import reads_as_step
 
 
 def rally_text(rally: Rally, score: Score) -> str:
@@ -14,6 +16,11 @@ def line_of(match: Match) -> Opening:
     return Opening(match.setup, match.line, match.created.labels, result=match.ended_off_board)
 
 
+def _label_field(name: str, text: str) -> str:
+    is_ambiguous = any(reads_as_step(name, text, game) for game in GAMES)
+    return f"label.{name}" if is_ambiguous else written_name(name)
+
+
 def write_record(opening: Opening) -> str:
     setup = opening.setup
     header = {"game": setup.game.name, "rules": str(setup.game.rules_version), **setup.settings}
@@ -21,7 +28,7 @@ def write_record(opening: Opening) -> str:
         header["situation"] = setup.situation["name"]
         fields = sorted(setup.situation.items())
         header |= {f"situation.{name}": text for name, text in fields if name != "name"}
-    header |= {written_name(name): text for name, text in opening.labels.items()}
+    header |= {_label_field(name, text): text for name, text in opening.labels.items()}
     if opening.result:
         header["result"] = str(opening.result)
 

@@ -9,13 +9,21 @@ from msgspec import Struct
 from rallylog_engine import CHANCE, Game, IllegalTap, Reason, Refusal, Setup, Step, UnreadableTap
 from rallylog_engine.errors import listed, quoted
 from rallylog_engine.games import GAMES
-from rallylog_engine.limits import MAX_EVENTS, MAX_RECORD_BYTES, check_length, check_size
+from rallylog_engine.limits import MAX_EVENTS, MAX_RECORD_BYTES, check_length
 from rallylog_engine.notation import legal_hint, split_seat
 from rallylog_engine.opening import Opening
-from rallylog_replay.header import Header, read_field
-from rallylog_replay.text import BadFile, read_lines
+from rallylog_replay.header import Field, Header, is_tap, read_field
+from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
+from rallylog_replay.titles import check_for_missing_colon, check_title
 
-_NUMBERING = re.compile(r"\s*(?:[0-9]{1,7}\s*[.):]?\s*)?")
+_NUMBERING = re.compile(r"(?:\(?[0-9]{1,7}\s*[.):]?\s*)?")
+_BETWEEN_SEMICOLONS = re.compile(r"[^;\s][^;]*")
+_RULED_LINE = re.compile(r"[-=_]{3,}")
+# A word processor's line breaks. No label has one, and a comment must not run on past one.
+_SOFT_BREAKS = re.compile("[\v\f\x85\u2028\u2029]")
+_MAX_TITLE_LINES = 100
+_MAX_HEADER_LINES = 1_000
+_MAX_LINES = 5 * MAX_EVENTS  # blank ones aside
 
 
 class BadStep(BadFile):
@@ -26,7 +34,7 @@ class BadStep(BadFile):
     ) -> None:
         legal = setup.game.legal(position.state)
         cause = f"{quoted(written.text, 80)} is refused. {refusal.message}"
-        if legal:
+        if legal and not written.fault:
             cause += " " + legal_hint(split_seat(written.text[:400])[1], legal)
         reason = Reason.LIMIT if refusal.reason is Reason.LIMIT else Reason.BAD_FILE
         super().__init__(source, written.line, cause, reason)
@@ -43,6 +51,7 @@ class Record(Struct, frozen=True):
 class _Written(NamedTuple):
     text: str
     line: int
+    fault: str | None = None  # why the line cannot be a step in any position
 
 
 def read_record(data: bytes | str, source: str = "record", *, partial: bool = False) -> Record:
@@ -50,9 +59,10 @@ def read_record(data: bytes | str, source: str = "record", *, partial: bool = Fa
 
     Raises BadFile, which names the line. With `partial` a bad step ends the reading instead.
     """
-    check_size(source, len(data), MAX_RECORD_BYTES)
+    check_file_size(data, source, MAX_RECORD_BYTES)
     header = Header(source)
-    written_steps = _sort_lines(read_lines(data, source), header, source)
+    text = _SOFT_BREAKS.sub("\n", read_text(data, source))
+    written_steps = _sort_lines(text, header, source)
     setup, labels = header.setup(), header.labels()
     line, stopped = setup.start(), None
     try:
@@ -71,61 +81,80 @@ def _unnumbered(text: str) -> str:
     return text[numbering.end() if numbering else 0 :].strip()
 
 
-def _sort_lines(lines: list[str], header: Header, source: str) -> list[_Written]:
+def _content(text: str, source: str) -> Iterator[tuple[int, str]]:
+    """The lines that say something, without their numbering."""
+    is_numbered = False
+    for count, (number, raw) in enumerate(filled_lines(text), 1):
+        if count > _MAX_LINES:
+            cause = f"A record has at most {_MAX_LINES:,} lines that are not blank."
+            raise BadFile(source, number, cause, Reason.LIMIT)
+        if raw[0] == "#":
+            continue
+        line = _unnumbered(raw)
+        if line and line[0] != "#":
+            is_numbered = line != raw
+            if not _RULED_LINE.fullmatch(line):
+                yield number, line
+        elif not is_numbered and (bare := raw.partition("#")[0].rstrip()).isdigit():
+            # Not a numbered blank line, so perhaps the last card or die of the line before.
+            yield number, bare
+
+
+def _sort_lines(text: str, header: Header, source: str) -> list[_Written]:
     """Gives the header its fields, passes over a title, and returns the steps."""
     steps: list[_Written] = []
-    for number, raw in enumerate(lines, 1):
-        if not (text := _unnumbered(raw.lstrip("\ufeff\u200b"))) or text.startswith("#"):
-            continue
-        names_a_seat = split_seat(text[:8])[0] is not None
-        field = None if names_a_seat else read_field(text, number)
+    title_lines = header_lines = 0
+    for number, line in _content(text, source):
+        names_a_seat = split_seat(line[:8])[0] is not None
+        field = None if names_a_seat else read_field(line, number)
         if not header and not (field and (field.is_known or field.looks_misspelt)):
-            _check_title(text, number, source)
-        elif field and steps and field.is_known and not field.may_follow_steps:
-            cause = f"`{field.name[:40]}` belongs above the first step. A file holds one match."
-            raise BadFile(source, number, cause)
+            check_title(line, number, source)
+            if (title_lines := title_lines + 1) > _MAX_TITLE_LINES:
+                cause = f"There is no header, such as `game: pickleball`, in {number} lines."
+                raise BadFile(source, number, cause)
+        elif field and steps and (fault := _out_of_place(field)):
+            # What follows may be another match, whose labels are not this one's.
+            return [*steps, _Written(line, number, fault)]
         elif field and (field.is_known or not steps):
             header.add(field)
+            if (header_lines := header_lines + 1) > _MAX_HEADER_LINES:
+                cause = f"A header has at most {_MAX_HEADER_LINES:,} lines."
+                raise BadFile(source, number, cause, Reason.LIMIT)
         else:
             if not steps:
-                _check_for_missing_colon(text, number, source)
-            pieces = map(_unnumbered, text.partition("#")[0].split(";"))
-            steps += [_Written(piece, number) for piece in pieces if piece]
-            if len(steps) > MAX_EVENTS:
-                raise _too_long(source, number)
+                check_for_missing_colon(line, number, source)
+            for step in _steps_in(line):
+                steps.append(_Written(step, number))
+                if len(steps) > MAX_EVENTS:
+                    raise _too_long(source, number)
     return steps
+
+
+def _out_of_place(field: Field) -> str | None:
+    """Why a `name: value` line cannot follow a step."""
+    if field.is_known and not field.may_follow_steps:
+        return "It belongs above the first step. A file holds one match."
+    first_step = field.value.partition("#")[0].partition(";")[0]
+    if field.name in ("south", "north") and any(is_tap(game, first_step) for game in GAMES):
+        return "A step starts with a seat, such as S or N1. A team's name goes in the header."
+    return None
+
+
+def _steps_in(line: str) -> Iterator[str]:
+    for found in _BETWEEN_SEMICOLONS.finditer(line.partition("#")[0]):
+        # A number alone is no numbering: `reroll 1; 3` must not lose its 3.
+        yield _unnumbered(found[0]) or found[0].rstrip()
 
 
 def _too_long(source: str, line: int) -> BadFile:
     return BadFile(source, line, f"A match has at most {MAX_EVENTS:,} steps.", Reason.LIMIT)
 
 
-def _check_title(text: str, number: int, source: str) -> None:
-    """Nothing that means something may be dropped as a title."""
-    head = text[:200].partition("#")[0].partition(";")[0]
-    seat, tap = split_seat(head)
-    if seat and any(_is_readable(game, tap) for game in GAMES):
-        cause = "A record starts with its header, such as `game: pickleball`, before any step."
-        raise BadFile(source, number, cause)
-    _check_for_missing_colon(head, number, source)
-
-
-def _check_for_missing_colon(text: str, number: int, source: str) -> None:
-    if (field := read_field(text.replace("=", ":", 1), number)) and field.is_known:
-        raise BadFile(source, number, "A header line is written `name: value`, with a colon.")
-
-
-def _is_readable(game: Game[Any], tap: str) -> bool:
-    try:
-        game.read(tap)
-    except Refusal:
-        return False
-    return True
-
-
 def _play(source: str, setup: Setup, line: Step, written: _Written) -> Step:
     game = setup.game
     try:
+        if written.fault:
+            raise UnreadableTap(written.fault)
         check_length("A step", written.text)
         by, text = split_seat(written.text)
         if by not in (*(seats := game.seats(line.state)), CHANCE):

@@ -2,8 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 
 from rallylog_engine import Reason, Refusal
+from rallylog_engine.limits import check_size
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -32,14 +34,43 @@ class BadFile(Refusal):
         )
 
 
-def read_lines(data: bytes | str, source: str) -> list[str]:
+def check_file_size(data: bytes | str, source: str, limit: int) -> None:
+    """Text counts as its UTF-8, so that a limit does not depend on who decoded the file."""
+    if isinstance(data, str) and len(data) <= limit:
+        data = data.encode(errors="replace")
+    check_size(source, len(data), limit)
+
+
+def read_text(data: bytes | str, source: str) -> str:
+    """The file's text, with `\\n` for every kind of line end."""
     text = data if isinstance(data, str) else _decode(data, source)
     # Old DOS editors end a file with Ctrl-Z.
-    lines = re.split(r"\r*\n|\r", text.removeprefix("\ufeff").rstrip("\x1a"))
-    if "\0" in text:
-        line = next(number for number, line in enumerate(lines, 1) if "\0" in line)
+    text = _with_newlines(text.removeprefix("\ufeff").rstrip("\x1a"))
+    if (at := text.find("\0")) >= 0:
+        line = text.count("\n", 0, at) + 1
         raise BadFile(source, line, "This is not plain text. Save it as a UTF-8 text file.")
-    return lines
+    if text.startswith("{\\rtf"):
+        raise BadFile(source, 1, "This is rich text (RTF). Save it as a UTF-8 text file.")
+    return text
+
+
+def read_lines(data: bytes | str, source: str) -> list[str]:
+    return read_text(data, source).split("\n")
+
+
+def filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, stripped, with its number. Blank ones cost no memory."""
+    number, counted = 1, 0
+    # Joining files leaves a BOM at the start of a line.
+    for found in re.finditer("[^\\s\ufeff\u200b][^\n]*", text):
+        number += text.count("\n", counted, found.start())
+        counted = found.end()
+        yield number, found[0].rstrip()
+
+
+def _with_newlines(text: str) -> str:
+    """CR CR LF is a CRLF that was converted twice."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decode(data: bytes, source: str) -> str:
@@ -48,7 +79,7 @@ def _decode(data: bytes, source: str) -> str:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as fault:
-        line = data[: fault.start].decode(encoding, "replace").count("\n") + 1
+        line = _with_newlines(data[: fault.start].decode(encoding, "replace")).count("\n") + 1
         if fault.end >= len(data) and fault.reason.startswith(("unexpected end", "truncated")):
             raise BadFile(source, line, "The file is cut short inside a character.") from None
         cause = f"This is not valid {encoding.removesuffix('-sig').upper()} text."
@@ -66,6 +97,8 @@ def _unmarked_utf16(data: bytes) -> str | None:
 
 def _one_byte_encoding(data: bytes) -> str:
     """Windows-1252, unless some of the file is plainly UTF-8 and would be garbled by it."""
+    if data.isascii():
+        return "utf-8"
     text = data.decode("utf-8", "surrogateescape")
     is_broken = re.search("[\udc80-\udcff]", text)
     has_utf8 = re.search("[^\0-\x7f\udc80-\udcff]", text)

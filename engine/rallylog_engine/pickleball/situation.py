@@ -75,6 +75,8 @@ def read_situation(rules: Settings, given: Mapping[str, str]) -> Pickleball:
     card = Fields("card field", given, names)
     for name in _WORDS:
         card.need(name, str)
+    if not given["title"]:
+        raise card.refusal("title", "is empty")
     for name, text in given.items():
         if one_line(f"The card field `{name}`", text, _MAX_FIELD) != text:
             raise card.refusal(name, "has a tab, or spaces around it")
@@ -184,6 +186,9 @@ def _in_a_rally(card: Fields, state: Pickleball) -> Pickleball:
     tokens: tuple[Square, ...] = card.get("tokens", lambda t: _read_tokens(t, rules.width), ())
     if tokens and shots < FIRST_OPEN_SHOT:
         raise card.refusal("tokens", "must be empty: no BOUNCE is possible before shot 3")
+    for earner, player in state.players.items():
+        if player.aces_due and not tokens:
+            raise card.refusal(f"aces-due.{earner}", "needs `tokens`: every BOUNCE leaves one")
     if not in_court(ball, rules.width) and ball not in tokens:
         raise card.refusal("ball", f"is out on {ball}, so the rally would be over")
     if shots == 1 and depth(ball) == KITCHEN:
@@ -193,12 +198,34 @@ def _in_a_rally(card: Fields, state: Pickleball) -> Pickleball:
 
     if "from" in card or "kind" in card:
         shot = _read_shot(card, state, hitter)
+    elif shots == 1:
+        _check_some_serve(card, state)
+        shot = Shot(hitter, ShotKind.SERVE)
     else:
-        shot = Shot(hitter, ShotKind.SERVE if shots == 1 else ShotKind.FLAT)
+        shot = Shot(hitter, ShotKind.FLAT)
     bounced_there = ball in tokens and shot.start is None
     if (seat := pawn_on(state, ball)) and not shot.chances and not bounced_there:
         raise card.refusal("ball", f"lies on {seat}, who cannot volley it: that would be a HIT")
     return receivers_decide(replace(state, shot=shot))
+
+
+def _check_some_serve(card: Fields, state: Pickleball) -> None:
+    """The card does not say where the serve came from, but some spot must fit."""
+    ball, pawn = ball_of(state), pawn_of(state, state.server)
+    spots = serving_spots(serving_side(state), serves_from_right(state), state.rules.width)
+    near = [spot for spot in spots if distance(spot, pawn) <= MOVE_RANGE]
+    if not near:
+        raise card.refusal(
+            f"pawns.{state.server}",
+            f"has just served, so must be within 2 of a serving spot, {spots[0]} to {spots[-1]}",
+        )
+    if not any(_serve_can_land(spot, ball, state.rules) for spot in near):
+        raise card.refusal("ball", f"is not where a good serve from near {pawn} can land")
+
+
+def _serve_can_land(spot: Square, ball: Square, rules: Settings) -> bool:
+    ranks = abs(ball.rank - spot.rank)
+    return is_good_serve(spot, ranks, rules) and serve_landing(spot, ranks, rules) == ball
 
 
 def _read_tokens(text: str, width: int) -> tuple[Square, ...]:
@@ -224,7 +251,7 @@ def _read_shot(card: Fields, state: Pickleball, hitter: str) -> Shot:
     path: tuple[Square, ...] = (ball,)
     if kind is ShotKind.SERVE:
         _check_serving_spot(card, "from", start, state)
-        if not is_good_serve(start, ranks, rules) or serve_landing(start, ranks, rules) != ball:
+        if not _serve_can_land(start, ball, rules):
             raise card.refusal("ball", f"is not where a good serve from {start} can land")
     elif kind is ShotKind.DINK:
         if depth(ball) != KITCHEN or (rules.dink_in_range and distance(start, ball) > MAX_DINK):
