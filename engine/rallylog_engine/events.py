@@ -9,11 +9,20 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rallylog_engine.errors import DamagedLog, Reason, Refusal, quoted
+from rallylog_engine.limits import MAX_TEXT
 
 FORMAT = 1
 NO_HASH = "0" * 64  # what the first event chains from
 
+OUTCOMES_AN_EVENT = 100  # of given luck, so that an event is small however long the parent was
+
 UndoPolicy = Literal["free", "fair", "off"]
+
+# Bounds on what the fold does not check, so that even a made-up archive fits in gRPC messages.
+_Count = Annotated[int, Meta(ge=0, lt=2**31)]
+_Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+_Short = Annotated[str, Meta(max_length=64)]
+_Outcome = Annotated[str, Meta(pattern=r"^[ -~]{1,40}$")]
 
 
 class _Stored(Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
@@ -24,9 +33,9 @@ class Origin(_Stored, frozen=True):
     """Where a branch left its parent: after `step` of the line as it stood at `seq`."""
 
     match: str
-    seq: int
-    hash: str
-    step: int
+    seq: _Count
+    hash: _Short
+    step: _Count
 
 
 class Created(_Stored, frozen=True, tag="created"):
@@ -37,7 +46,7 @@ class Created(_Stored, frozen=True, tag="created"):
     settings: dict[str, str]
     undo: UndoPolicy
     generator: str
-    commitment: str
+    commitment: _Short
     seed_chosen: bool = False
     labels: dict[str, str] = {}
     situation: dict[str, str] = {}
@@ -45,7 +54,7 @@ class Created(_Stored, frozen=True, tag="created"):
 
 
 class LuckGiven(_Stored, frozen=True, tag="luck"):
-    outcomes: dict[str, str]
+    outcomes: Annotated[dict[_Outcome, _Outcome], Meta(max_length=OUTCOMES_AN_EVENT)]
 
 
 class Seated(_Stored, frozen=True, tag="seated"):
@@ -81,8 +90,8 @@ class Resigned(_Stored, frozen=True, tag="resigned"):
 
 
 class SeedRevealed(_Stored, frozen=True, tag="revealed"):
-    seed: str
-    salt: str
+    seed: _Text
+    salt: _Short
 
 
 Body = (
@@ -103,9 +112,9 @@ class Event(_Stored, frozen=True):
     seq: int
     time: Annotated[datetime, Meta(tz=True)]
     body: Body
-    player: str
-    request: str
-    nonce: str = ""
+    player: _Short
+    request: _Text
+    nonce: _Short = ""
 
 
 class Entry(NamedTuple):

@@ -10,6 +10,7 @@ from rallylog_engine.errors import Reason, Refusal, listed, quoted
 from rallylog_engine.events import (
     FORMAT,
     NO_HASH,
+    OUTCOMES_AN_EVENT,
     Created,
     Entry,
     Event,
@@ -26,9 +27,6 @@ from rallylog_engine.line import Setup, Step
 from rallylog_engine.log import Log
 from rallylog_engine.luck import GENERATOR, Seed
 from rallylog_engine.match import Result
-
-# Keeps each event small, whatever the length of the parent.
-_OUTCOMES_AN_EVENT = 100
 
 
 class Opening(Struct, frozen=True):
@@ -82,6 +80,15 @@ def branch_of(log: Log, point: BranchPoint) -> Opening:
     return Opening(parent.setup, line, luck=luck, origin=origin)
 
 
+def branch_of_record(record: Opening, point: BranchPoint) -> Opening:
+    """A record has no log, so such a branch has no origin."""
+    if point.seq is not None:
+        raise Refusal(Reason.BAD_REQUEST, "A record has steps but no events, so it has no `seq`.")
+    line = point.on(record.line)
+    luck = record.luck if point.luck == "same" else line.outcomes(record.setup.game)
+    return Opening(record.setup, line, luck=luck)
+
+
 def open_match(
     match_id: str,
     opening: Opening,
@@ -116,8 +123,8 @@ def open_match(
     draft.folded.append(first)
 
     given = sorted(opening.luck.items())
-    for start in range(0, len(given), _OUTCOMES_AN_EVENT):
-        outcomes = dict(given[start : start + _OUTCOMES_AN_EVENT])
+    for start in range(0, len(given), OUTCOMES_AN_EVENT):
+        outcomes = dict(given[start : start + OUTCOMES_AN_EVENT])
         draft.add(LuckGiven(outcomes), secret=setup.game.has_secrets)
     for step in opening.line.since(1):
         draft.step(step.by or "", step.tap or "")

@@ -2,8 +2,10 @@
 
 from datetime import datetime
 from enum import IntEnum
+from typing import Any, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.events import Body, Created, Drawn, LuckGiven, Tapped
@@ -158,7 +160,9 @@ def view_of_step(
 ) -> View:
     """The defaults suit a record, which has a line and no log."""
     game, state = setup.game, step.state
-    next = None if off_board else state.next
+    if off_board:
+        state = replace(cast(Any, state), next=None)
+    next = state.next
     knows_taps = next in viewer.sees
     return View(
         *receipt,
@@ -181,9 +185,9 @@ def view_of_step(
 def summary_of(match: Match, imported: bool = False) -> Summary:
     return Summary(
         created=match.created,
-        creator=match.first.player,
+        creator="" if imported else match.first.player,
         time=match.first.time,
-        holders=dict(match.holders),
+        holders={} if imported else dict(match.holders),
         free_seats=tuple(seat for seat in match.seats if seat not in match.holders),
         status=match.status,
         imported=imported,

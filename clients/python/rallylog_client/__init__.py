@@ -1,0 +1,35 @@
+"""The rallylog SDK: `Client` blocks, `AsyncClient` is for asyncio. Both retry and resume."""
+
+from rallylog_client.asynchronous import AsyncClient
+from rallylog_client.blocking import Client
+from rallylog_client.values import Invite, NewMatch, Unreadable, Update, new_key
+from rallylog_engine import (
+    Detail,
+    IllegalTap,
+    Reason,
+    Refusal,
+    SeenEvent,
+    Summary,
+    Unavailable,
+    UnreadableTap,
+    View,
+)
+
+__all__ = [
+    "AsyncClient",
+    "Client",
+    "Detail",
+    "IllegalTap",
+    "Invite",
+    "NewMatch",
+    "Reason",
+    "Refusal",
+    "SeenEvent",
+    "Summary",
+    "Unavailable",
+    "Unreadable",
+    "UnreadableTap",
+    "Update",
+    "View",
+    "new_key",
+]

@@ -1,0 +1,183 @@
+"""The asyncio client."""
+
+import asyncio
+import inspect
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import aclosing
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import grpc
+
+from rallylog.v1 import match_service_pb2 as pb
+from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
+from rallylog_client import calls
+from rallylog_client.calls import Call, Page
+from rallylog_client.connection import (
+    CALL_SECONDS,
+    CHANNEL_OPTIONS,
+    DEFAULT_PATIENCE,
+    FILE_SECONDS,
+    OVERTAKEN,
+    Connection,
+    as_method,
+)
+from rallylog_client.play_stream import PLAY_FIELDS, PlayStream
+from rallylog_client.values import Update
+from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Unavailable, View
+from rallylog_wire import DEFAULT_ADDRESS
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _single(
+    build: Callable[P, Call[T]],
+) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, T]]:
+    async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self._send(build(*args, **kwargs))
+
+    return as_method(method, build)
+
+
+def _paged(
+    build: Callable[P, Call[Page[T]]],
+) -> Callable[Concatenate["AsyncClient", P], AsyncIterator[T]]:
+    async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> AsyncIterator[T]:
+        call: Call[Page[T]] | None = build(*args, **kwargs)
+        while call:
+            items, call = await self._send(call)
+            for item in items:
+                yield item
+
+    return as_method(method, build)
+
+
+class AsyncClient(Connection):
+    """`Client`, for asyncio: the same methods, awaited.
+
+    With `one_stream`, commands and watches share one `Play` stream and travel in batches, which is
+    much faster for many matches at once.
+    """
+
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        key: str | None = None,
+        *,
+        insecure: bool = False,
+        patience: float | None = DEFAULT_PATIENCE,
+        one_stream: bool = False,
+    ) -> None:
+        super().__init__(address, key, insecure, patience)
+        self._channel = grpc.aio.insecure_channel(self.address, CHANNEL_OPTIONS)
+        self._stub = MatchServiceStub(self._channel)
+        self._one_stream = one_stream
+        self._stream: PlayStream | None = None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        if self._stream:
+            self._stream.close(Refusal(Reason.BAD_REQUEST, "The client was closed."))
+        await self._channel.close()
+
+    create = _single(calls.create)
+    join = _single(calls.join)
+    tap = _single(calls.tap)
+    undo = _single(calls.undo)
+    answer_offer = _single(calls.answer_offer)
+    resign = _single(calls.resign)
+    branch = _single(calls.branch)
+    branch_file = _single(calls.branch_file)
+    import_file = _single(calls.import_file)
+    export = _single(calls.export)
+    view = _single(calls.view)
+    summary = _single(calls.summary)
+    line = _paged(calls.line)
+    events = _paged(calls.events)
+    matches = _paged(calls.matches)
+
+    async def watch(
+        self,
+        match: View | str,
+        after: View | SeenEvent | None = None,
+        *,
+        detail: Detail = Detail.POSITION,
+    ) -> AsyncGenerator[Update, None]:
+        """The log from its start or `after`, then live, until you stop. It resumes by itself."""
+        retries, has_yielded = self._retries(), False
+        while True:
+            request = calls.watch_request(match, after, detail)
+            stream = (
+                self._play_stream().watch(request) if self._one_stream else self._watch(request)
+            )
+            try:
+                async with aclosing(stream):
+                    async for response in stream:
+                        retries.reset()
+                        update = calls.read_update(response)
+                        if update.events or not has_yielded:
+                            after, has_yielded = update.view, True
+                            yield update
+            except (grpc.RpcError, Unavailable) as error:
+                await asyncio.sleep(retries.pause_after(error))
+
+    async def play(
+        self,
+        match: View | str,
+        choose: Callable[[View], str | Awaitable[str]],
+        *,
+        detail: Detail = Detail.POSITION,
+    ) -> View:
+        """Tap `choose(view)` whenever one of your seats is next, and return the final view."""
+        view = await self.view(match, detail=detail)
+        async with aclosing(self.watch(view, after=view, detail=detail)) as updates:
+            while not view.result:
+                if view.my_turn:
+                    choice = choose(view)
+                    tap = await choice if inspect.isawaitable(choice) else choice
+                    try:
+                        view = await self.tap(view, tap, detail=detail)
+                    except Refusal as refusal:
+                        if refusal.reason not in OVERTAKEN:
+                            raise
+                        view = await self.view(view, detail=detail)
+                elif (update := await anext(updates)).latest and update.view.seq > view.seq:
+                    view = update.view
+        return view
+
+    async def _watch(self, request: pb.WatchRequest) -> AsyncGenerator[pb.WatchResponse, None]:
+        call = self._stub.Watch(request, metadata=self._metadata)
+        try:
+            async for response in call:
+                yield response
+        finally:
+            call.cancel()
+
+    def _play_stream(self) -> PlayStream:
+        if self._stream is None or self._stream.failure:
+            self._stream = PlayStream(self._stub, self._metadata, self.address)
+        return self._stream
+
+    async def _send(self, call: Call[T]) -> T:
+        retries = self._retries()
+        while True:
+            try:
+                return call.read(await self._send_once(call), self.address)
+            except (grpc.RpcError, Unavailable) as error:
+                await asyncio.sleep(retries.pause_after(error))
+
+    async def _send_once(self, call: Call[Any]) -> Any:
+        if self._one_stream and call.method in PLAY_FIELDS:
+            return await self._play_stream().send(call.method, call.request)
+        method = getattr(self._stub, call.method)
+        if call.method == "Import":
+            return await method(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
+        if call.method == "Export":
+            pieces = method(call.request, metadata=self._metadata, timeout=FILE_SECONDS)
+            return [piece async for piece in pieces]
+        return await method(call.request, metadata=self._metadata, timeout=CALL_SECONDS)

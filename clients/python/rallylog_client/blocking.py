@@ -1,0 +1,152 @@
+"""The blocking client."""
+
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import grpc
+
+from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
+from rallylog_client import calls
+from rallylog_client.calls import Call, Page
+from rallylog_client.connection import (
+    CALL_SECONDS,
+    CHANNEL_OPTIONS,
+    DEFAULT_PATIENCE,
+    FILE_SECONDS,
+    OVERTAKEN,
+    Connection,
+    as_method,
+)
+from rallylog_client.values import Update
+from rallylog_engine import Detail, Refusal, SeenEvent, View
+from rallylog_wire import DEFAULT_ADDRESS
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _single(build: Callable[P, Call[T]]) -> Callable[Concatenate["Client", P], T]:
+    def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._send(build(*args, **kwargs))
+
+    return as_method(method, build)
+
+
+def _paged(build: Callable[P, Call[Page[T]]]) -> Callable[Concatenate["Client", P], Iterator[T]]:
+    def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
+        call: Call[Page[T]] | None = build(*args, **kwargs)
+        while call:
+            items, call = self._send(call)
+            yield from items
+
+    return as_method(method, build)
+
+
+class Client(Connection):
+    """One player's connection to a server. It may be shared between threads.
+
+        with Client("127.0.0.1:7411") as client:
+            view = client.create("pickleball").view
+            view = client.tap(view, "stand h1")
+
+    Without a `key` it makes one, which is then `client.key`. While the server is away a call is
+    sent again, and takes effect once, for `patience` seconds (None: for ever); then it raises
+    Unavailable. Any other failure raises Refusal and has changed nothing.
+    """
+
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        key: str | None = None,
+        *,
+        insecure: bool = False,
+        patience: float | None = DEFAULT_PATIENCE,
+    ) -> None:
+        super().__init__(address, key, insecure, patience)
+        self._channel = grpc.insecure_channel(self.address, CHANNEL_OPTIONS)
+        self._stub = MatchServiceStub(self._channel)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._channel.close()
+
+    create = _single(calls.create)
+    join = _single(calls.join)
+    tap = _single(calls.tap)
+    undo = _single(calls.undo)
+    answer_offer = _single(calls.answer_offer)
+    resign = _single(calls.resign)
+    branch = _single(calls.branch)
+    branch_file = _single(calls.branch_file)
+    import_file = _single(calls.import_file)
+    export = _single(calls.export)
+    view = _single(calls.view)
+    summary = _single(calls.summary)
+    line = _paged(calls.line)
+    events = _paged(calls.events)
+    matches = _paged(calls.matches)
+
+    def watch(
+        self,
+        match: View | str,
+        after: View | SeenEvent | None = None,
+        *,
+        detail: Detail = Detail.POSITION,
+    ) -> Generator[Update, None, None]:
+        """The log from its start or `after`, then live, until you stop. It resumes by itself."""
+        retries, has_yielded = self._retries(), False
+        while True:
+            request = calls.watch_request(match, after, detail)
+            stream = self._stub.Watch(request, metadata=self._metadata)
+            try:
+                for response in stream:
+                    retries.reset()
+                    update = calls.read_update(response)
+                    if update.events or not has_yielded:
+                        after, has_yielded = update.view, True
+                        yield update
+            except grpc.RpcError as error:
+                time.sleep(retries.pause_after(error))
+            finally:
+                stream.cancel()
+
+    def play(
+        self, match: View | str, choose: Callable[[View], str], *, detail: Detail = Detail.POSITION
+    ) -> View:
+        """Tap `choose(view)` whenever one of your seats is next, and return the final view."""
+        view = self.view(match, detail=detail)
+        with closing(self.watch(view, after=view, detail=detail)) as updates:
+            while not view.result:
+                if view.my_turn:
+                    try:
+                        view = self.tap(view, choose(view), detail=detail)
+                    except Refusal as refusal:
+                        if refusal.reason not in OVERTAKEN:
+                            raise
+                        view = self.view(view, detail=detail)
+                elif (update := next(updates)).latest and update.view.seq > view.seq:
+                    view = update.view
+        return view
+
+    def _send(self, call: Call[T]) -> T:
+        retries = self._retries()
+        while True:
+            try:
+                return call.read(self._send_once(call), self.address)
+            except grpc.RpcError as error:
+                time.sleep(retries.pause_after(error))
+
+    def _send_once(self, call: Call[Any]) -> Any:
+        method = getattr(self._stub, call.method)
+        if call.method == "Import":
+            return method(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
+        if call.method == "Export":
+            return list(method(call.request, metadata=self._metadata, timeout=FILE_SECONDS))
+        return method(call.request, metadata=self._metadata, timeout=CALL_SECONDS)

@@ -1,0 +1,303 @@
+"""Each SDK method as a request and a way to read its response. Nothing here sends anything."""
+
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from rallylog.v1 import match_service_pb2 as pb
+from rallylog_client.values import Invite, Listed, NewMatch, Unreadable, Update
+from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Summary, View
+from rallylog_engine.errors import listed, quoted
+from rallylog_engine.events import UndoPolicy
+from rallylog_engine.match import Status
+from rallylog_wire import DETAILS, STATUSES, UNDO_POLICIES, read_event, read_summary, read_view
+from rallylog_wire.enums import Words
+
+T = TypeVar("T")
+
+FileFormat = Literal["record", "archive"]
+BranchLuck = Literal["same", "fresh"]
+
+_FORMATS = Words(pb.FileFormat, str)
+_PIECE_BYTES = 512 * 1024
+
+
+class Call(NamedTuple, Generic[T]):
+    """`read` also gets the server's address. The request has its id, so it can be resent."""
+
+    method: str
+    request: Any
+    read: Callable[[Any, str], T]
+
+
+class Page(NamedTuple, Generic[T]):
+    items: list[T]
+    next: "Call[Page[T]] | None"
+
+
+def _request_id() -> str:
+    return uuid.uuid4().hex
+
+
+def _number(words: Words[Any], word: object, name: str) -> Any:
+    if word is not None and word not in words.number:
+        choices = listed(map(str, words.number))
+        raise Refusal(Reason.BAD_REQUEST, f"`{name}` must be {choices}, not {quoted(str(word))}.")
+    return words.number.get(word, 0)
+
+
+def match_id(match: View | str) -> str:
+    return match if isinstance(match, str) else match.match
+
+
+def receipt(of: View | SeenEvent | str | None) -> pb.Receipt | None:
+    return None if of is None or isinstance(of, str) else pb.Receipt(seq=of.seq, hash=of.hash)
+
+
+def _command(match: View | str, detail: Detail) -> dict[str, Any]:
+    return {
+        "request_id": _request_id(),
+        "match_id": match_id(match),
+        "seen": receipt(match),
+        "detail": DETAILS.number[detail],
+    }
+
+
+def _seating(
+    seats: Sequence[str] | None, invites: Mapping[str, str] | None, undo: UndoPolicy | None
+) -> pb.Seating:
+    return pb.Seating(
+        seats=[seats] if isinstance(seats, str) else seats,
+        no_seat=seats is not None and not seats,
+        invites=invites,
+        undo=_number(UNDO_POLICIES, undo, "undo"),
+    )
+
+
+def _point(at: int | None, rally: int | None, seq: int | None, luck: BranchLuck) -> pb.BranchPoint:
+    if luck not in ("same", "fresh") or None not in (at, rally):
+        raise Refusal(Reason.BAD_REQUEST, "Give `at` or `rally`, and `luck` as same or fresh.")
+    place: dict[str, Any] = {"step": at, "rally": rally, "seq": seq}
+    return pb.BranchPoint(**place, fresh_luck=luck == "fresh")
+
+
+def _view(response: Any, address: str) -> View:
+    return read_view(response.view)
+
+
+def _new_match(response: Any, address: str) -> NewMatch:
+    view = read_view(response.view)
+    codes = sorted(response.invites.items(), key=lambda item: (item[0][0] != "S", item[0]))
+    return NewMatch(view, {seat: Invite(view.match, code, address) for seat, code in codes})
+
+
+def create(
+    game: str,
+    settings: Mapping[str, str | int] | None = None,
+    *,
+    labels: Mapping[str, str] | None = None,
+    seats: Sequence[str] | None = None,
+    invites: Mapping[str, str] | None = None,
+    undo: UndoPolicy | None = None,
+    seed: str = "",
+    situation: str = "",
+    situation_toml: str = "",
+) -> Call[NewMatch]:
+    """Start a match: `create("pickleball", {"level": "advanced"}, seats=["S"])`.
+
+    You take `seats`: by default all, with `[]` none. Each other seat gets an invite, with your own
+    code if `invites` has one. `situation` is a built-in card, or the name of `situation_toml`.
+    """
+    request = pb.CreateMatchRequest(
+        request_id=_request_id(),
+        game=game,
+        settings={name: str(value) for name, value in (settings or {}).items()},
+        labels=labels,
+        seating=_seating(seats, invites, undo),
+        seed=seed,
+        situation=situation,
+        situation_toml=situation_toml,
+    )
+    return Call("CreateMatch", request, _new_match)
+
+
+def join(invite: Invite | str) -> Call[View]:
+    """Take the seats that an invite is for. Joining again with the same key changes nothing."""
+    invite = Invite.parse(invite) if isinstance(invite, str) else invite
+    request = pb.JoinMatchRequest(request_id=_request_id(), match_id=invite.match, code=invite.code)
+    return Call("JoinMatch", request, _view)
+
+
+def tap(match: View | str, tap: str, *, detail: Detail = Detail.POSITION) -> Call[View]:
+    """`view = tap(view, "finesse 4")`. Raises UnreadableTap or IllegalTap, with the legal taps.
+
+    Given a view, it is refused as STALE if the line has changed since. Given a match id, it is not.
+    """
+    return Call("Tap", pb.TapRequest(tap=tap, **_command(match, detail)), _view)
+
+
+def undo(match: View | str, taps: int = 1, *, detail: Detail = Detail.POSITION) -> Call[View]:
+    """Take back your last taps. If the other side must agree, the view has an `offer`."""
+    if taps < 1:
+        raise Refusal(Reason.BAD_REQUEST, "`taps` must be at least 1.")
+    return Call("Undo", pb.UndoRequest(taps=taps, **_command(match, detail)), _view)
+
+
+def answer_offer(
+    match: View | str, *, accept: bool, detail: Detail = Detail.POSITION
+) -> Call[View]:
+    """Accept or decline the other side's offer to undo."""
+    return Call(
+        "AnswerOffer", pb.AnswerOfferRequest(accept=accept, **_command(match, detail)), _view
+    )
+
+
+def resign(match: View | str, side: str = "", *, detail: Detail = Detail.POSITION) -> Call[View]:
+    """Give the match up. With seats on both sides you resign for `side`, or the one to tap."""
+    return Call("Resign", pb.ResignRequest(side=side, **_command(match, detail)), _view)
+
+
+def branch(
+    match: View | str,
+    *,
+    at: int | None = None,
+    rally: int | None = None,
+    seq: int | None = None,
+    luck: BranchLuck = "same",
+    labels: Mapping[str, str] | None = None,
+    seats: Sequence[str] | None = None,
+    invites: Mapping[str, str] | None = None,
+    undo: UndoPolicy | None = None,
+) -> Call[NewMatch]:
+    """A new match from after step `at`, or before `rally`, of the line as it stood at `seq`."""
+    request = pb.BranchRequest(
+        request_id=_request_id(),
+        match_id=match_id(match),
+        point=_point(at, rally, seq, luck),
+        seating=_seating(seats, invites, undo),
+        labels=labels,
+    )
+    return Call("Branch", request, _new_match)
+
+
+def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch]:
+    data = data.encode() if isinstance(data, str) else data
+    first = pb.ImportRequest(
+        request_id=_request_id(), format=_number(_FORMATS, format, "format"), **more
+    )
+    starts = range(0, len(data), _PIECE_BYTES)
+    pieces = [pb.ImportRequest(data=data[start : start + _PIECE_BYTES]) for start in starts]
+    return Call("Import", [first, *pieces], _new_match)
+
+
+def import_file(data: bytes | str, format: FileFormat) -> Call[NewMatch]:
+    """Store a record as a new match of yours, or an archive as it is, read-only."""
+    return _upload(data, format)
+
+
+def branch_file(
+    data: bytes | str,
+    format: FileFormat,
+    *,
+    at: int | None = None,
+    rally: int | None = None,
+    seq: int | None = None,
+    luck: BranchLuck = "same",
+    labels: Mapping[str, str] | None = None,
+    seats: Sequence[str] | None = None,
+    invites: Mapping[str, str] | None = None,
+    undo: UndoPolicy | None = None,
+) -> Call[NewMatch]:
+    """`branch`, from a record or an archive that is not stored."""
+    point, seating = _point(at, rally, seq, luck), _seating(seats, invites, undo)
+    return _upload(data, format, branch=point, seating=seating, labels=labels)
+
+
+def export(match: View | str, format: FileFormat = "archive") -> Call[bytes]:
+    """The whole log as an archive, or the line as a record."""
+    request = pb.ExportRequest(match_id=match_id(match), format=_number(_FORMATS, format, "format"))
+    return Call("Export", request, lambda pieces, _: b"".join(piece.data for piece in pieces))
+
+
+def view(
+    match: View | str, at: int | None = None, *, detail: Detail = Detail.POSITION
+) -> Call[View]:
+    """The position now, or after step `at`."""
+    request = pb.GetViewRequest(match_id=match_id(match), step=at, detail=DETAILS.number[detail])
+    return Call("GetView", request, _view)
+
+
+def summary(match: View | str) -> Call[Summary]:
+    """A match's settings, labels, seats and status."""
+    request = pb.GetMatchRequest(match_id=match_id(match))
+    return Call("GetMatch", request, lambda response, _: read_summary(response.summary))
+
+
+def line(
+    match: View | str, start: int = 0, *, seq: int | None = None, detail: Detail = Detail.POSITION
+) -> Call[Page[View]]:
+    """A view for each step from `start` on, of the line as it is now or as it stood at `seq`."""
+
+    def read(response: pb.ReadLineResponse, address: str) -> Page[View]:
+        views = [read_view(message) for message in response.views]
+        following = line(match, start + len(views), seq=views[0].seq, detail=detail)
+        return Page(views, following if response.more else None)
+
+    request = pb.ReadLineRequest(
+        match_id=match_id(match), step=start, seq=seq, detail=DETAILS.number[detail]
+    )
+    return Call("ReadLine", request, read)
+
+
+def events(match: View | str, after: View | SeenEvent | None = None) -> Call[Page[SeenEvent]]:
+    """Every event of the log, undone ones too, or those after `after`."""
+
+    def read(response: pb.ReadEventsResponse, address: str) -> Page[SeenEvent]:
+        page = [read_event(message) for message in response.events]
+        return Page(page, events(match, page[-1]) if response.more else None)
+
+    request = pb.ReadEventsRequest(match_id=match_id(match), after=receipt(after))
+    return Call("ReadEvents", request, read)
+
+
+def matches(
+    *,
+    creator: str = "",
+    labels: Mapping[str, str] | None = None,
+    status: Status | None = None,
+    holder: str = "",
+    invite: str = "",
+) -> Call[Page[Listed]]:
+    """Matches that pass every filter given, newest first. `creator` and `holder` are player ids."""
+
+    def page(token: str) -> Call[Page[Listed]]:
+        request = pb.ListMatchesRequest(
+            creator=creator,
+            labels=labels,
+            status=_number(STATUSES, status, "status"),
+            holder=holder,
+            invite=invite,
+            page_token=token,
+        )
+        return Call("ListMatches", request, read)
+
+    def read(response: pb.ListMatchesResponse, address: str) -> Page[Listed]:
+        items: list[Listed] = [*map(read_summary, response.matches)]
+        items += map(Unreadable, response.unreadable)
+        return Page(items, page(response.next_page_token) if response.next_page_token else None)
+
+    return page("")
+
+
+def watch_request(
+    match: View | str, after: View | SeenEvent | None, detail: Detail
+) -> pb.WatchRequest:
+    return pb.WatchRequest(
+        match_id=match_id(match), after=receipt(after), detail=DETAILS.number[detail]
+    )
+
+
+def read_update(response: pb.WatchResponse) -> Update:
+    return Update(
+        read_view(response.view), tuple(map(read_event, response.events)), response.latest
+    )

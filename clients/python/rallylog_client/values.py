@@ -1,0 +1,60 @@
+"""What the SDK returns, besides the engine's own views, events and summaries."""
+
+import re
+import secrets
+
+from msgspec import Struct
+
+from rallylog_engine import Reason, Refusal, SeenEvent, Summary, View
+from rallylog_wire import Address
+
+
+def new_key() -> str:
+    """A player key. Whoever has it holds that player's seats, so keep it like a password."""
+    return secrets.token_urlsafe(32)
+
+
+class Invite(Struct, frozen=True):
+    """As text, `MATCH:CODE@HOST:PORT`; without the address for a store that both players open."""
+
+    match: str
+    code: str
+    address: str | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Invite":
+        found = re.fullmatch(r"([0-9a-z]{12}):(.+?)(?:@([^@]+))?", text.strip())
+        if not found:
+            raise Refusal(
+                Reason.BAD_INVITE, "An invite looks like MATCH:CODE@HOST:PORT. Copy all of it."
+            )
+        return cls(found[1], found[2], str(Address.parse(found[3])) if found[3] else None)
+
+    def __str__(self) -> str:
+        return f"{self.match}:{self.code}" + (f"@{self.address}" if self.address else "")
+
+
+class NewMatch(Struct, frozen=True):
+    view: View
+    invites: dict[str, Invite]  # by seat
+
+    @property
+    def match(self) -> str:
+        return self.view.match
+
+
+class Update(Struct, frozen=True):
+    """One command's events and the view after them. `latest` is false while catching up."""
+
+    view: View
+    events: tuple[SeenEvent, ...]
+    latest: bool
+
+
+class Unreadable(Struct, frozen=True):
+    """In a listing, a match whose log is damaged or of a newer format."""
+
+    match: str
+
+
+Listed = Summary | Unreadable

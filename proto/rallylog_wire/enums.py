@@ -1,0 +1,21 @@
+"""Protobuf enums, matched by name to the engine's words."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Words(Generic[T]):
+    """`UNDO_POLICY_FREE` is `free`. Zero, the unspecified value, has no word."""
+
+    def __init__(self, enum: Any, kind: Callable[[str], T]) -> None:
+        (unspecified, _), *values = enum.items()
+        prefix = unspecified.removesuffix("UNSPECIFIED")
+        self.word = {number: kind(name.removeprefix(prefix).lower()) for name, number in values}
+        self.number: dict[T, Any] = {word: number for number, word in self.word.items()}
+
+
+def literal(word: str) -> Any:
+    """For words that the engine types as a Literal."""
+    return word

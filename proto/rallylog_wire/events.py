@@ -1,0 +1,159 @@
+"""Events, to messages and back."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any, assert_never
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from rallylog.v1 import event_pb2 as pb
+from rallylog_engine import Reason, Refusal, SeenEvent
+from rallylog_engine.events import (
+    Body,
+    Created,
+    Drawn,
+    LuckGiven,
+    Origin,
+    Resigned,
+    Seated,
+    SeedRevealed,
+    Tapped,
+    UndoDeclined,
+    Undone,
+    UndoOffered,
+)
+from rallylog_wire.enums import Words, literal
+
+UNDO_POLICIES = Words(pb.UndoPolicy, literal)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def write_time(time: datetime, message: Timestamp) -> None:
+    since = time - _EPOCH
+    message.seconds = since.days * 86_400 + since.seconds
+    message.nanos = since.microseconds * 1000
+
+
+def read_time(message: Timestamp) -> datetime:
+    return _EPOCH + timedelta(0, message.seconds, message.nanos // 1000)
+
+
+def write_event(event: SeenEvent, message: pb.Event) -> None:
+    message.seq = event.seq
+    message.player = event.player
+    message.request_id = event.request
+    message.hash = event.hash
+    message.step = event.step
+    write_time(event.time, message.time)
+    match body := event.body:
+        case Tapped():
+            message.tapped.seat = body.seat
+            message.tapped.tap = body.tap
+        case Drawn():
+            message.drawn.key = body.key
+            message.drawn.outcome = body.outcome
+        case Created():
+            message.created.CopyFrom(created_message(body))
+        case LuckGiven():
+            message.luck_given.CopyFrom(pb.LuckGiven(outcomes=body.outcomes))
+        case Seated():
+            message.seated.seat = body.seat
+        case Undone():
+            message.undone.to_step = body.to_step
+        case UndoOffered():
+            message.undo_offered.to_step = body.to_step
+        case UndoDeclined():
+            message.undo_declined.SetInParent()
+        case Resigned():
+            message.resigned.side = body.side
+        case SeedRevealed():
+            message.seed_revealed.seed = body.seed
+            message.seed_revealed.salt = body.salt
+        case _:
+            assert_never(body)
+
+
+def read_event(message: pb.Event) -> SeenEvent:
+    return SeenEvent(
+        message.seq,
+        read_time(message.time),
+        _read_body(message),
+        message.player,
+        message.request_id,
+        message.hash,
+        message.step,
+    )
+
+
+def _read_body(message: pb.Event) -> Body:
+    kind = message.WhichOneof("body")
+    body: Any = getattr(message, kind) if kind else None
+    match kind:
+        case "tapped":
+            return Tapped(body.seat, body.tap)
+        case "drawn":
+            return Drawn(body.key, body.outcome)
+        case "created":
+            return read_created(body)
+        case "luck_given":
+            return LuckGiven(dict(sorted(body.outcomes.items())))
+        case "seated":
+            return Seated(body.seat)
+        case "undone":
+            return Undone(body.to_step)
+        case "undo_offered":
+            return UndoOffered(body.to_step)
+        case "undo_declined":
+            return UndoDeclined()
+        case "resigned":
+            return Resigned(body.side)
+        case "seed_revealed":
+            return SeedRevealed(body.seed, body.salt)
+        case None:
+            raise Refusal(
+                Reason.NEWER_FORMAT,
+                f"Event {message.seq} is of a kind that this release does not know. "
+                "Upgrade rallylog to read it.",
+            )
+        case _:
+            assert_never(kind)
+
+
+def created_message(created: Created) -> pb.Created:
+    origin = created.origin
+    return pb.Created(
+        format=created.format,
+        match_id=created.match,
+        game=created.game,
+        rules=created.rules,
+        settings=created.settings,
+        undo=UNDO_POLICIES.number[created.undo],
+        generator=created.generator,
+        commitment=created.commitment,
+        seed_chosen=created.seed_chosen,
+        labels=created.labels,
+        situation=created.situation,
+        origin=pb.Origin(match_id=origin.match, seq=origin.seq, hash=origin.hash, step=origin.step)
+        if origin
+        else None,
+    )
+
+
+def read_created(message: pb.Created) -> Created:
+    origin = message.origin
+    return Created(
+        format=message.format,
+        match=message.match_id,
+        game=message.game,
+        rules=message.rules,
+        settings=dict(sorted(message.settings.items())),
+        undo=UNDO_POLICIES.word[message.undo],
+        generator=message.generator,
+        commitment=message.commitment,
+        seed_chosen=message.seed_chosen,
+        labels=dict(sorted(message.labels.items())),
+        situation=dict(sorted(message.situation.items())),
+        origin=Origin(origin.match_id, origin.seq, origin.hash, origin.step)
+        if message.HasField("origin")
+        else None,
+    )

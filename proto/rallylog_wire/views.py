@@ -1,0 +1,127 @@
+"""Views and summaries, to messages and back. Writing fills a message in place, to save a copy."""
+
+from typing import Any
+
+from rallylog.v1 import view_pb2 as pb
+from rallylog_engine import Aim, Detail, Offer, Rally, Result, Score, Summary, View
+from rallylog_wire import dice_tennis, pickleball
+from rallylog_wire.enums import Words, literal
+from rallylog_wire.events import created_message, read_created, read_time, write_time
+
+DETAILS = Words(pb.Detail, lambda word: Detail[word.upper()])
+STATUSES = Words(pb.Status, literal)
+
+_COLORS = Words(pb.Color, str)
+_ENDINGS = Words(pb.Ending, literal)
+_LUCK = Words(pb.Luck, literal)
+_GAMES: dict[str, Any] = {"pickleball": pickleball, "dice_tennis": dice_tennis}  # by View's field
+_FIELDS = {game.STATE: field for field, game in _GAMES.items()}
+
+
+def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -> None:
+    message.match_id = view.match
+    message.seq = view.seq
+    message.hash = view.hash
+    if detail is Detail.RECEIPT:
+        return
+    message.step = view.step
+    message.by = view.by or ""
+    message.tap = view.tap or ""
+    message.next = view.next or ""
+    message.seats.extend(view.seats)
+    message.luck = _LUCK.number[view.luck]
+    if view.legal:
+        message.legal.extend(view.legal)
+    for aim in view.aims:
+        message.aims.add(tap=aim.tap, color=_COLORS.number[aim.color], path=aim.path)
+    _write_outcome(view, message)
+    if view.rally:
+        message.rally.winner = view.rally.winner or ""
+        message.rally.reason = view.rally.reason
+    if view.offer:
+        message.offer.side = view.offer.side
+        message.offer.to_step = view.offer.to_step
+    if view.position:
+        field = _FIELDS[type(view.position)]
+        getattr(message, field).CopyFrom(_GAMES[field].position_message(view.position))
+
+
+def _write_outcome(of: View | Summary, message: pb.View | pb.Summary) -> None:
+    score = message.score
+    score.south = of.score.south
+    score.north = of.score.north
+    if of.result:
+        message.result.winner = of.result.winner or ""
+        message.result.by = _ENDINGS.number[of.result.by]
+
+
+def _read_outcome(message: pb.View | pb.Summary) -> tuple[Score, Result | None]:
+    score = Score(message.score.south, message.score.north)
+    if not message.HasField("result"):
+        return score, None
+    return score, Result(message.result.winner or None, _ENDINGS.word[message.result.by])
+
+
+def read_view(message: pb.View) -> View:
+    if not message.luck:
+        return View(message.match_id, message.seq, message.hash)
+    next, (score, result) = message.next or None, _read_outcome(message)
+    rally = offer = position = None
+    if message.HasField("rally"):
+        rally = Rally(message.rally.winner or None, message.rally.reason)
+    if message.HasField("offer"):
+        offer = Offer(message.offer.side, message.offer.to_step)
+    if field := message.WhichOneof("position"):
+        winner = result.winner if result and result.by == "score" else None
+        position = _GAMES[field].read_position(getattr(message, field), next, score, rally, winner)
+    return View(
+        message.match_id,
+        message.seq,
+        message.hash,
+        step=message.step,
+        by=message.by or None,
+        tap=message.tap or None,
+        next=next,
+        seats=tuple(message.seats),
+        legal=tuple(message.legal),
+        aims=tuple([Aim(a.tap, _COLORS.word[a.color], tuple(a.path)) for a in message.aims]),
+        score=score,
+        rally=rally,
+        result=result,
+        luck=_LUCK.word[message.luck],
+        offer=offer,
+        position=position,
+    )
+
+
+def summary_message(summary: Summary) -> pb.Summary:
+    message = pb.Summary(
+        created=created_message(summary.created),
+        creator=summary.creator,
+        holders=summary.holders,
+        free_seats=summary.free_seats,
+        status=STATUSES.number[summary.status],
+        imported=summary.imported,
+        seq=summary.seq,
+        step=summary.step,
+    )
+    write_time(summary.time, message.time)
+    _write_outcome(summary, message)
+    return message
+
+
+def read_summary(message: pb.Summary) -> Summary:
+    score, result = _read_outcome(message)
+    return Summary(
+        created=read_created(message.created),
+        creator=message.creator,
+        time=read_time(message.time),
+        holders=dict(sorted(message.holders.items())),
+        free_seats=tuple(message.free_seats),
+        status=STATUSES.word[message.status],
+        imported=message.imported,
+        seq=message.seq,
+        step=message.step,
+        score=score,
+        result=result,
+    )

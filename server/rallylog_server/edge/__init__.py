@@ -1,0 +1,1 @@
+"""The gRPC edge: messages in, the service called, messages out. No rule is decided here."""

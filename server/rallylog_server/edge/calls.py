@@ -1,0 +1,229 @@
+"""Each call, from its request to its response. Single calls and `Play` both come here."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any, TypeVar
+
+from rallylog.v1 import match_service_pb2 as pb
+from rallylog_engine import Detail, Reason, Refusal
+from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
+from rallylog_engine.opening import BranchPoint
+from rallylog_server import listing, playing, reading, starting
+from rallylog_server.cache import Cache
+from rallylog_server.players import Caller
+from rallylog_server.playing import Answer, Command, Seen, carry_out
+from rallylog_server.watching import Update, Watcher
+from rallylog_wire import DETAILS, STATUSES, UNDO_POLICIES, summary_message, write_event, write_view
+from rallylog_wire.enums import Words
+
+T = TypeVar("T")
+
+# A call fills the response that it is given, so that `Play` can hand it a part of a frame.
+Call = Callable[[Cache, Caller, Any, Any], Awaitable[None]]
+
+
+def _word(words: Words[T], number: int, field: str) -> T | None:
+    if number and number not in words.word:
+        raise Refusal(Reason.BAD_REQUEST, f"`{field}` has no value {number} on this server.")
+    return words.word.get(number)
+
+
+def _detail(request: Any) -> Detail:
+    return _word(DETAILS, request.detail, "detail") or Detail.POSITION
+
+
+def _seen(receipt: pb.Receipt) -> Seen | None:
+    return Seen(receipt.seq, receipt.hash) if receipt.seq or receipt.hash else None
+
+
+def _optional(message: Any, field: str) -> int | None:
+    return getattr(message, field) if message.HasField(field) else None
+
+
+def _page_size(request: Any, most: int) -> int:
+    return min(int(request.page_size) or most, most)
+
+
+def _command(caller: Caller, request: Any, seen: Seen | None) -> Command:
+    return Command(caller, request.request_id, request.match_id, seen, _detail(request))
+
+
+def _start(caller: Caller, request: Any) -> starting.Start:
+    asked = request.seating
+    undo = _word(UNDO_POLICIES, asked.undo, "undo")
+    seating = starting.Seating(tuple(asked.seats), asked.no_seat, dict(asked.invites), undo)
+    return starting.Start(
+        caller, request.request_id, seating, dict(request.labels), _detail(request)
+    )
+
+
+def _point(point: pb.BranchPoint) -> BranchPoint:
+    step, rally, seq = (_optional(point, field) for field in ("step", "rally", "seq"))
+    return BranchPoint(step, rally, seq, "fresh" if point.fresh_luck else "same")
+
+
+def _is_record(file_format: int) -> bool:
+    if file_format not in (pb.FILE_FORMAT_RECORD, pb.FILE_FORMAT_ARCHIVE):
+        raise Refusal(Reason.BAD_REQUEST, "`format` must say whether it is a record or an archive.")
+    return file_format == pb.FILE_FORMAT_RECORD
+
+
+def _write_answer(answer: Answer | Update, detail: Detail, response: Any) -> None:
+    write_view(answer.view, response.view, detail)
+    for event in answer.events:
+        write_event(event, response.events.add())
+
+
+def _write_started(started: starting.Started, detail: Detail, response: Any) -> None:
+    write_view(started.view, response.view, detail)
+    response.invites.update(started.invites)
+
+
+async def create_match(
+    cache: Cache, caller: Caller, request: pb.CreateMatchRequest, response: pb.CreateMatchResponse
+) -> None:
+    start = _start(caller, request)
+    game = starting.NewGame(
+        request.game,
+        dict(request.settings),
+        request.seed,
+        request.situation,
+        request.situation_toml,
+    )
+    _write_started(await starting.create(cache, start, game), start.detail, response)
+
+
+async def branch(
+    cache: Cache, caller: Caller, request: pb.BranchRequest, response: pb.BranchResponse
+) -> None:
+    start = _start(caller, request)
+    started = await starting.branch(cache, start, request.match_id, _point(request.point))
+    _write_started(started, start.detail, response)
+
+
+async def import_file(
+    cache: Cache,
+    caller: Caller,
+    requests: AsyncIterator[pb.ImportRequest],
+    response: pb.ImportResponse,
+) -> None:
+    first = await anext(requests, pb.ImportRequest())
+    is_record, start = _is_record(first.format), _start(caller, first)
+    caller.check_can_command(start.request)
+    point = _point(first.branch) if first.HasField("branch") else None
+    if point is None and (first.HasField("seating") or first.labels):
+        raise Refusal(Reason.BAD_REQUEST, "`seating` and `labels` are only for a `branch`.")
+    data = bytearray(first.data)
+    async for request in requests:
+        data += request.data
+        check_size("The file", len(data), MAX_RECORD_BYTES if is_record else MAX_ARCHIVE_BYTES)
+    store = starting.import_record if is_record else starting.import_archive
+    _write_started(await store(cache, start, bytes(data), point), start.detail, response)
+
+
+async def join_match(
+    cache: Cache, caller: Caller, request: pb.JoinMatchRequest, response: pb.JoinMatchResponse
+) -> None:
+    command = _command(caller, request, None)
+    _write_answer(await playing.join(cache, command, request.code), command.detail, response)
+
+
+async def tap(
+    cache: Cache, caller: Caller, request: pb.TapRequest, response: pb.TapResponse
+) -> None:
+    command = _command(caller, request, _seen(request.seen))
+    answer = await carry_out(cache, command, lambda draft: draft.tap(request.tap))
+    _write_answer(answer, command.detail, response)
+
+
+async def undo(
+    cache: Cache, caller: Caller, request: pb.UndoRequest, response: pb.UndoResponse
+) -> None:
+    command = _command(caller, request, _seen(request.seen))
+    answer = await carry_out(cache, command, lambda draft: draft.undo(request.taps or 1))
+    _write_answer(answer, command.detail, response)
+
+
+async def answer_offer(
+    cache: Cache, caller: Caller, request: pb.AnswerOfferRequest, response: pb.AnswerOfferResponse
+) -> None:
+    if not request.HasField("accept"):
+        raise Refusal(Reason.BAD_REQUEST, "`accept` must be set, to true or false.")
+    command = _command(caller, request, _seen(request.seen))
+    _write_answer(
+        await playing.answer_offer(cache, command, request.accept), command.detail, response
+    )
+
+
+async def resign(
+    cache: Cache, caller: Caller, request: pb.ResignRequest, response: pb.ResignResponse
+) -> None:
+    command = _command(caller, request, _seen(request.seen))
+    answer = await carry_out(cache, command, lambda draft: draft.resign(request.side))
+    _write_answer(answer, command.detail, response)
+
+
+async def get_view(
+    cache: Cache, caller: Caller, request: pb.GetViewRequest, response: pb.GetViewResponse
+) -> None:
+    step, detail = _optional(request, "step"), _detail(request)
+    view = await reading.get_view(cache, caller.player, request.match_id, step, detail)
+    write_view(view, response.view, detail)
+
+
+async def get_match(
+    cache: Cache, caller: Caller, request: pb.GetMatchRequest, response: pb.GetMatchResponse
+) -> None:
+    response.summary.CopyFrom(summary_message(await reading.get_summary(cache, request.match_id)))
+
+
+async def read_line(
+    cache: Cache, caller: Caller, request: pb.ReadLineRequest, response: pb.ReadLineResponse
+) -> None:
+    seq, detail = _optional(request, "seq"), _detail(request)
+    size = _page_size(request, reading.MOST_IN_A_PAGE)
+    views, response.more = await reading.read_line(
+        cache, caller.player, request.match_id, request.step, seq, size, detail
+    )
+    for view in views:
+        write_view(view, response.views.add(), detail)
+
+
+async def read_events(
+    cache: Cache, caller: Caller, request: pb.ReadEventsRequest, response: pb.ReadEventsResponse
+) -> None:
+    size = _page_size(request, reading.MOST_IN_A_PAGE)
+    events, response.more = await reading.read_events(
+        cache, caller.player, request.match_id, _seen(request.after), size
+    )
+    for event in events:
+        write_event(event, response.events.add())
+
+
+async def list_matches(
+    cache: Cache, caller: Caller, request: pb.ListMatchesRequest, response: pb.ListMatchesResponse
+) -> None:
+    status = _word(STATUSES, request.status, "status")
+    wanted = listing.Filter(
+        request.creator, dict(request.labels), status, request.holder, request.invite
+    )
+    size = _page_size(request, listing.MOST_MATCHES)
+    page = await listing.list_matches(cache, wanted, size, request.page_token)
+    response.matches.extend(map(summary_message, page.matches))
+    response.unreadable.extend(page.unreadable)
+    response.next_page_token = page.next_token
+
+
+def export(cache: Cache, caller: Caller, request: pb.ExportRequest) -> AsyncIterator[bytes]:
+    return reading.export(cache, caller.player, request.match_id, _is_record(request.format))
+
+
+def watcher(
+    cache: Cache, caller: Caller, request: pb.WatchRequest, wake: Callable[[], None]
+) -> Watcher:
+    after = _seen(request.after)
+    return Watcher(cache, caller.player, request.match_id, after, _detail(request), wake)
+
+
+def write_update(update: Update, detail: Detail, response: pb.WatchResponse) -> None:
+    _write_answer(update, detail, response)
+    response.latest = update.latest

@@ -1,0 +1,145 @@
+"""Commands on a match that exists. Each takes effect once, whichever servers it is sent to."""
+
+from collections.abc import Callable
+
+import structlog
+from msgspec import Struct
+
+from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Unavailable, View
+from rallylog_engine.commands import Cause, Draft
+from rallylog_engine.views import seen_event, view_of
+from rallylog_server.cache import Cache, Table
+from rallylog_server.listing import holder_term
+from rallylog_server.players import Caller, sha256
+
+log = structlog.get_logger()
+
+_MOST_CONFLICTS = 50
+
+
+class Seen(Struct, frozen=True, gc=False):
+    seq: int
+    hash: str
+
+
+class Command(Struct, frozen=True, gc=False):
+    """What all commands have in common."""
+
+    caller: Caller
+    request: str
+    match: str
+    seen: Seen | None = None
+    detail: Detail = Detail.POSITION
+
+
+class Answer(Struct, frozen=True):
+    view: View
+    events: list[SeenEvent]
+
+
+async def join(cache: Cache, command: Command, code: str) -> Answer:
+    command.caller.check_can_command(command.request)
+    table, code_hash = await cache.fresh(command.match), sha256(code.strip())
+    seats = [seat for seat in table.log.now.seats if table.private.invites.get(seat) == code_hash]
+    if not seats:
+        raise Refusal(Reason.BAD_INVITE, f"That is not an invite to match {table.id}.")
+    await cache.store.index(table.private.listed_as, [holder_term(command.caller.player)])
+    return await carry_out(cache, command, lambda draft: draft.sit(seats))
+
+
+async def answer_offer(cache: Cache, command: Command, accept: bool) -> Answer:
+    def answer(draft: Draft) -> None:
+        # Otherwise an offer could be swapped for a larger one just as it is accepted.
+        if (
+            command.seen
+            and cache.table(command.match).log.at(command.seen.seq).offer != draft.match.offer
+        ):
+            raise Refusal(Reason.STALE, "The offer has changed since you last saw it.")
+        draft.answer_offer(accept)
+
+    return await carry_out(cache, command, answer)
+
+
+async def carry_out(cache: Cache, command: Command, act: Callable[[Draft], None]) -> Answer:
+    """The usual way is one round trip: draft from the cache, and let the append check it."""
+    command.caller.check_can_command(command.request)
+    async with cache.table(command.match) as table:
+        is_fresh = False
+        for _ in range(_MOST_CONFLICTS):
+            try:
+                draft, earlier = _decide(cache, table, command, act)
+            except Refusal:
+                if is_fresh:
+                    raise
+            else:
+                if draft.entries and not earlier:
+                    last = table.log.now
+                    if await cache.store.append(table.id, last.seq, last.hash, draft.entries):
+                        table.add(draft.folded)
+                        return _answer(table, command, draft.folded)
+                elif is_fresh:
+                    return _answer(table, command, earlier)
+            await table.refresh()
+            is_fresh = True
+    log.warning("too many conflicts", match=command.match)
+    raise Unavailable("Others kept changing the match meanwhile. Send the command again.")
+
+
+def _decide(
+    cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
+) -> tuple[Draft, list[Match]]:
+    """The command's events, and those that it has already caused if this is a repeat."""
+    table.check_exists()
+    if (seed := table.private.seed) is None:
+        raise Refusal(
+            Reason.READ_ONLY, f"Match {table.id} is an imported archive. Branch it to play on."
+        )
+    cause = Cause(command.caller.player, command.request, cache.store.now())
+    earlier = table.log.caused_by(cause.player, cause.request)
+    if not earlier:
+        _check_not_stale(table, command.seen)
+        draft = Draft(table.log.now, cause, seed, table.log.given_luck)
+        act(draft)
+        return draft, []
+    # A true repeat, carried out again from where it was, gives the same events.
+    try:
+        draft = Draft(table.log.at(earlier[0].seq - 1), cause, seed, table.log.given_luck)
+        act(draft)
+    except Refusal:
+        raise request_reused() from None
+    if [m.event.body for m in draft.folded] != [m.event.body for m in earlier]:
+        raise request_reused()
+    return draft, earlier
+
+
+def request_reused() -> Refusal:
+    return Refusal(
+        Reason.REQUEST_REUSED, "You have used this request id for another command. Make a new one."
+    )
+
+
+def check_known(table: Table, seen: Seen) -> None:
+    if not table.log.has(seen.seq, seen.hash):
+        raise Refusal(
+            Reason.LOG_GONE,
+            f"The log of match {table.id} has no event {seen.seq} with the hash that you know. "
+            "Read the match again.",
+        )
+
+
+def _check_not_stale(table: Table, seen: Seen | None) -> None:
+    if seen is None:
+        return
+    check_known(table, seen)
+    if (changed := table.log.now.line_seq) > seen.seq:
+        raise Refusal(
+            Reason.STALE,
+            f"The line has changed: you last saw event {seen.seq}, and event {changed} came since.",
+        )
+
+
+def _answer(table: Table, command: Command, folded: list[Match]) -> Answer:
+    """As the caller could see it then, so that a repeat gets the same."""
+    match = folded[-1] if folded else table.log.now
+    viewer = table.viewer(command.caller.player, match)
+    return Answer(view_of(match, viewer, command.detail), [seen_event(m, viewer) for m in folded])

@@ -1,0 +1,28 @@
+"""A match's private record: stored with its first event, outside the chain, and never sent."""
+
+import msgspec
+from msgspec import Struct
+
+from rallylog_engine import DamagedLog
+from rallylog_engine.luck import Seed
+
+
+class Private(Struct, frozen=True, omit_defaults=True):
+    listed_as: str  # its item in the store's index
+    seed: Seed | None = None  # an imported archive has none
+    invites: dict[str, str] = {}  # seat: the code's hash
+    fingerprint: str = ""  # of the request that created it
+
+    @property
+    def imported(self) -> bool:
+        return self.seed is None
+
+    def encode(self) -> bytes:
+        return msgspec.json.encode(self)
+
+    @classmethod
+    def decode(cls, data: bytes | None) -> "Private":
+        try:
+            return msgspec.json.decode(data or b"", type=cls)
+        except ValueError:
+            raise DamagedLog(1, "Its private record is missing or unreadable.") from None

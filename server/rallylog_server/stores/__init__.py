@@ -1,0 +1,59 @@
+"""Where logs are kept."""
+
+import re
+from pathlib import Path
+
+from rallylog_engine import Reason, Refusal, Unavailable
+from rallylog_engine.errors import quoted
+from rallylog_server.stores.store import Store
+
+__all__ = ["Store", "open_store", "without_password"]
+
+
+def without_password(url: str) -> str:
+    return re.sub(r"(?<=password=)[^&]*", "***", re.sub(r"(?<=//).*@", "***@", url))
+
+
+async def open_store(url: str) -> Store:
+    """Raises Unavailable if the store cannot be reached. There is no fall-back."""
+    # Each store is imported only when asked for: redis-py alone takes longer than a whole tap.
+    scheme, _, rest = url.partition("://")
+    if scheme == "sqlite" and rest.startswith("/") and rest.strip("/"):
+        from rallylog_server.stores.sqlite_store import SqliteStore
+
+        return SqliteStore(_sqlite_path(rest[1:]))
+    if scheme in ("redis", "rediss"):
+        return await _open_redis(url)
+    raise Refusal(
+        Reason.BAD_REQUEST,
+        "A store is redis://HOST:PORT, rediss://HOST:PORT or sqlite:///PATH, "
+        f"not {quoted(without_password(url), 80)}.",
+    )
+
+
+def _sqlite_path(text: str) -> Path:
+    path = Path(text).expanduser()
+    if not path.parent.is_dir():
+        hint = (
+            "" if path.is_absolute() else f" An absolute path has four slashes: sqlite:////{path}"
+        )
+        raise Unavailable(
+            f"The SQLite store's folder {path.absolute().parent} does not exist.{hint}"
+        )
+    return path
+
+
+async def _open_redis(url: str) -> Store:
+    from rallylog_server.stores.redis_store import RedisStore
+
+    name = without_password(url)
+    try:
+        store = RedisStore(url, name)
+    except ValueError:
+        raise Refusal(Reason.BAD_REQUEST, f"{quoted(name, 80)} is not a Redis URL.") from None
+    try:
+        await store.start()
+    except BaseException:
+        await store.close()
+        raise
+    return store

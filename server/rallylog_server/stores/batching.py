@@ -1,0 +1,53 @@
+"""A round trip or a disk sync costs the same for one job as for hundreds, so jobs share them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+Job = TypeVar("Job")
+
+_MOST_JOBS = 512
+
+
+class Batcher(Generic[Job]):
+    """One batch runs at a time, and the next is whatever arrived meanwhile, so there is no timer.
+
+    `run` returns an answer or an exception for each job, or raises for them all.
+    """
+
+    def __init__(self, run: Callable[[list[Job]], Awaitable[Sequence[object]]]) -> None:
+        self._run = run
+        self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    def submit(self, job: Job) -> "asyncio.Future[Any]":
+        """The job runs even if its future is cancelled."""
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, future))
+        if self._draining is None:
+            self._draining = asyncio.create_task(self._drain())
+        return future
+
+    async def finish(self) -> None:
+        if self._draining:
+            await self._draining
+
+    async def _drain(self) -> None:
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting[:_MOST_JOBS], self._waiting[_MOST_JOBS:]
+                try:
+                    answers = await self._run([job for job, _ in batch])
+                except Exception as failure:
+                    # Those that queued behind a dead store should not each wait for a time-out.
+                    batch, self._waiting = batch + self._waiting, []
+                    answers = [failure] * len(batch)
+                for (_, future), answer in zip(batch, answers, strict=True):
+                    if future.cancelled():
+                        continue
+                    if isinstance(answer, Exception):
+                        future.set_exception(answer)
+                    else:
+                        future.set_result(answer)
+        finally:
+            self._draining = None

@@ -1,0 +1,72 @@
+"""A watcher is a cursor into a cached log, so a slow one holds no queue of updates."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from rallylog_engine import Detail, SeenEvent, View
+from rallylog_engine.views import seen_event, view_of
+from rallylog_server.cache import Cache
+from rallylog_server.playing import Seen, check_known
+from rallylog_server.reading import MOST_IN_A_PAGE
+
+
+class Update(Struct, frozen=True):
+    view: View
+    events: list[SeenEvent]
+    latest: bool
+
+
+class Watcher:
+    """`start` it; after each `wake`, call `next_update` until it gives None; `stop` it."""
+
+    def __init__(
+        self,
+        cache: Cache,
+        player: str,
+        match_id: str,
+        after: Seen | None,
+        detail: Detail,
+        wake: Callable[[], None],
+    ) -> None:
+        self.detail = detail
+        self._cache = cache
+        self._player = player
+        self._table = cache.table(match_id)
+        self._seen = after
+        self._wake = wake
+        self._is_ready = False
+        self._has_greeted = False
+        cache.watch(self._table, self._wake_if_ready)
+
+    async def start(self) -> None:
+        await self._cache.fresh(self._table.id)
+        self._is_ready = True
+        self._wake()
+
+    def stop(self) -> None:
+        self._cache.unwatch(self._table, self._wake_if_ready)
+
+    def next_update(self) -> Update | None:
+        """Raises a refusal if the log that the watcher knew is gone."""
+        table, seen = self._table, self._seen
+        if not self._is_ready:
+            return None
+        if seen:
+            check_known(table, seen)
+        table.check_exists()
+        seq = seen.seq if seen else 0
+        if seq < len(table.log):
+            folded = table.log.rest_of_command(seq, MOST_IN_A_PAGE)
+        elif self._has_greeted:
+            return None
+        else:
+            folded = []
+        match, viewer = folded[-1] if folded else table.log.now, table.viewer(self._player)
+        self._seen, self._has_greeted = Seen(match.seq, match.hash), True
+        events = [seen_event(each, viewer) for each in folded]
+        return Update(view_of(match, viewer, self.detail), events, match is table.log.now)
+
+    def _wake_if_ready(self) -> None:
+        if self._is_ready:
+            self._wake()
