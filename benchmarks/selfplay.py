@@ -1,0 +1,41 @@
+"""Games between bots, for the benchmarks and the fits. Nothing here knows which game it has."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from random import Random
+from typing import Any, TypeVar
+
+from rallylog_engine import CHANCE, Setup, Step
+from rallylog_engine.game import side_of
+from rallylog_engine.luck import Seed
+
+Bot = Callable[[Any, Random], str]  # what the seat sees, to its tap
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def play(setup: Setup, bots: Mapping[str, Bot], seed: str) -> Iterator[Step]:
+    """Every step of a game between the bots of sides `S` and `N`, from step 0 to the end.
+
+    A seed gives each seat the same cards or dice whoever sits there, so playing it again with
+    the sides swapped pairs the luck.
+    """
+    game, step, luck = setup.game, setup.start(), Seed(seed, "")
+    rngs = {seat: Random(f"{seed}/{seat}") for seat in game.seats(step.state)}
+    yield step
+    while by := step.state.next:
+        if by == CHANCE:
+            tap = luck.outcome(game.draw(step.state))
+        else:
+            tap = bots[side_of(by)](game.seen_by(step.state, (by,)), rngs[by])
+        step = step.then(game, by, tap)
+        yield step
+
+
+def spread(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> list[Result]:
+    """The results in the jobs' order. One worker means this process."""
+    if workers == 1:
+        return list(map(work, jobs))
+    with ProcessPoolExecutor(workers, mp_context=get_context("spawn")) as pool:
+        return list(pool.map(work, jobs))
