@@ -17,7 +17,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 def plain(text: str) -> str:
     """Lower case, single spaces, and plain characters for typographic ones."""
-    if not text.isascii():
+    # Longer text is no tap or setting, and normalizing can take quadratic time.
+    if len(text) <= 5 * MAX_TEXT and not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_DASHES).translate(_INVISIBLE)
     return " ".join(text.lower().split())
 
