@@ -1,0 +1,1 @@
+"""One function for each command. `main.py` imports only the module that is asked for."""

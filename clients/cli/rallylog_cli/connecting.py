@@ -1,0 +1,96 @@
+"""Where a command's matches are: on a server, or on a store that it serves to itself."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rallylog_cli import home
+from rallylog_cli.failures import WrongUsage, as_usage
+from rallylog_cli.option_groups import OptionGroup
+
+if TYPE_CHECKING:
+    from rallylog_client import Client
+
+_PATIENCE_SECONDS = 3.0  # a person is waiting
+
+StoreOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        help="redis://HOST:PORT or sqlite:///PATH.  "
+        "[env: RALLYLOG_STORE; default: SQLite in your data folder]",
+    ),
+]
+InsecureOption = Annotated[
+    bool, typer.Option("--insecure", help="Allow an unencrypted address that is not loopback.")
+]
+
+
+def store_url(given: str | None) -> str:
+    return given or os.environ.get("RALLYLOG_STORE") or home.default_store()
+
+
+@dataclass(frozen=True)
+class Where(OptionGroup):
+    server: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="The server to ask.  [env: RALLYLOG_SERVER]"),
+    ] = None
+    store: StoreOption = None
+    insecure: InsecureOption = False
+
+    def __post_init__(self) -> None:
+        if self.server and self.store:
+            raise WrongUsage("Give --server or --store, not both: a server has its own store.")
+        # An unset shell variable must not send the match somewhere else.
+        if "" in (self.server, self.store):
+            raise WrongUsage(f"--{'server' if self.server == '' else 'store'} is empty.")
+
+    @property
+    def address(self) -> str | None:
+        """Of the server, or None if the command starts its own. An option beats the environment."""
+        return None if self.store else self.server or os.environ.get("RALLYLOG_SERVER") or None
+
+    def invited_to(self, address: str | None) -> "Where":
+        """An option beats an invite's address, which beats the environment."""
+        return (
+            self
+            if self.server or self.store or not address
+            else Where(address, None, self.insecure)
+        )
+
+    def flags(self) -> list[str]:
+        """The options that a next command needs to find the same matches."""
+        flags = ["--server", self.server] if self.server else []
+        if self.store:
+            from rallylog_server.stores import without_password
+
+            flags += ["--store", without_password(self.store)]
+        return flags + ["--insecure"] * self.insecure
+
+    @contextmanager
+    def connect(self, patience: float | None = _PATIENCE_SECONDS) -> Iterator["Client"]:
+        # Imported late: a command on a file needs no gRPC.
+        from rallylog_client import Client
+
+        with ExitStack() as stack:
+            with as_usage():
+                address = self.address or stack.enter_context(_own_server(store_url(self.store)))
+                client = Client(
+                    address, home.player_key(), insecure=self.insecure, patience=patience
+                )
+            yield stack.enter_context(client)
+
+
+@contextmanager
+def _own_server(store: str) -> Iterator[str]:
+    from rallylog_cli.server_logs import log_only_warnings
+    from rallylog_server import serving_in_background
+
+    log_only_warnings()
+    with serving_in_background(store) as address:
+        yield address

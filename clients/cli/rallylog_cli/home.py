@@ -1,0 +1,47 @@
+"""The user's data folder: the default store, the player key and the receipts."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from rallylog_engine import Reason, Refusal
+
+
+def folder() -> Path:
+    if chosen := os.environ.get("RALLYLOG_HOME"):
+        return Path(chosen).expanduser().absolute()
+    from platformdirs import user_data_path
+
+    return user_data_path("rallylog", appauthor=False)
+
+
+def made_folder() -> Path:
+    # Private: the store has the seeds of live matches.
+    folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder()
+
+
+def default_store() -> str:
+    return f"sqlite:///{made_folder() / 'matches.db'}"
+
+
+def player_key() -> str:
+    path = folder() / "player.key"
+    if not path.exists():
+        # Linked into place, so that two first commands at once end up with one whole key.
+        with tempfile.NamedTemporaryFile("w", dir=made_folder()) as draft:
+            draft.write(secrets.token_urlsafe(32) + "\n")
+            draft.flush()
+            os.fsync(draft.fileno())
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    key = path.read_bytes().decode("utf-8-sig", "replace").strip()
+    if not (16 <= len(key) <= 200 and all("!" <= character <= "~" for character in key)):
+        raise Refusal(
+            Reason.NO_KEY,
+            f"{path} is not a player key. Restore it, or delete it to start as a new player "
+            "without your seats.",
+        )
+    return key

@@ -1,0 +1,114 @@
+"""The entry point: finds the command, and turns every failure into a sentence and a status."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, Any, NoReturn
+
+import typer
+from typer.core import TyperGroup
+from typer.main import get_command
+
+from rallylog_cli.option_groups import with_groups_spread
+
+# section: {command: (module:function, summary)}. Listed here so that --help imports none of them.
+SECTIONS = {
+    "Play": {
+        "demo": ("demo:demo", "Watch the whole tour: play, undo, replay, branch, audit."),
+        "new": ("starting:new", "Start a match."),
+        "join": ("starting:join", "Take the seat that an invite is for."),
+        "tap": ("playing:tap", "Play one or more taps."),
+        "undo": ("playing:undo", "Take back your last tap, or answer an offer to."),
+        "resign": ("playing:resign", "Give a match up."),
+        "branch": ("starting:branch", "Play on from any point of a match or a file."),
+        "situations": ("situations:situations", "List the Situation cards, or write your own."),
+        "bot": ("bot:bot", "Let a built-in bot play the seat of an invite."),
+    },
+    "Look back": {
+        "show": ("reading:show", "Draw the board, the cards and the legal taps."),
+        "replay": ("reading:replay", "Print the line, rally by rally."),
+        "log": ("events:log", "Print every event, undone ones too."),
+        "watch": ("events:watch", "Follow a match live."),
+        "list": ("listing:list_matches", "List matches, newest first."),
+        "audit": ("audit:audit", "Check a log's hashes, taps, undos and luck."),
+    },
+    "Keep and serve": {
+        "export": ("files:export", "Save a match as a .rally record or a .jsonl archive."),
+        "import": ("files:import_files", "Store records and archives."),
+        "serve": ("serve:serve", "Run a server."),
+    },
+}
+COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
+
+_INTERRUPTED = 130
+_PLAIN: dict[str, Any] = {
+    "rich_markup_mode": None,
+    "pretty_exceptions_enable": False,
+    "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
+}
+
+
+class LazyCommands(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        # Typer suggests from these names when one is misspelt.
+        self.commands = dict.fromkeys(COMMANDS)  # type: ignore[arg-type]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name][0].partition(":")
+        found = getattr(import_module(f"rallylog_cli.commands.{module}"), name)
+        single = typer.Typer(add_completion=False, **_PLAIN)
+        single.command(cmd_name)(with_groups_spread(found))
+        return get_command(single)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), e[1]) for name, e in section.items()])
+
+
+app = typer.Typer(cls=LazyCommands, add_completion=False, **_PLAIN)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"rallylog {version('rallylog')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def rallylog(
+    context: typer.Context,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Tabletop pickleball and dice tennis, where a match is its log.
+
+    Start with `rallylog demo`. Options follow the command: `rallylog new --help`.
+    """
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+def main() -> NoReturn:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="rallylog")
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except Exception as failure:
+        from rallylog_cli.failures import report
+
+        sys.exit(report(failure))
+    sys.exit(0)

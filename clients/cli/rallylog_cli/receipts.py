@@ -1,0 +1,51 @@
+"""The hashes that servers have answered with, kept so that an audit can hold them to it.
+
+A match's file only grows: if a later answer replaced an earlier one, merely looking at a
+rewritten log would make it pass.
+"""
+
+import re
+from pathlib import Path
+
+from rallylog_cli import home, terminal
+from rallylog_engine import View
+from rallylog_engine.fold import MATCH_ID
+from rallylog_replay import Receipt
+
+_LINE = re.compile(r"^([0-9]{1,9}) ([0-9a-f]{64})( exported)?$", re.MULTILINE)
+
+
+def _path(match: str) -> Path:
+    return home.folder() / "receipts" / match
+
+
+def _text(match: str) -> str:
+    if MATCH_ID.fullmatch(match) and _path(match).is_file():
+        return _path(match).read_text(errors="replace")
+    return ""
+
+
+def keep(view: View) -> None:
+    _append(view.match, f"{view.seq} {view.hash}\n")
+
+
+def keep_export(match: str, seq: int, hash: str) -> None:
+    _append(match, f"{seq} {hash} exported\n")
+
+
+def _append(match: str, line: str) -> None:
+    try:
+        if MATCH_ID.fullmatch(match) and line not in _text(match):
+            (home.made_folder() / "receipts").mkdir(exist_ok=True)
+            with _path(match).open("a") as file:
+                file.write(line)
+    except OSError as failure:
+        # The command itself has taken effect, and must not seem to have failed.
+        terminal.tell(f"Warning: the receipt was not saved in {_path(match)}: {failure.strerror}.")
+
+
+def kept(match: str, copy_ends_with: str | None = None) -> list[Receipt]:
+    """For a copy that the user exported, only the receipts up to then: play may have gone on."""
+    lines = [(int(seq), hash, bool(mark)) for seq, hash, mark in _LINE.findall(_text(match))]
+    ends = [seq for seq, hash, exported in lines if exported and hash == copy_ends_with]
+    return list({Receipt(hash, seq): None for seq, hash, _ in lines if not ends or seq <= ends[0]})

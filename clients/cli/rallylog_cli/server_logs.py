@@ -1,0 +1,41 @@
+"""Where a server's log goes: always to stderr."""
+
+import logging
+import sys
+from typing import Any
+
+import structlog
+from structlog.typing import EventDict
+
+from rallylog_cli import terminal
+
+
+def log_as_json(level: str) -> None:
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso"),
+            structlog.processors.format_exc_info,
+            structlog.processors.JSONRenderer(),
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+
+
+def log_only_warnings() -> None:
+    """For the server inside a command. The command itself reports what a call was refused for."""
+
+    def as_warning(logger: Any, level: str, event: EventDict) -> EventDict:
+        if failure := event.get("exc_info"):
+            terminal.tell(f"The server failed: {failure!r}")
+        elif not {"call", "match"} & event.keys():
+            details = [str(value) for name, value in event.items() if name != "event"]
+            terminal.tell(": ".join(["Warning", event["event"], *details]))
+        raise structlog.DropEvent
+
+    structlog.configure(
+        processors=[as_warning],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
+    )

@@ -1,0 +1,89 @@
+"""All that the commands print. Users' text stays text: no markup, and no escape codes."""
+
+import json
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import msgspec
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+Line = str | Text
+
+# Control codes, and those that reorder or break a line. One character each, so styles stay put.
+_UNSAFE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def safe(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text)
+
+
+@cache
+def console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def _write(lines: Iterable[Line], stderr: bool) -> None:
+    stream = sys.stderr if stderr else sys.stdout
+    for line in lines:
+        if isinstance(line, Text) and console(stderr).is_terminal:
+            line.plain = safe(line.plain)
+            console(stderr).print(line)
+        else:
+            stream.write(safe(str(line)).rstrip(" ") + "\n")
+    stream.flush()
+
+
+def say(*lines: Line) -> None:
+    """A result, on stdout."""
+    _write(lines or [""], stderr=False)
+
+
+def tell(*lines: Line) -> None:
+    """Progress, a warning or an error, on stderr."""
+    _write(lines, stderr=True)
+
+
+def say_json(*values: object) -> None:
+    """One object a line, in ASCII, so that no terminal can take a label for a command."""
+    for value in values:
+        text = json.dumps(msgspec.to_builtins(value, str_keys=True))
+        sys.stdout.write(text.replace("\x7f", "\\u007f") + "\n")
+    sys.stdout.flush()
+
+
+def heading(text: str) -> Text:
+    return Text(text, "bold")
+
+
+def faint(text: str) -> Text:
+    return Text(text, "dim")
+
+
+def command_line(*words: object) -> str:
+    return shlex.join(["rallylog", *map(str, words)])
+
+
+def columns(
+    rows: Iterable[Sequence[Line]], right: Sequence[int] = (), indent: int = 0
+) -> list[Text]:
+    """Rows with their cells lined up. Nothing is cut or wrapped, so the output can be searched."""
+    table = [[Text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    widths = [max(cell_len(cell.plain) for cell in column) for column in zip(*table, strict=True)]
+    lines = []
+    for row in table:
+        line = Text(" " * indent)
+        for number, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            gap = " " * (width - cell_len(cell.plain))
+            line += (
+                Text.assemble(gap, cell, "  ")
+                if number in right
+                else Text.assemble(cell, gap, "  ")
+            )
+        line.rstrip()
+        lines.append(line)
+    return lines
