@@ -1,0 +1,28 @@
+"""Real stores for every test. Each pytest worker has one Redis, emptied for each test."""
+
+import pytest
+
+from tests.support.redis_server import connect, running_redis
+
+
+@pytest.fixture(scope="session")
+def _redis_of_this_worker():
+    with running_redis() as url:
+        yield url
+
+
+@pytest.fixture
+def redis_url(_redis_of_this_worker):
+    with connect(_redis_of_this_worker) as redis:
+        redis.flushall()
+    return _redis_of_this_worker
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'store.db'}"
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store_url(request):
+    return request.getfixturevalue(f"{request.param}_url")
