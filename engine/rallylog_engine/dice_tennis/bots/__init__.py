@@ -1,1 +1,9 @@
 """The dice-tennis bots and evaluator. `docs/bots-dice-tennis.md` gives the method."""
+
+from rallylog_engine.dice_tennis.bots.strategy import DiceTennisStrategy
+from rallylog_engine.dice_tennis.state import DiceTennis
+from rallylog_engine.strategy import Strategy
+
+STRATEGY: Strategy[DiceTennis] = DiceTennisStrategy()
+
+__all__ = ["STRATEGY"]

@@ -1,0 +1,72 @@
+"""Dice tennis behind the strategy protocol."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from random import Random
+
+from msgspec.structs import replace
+
+from rallylog_engine.dice_tennis.bots import casual, evaluator
+from rallylog_engine.dice_tennis.bots.clues import Clues, clues_about
+from rallylog_engine.dice_tennis.bots.opening import planned_keep, planned_square
+from rallylog_engine.dice_tennis.bots.screen import likely_hands
+from rallylog_engine.dice_tennis.bots.stamina import planned_hit
+from rallylog_engine.dice_tennis.rules import without
+from rallylog_engine.dice_tennis.state import HIDDEN, DiceTennis, Faces, Phase
+from rallylog_engine.dice_tennis.taps import faces_text
+from rallylog_engine.strategy import Chances
+
+_ROUNDING = 1e-12
+
+
+class DiceTennisStrategy:
+    def casual(self, seen: DiceTennis, rng: Random) -> str:
+        return casual.tap(seen)
+
+    def strong(self, seen: DiceTennis, rng: Random) -> str:
+        # By the round, since the game's chance can round to 0 or 1 when the score is lopsided.
+        values = {tap: value.of(seen.turn).rally for tap, value in self.options(seen).items()}
+        best, by_plan = max(values, key=values.__getitem__), self.quick(seen, rng)
+        # The plan breaks ties, so that a round that is won already is not played absurdly.
+        return best if values[best] > values[by_plan] + _ROUNDING else by_plan
+
+    def quick(self, seen: DiceTennis, rng: Random) -> str:
+        """The plan, which pays no attention to the other player."""
+        me, first = seen.players[seen.turn], seen.turn == seen.first
+        if seen.phase is Phase.KEEP:
+            thrown = without(me.dice, planned_keep(me.dice, me.rolls, first))
+            return f"reroll {faces_text(thrown)}" if thrown else "keep"
+        if me.meeple is None:
+            return f"stand {planned_square(me.dice, first)}"
+        return str(planned_hit(me.dice, me.meeple, seen.ball) or "miss")
+
+    def options(self, seen: DiceTennis) -> dict[str, Chances]:
+        return evaluator.options(seen)
+
+    def chances(self, state: DiceTennis) -> Chances:
+        return evaluator.chances(state)
+
+    def guess(
+        self, seen: Sequence[DiceTennis], rng: Random, taps: Sequence[str] = ()
+    ) -> DiceTennis:
+        """`taps[i]`, masked or not, is the step from `seen[i]` to `seen[i + 1]`.
+
+        Without the taps it knows how many dice were paid but not their faces.
+        """
+        if taps and len(taps) != len(seen) - 1:
+            raise ValueError(f"{len(seen)} states have {len(seen) - 1} steps, not {len(taps)}.")
+        players = dict(seen[-1].players)
+        for seat, player in players.items():
+            if HIDDEN in player.dice:
+                hands, running_total = _lottery(clues_about(seat, seen, taps))
+                [dice] = rng.choices(hands, cum_weights=running_total)
+                players[seat] = replace(player, dice=dice)
+        return replace(seen[-1], players=players)
+
+
+@lru_cache(maxsize=64)
+def _lottery(clues: Clues) -> tuple[list[Faces], list[float]]:
+    """A what-if guesses thousands of times from the same clues."""
+    hands = likely_hands(clues)
+    return list(hands), list(accumulate(hands.values()))
