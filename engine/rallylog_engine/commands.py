@@ -113,7 +113,7 @@ class Draft:
 
     def complete_draws(self) -> None:
         game = self.match.setup.game
-        while self.match.line.state.next == CHANCE:
+        while self.match.owes_a_draw:
             draw = game.draw(self.match.line.state)
             try:
                 self.step(CHANCE, self._luck.get(draw.key) or self._seed.outcome(draw))

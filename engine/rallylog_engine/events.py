@@ -116,6 +116,9 @@ class Event(_Stored, frozen=True):
     request: _Text
     nonce: _Short = ""
 
+    def has_cause_of(self, other: "Event") -> bool:
+        return self.request == other.request and self.player == other.player
+
 
 class Entry(NamedTuple):
     """An event as it is stored."""

@@ -67,7 +67,10 @@ def fold(match: Match, event: Event, hash: str) -> Match:
         _check_tapper(match, event, body.seat)
         line = match.line.then(match.setup.game, body.seat, body.tap)
     elif type(body) is Drawn:
+        if match.ended_off_board:
+            check_in_play(match)
         line = match.line.then(match.setup.game, CHANCE, body.outcome)
+        _check_same_command(match, event)
         if body.key != (key := match.setup.game.draw(match.line.state).key):
             raise _impossible(f"This draw's key is {key}, not {quoted(body.key)}.")
     else:
@@ -85,19 +88,25 @@ def _check_tapper(match: Match, event: Event, seat: str) -> None:
         check_in_play(match)
     if seat == CHANCE:
         raise _impossible("Chance does not tap.")
-    if match.holders.get(seat) != event.player and (match.holders or not match.is_opening(event)):
+    if match.holders.get(seat) != event.player and not match.is_opening(event):
         raise _impossible(f"Its player does not hold seat {quoted(seat)}.")
+
+
+def _check_same_command(match: Match, event: Event) -> None:
+    if not event.has_cause_of(match.event):
+        raise _impossible("Its player and request are not those of the event that called it up.")
 
 
 def _fold_table_event(match: Match, event: Event) -> Match:
     body, player = event.body, event.player
-    if match.line.state.next == CHANCE and not isinstance(body, LuckGiven):
+    is_copied = isinstance(body, LuckGiven | Resigned) and match.is_opening(event)
+    if match.owes_a_draw and not is_copied:
         raise _impossible("A draw is pending, and its outcome must come first.")
     if match.result and not match.revealed and not isinstance(body, Seated | SeedRevealed):
         raise _impossible("The match has ended, and its seed must be revealed first.")
     match body:
         case LuckGiven():
-            if not (match.is_opening(event) and isinstance(match.event.body, Created | LuckGiven)):
+            if not (is_copied and isinstance(match.event.body, Created | LuckGiven)):
                 raise _impossible("Luck can be given only as the match is created.")
             return replace(match, luck_given=True)
         case Seated(seat):
@@ -114,7 +123,7 @@ def _fold_table_event(match: Match, event: Event) -> Match:
             return replace(match, offer=None)
         case Resigned(side):
             check_in_play(match)
-            if side not in match.sides_of(player) and not match.is_opening(event):
+            if side not in match.sides_of(player) and not is_copied:
                 raise Refusal(Reason.NO_SEAT, f"Only a player of side {side} can resign for it.")
             result = Result(other_side(side), "resignation")
             return replace(match, ended_off_board=result, offer=None)
@@ -123,6 +132,7 @@ def _fold_table_event(match: Match, event: Event) -> Match:
                 raise _impossible("The seed is revealed once, when the match first ends.")
             if (seed := Seed(text, salt)).commitment() != match.created.commitment:
                 raise _impossible("The revealed seed is not the one that event 1 committed to.")
+            _check_same_command(match, event)
             return replace(match, revealed=seed)
         case Created() | Tapped() | Drawn():
             raise _impossible("A match is created only once.")

@@ -60,6 +60,9 @@ class Log:
             event = decode_event(seq, data)
             if event.seq == seq and chain_hash(self.last_hash, data) != hash:
                 raise DamagedLog(seq, "Its hash does not match its bytes and the hash before it.")
+            # With an offset, a time in year 1 or 9999 may not exist in UTC, where clients read it.
+            if event.time.utcoffset():
+                raise DamagedLog(seq, "Its time is not in UTC.")
             try:
                 self.add(fold(history[-1], event, hash) if history else begin(event, hash))
             except Refusal as refusal:
@@ -85,10 +88,7 @@ class Log:
         history = self._history
         first, end = history[seq].event, seq + 1
         stop = min(len(history), seq + most)
-        while end < stop:
-            event = history[end].event
-            if event.request != first.request or event.player != first.player:
-                break
+        while end < stop and history[end].event.has_cause_of(first):
             end += 1
         return history[seq:end]
 

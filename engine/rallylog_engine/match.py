@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rallylog_engine.events import Created, Event
-from rallylog_engine.game import side_of
+from rallylog_engine.game import CHANCE, side_of
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.luck import Seed
 
@@ -61,6 +61,10 @@ class Match(Struct, frozen=True, eq=False):
         return Result(winner, "score") if winner else self.ended_off_board
 
     @property
+    def owes_a_draw(self) -> bool:
+        return self.line.state.next == CHANCE and not self.ended_off_board
+
+    @property
     def status(self) -> Status:
         if self.result:
             return "over"
@@ -79,5 +83,8 @@ class Match(Struct, frozen=True, eq=False):
         return {side_of(seat) for seat in self.seats_of(player)}
 
     def is_opening(self, event: Event) -> bool:
-        """Whether the event came with the match's creation, as a copied line does."""
-        return event.request == self.first.request and event.player == self.first.player
+        """Whether the event came with the match's creation, before anyone sat down.
+
+        Only then may the creator write for a seat that is not theirs, to copy a line.
+        """
+        return not self.holders and event.has_cause_of(self.first)

@@ -128,9 +128,10 @@ def open_match(
         draft.add(LuckGiven(outcomes), secret=setup.game.has_secrets)
     for step in opening.line.since(1):
         draft.step(step.by or "", step.tap or "")
-    draft.complete_draws()
-    draft.sit(seats)
+    # A draw that the players never made must not decide a match that they ended themselves.
     if opening.result:
         draft.add(Resigned("N" if opening.result.winner == "S" else "S"))
+    draft.complete_draws()
+    draft.sit(seats)
     draft.finish()
     return draft

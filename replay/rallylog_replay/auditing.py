@@ -1,11 +1,12 @@
 """The audit: what an archive proves, and what it cannot."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from rallylog_engine import CHANCE, Log
-from rallylog_engine.events import Drawn, SeedRevealed, Tapped
+from rallylog_engine import Log
+from rallylog_engine.events import Drawn, Resigned, SeedRevealed, Tapped
 from rallylog_engine.luck import Seed
 from rallylog_replay.archives import Archive, DamagedArchive
 
@@ -95,7 +96,7 @@ def _wrong_outcomes(log: Log, seed: Seed | None) -> Iterator[tuple[int, str]]:
 
 
 def _unfinished_command(log: Log) -> Iterator[tuple[int, str]]:
-    if log.now.line.state.next == CHANCE:
+    if log.now.owes_a_draw:
         yield len(log) + 1, "It is missing: the log ends before a draw that a tap called up."
     elif log.now.result and not log.now.revealed:
         yield len(log) + 1, "It is missing: the match has ended, and its seed is not revealed."
@@ -118,8 +119,12 @@ def _missing_receipts(log: Log, receipts: Iterable[Receipt]) -> Iterator[tuple[i
 
 def _caveats(log: Log, given: int, draws: int, has_receipts: bool) -> Iterator[str]:
     now = log.now
-    if copied := sum(type(m.event.body) is Tapped and now.is_opening(m.event) for m in log):
-        yield f"{copied} taps were copied in by the creator, not made by their seats."
+    copied = Counter(type(match.event.body) for match in log if match.is_opening(match.event))
+    if taps := copied[Tapped]:
+        were = "1 tap was" if taps == 1 else f"{taps} taps were"
+        yield f"{were} copied in by the creator, not made from a seat."
+    if copied[Resigned]:
+        yield "The resignation was copied in by the creator, not made from a seat."
     if log.given_luck:
         yield f"Luck was given: {given} of {draws} outcomes came from a record or a parent match."
     if now.created.seed_chosen:

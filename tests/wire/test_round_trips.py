@@ -1,0 +1,115 @@
+"""Every engine value comes back from the wire as it went in."""
+
+from random import Random
+from typing import get_args
+
+import pytest
+
+from rallylog.v1 import event_pb2, refusal_pb2, view_pb2
+from rallylog_engine import (
+    DamagedLog,
+    Detail,
+    IllegalTap,
+    Reason,
+    Refusal,
+    Unavailable,
+    UnreadableTap,
+)
+from rallylog_engine.events import Body
+from rallylog_engine.opening import Opening
+from rallylog_engine.views import Viewer, seen_event, summary_of, view_of
+from rallylog_replay import built_in_cards
+from rallylog_wire import (
+    read_event,
+    read_refusal,
+    read_summary,
+    read_view,
+    refusal_message,
+    summary_message,
+    write_event,
+    write_view,
+)
+from tests.support.desk import MODES, Desk
+from tests.support.records import SAMPLES
+
+
+def sent(message):
+    return type(message).FromString(message.SerializeToString())
+
+
+def check_view(match, viewer, detail=Detail.POSITION, step=None):
+    view, message = view_of(match, viewer, detail, step), view_pb2.View()
+    write_view(view, message, detail)
+    assert read_view(sent(message)) == view
+
+
+def check_log(log):
+    for match in log:
+        for viewer in {Viewer.of(match, player) for player in ("ann", "")}:
+            for detail in Detail:
+                check_view(match, viewer, detail)
+            event, message = seen_event(match, viewer), event_pb2.Event()
+            write_event(event, message)
+            assert read_event(sent(message)) == event
+        for summary in (summary_of(match), summary_of(match, imported=True)):
+            assert read_summary(sent(summary_message(summary))) == summary
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_random_play(mode):
+    check_log(Desk.of_mode(mode).play(Random(0), undo_rate=0.1).log)
+
+
+@pytest.mark.parametrize("sample", ["rare-singles", "rare-doubles", "dice-tennis"])
+def test_every_position_of_the_samples_with_the_rarest_rules(sample):
+    match = Desk.of_record((SAMPLES / f"{sample}.rally").read_text()).now
+    for step in match.line.since(0):
+        check_view(match, Viewer.of(match, "ann"), step=step)
+
+
+def test_every_situation_card():
+    for card in built_in_cards().values():
+        check_log(Desk(Opening.new(card.setup())).log)
+
+
+def test_every_kind_of_event():
+    parent = Desk.of_record("game: dice-tennis\n* roll 1 1 2 3 4 4 4 5")
+    desk = parent.branch("another", undo="fair", holders={"S": "ann", "N": "bob"})
+    desk.tap("keep")
+    for accept in (False, True):
+        desk.do("ann", "undo")
+        desk.do("bob", "answer_offer", accept)
+    desk.do("bob", "resign")
+    assert {type(match.event.body) for match in desk.log} == set(get_args(Body))
+    check_log(desk.log)
+
+
+def test_an_event_of_a_later_release_is_refused_and_not_skipped():
+    with pytest.raises(Refusal, match="Event 7") as refusal:
+        read_event(event_pb2.Event(seq=7))
+    assert refusal.value.reason is Reason.NEWER_FORMAT
+
+
+@pytest.mark.parametrize("reason", Reason)
+def test_every_reason(reason):
+    back = read_refusal(sent(refusal_message(Refusal(reason, "Ça ne va pas: 早."))))
+    assert (back.reason, back.message) == (reason, "Ça ne va pas: 早.")
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        IllegalTap("No.", ["keep", "reroll 1"]),
+        UnreadableTap("What?", ["keep"]),
+        Unavailable("Later."),
+        DamagedLog(12, "Its hash: wrong."),
+    ],
+    ids=lambda refusal: type(refusal).__name__,
+)
+def test_a_refusal_keeps_its_type(refusal):
+    back = read_refusal(sent(refusal_message(refusal)))
+    assert (type(back), vars(back)) == (type(refusal), vars(refusal))
+
+
+def test_a_reason_of_a_later_release_keeps_its_sentence():
+    assert read_refusal(refusal_pb2.Refusal(reason=999, message="No.")).message == "No."
