@@ -1,9 +1,12 @@
 """What the log needs from a game. Taps and chance outcomes are strings in canonical notation."""
 
 from collections.abc import Collection, Mapping
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from rallylog_engine.strategy import Strategy
 
 CHANCE = "*"
 SIDES = ("S", "N")
@@ -94,6 +97,7 @@ class Game(Protocol[S]):
     rules_version: int
     has_secrets: bool
     setting_names: tuple[str, ...]
+    faults: tuple[str, ...]  # the reasons for which a side's own shot loses a rally
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
         """Every setting in canonical form, with defaults for those not given."""
@@ -105,6 +109,12 @@ class Game(Protocol[S]):
         """The fields of a card that starts here, or None if no card can."""
 
     def seats(self, state: S) -> tuple[str, ...]: ...
+
+    def server(self, state: S) -> str:
+        """The side that hits first in this rally; after a rally's last step, in the next."""
+
+    def shots(self, state: S) -> int:
+        """How many this rally has had so far."""
 
     def read(self, text: str) -> str:
         """A tap or outcome as a person typed it, in canonical form. Raises UnreadableTap."""
@@ -131,3 +141,6 @@ class Game(Protocol[S]):
 
     def seen_by(self, state: S, seats: Collection[str]) -> S:
         """The state with only those secrets that belong to `seats`."""
+
+    def strategy(self) -> "Strategy[S]":
+        """The game's bots and evaluator, loaded on first use: a server never needs them."""

@@ -34,6 +34,7 @@ def split_verb(text: str, verbs: Collection[str]) -> tuple[str, str]:
     return verb, words[len(verb) :].strip()
 
 
+_NUMBERING = re.compile(r"^\(?[0-9]{1,7}\s{0,9}[.):]?\s{0,9}(?=[^\s0-9.):])")
 _SEAT_AND_TAP = re.compile(r"(\*|[sn](?: ?[12])?(?![a-z0-9])) ?:? ?(.*)")
 
 
@@ -42,6 +43,12 @@ def split_seat(text: str) -> tuple[str | None, str]:
     if found := _SEAT_AND_TAP.fullmatch(plain(text)):
         return found[1].replace(" ", "").upper(), found[2]
     return None, text
+
+
+def split_taps(text: str) -> list[str]:
+    """The taps in `1. shot lob; finesse 5  # a comment`, as a record's line may give them."""
+    taps = (_NUMBERING.sub("", tap.strip()) for tap in text.partition("#")[0].split(";"))
+    return [tap for tap in taps if tap]
 
 
 def nearest(tap: str, legal: Sequence[str], most: int = 8) -> list[str]:

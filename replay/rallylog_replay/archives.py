@@ -77,8 +77,9 @@ class Archive:
         if not lines:
             raise BadFile(source, 1, "The file is empty.")
         self._header_number, self._lines = lines[0][0], lines[1:]
-        self._header = self._read_header(lines[0][1])
-        self.match = self._header.match
+        self._header = header = self._read_header(lines[0][1])
+        # What the first line claims.
+        self.match, self.events, self.hash = header.match, header.events, header.hash
 
     def _read_header(self, text: str) -> _Header:
         try:

@@ -10,7 +10,7 @@ from pathlib import Path
 from rallylog_cli import home, terminal
 from rallylog_engine import View
 from rallylog_engine.fold import MATCH_ID
-from rallylog_replay import Receipt
+from rallylog_replay import Archive, Receipt
 
 _LINE = re.compile(r"^([0-9]{1,9}) ([0-9a-f]{64})( exported)?$", re.MULTILINE)
 
@@ -29,8 +29,8 @@ def keep(view: View) -> None:
     _append(view.match, f"{view.seq} {view.hash}\n")
 
 
-def keep_export(match: str, seq: int, hash: str) -> None:
-    _append(match, f"{seq} {hash} exported\n")
+def keep_export(archive: Archive) -> None:
+    _append(archive.match, f"{archive.events} {archive.hash} exported\n")
 
 
 def _append(match: str, line: str) -> None:

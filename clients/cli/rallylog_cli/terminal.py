@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -62,6 +63,10 @@ def heading(text: str) -> Text:
 
 def faint(text: str) -> Text:
     return Text(text, "dim")
+
+
+def wrapped(text: str, indent: int = 0, width: int = 80) -> list[str]:
+    return textwrap.wrap(text, width, initial_indent=" " * indent, subsequent_indent=" " * indent)
 
 
 def command_line(*words: object) -> str:

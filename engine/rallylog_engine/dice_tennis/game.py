@@ -10,6 +10,7 @@ from rallylog_engine.dice_tennis.state import HIDDEN, SETTING_NAMES, DiceTennis,
 from rallylog_engine.dice_tennis.taps import read_tap
 from rallylog_engine.errors import IllegalTap, Reason, Refusal
 from rallylog_engine.game import CHANCE, SIDES, Aim, Draw, Score
+from rallylog_engine.strategy import Strategy
 
 
 class DiceTennisGame:
@@ -17,6 +18,7 @@ class DiceTennisGame:
     rules_version = 1
     has_secrets = True
     setting_names: tuple[str, ...] = SETTING_NAMES
+    faults: tuple[str, ...] = ()
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
         return read_settings(given).written()
@@ -31,6 +33,12 @@ class DiceTennisGame:
 
     def seats(self, state: DiceTennis) -> tuple[str, ...]:
         return SIDES
+
+    def server(self, state: DiceTennis) -> str:
+        return state.first
+
+    def shots(self, state: DiceTennis) -> int:
+        return sum(player.hits for player in state.players.values())
 
     def read(self, text: str) -> str:
         return read_tap(text)
@@ -66,6 +74,11 @@ class DiceTennisGame:
             for seat, player in state.players.items()
         }
         return replace(state, players=players)
+
+    def strategy(self) -> Strategy[DiceTennis]:
+        from rallylog_engine.dice_tennis.bots import STRATEGY
+
+        return STRATEGY
 
 
 DICE_TENNIS = DiceTennisGame()

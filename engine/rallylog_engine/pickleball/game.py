@@ -18,8 +18,9 @@ from rallylog_engine.pickleball.refusals import wanted, why_illegal
 from rallylog_engine.pickleball.settings import SETTING_NAMES, read_settings
 from rallylog_engine.pickleball.shots import color_of, flight_of
 from rallylog_engine.pickleball.situation import read_situation, write_situation
-from rallylog_engine.pickleball.state import Phase, Pickleball, new_game
+from rallylog_engine.pickleball.state import Phase, Pickleball, new_game, serving_side
 from rallylog_engine.pickleball.taps import read_tap
+from rallylog_engine.strategy import Strategy
 
 _Taps = Callable[[Pickleball], tuple[str, ...]]
 _Play = Callable[[Pickleball, str, str], Pickleball]
@@ -58,6 +59,7 @@ class PickleballGame:
     rules_version = 1
     has_secrets = False
     setting_names: tuple[str, ...] = SETTING_NAMES
+    faults: tuple[str, ...] = ("serve-fault", "net", "out", "smashed")
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
         return read_settings(given).written()
@@ -71,6 +73,12 @@ class PickleballGame:
 
     def seats(self, state: Pickleball) -> tuple[str, ...]:
         return state.rules.seats
+
+    def server(self, state: Pickleball) -> str:
+        return serving_side(state)
+
+    def shots(self, state: Pickleball) -> int:
+        return state.shots
 
     def read(self, text: str) -> str:
         return read_tap(text)
@@ -111,6 +119,11 @@ class PickleballGame:
 
     def seen_by(self, state: Pickleball, seats: Collection[str]) -> Pickleball:
         return state
+
+    def strategy(self) -> Strategy[Pickleball]:
+        from rallylog_engine.pickleball.bots import STRATEGY
+
+        return STRATEGY
 
 
 PICKLEBALL = PickleballGame()

@@ -1,0 +1,102 @@
+"""`rallylog audit`."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import cache
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+import typer
+from rich.text import Text
+
+from rallylog_cli import receipts, sources, terminal
+from rallylog_cli.connecting import Where
+from rallylog_cli.failures import REFUSED, WrongUsage
+from rallylog_cli.showing import JsonOption
+from rallylog_cli.words import counted
+from rallylog_engine import DamagedLog, Refusal, Unavailable
+from rallylog_replay import Archive, Receipt, Verdict, read_record
+from rallylog_replay import audit as audit_archive
+
+if TYPE_CHECKING:
+    from rallylog_client import Client
+
+_OF_A_RECORD = (
+    "A record has no hashes, players or seed: only its steps were checked against the rules. "
+    "Audit the match or its .jsonl archive for the rest."
+)
+
+
+def audit(
+    names: Annotated[
+        list[str], typer.Argument(metavar="SOURCE...", help="Match ids, archives or records.")
+    ],
+    where: Where,
+    receipt: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="HASH",
+            help="A hash that the log must have.  [default: the receipts that you were given]",
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check a log's hashes, taps, seats, undos and luck, and name the first event that fails."""
+    given = [Receipt(hash.strip().lower()) for hash in receipt or []]
+    if not all(re.fullmatch("[0-9a-f]{64}", each.hash) for each in given):
+        raise WrongUsage("A receipt is a whole hash: 64 hexadecimal digits.")
+    all_pass = True
+    with ExitStack() as stack:
+        connect = cache(lambda: stack.enter_context(where.connect()))
+        for name in names:
+            verdict = verdict_on(name, connect, given)
+            all_pass &= verdict.ok
+            if as_json:
+                terminal.say_json({"source": name, **msgspec.structs.asdict(verdict)})
+            else:
+                terminal.say(*verdict_lines(name, verdict))
+    if not all_pass:
+        raise typer.Exit(REFUSED)
+
+
+def verdict_on(name: str, connect: Callable[[], "Client"], given: list[Receipt]) -> Verdict:
+    try:
+        if not sources.is_file(name):
+            archive = Archive(connect().export(sources.match_id(name)), name)
+            is_copy = connect().summary(archive.match).imported
+        elif (file := sources.read_file(name)).format == "archive":
+            archive, is_copy = Archive(file.data, name), True
+        else:
+            read_record(file.data, name)
+            if given:
+                return Verdict(
+                    False, "", reason="A record has no hashes to hold a receipt against."
+                )
+            return Verdict(True, "", caveats=(_OF_A_RECORD,))
+        kept = receipts.kept(archive.match, archive.hash if is_copy else None)
+        return audit_archive(archive, given or kept)
+    except (Unavailable, WrongUsage):
+        raise
+    except DamagedLog as damage:
+        return Verdict(False, name, seq=damage.seq, reason=damage.cause)
+    except Refusal as refusal:
+        return Verdict(False, "", reason=refusal.message)
+
+
+def verdict_lines(name: str, verdict: Verdict) -> Iterator[Text]:
+    if not verdict.ok:
+        at = f" at event {verdict.seq}" if verdict.seq else ""
+        yield Text.assemble(f"{name}: ", (f"FAILED{at}. ", "bold red"), verdict.reason or "")
+        return
+    checked = [
+        counted(verdict.events, "event"),
+        f"{counted(verdict.draws_checked, 'draw')} from the seed",
+        counted(verdict.receipts_checked, "receipt"),
+    ]
+    detail = f" Checked {', '.join(checked)}." if verdict.events else ""
+    yield Text.assemble(f"{name}: ", ("ok.", "bold green"), detail)
+    if verdict.hash:
+        yield terminal.faint(f"  Last hash: {verdict.hash}")
+    for caveat in verdict.caveats:
+        yield Text.assemble(("  Note: ", "yellow"), caveat)

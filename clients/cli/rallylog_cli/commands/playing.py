@@ -1,0 +1,127 @@
+"""`rallylog tap`, `undo` and `resign`."""
+
+from typing import Annotated
+
+import typer
+
+from rallylog_arena import HouseBots
+from rallylog_cli import receipts, terminal, words
+from rallylog_cli.connecting import Where
+from rallylog_cli.failures import WrongUsage
+from rallylog_cli.showing import JsonOption, show_view
+from rallylog_cli.sources import MatchArgument, MatchSource, open_match
+from rallylog_engine import Refusal, View
+from rallylog_engine.errors import quoted
+from rallylog_engine.limits import check_length
+from rallylog_engine.notation import legal_hint, split_seat, split_taps
+
+
+def tap(
+    match: MatchArgument,
+    taps: Annotated[
+        list[str], typer.Argument(metavar="TAP...", help="One tap an argument: 'finesse 4' draw")
+    ],
+    where: Where,
+    as_json: JsonOption = False,
+) -> None:
+    """Play taps, each for the seat that is next. Your bots answer in between."""
+    texts = [text for argument in taps for text in split_taps(argument)]
+    if not texts:
+        raise WrongUsage("There is no tap to play.")
+    with open_match(match, where) as table:
+        view = start = table.view()
+        _check_all_readable(table, texts, view)
+        for done, text in enumerate(texts):
+            view = let_bots_answer(table, view)
+            try:
+                view = table.client.tap(view, text)
+            except Refusal as refusal:
+                _explain(refusal, text, done, len(texts))
+                raise
+            receipts.keep(view)
+        view = let_bots_answer(table, view)
+        if not as_json:
+            _say_steps_since(table, start, view)
+        show_view(table, view, as_json)
+
+
+def _check_all_readable(table: MatchSource, texts: list[str], view: View) -> None:
+    """So that a slip in the last tap does not leave the first ones played."""
+    for number, text in enumerate(texts):
+        try:
+            check_length("A tap", text)
+            table.setup.game.read(split_seat(text)[1])
+        except Refusal as refusal:
+            if number == 0 and view.legal:
+                refusal.add_note(legal_hint(text, view.legal))
+            if len(texts) > 1:
+                refusal.add_note("Nothing was played. Quote a tap of several words: 'finesse 4'.")
+            raise
+
+
+def _explain(refusal: Refusal, text: str, done: int, count: int) -> None:
+    if refusal.legal:
+        refusal.add_note(legal_hint(split_seat(text)[1], refusal.legal))
+    if done:
+        stand = "The tap before it stands" if done == 1 else f"The {done} taps before it stand"
+        refusal.add_note(f"That was tap {done + 1} of {count}, {quoted(text)}. {stand}.")
+
+
+def _say_steps_since(table: MatchSource, start: View, end: View) -> None:
+    if end.step - start.step > 1:
+        for view in table.client.line(end, start.step + 1, seq=end.seq):
+            outcome = words.outcome_text(view) if view.step < end.step else ""
+            terminal.say(terminal.faint(f"{view.step:>6}  {view.by} {view.tap}   {outcome}"))
+        terminal.say()
+
+
+def let_bots_answer(table: MatchSource, view: View) -> View:
+    """The caller's own view, once no bot of theirs has anything to do."""
+    with HouseBots(table.client) as bots:
+        answers = sum(1 for _ in bots.answer(table.summary, view))
+    return table.view() if answers else view
+
+
+def undo(
+    match: MatchArgument,
+    where: Where,
+    taps: Annotated[
+        int | None,
+        typer.Option(min=1, max=2**31 - 1, metavar="N", help="Take back your last N taps."),
+    ] = None,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Accept the other side's offer.")
+    ] = False,
+    decline: Annotated[bool, typer.Option("--decline", help="Decline it.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Take back your last tap and all that came after it.
+
+    Where the match's policy wants the other side to agree, this makes an offer.
+    """
+    if accept + decline + (taps is not None) > 1:
+        raise WrongUsage("Give only one of --taps, --accept and --decline.")
+    with open_match(match, where) as table:
+        client, view = table.client, table.view()
+        if accept or decline:
+            view = client.answer_offer(view, accept=accept)
+        else:
+            view = client.undo(view, taps or 1)
+        receipts.keep(view)
+        show_view(table, let_bots_answer(table, view), as_json)
+
+
+def resign(
+    match: MatchArgument,
+    where: Where,
+    side: Annotated[
+        str,
+        typer.Option(metavar="S|N", help="If you hold both sides.  [default: the side to tap]"),
+    ] = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Give a match up. This cannot be undone."""
+    with open_match(match, where) as table:
+        view = table.client.resign(table.name, side)
+        receipts.keep(view)
+        show_view(table, view, as_json)

@@ -1,0 +1,64 @@
+"""`rallylog show` and `rallylog replay`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from rallylog_cli import boards, terminal, words
+from rallylog_cli.connecting import Where
+from rallylog_cli.showing import JsonOption, show_view, step_json
+from rallylog_cli.sources import PartialOption, SourceArgument, open_source
+from rallylog_engine import CHANCE, View
+from rallylog_replay.rallies import rallies_of, rally_of
+
+
+def show(
+    source: SourceArgument,
+    where: Where,
+    at: Annotated[
+        int | None, typer.Option(min=0, max=2**31 - 1, metavar="STEP", help="After this step.")
+    ] = None,
+    partial: PartialOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw the board, the cards and the legal taps."""
+    with open_source(source, where, partial) as opened:
+        show_view(opened, opened.view(at), as_json)
+
+
+def replay(
+    source: SourceArgument,
+    where: Where,
+    rally: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only this rally, counted from 1.")
+    ] = None,
+    partial: PartialOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Print the line, rally by rally, with step numbers."""
+    with open_source(source, where, partial) as opened:
+        line = opened.line()
+    rallies = {rally: rally_of(line, rally)} if rally else dict(enumerate(rallies_of(line), 1))
+    if as_json:
+        shown = [line[step] for step in rallies[rally]] if rally else line
+        terminal.say_json(*map(step_json, shown))
+        return
+    terminal.say(terminal.heading(words.title_text(opened.setup, opened.labels)))
+    for number, steps in rallies.items():
+        terminal.say("", terminal.heading(f"Rally {number}"), *rally_lines(line, steps))
+    if not rally and (last := line[-1]).result and not last.rally:
+        terminal.say("", terminal.heading(words.result_text(last.result)))
+
+
+def rally_lines(line: list[View], steps: range) -> Iterator[Text]:
+    for step in steps:
+        view = line[step]
+        tap = boards.colored_tap(view.tap or "", line[step - 1].colors.get(view.tap or ""))
+        text = Text.assemble((f"{step:>6}  ", "dim"), f"{view.by:<2} ", tap)
+        if view.by == CHANCE:
+            text.stylize("italic")
+        yield text
+        if view.rally:
+            yield Text(f"        {words.outcome_text(view)}", "bold")

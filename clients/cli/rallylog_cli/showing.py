@@ -1,0 +1,64 @@
+"""A view, printed for people or as JSON."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.text import Text
+
+from rallylog_cli import boards, terminal, words
+from rallylog_engine import View
+
+if TYPE_CHECKING:
+    from rallylog_cli.sources import Source
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+
+_LUCK = {"secret": "luck secret", "chosen": "luck from a chosen seed", "given": "luck given"}
+
+
+def step_json(view: View) -> dict[str, Any]:
+    """A line of `replay --json`."""
+    return {
+        "step": view.step,
+        "by": view.by,
+        "tap": view.tap,
+        "next": view.next,
+        "legal": view.legal,
+        "colors": view.colors,
+        "score": {"S": view.score.south, "N": view.score.north},
+        "rally": view.rally,
+        "winner": view.result.winner if view.result else None,
+    }
+
+
+def view_json(view: View) -> dict[str, Any]:
+    """A record has no match, seq or hash."""
+    return {
+        "match": view.match or None,
+        "seq": view.seq or None,
+        "hash": view.hash or None,
+        **step_json(view),
+        "seats": view.seats,
+        "luck": view.luck,
+        "offer": view.offer,
+        "result": view.result,
+        "position": view.position and boards.position_json(view.position),
+    }
+
+
+def show_view(source: "Source", view: View, as_json: bool) -> None:
+    if as_json:
+        terminal.say_json(view_json(view))
+        return
+    facts = [view.match or source.name, f"step {view.step}", _LUCK[view.luck]]
+    if view.seats:
+        facts.append(f"you hold {' '.join(view.seats)}")
+    terminal.say(
+        terminal.heading(words.title_text(source.setup, source.labels)),
+        terminal.faint(" · ".join(facts)),
+    )
+    if (card := source.setup.situation) and view.step == 0:
+        terminal.say(Text.assemble((f"{card['title']}. ", "bold"), card["advice"]))
+    terminal.say("", *boards.draw(source.setup, view))
+    if view.offer:
+        terminal.say("", Text(words.offer_text(view), "bold yellow"))

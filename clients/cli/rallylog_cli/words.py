@@ -1,0 +1,94 @@
+"""Matches, rallies and events as people say them."""
+
+from collections.abc import Mapping
+from typing import assert_never
+
+from rallylog_engine import CHANCE, Rally, Result, SeenEvent, Setup, View
+from rallylog_engine.events import (
+    Created,
+    Drawn,
+    LuckGiven,
+    Resigned,
+    Seated,
+    SeedRevealed,
+    Tapped,
+    UndoDeclined,
+    Undone,
+    UndoOffered,
+)
+from rallylog_engine.game import other_side
+from rallylog_engine.labels import written_name
+
+SIDE_NAMES = {"S": "South", "N": "North"}
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def game_text(game: str, settings: Mapping[str, str]) -> str:
+    kind = " ".join(settings[name] for name in ("level", "format") if name in settings)
+    return f"{game}{', ' if kind else ''}{kind} to {settings['points']}"
+
+
+def title_text(setup: Setup, labels: Mapping[str, str]) -> str:
+    parts = [game_text(setup.game.name, setup.settings)]
+    if {"south", "north"} & labels.keys():
+        parts.append(f"{labels.get('south', 'South')} (S) v {labels.get('north', 'North')} (N)")
+    return " · ".join(parts + [labels[name] for name in ("event", "date") if labels.get(name)])
+
+
+def labels_text(labels: Mapping[str, str]) -> str:
+    return ", ".join(f"{written_name(name)}={text}" for name, text in labels.items())
+
+
+def rally_text(rally: Rally) -> str:
+    return f"{SIDE_NAMES.get(rally.winner or '', 'Nobody')} wins the rally: {rally.reason}."
+
+
+def result_text(result: Result) -> str:
+    how = "" if result.by == "score" else f" by {result.by}"
+    return f"{SIDE_NAMES[result.winner or '']} wins the match{how}."
+
+
+def outcome_text(view: View) -> str:
+    """What the view's last step decided, if anything."""
+    parts = [f"{rally_text(view.rally)} {view.score}."] if view.rally else []
+    return " ".join(parts + ([result_text(view.result)] if view.result else []))
+
+
+def offer_text(view: View) -> str:
+    assert view.offer
+    asker, asked = SIDE_NAMES[view.offer.side], SIDE_NAMES[other_side(view.offer.side)]
+    return (
+        f"{asker} offers to undo back to step {view.offer.to_step}. "
+        f"{asked} can `undo --accept`, `undo --decline`, or let it lapse by the next tap."
+    )
+
+
+def event_text(event: SeenEvent) -> str:
+    match body := event.body:
+        case Tapped(seat, tap):
+            return f"{seat} {tap}"
+        case Drawn(_, outcome):
+            return f"{CHANCE} {outcome}"
+        case Created():
+            origin = body.origin
+            branch = f", branched from {origin.match} at step {origin.step}" if origin else ""
+            return f"created: {game_text(body.game, body.settings)}, undo {body.undo}{branch}"
+        case LuckGiven(outcomes):
+            return f"luck given: {counted(len(outcomes), 'outcome') if outcomes else 'secret'}"
+        case Seated(seat):
+            return f"seat {seat} taken by player {event.player[:8]}"
+        case Undone(to_step):
+            return f"undo, back to step {to_step}"
+        case UndoOffered(to_step):
+            return f"undo offered, back to step {to_step}"
+        case UndoDeclined():
+            return "undo declined"
+        case Resigned(side):
+            return f"{SIDE_NAMES[side]} resigns"
+        case SeedRevealed(seed, _):
+            return f"seed revealed: {seed}"
+        case _:
+            assert_never(body)
