@@ -1,1 +1,9 @@
-"""Pickleball bots."""
+"""Pickleball's bots and evaluator. `docs/bots-pickleball.md` says how they work and how well."""
+
+from rallylog_engine.pickleball.bots.strategy import PickleballStrategy
+from rallylog_engine.pickleball.state import Pickleball
+from rallylog_engine.strategy import Strategy
+
+STRATEGY: Strategy[Pickleball] = PickleballStrategy()
+
+__all__ = ["STRATEGY"]

@@ -58,6 +58,15 @@ def strokes(court: Court, ball: Square, total: int, lob: bool) -> tuple[Stroke, 
 
 
 @lru_cache(maxsize=32768)
+def aims_and_dinks(
+    court: Court, ball: Square, total: int, lob: bool
+) -> tuple[tuple[Stroke, ...], tuple[Stroke, ...]]:
+    every = strokes(court, ball, total, lob)
+    aims = tuple(stroke for stroke in every if stroke.tap.startswith("aim"))
+    return aims, every[len(aims) :]
+
+
+@lru_cache(maxsize=32768)
 def fitting_sums(court: Court, ball: Square, steps: int, lob: bool) -> int:
     """The sums of cards that reach a ball `steps` away and have a good shot, as a set of bits."""
     totals = [total for total in range(steps, LONGEST + 1) if strokes(court, ball, total, lob)]

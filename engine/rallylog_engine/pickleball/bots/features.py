@@ -1,0 +1,147 @@
+"""A ball in play, in the words that the evaluator has weights for.
+
+Squares are told by depth and relative to the ball, so both sides and both wings share weights.
+"""
+
+from functools import lru_cache
+from statistics import fmean
+from typing import NamedTuple
+
+from rallylog_engine.pickleball.board import KITCHEN, Square, depth, distance, is_east
+from rallylog_engine.pickleball.bots.returns import Ball, Hand, Lie
+from rallylog_engine.pickleball.bots.strokes import Court
+from rallylog_engine.pickleball.cards import Pile
+from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT, MAX_DINK
+from rallylog_engine.pickleball.state import Pickleball, partner
+
+Features = tuple[str, ...]
+
+_FAR = 10
+_DECK_SIZES = (0, 1, 2, 3, 4, 6, 9, 13, 17)
+
+
+class Cards(NamedTuple):
+    """A side's cards for its next hit, and in doubles for the hit after that."""
+
+    hands: tuple[Hand, ...]
+    decks: tuple[Pile, ...]
+
+
+def hand_of(state: Pickleball, seat: str) -> Hand:
+    player = state.players[seat]
+    return Hand(player.hand, player.aces)
+
+
+def cards_of(state: Pickleball, starter: str) -> Cards:
+    if not state.rules.doubles:
+        return Cards((hand_of(state, starter),), (state.players[starter].deck,))
+    other, players = partner(starter), state.players
+    hands = hand_of(state, starter), hand_of(state, other)
+    return Cards(hands, (players[other].deck, players[starter].deck))
+
+
+def rally_features(court: Court, shots: int) -> Features:
+    level = "advanced" if court.advanced else "basic"
+    stage = f"{level} shot {min(shots, FIRST_OPEN_SHOT)}"
+    return "always", level, stage, f"width {court.width}", f"in-range {court.dink_in_range}"
+
+
+def card_features(side: str, cards: Cards) -> Features:
+    return tuple(
+        feature
+        for turn, (hand, deck) in enumerate(zip(cards.hands, cards.decks, strict=True))
+        for feature in hand_features(side, turn, hand) + deck_features(side, turn, deck)
+    )
+
+
+@lru_cache(maxsize=8192)
+def hand_features(side: str, turn: int, hand: Hand) -> Features:
+    cards = hand.cards
+    kinds = [min(card, 6) for card in cards]
+    facts = [f"size {min(len(cards), 10)}", f"dink {_longest_dink(hand)}"]
+    facts += [f"{min(kinds.count(kind), 2)} of {kind}" for kind in sorted(set(kinds))]
+    facts += [f"aces {min(hand.aces, 2)}"] if hand.aces else []
+    return tuple([f"{side} hand {turn} {fact}" for fact in facts])
+
+
+@lru_cache(maxsize=8192)
+def deck_features(side: str, turn: int, deck: Pile) -> Features:
+    facts = [f"size {max(size for size in _DECK_SIZES if size <= len(deck))}"]
+    if deck:
+        facts.append(f"mean {round(2 * fmean(deck))}")
+        facts.append(f"middling {round(5 * sum(3 <= card <= 7 for card in deck) / len(deck))}")
+    return tuple([f"{side} deck {turn} {fact}" for fact in facts])
+
+
+def _longest_dink(hand: Hand) -> int:
+    return max((card for card in hand.cards if card <= MAX_DINK), default=min(hand.aces, 1))
+
+
+def ball_features(width: int, ball: Ball, pawn: Square) -> Features:
+    """With the receivers' pawn that is nearest to it."""
+    square, lie = ball
+    row, steps = depth(square), min(distance(square, pawn), _FAR)
+    return (
+        f"ball at depth {row}, {_from_sideline(square, width)} in",
+        f"{lie} ball at depth {row}",
+        f"{lie} ball {steps} away",
+        f"ball at depth {row}, {steps} away",
+        f"ball {_clip(row - depth(pawn), 5)} deeper than the pawn",
+    )
+
+
+def reach_features(hand: Hand, lie: Lie, steps: int, tenths: int) -> Features:
+    """`tenths` is the chance of getting the ball back."""
+    spare = _clip(_longest_dink(hand) - steps, 3)
+    fitting = sum(card >= steps for card in hand.cards) if hand.cards else "tired"
+    return (
+        f"{lie} ball, dink with {spare} to spare",
+        f"{min(steps, 7)} away, cards {fitting if fitting in (0, 1, 2, 'tired') else 'many'}",
+        f"return {tenths}",
+    )
+
+
+def partner_features(width: int, ball: Square, pawn: Square) -> Features:
+    """Of the receivers' pawn that is farther from the ball."""
+    return (
+        f"partner at depth {depth(pawn)}",
+        f"partner {_across(ball, pawn, width)} across",
+        f"partner {min(distance(ball, pawn), _FAR)} away",
+    )
+
+
+def hitter_features(width: int, ball: Square, pawn: Square) -> Features:
+    """Of a pawn of the side that struck the ball: where it is, and how near the lines of aim."""
+    row, files = depth(pawn), abs(pawn.file - ball.file)
+    return (
+        f"hitter at depth {row}, {_across(ball, pawn, width)} across",
+        f"hitter at depth {row}, ball at depth {depth(ball)}",
+        f"hitter at depth {min(row, 4)}, {min(files, 4)} off straight",
+        f"hitter at depth {min(row, 4)}, {_clip(files - abs(pawn.rank - ball.rank), 3)} off 45",
+    )
+
+
+def cover_features(width: int, pawns: tuple[Square, ...]) -> Features:
+    """How far the hitters may have to run, to the kitchen and to the baseline."""
+    short, deep = (
+        max(
+            min(max(abs(pawn.file - file), abs(depth(pawn) - row)) for pawn in pawns)
+            for file in range(1, width + 1)
+        )
+        for row in (KITCHEN, 6)
+    )
+    return f"kitchen within {min(short, _FAR)}", f"baseline within {min(deep, _FAR)}"
+
+
+def _from_sideline(square: Square, width: int) -> int:
+    return min(square.file, width + 1 - square.file)
+
+
+def _across(ball: Square, pawn: Square, width: int) -> int:
+    """Files from the centre line: positive on the ball's wing, negative on the other."""
+    files = width // 2 + 1 - _from_sideline(pawn, width)
+    return files if is_east(pawn, width) == is_east(ball, width) else -files
+
+
+def _clip(number: int, most: int) -> int:
+    return max(-most, min(number, most))

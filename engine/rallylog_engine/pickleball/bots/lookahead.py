@@ -1,0 +1,92 @@
+"""The worth of every tap and of every state, as South's chance to win the rally."""
+
+from collections import Counter
+from functools import lru_cache, reduce
+
+from msgspec.structs import replace
+
+from rallylog_engine.game import CHANCE, Rally, side_of
+from rallylog_engine.pickleball.bots.evaluator import Evaluator
+from rallylog_engine.pickleball.bots.hitting import STALEMATE, Hit
+from rallylog_engine.pickleball.bots.moving import Wait
+from rallylog_engine.pickleball.bots.returns import survives_duel
+from rallylog_engine.pickleball.bots.serving import Serve
+from rallylog_engine.pickleball.bots.standing import stand_worths
+from rallylog_engine.pickleball.game import PICKLEBALL
+from rallylog_engine.pickleball.state import (
+    Phase,
+    Pickleball,
+    Player,
+    last_shot,
+    receiving_side,
+    serving_side,
+    to_tap,
+)
+from rallylog_engine.pickleball.stroke import volleyer
+
+
+def worth(evaluator: Evaluator, state: Pickleball) -> float:
+    """Of a game that is not over: the best tap's, or the mean over a draw."""
+    if state.next != CHANCE:
+        choose = max if side_of(to_tap(state)) == "S" else min
+        return choose(worths(evaluator, state).values())
+    draw = PICKLEBALL.draw(state)
+    return sum(
+        copies * worth_after(evaluator, state, f"{draw.verb} {card}")
+        for card, copies in Counter(draw.pool).items()
+    ) / len(draw.pool)
+
+
+def worth_after(evaluator: Evaluator, state: Pickleball, *steps: str) -> float:
+    """Only the last of the steps may end the rally."""
+    after = reduce(PICKLEBALL.apply, steps, state)
+    return result_of(after.rally) if after.rally else worth(evaluator, after)
+
+
+def result_of(rally: Rally) -> float:
+    return STALEMATE if rally.winner is None else float(rally.winner == "S")
+
+
+def worths(evaluator: Evaluator, state: Pickleball) -> dict[str, float]:
+    """Remembered, as a review asks for each state several times. Do not change the result."""
+    rest = replace(state, players=None, starters=None)
+    return _worths(evaluator, rest, tuple(state.players.items()), tuple(state.starters.items()))
+
+
+@lru_cache(maxsize=512)
+def _worths(
+    evaluator: Evaluator,
+    rest: Pickleball,
+    players: tuple[tuple[str, Player], ...],
+    starters: tuple[tuple[str, str], ...],
+) -> dict[str, float]:
+    state = replace(rest, players=dict(players), starters=dict(starters))
+    match state.phase:
+        case Phase.SERVER_STAND | Phase.STAND:
+            return _for_south(stand_worths(evaluator, state), serving_side(state))
+        case Phase.SERVE_FINESSE | Phase.SERVE_POWER:
+            return _for_south(Serve(evaluator, state).worths(), serving_side(state))
+        case Phase.STARTER | Phase.CONTROLLER | Phase.PAWN | Phase.AIM:
+            return _for_south(Hit(evaluator, state).worths(), receiving_side(state))
+        case Phase.MOVE:
+            plans = Wait(evaluator, state).plans()
+            return {plan[0]: worth_after(evaluator, state, *plan) for plan in plans}
+        case Phase.VOLLEY:
+            return {tap: _volley_worth(evaluator, state, tap) for tap in PICKLEBALL.legal(state)}
+        case _:
+            return {tap: worth_after(evaluator, state, tap) for tap in PICKLEBALL.legal(state)}
+
+
+def _for_south(worths: dict[str, float], side: str) -> dict[str, float]:
+    return worths if side == "S" else {tap: 1 - each for tap, each in worths.items()}
+
+
+def _volley_worth(evaluator: Evaluator, state: Pickleball, tap: str) -> float:
+    """Counts a duel's odds but not the cards that it uses up, which would take 100 hits."""
+    after = PICKLEBALL.apply(state, tap)
+    if after.phase is not Phase.DUEL_CALL:
+        return worth_after(evaluator, state, tap)
+    hitter = last_shot(state).hitter
+    goes_on = survives_duel(state.players[volleyer(after)].deck, state.players[hitter].deck)
+    lost = float(side_of(hitter) == "S")
+    return lost + goes_on * (worth_after(evaluator, after, "allow") - lost)

@@ -1,0 +1,18 @@
+"""A cache for the inner loops, where `lru_cache` costs more than the arithmetic."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Memo(dict[K, V]):
+    """Never evicts, so its keys must come from a small set, such as the board's squares."""
+
+    def __init__(self, work: Callable[[K], V]) -> None:
+        self._work = work
+
+    def __missing__(self, key: K) -> V:
+        self[key] = value = self._work(key)
+        return value

@@ -1,0 +1,66 @@
+"""The moves after a stroke, as the wait network sees them."""
+
+from rallylog_engine.game import side_of
+from rallylog_engine.pickleball.board import SQUARES, Square, within
+from rallylog_engine.pickleball.bots.evaluator import (
+    Evaluator,
+    Pawns,
+    card_inputs,
+    landed,
+    pawns_from,
+    receivers_of,
+)
+from rallylog_engine.pickleball.bots.features import Cards, cards_of
+from rallylog_engine.pickleball.bots.returns import Ball
+from rallylog_engine.pickleball.state import (
+    Pickleball,
+    ball_of,
+    last_shot,
+    pawn_of,
+    receiving_side,
+    to_tap,
+)
+from rallylog_engine.pickleball.stroke import MOVE_RANGE, move_taps
+
+
+class Wait:
+    """Of a ball that has been struck and not yet played."""
+
+    def __init__(self, evaluator: Evaluator, state: Pickleball) -> None:
+        shot = last_shot(state)
+        self._state = state
+        self.receivers = receivers_of(evaluator.wait, state, receiving_side(state), state.shots)
+        self.hitters_cards: Cards = cards_of(state, state.starters[side_of(shot.hitter)])
+        self._inputs = card_inputs(evaluator.wait, "hitters", self.hitters_cards)
+        self.balls = self.receivers.choices(
+            landed(ball_of(state), state.shots, state.tokens),
+            [(pawn_of(state, seat), chance) for seat, chance in shot.chances],
+        )
+
+    def chance(self, ball: Ball, hitters: Pawns) -> float:
+        """The receivers'."""
+        return self.receivers.chance(ball, hitters, self._inputs)
+
+    def worth(self, hitters: Pawns) -> float:
+        """The hitters' chance if they wait on these squares."""
+        return 1 - max([self.receivers.chance(ball, hitters, self._inputs) for ball in self.balls])
+
+    def moves(self) -> dict[str, float]:
+        """Each move's worth. The partner's pawn is taken to stay where it is."""
+        mate = pawns_from(self._state, to_tap(self._state))[1:]
+        return {tap: self.worth((SQUARES[tap[5:]], *mate)) for tap in move_taps(self._state)}
+
+    def plans(self) -> dict[tuple[str, ...], float]:
+        """Each move, with the partner's best move if that is still to come, and their worth."""
+        state = self._state
+        if not state.rules.doubles or state.next != last_shot(state).hitter:
+            return {(tap,): worth for tap, worth in self.moves().items()}
+        reach = within(MOVE_RANGE, pawns_from(state, to_tap(state))[1], state.rules.width)
+        plans: dict[tuple[str, ...], float] = {}
+        for tap in move_taps(state):
+            worth, square = self._beside(SQUARES[tap[5:]], reach)
+            plans[tap, f"move {square}"] = worth
+        return plans
+
+    def _beside(self, pawn: Square, squares: Pawns) -> tuple[float, Square]:
+        return max([(self.worth((pawn, square)), square) for square in squares if square != pawn])

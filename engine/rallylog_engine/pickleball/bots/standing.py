@@ -1,0 +1,133 @@
+"""Where to stand before a serve. Values are the serving side's chance to win the rally.
+
+A hundred squares for each of three players are too many to search, so those yet to stand are
+taken to choose the usual squares, and the server to serve by the plain plan.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rallylog_engine.game import other_side, side_of
+from rallylog_engine.pickleball.board import SQUARES, Square, half, rank_at
+from rallylog_engine.pickleball.bots.evaluator import Evaluator, Receivers
+from rallylog_engine.pickleball.bots.features import cards_of, hand_of
+from rallylog_engine.pickleball.bots.hitting import spent
+from rallylog_engine.pickleball.bots.serve_plan import plan_serve
+from rallylog_engine.pickleball.bots.serving import odds_by_length
+from rallylog_engine.pickleball.game import PICKLEBALL
+from rallylog_engine.pickleball.settings import Settings
+from rallylog_engine.pickleball.state import (
+    Phase,
+    Pickleball,
+    new_game,
+    partner,
+    serving_side,
+    to_tap,
+    with_player,
+)
+
+Lineup = Mapping[str, Square]
+
+
+class Stands:
+    """Judges lineups for the cards of one state."""
+
+    def __init__(self, evaluator: Evaluator, state: Pickleball) -> None:
+        server, rules = state.server, state.rules
+        self._evaluator, self._state = evaluator, state
+        hand, deck = hand_of(state, server), state.players[server].deck
+        winds = state.wind_deck if rules.advanced else (0,)
+        plans = [plan_serve(hand, deck, wind) for wind in winds]
+        self._ace = sum(plan.ace for plan in plans) / len(plans)
+        self._lengths: dict[int, float] = defaultdict(float)
+        for plan in plans:
+            for ranks, chance in plan.lengths.items():
+                self._lengths[ranks] += chance / len(plans)
+        _, left = spent(hand, plans[len(plans) // 2].tap)
+        after = replace(state, players=with_player(state, server, hand=left.cards, aces=left.aces))
+        self._stock = evaluator.stock(cards_of(after, state.starters[serving_side(state)]))
+        starter = state.starters[other_side(server)]
+        self._cards = cards_of(state, starter)
+        self._receivers = tuple(dict.fromkeys((starter, partner(starter))))
+        self._servers = tuple(dict.fromkeys((server, partner(server))))
+
+    def worth(self, lineup: Lineup) -> float:
+        pawns = tuple([lineup[seat] for seat in self._receivers])
+        receivers = Receivers(self._evaluator.shot, self._state.rules, 1, self._cards, pawns)
+        odds = odds_by_length(receivers, tuple([lineup[seat] for seat in self._servers]))
+        return self._ace + sum(
+            [self._lengths[ranks] / (1 + each * self._stock) for ranks, each in odds.items()]
+        )
+
+
+def stand_worths(evaluator: Evaluator, state: Pickleball) -> dict[str, float]:
+    stands, seat, rules = Stands(evaluator, state), to_tap(state), state.rules
+    squares = {tap: SQUARES[tap.partition(" ")[2]] for tap in PICKLEBALL.legal(state)}
+    if state.phase is Phase.SERVER_STAND:
+        return {
+            tap: stands.worth(_usual_lineup(evaluator, rules, seat, spot))
+            for tap, spot in squares.items()
+        }
+    placed = {each: player.pawn for each, player in state.players.items() if player.pawn}
+    usual = _usual_lineup(evaluator, rules, state.server, placed[state.server])
+    lineup, mate = {**usual, **placed}, partner(seat)
+    if mate == seat or mate in placed:
+        return {tap: stands.worth({**lineup, seat: square}) for tap, square in squares.items()}
+    # The second receiver will take whichever of the two usual squares suits the first one's.
+    return {
+        tap: min(
+            stands.worth({**lineup, seat: square, mate: other})
+            for other in (usual[seat], usual[mate])
+            if other != square
+        )
+        for tap, square in squares.items()
+    }
+
+
+@lru_cache(maxsize=256)
+def _usual_lineup(evaluator: Evaluator, rules: Settings, server: str, spot: Square) -> Lineup:
+    """With full hands and decks: each player in turn takes the best square, twice over."""
+    stands = Stands(evaluator, replace(new_game(rules), server=server))
+    others = [seat for seat in rules.seats if seat != server]
+    lineup = {server: spot} | {
+        seat: Square(rules.width // 2 + seat.endswith("2"), rank_at(side_of(seat), 3))
+        for seat in others
+    }
+    for seat in others * (1 + rules.doubles):
+        taken = {square for each, square in lineup.items() if each != seat}
+        free = [square for square in half(side_of(seat), rules.width) if square not in taken]
+        worths = {square: stands.worth({**lineup, seat: square}) for square in free}
+        choose = max if side_of(seat) == side_of(server) else min
+        lineup[seat] = choose(worths, key=worths.__getitem__)
+    return lineup
+
+
+def usual_stand(evaluator: Evaluator, state: Pickleball) -> str:
+    """The best square if everyone had all their cards, which can be remembered."""
+    if state.phase is Phase.SERVER_STAND:
+        spots = PICKLEBALL.legal(state)
+        return _usual_spot(evaluator, state.rules, state.server, spots)
+    pawns = tuple([player.pawn for player in state.players.values()])
+    return _usual_square(evaluator, state.rules, state.server, to_tap(state), pawns)
+
+
+@lru_cache(maxsize=64)
+def _usual_spot(evaluator: Evaluator, rules: Settings, server: str, taps: tuple[str, ...]) -> str:
+    stands = Stands(evaluator, replace(new_game(rules), server=server))
+    spots = {tap: SQUARES[tap.partition(" ")[2]] for tap in taps}
+    return max(taps, key=lambda t: stands.worth(_usual_lineup(evaluator, rules, server, spots[t])))
+
+
+@lru_cache(maxsize=4096)
+def _usual_square(
+    evaluator: Evaluator, rules: Settings, server: str, seat: str, pawns: tuple[Square | None, ...]
+) -> str:
+    state = replace(new_game(rules), server=server, phase=Phase.STAND, next=seat)
+    for each, pawn in zip(rules.seats, pawns, strict=True):
+        state = replace(state, players=with_player(state, each, pawn=pawn))
+    worths = stand_worths(evaluator, state)
+    choose = max if side_of(seat) == side_of(server) else min
+    return choose(worths, key=worths.__getitem__)
