@@ -2,8 +2,8 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 UV_VERSION := 0.13.15
-export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
+test check proto: export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: demo install test check proto lock
 

@@ -42,12 +42,13 @@ class Rally(Struct, frozen=True, gc=False):
 
 
 class Draw(Struct, frozen=True, gc=False):
-    """A chance step: `count` independent picks from `pool`, each entry equally likely."""
+    """A chance step for `seat`: `count` independent picks from `pool`, each as likely."""
 
     key: str
     verb: str
     pool: tuple[str, ...]
     count: int = 1
+    seat: str = ""
 
     @property
     def size(self) -> int:

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from rallylog_engine.errors import IllegalTap, Reason, Refusal
-from rallylog_engine.game import CHANCE, Game, State
+from rallylog_engine.errors import IllegalTap, Reason, Refusal, listed, quoted
+from rallylog_engine.game import CHANCE, Game, State, side_of
 from rallylog_engine.games import find_game
 
 
@@ -31,6 +31,20 @@ class Setup(Struct, frozen=True):
 
     def start(self) -> "Step":
         return Step(0, None, None, self.game.start(self.settings, self.situation), None)
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return self.game.seats(self.start().state)
+
+    def seats_named(self, name: str) -> tuple[str, ...]:
+        """That seat, or in doubles both seats of the side `S` or `N`."""
+        seats, wanted = self.seats, name.strip().upper()
+        if found := tuple(seat for seat in seats if wanted in (seat, side_of(seat))):
+            return found
+        raise Refusal(
+            Reason.BAD_REQUEST,
+            f"There is no seat {quoted(name)}: this match has {listed(seats, 'and')}.",
+        )
 
 
 class Step(Struct, frozen=True, eq=False):

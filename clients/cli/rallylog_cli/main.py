@@ -33,6 +33,11 @@ SECTIONS = {
         "list": ("listing:list_matches", "List matches, newest first."),
         "audit": ("audit:audit", "Check a log's hashes, taps, undos and luck."),
     },
+    "Analyse": {
+        "whatif": ("whatif:whatif", "Compare the taps that were open at a step."),
+        "review": ("review:review", "Grade every decision, and tell luck from skill."),
+        "simulate": ("simulate:simulate", "Measure what a setting does to the game."),
+    },
     "Keep and serve": {
         "export": ("files:export", "Save a match as a .rally record or a .jsonl archive."),
         "import": ("files:import_files", "Store records and archives."),

@@ -1,11 +1,14 @@
 """All that the commands print. Users' text stays text: no markup, and no escape codes."""
 
+import csv
 import json
 import re
 import shlex
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 import msgspec
@@ -14,6 +17,8 @@ from rich.console import Console
 from rich.text import Text
 
 Line = str | Text
+
+_QUIET_SECONDS = 2
 
 # Control codes, and those that reorder or break a line. One character each, so styles stay put.
 _UNSAFE = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -55,6 +60,39 @@ def say_json(*values: object) -> None:
         text = json.dumps(msgspec.to_builtins(value, str_keys=True))
         sys.stdout.write(text.replace("\x7f", "\\u007f") + "\n")
     sys.stdout.flush()
+
+
+def say_csv(rows: Iterable[Sequence[object]]) -> None:
+    """A spreadsheet would run text that starts like a formula, so that gets an apostrophe."""
+
+    def cell(value: object) -> object:
+        if not isinstance(value, str):
+            return round(value, 6) if isinstance(value, float) else value
+        return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + safe(value)
+
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(cell, row) for row in rows)
+    sys.stdout.flush()
+
+
+@contextmanager
+def progress(what: str) -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal. Elsewhere a line now and then, so that a log shows signs of life."""
+    if console(stderr=True).is_terminal:
+        from rich.progress import Progress
+
+        with Progress(console=console(stderr=True), transient=True) as bar:
+            task = bar.add_task(what, total=1)
+            yield lambda share: bar.update(task, completed=share)
+        return
+    last = time.monotonic()
+
+    def now_and_then(share: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > _QUIET_SECONDS:
+            last = time.monotonic()
+            tell(f"{what}: {share:.0%}")
+
+    yield now_and_then
 
 
 def heading(text: str) -> Text:

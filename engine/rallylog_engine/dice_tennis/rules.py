@@ -26,9 +26,9 @@ def pending_draw(state: DiceTennis) -> Draw:
     seat, player = state.turn, state.players[state.turn]
     number = state.score.south + state.score.north + 1
     if state.phase is Phase.LAND:
-        return Draw(f"land/{seat}/{number}/{player.hits - 1}", "land", _POOL)
+        return Draw(f"land/{seat}/{number}/{player.hits - 1}", "land", _POOL, seat=seat)
     dice = state.rules.dice - len(player.dice)
-    return Draw(f"roll/{seat}/{number}/{player.rolls}/{dice}", "roll", _POOL, dice)
+    return Draw(f"roll/{seat}/{number}/{player.rolls}/{dice}", "roll", _POOL, dice, seat)
 
 
 def is_possible(draw: Draw, step: str) -> bool:

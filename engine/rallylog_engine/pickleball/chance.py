@@ -22,10 +22,11 @@ def whose_deck(state: Pickleball) -> str:
 
 def pending_draw(state: Pickleball) -> Draw:
     if state.phase is Phase.WIND:
-        return Draw(f"wind/{state.wind_draws}", "wind", tuple(map(wind_name, state.wind_deck)))
+        winds = tuple(map(wind_name, state.wind_deck))
+        return Draw(f"wind/{state.wind_draws}", "wind", winds, seat=state.server)
     seat = whose_deck(state)
     player = state.players[seat]
-    return Draw(f"power/{seat}/{player.draws}", "power", _names(player.deck))
+    return Draw(f"power/{seat}/{player.draws}", "power", _names(player.deck), seat=seat)
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,6 @@ from rallylog_engine.bots import read_level
 from rallylog_engine.events import UndoPolicy
 from rallylog_engine.labels import one_line
 from rallylog_engine.limits import MAX_CARD_BYTES
-from rallylog_engine.opening import Opening
 from rallylog_replay import built_in_card, built_in_cards, read_card
 from rallylog_replay.text import read_text
 
@@ -58,12 +57,12 @@ class Seating(OptionGroup):
             return {
                 seat: read_level(level)
                 for name, level in read_pairs(self.bot or [], "SEAT=LEVEL").items()
-                for seat in _seats_named(setup, name)
+                for seat in setup.seats_named(name)
             }
 
     def asked(self, setup: Setup) -> dict[str, Any]:
         """The SDK's `seats` and `undo`."""
-        every, bots = setup.game.seats(setup.start().state), self.bots(setup)
+        every, bots = setup.seats, self.bots(setup)
         names = [name for given in self.seat or [] for name in given.replace(",", " ").split()]
         if "none" in map(str.lower, names):
             if len(names) > 1:
@@ -71,19 +70,13 @@ class Seating(OptionGroup):
             own = []
         elif names:
             with as_usage():
-                own = [seat for name in names for seat in _seats_named(setup, name)]
+                own = [seat for name in names for seat in setup.seats_named(name)]
         else:
             own = [seat for seat in every if seat not in bots]
         if shared := set(own) & set(bots):
             raise WrongUsage(f"Seat {min(shared)} cannot be both yours and a bot's.")
         invites_anyone = set(every) - {*own, *bots}
         return {"seats": own, "undo": self.undo or ("fair" if invites_anyone else "free")}
-
-
-def _seats_named(setup: Setup, name: str) -> tuple[str, ...]:
-    opening = Opening.new(setup)
-    side = [s for s in setup.game.seats(opening.line.state) if s[0] == name.strip().upper()]
-    return opening.seats_named(side or [name])
 
 
 def new(

@@ -1,0 +1,152 @@
+"""`rallylog demo`: the whole tour, played for real on whichever store or server is asked for."""
+
+import os
+import secrets
+import shlex
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rallylog_arena import Bot, play_out
+from rallylog_arena.house import as_player
+from rallylog_cli import boards, receipts, terminal
+from rallylog_cli.commands.audit import verdict_lines, verdict_on
+from rallylog_cli.commands.reading import rally_lines
+from rallylog_cli.commands.whatif import comparison_lines, study_of
+from rallylog_cli.connecting import Where
+from rallylog_cli.failures import REFUSED
+from rallylog_cli.sources import MatchSource
+from rallylog_cli.workers import Workers
+from rallylog_client import Client, Detail, NewMatch, View, new_key
+from rallylog_engine import CHANCE
+from rallylog_replay.analysis.reviewing import judge
+from rallylog_replay.rallies import rallies_of
+
+_SETTINGS = {"level": "advanced", "format": "doubles"}
+_LABELS = {"event": "rallylog demo"}
+_SOUTH, _NORTH = ["S1", "S2"], ["N1", "N2"]
+_ROLLOUTS = 100
+
+
+def demo(
+    where: Where,
+    points: Annotated[int, typer.Option(min=1, max=99, metavar="N", help="To win the game.")] = 11,
+    seed: Annotated[
+        str, typer.Option(metavar="TEXT", help="Choose the luck.  [default: new each time]")
+    ] = "",
+) -> None:
+    """Watch two bots play over gRPC, with an undo, a replay, a what-if, a branch and an audit."""
+    with where.connect() as south, as_player(south, new_key()) as north:
+        tour = _Tour(south, north, seed or secrets.token_hex(8))
+        _chapter(1, "Two clients, each a `strong` bot, play Advanced doubles over gRPC")
+        settings = _SETTINGS | {"points": str(points)}
+        made = south.create(
+            "pickleball", settings, labels=_LABELS, seats=_SOUTH, undo="free", seed=seed
+        )
+        tour.seat_north(made)
+        terminal.say(f"Match {made.match}, on the server at {south.address}.")
+        _chapter(2, "An undo is one more event, and the same card comes again")
+        tour.undo_a_draw(made.view)
+        _chapter(3, "They play on to the end")
+        end = tour.play_out(made.match)
+        source = MatchSource(south, made.match)
+        terminal.say(*boards.draw(source.setup, end))
+        line = source.line(Detail.POSITION)
+        rally = _a_rally_worth_seeing(line)
+        steps = rallies_of(line)[rally - 1]
+        _chapter(4, f"Rally {rally}, replayed from the log")
+        terminal.say(*rally_lines(line, steps))
+        _chapter(5, "What if the side that lost it had played otherwise?")
+        step = tour.compare_taps(source, line, steps)
+        _chapter(6, f"A branch from rally {rally}, with fresh luck, played to another end")
+        branch = south.branch(made.match, rally=rally, luck="fresh", seats=_SOUTH, labels=_LABELS)
+        tour.seat_north(branch)
+        other_end = tour.play_out(branch.match)
+        for name, view in (("original", end), ("branch", other_end)):
+            terminal.say(f"{name:>8} {view.match}: {view.score} after {view.step} steps")
+        _chapter(7, "The audit of both logs")
+        verdicts = {m: verdict_on(m, lambda: south, []) for m in (made.match, branch.match)}
+        for match, verdict in verdicts.items():
+            terminal.say(*verdict_lines(match, verdict))
+    if not all(verdict.ok for verdict in verdicts.values()):
+        raise typer.Exit(REFUSED)
+    _suggest(made.match, rally, step, where)
+
+
+def _chapter(number: int, title: str) -> None:
+    terminal.say(*[""] * (number > 1), terminal.heading(f"{number}. {title}"))
+
+
+class _Tour:
+    def __init__(self, south: Client, north: Client, seed: str) -> None:
+        self._south, self._north, self._seed = south, north, seed
+
+    def seat_north(self, made: NewMatch) -> None:
+        for seat in _NORTH:
+            self._north.join(made.invites[seat])
+
+    def _bot(self, match: str) -> Bot:
+        return Bot(self._south.summary(match), "strong", self._seed)
+
+    def undo_a_draw(self, view: View) -> None:
+        bot = self._bot(view.match)
+        while view.by != CHANCE or "power" not in (view.tap or ""):
+            client = self._south if view.next in _SOUTH else self._north
+            seat, tap = view.next, bot(view)
+            view = client.tap(view, tap)
+        terminal.say(f"  {seat} taps `{tap}` and gets `{view.tap}`, which is step {view.step}.")
+        view = client.undo(view)
+        terminal.say(f"  {seat} takes it back: event {view.seq} cuts the line to step {view.step}.")
+        view = client.tap(view, tap)
+        terminal.say(f"  {seat} taps `{tap}` again and gets `{view.tap}`.")
+
+    def play_out(self, match: str) -> View:
+        bot, pool = self._bot(match), ThreadPoolExecutor(1)
+        north = pool.submit(play_out, self._north, match, bot)
+        pool.shutdown(wait=False)  # On Ctrl-C its client is closed, which ends it.
+        receipts.keep(end := play_out(self._south, match, bot))
+        north.result()
+        return end
+
+    def compare_taps(self, source: MatchSource, line: list[View], steps: range) -> int:
+        """At the loser's costliest choice before a shot, whose step it returns."""
+        ending, game = line[steps[-1]].rally, source.setup.game
+
+        def interest(view: View) -> tuple[bool, bool, float]:
+            made = view.position and judge(game, view.position, line[view.step + 1].tap or "")
+            is_losers = bool(ending and view.next and view.next[0] != ending.winner)
+            return is_losers, bool(view.aims), made.loss.rally if made else 0
+
+        choices = [line[step - 1] for step in steps if len(line[step - 1].legal) > 1]
+        step = max(choices, key=interest).step
+        study = study_of(source, line, step, asked=[], rollouts=_ROLLOUTS, seed=self._seed)
+        with Workers(workers=1).executor() as executor:
+            terminal.say(*comparison_lines(study.run(executor), step, most=5))
+        return step
+
+
+def _a_rally_worth_seeing(line: list[View]) -> int:
+    """One of about 30 steps, late enough for the branch to be quick."""
+    rallies = dict(enumerate(rallies_of(line), 1))
+    late = [number for number in rallies if number > len(rallies) // 2]
+    return min(late, key=lambda number: abs(len(rallies[number]) - 30))
+
+
+def _suggest(match: str, rally: int, step: int, where: Where) -> None:
+    commands = [
+        ("replay", match, "--rally", rally),
+        ("show", match, "--at", step),
+        ("whatif", match, "--at", step),
+        ("review", match),
+        ("branch", match, "--rally", rally, "--bot", "N=strong"),
+        ("export", match, "-o", "demo.rally"),
+        ("new", "pickleball", "--bot", "N=casual"),
+    ]
+    terminal.say("", terminal.heading("Try next"))
+    if not shutil.which("rallylog") and (activate := Path(sys.prefix, "bin", "activate")).exists():
+        terminal.say(f"  source {shlex.quote(os.path.relpath(activate))}")
+    terminal.say(*["  " + terminal.command_line(*each, *where.flags()) for each in commands])

@@ -1,0 +1,187 @@
+"""`rallylog review`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+import msgspec
+import typer
+from rich.text import Text
+
+from rallylog_cli import terminal, words
+from rallylog_cli.connecting import Where
+from rallylog_cli.failures import WrongUsage
+from rallylog_cli.showing import JsonOption
+from rallylog_cli.sources import PartialOption, Source, is_file, open_source
+from rallylog_cli.workers import Workers
+from rallylog_engine import View
+from rallylog_engine.game import SIDES
+from rallylog_replay import analysis
+from rallylog_replay.analysis import Figures, Review, ReviewedStep
+
+_WORST = 10
+_GRADE_STYLES = {"inaccuracy": "yellow", "mistake": "dark_orange", "blunder": "bold red"}
+_CSV_HEADINGS = (
+    *("source", "step", "rally", "by", "tap", "south_rally", "south_game", "best", "grade"),
+    *("loss_rally", "loss_game", "luck_seat", "luck_rally", "luck_game"),
+)
+
+
+def review(
+    names: Annotated[
+        list[str], typer.Argument(metavar="SOURCE...", help="Match ids, records or archives.")
+    ],
+    workers: Workers,
+    where: Where,
+    every: Annotated[
+        bool, typer.Option("--all", help=f"Every graded decision, not just the worst {_WORST}.")
+    ] = False,
+    partial: PartialOption = False,
+    as_json: JsonOption = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each step.")] = False,
+) -> None:
+    """Grade every decision, measure every draw's luck, and find the turning points."""
+    if as_json and as_csv:
+        raise WrongUsage("Give --json or --csv, not both.")
+    matches = []
+    for name in names:
+        with open_source(name, where, partial) as source:
+            matches.append((source, source.steps(), source.view()))
+    if as_csv:
+        terminal.say_csv([_CSV_HEADINGS])
+    with workers.executor() as executor:
+        for number, (source, line, last) in enumerate(matches):
+            with terminal.progress("Reviewing") as progress:
+                found = analysis.review(source.setup.game, line, executor, progress)
+            if as_json:
+                terminal.say_json(_json(source, found))
+            elif as_csv:
+                terminal.say_csv(_csv_row(source.name, step) for step in found.steps)
+            else:
+                flags = ["--partial"] * partial + ([] if is_file(source.name) else where.flags())
+                terminal.say(*[""] * bool(number), *_report(source, last, found, every, flags))
+
+
+def _json(source: Source, found: Review) -> dict[str, Any]:
+    sides = {side: {"luck": found.luck_of(side), "skill": found.skill_of(side)} for side in SIDES}
+    return {"source": source.name, "sides": sides, **msgspec.to_builtins(found)}
+
+
+def _csv_row(name: str, step: ReviewedStep) -> list[object]:
+    made, luck = step.decision, step.luck
+    return [
+        *(name, step.step, step.rally, step.by, step.tap, step.south.rally, step.south.game),
+        *((made.best, made.grade, made.loss.rally, made.loss.game) if made else [None] * 4),
+        *((luck.seat, luck.gain.rally, luck.gain.game) if luck else [None] * 3),
+    ]
+
+
+def _report(
+    source: Source, last: View, found: Review, every: bool, flags: list[str]
+) -> Iterator[terminal.Line]:
+    ending = words.result_text(last.result) if last.result else "The match is not over."
+    yield terminal.heading(words.title_text(source.setup, source.labels))
+    yield f"{source.name}: {last.score}. {ending}"
+    yield from _section("South's chance of the game, rally by rally", _graph(found))
+    yield from _section("Luck and skill, in % of the game", _seats(found))
+    luck, skill = found.luck_of("S"), found.skill_of("S")
+    yield f"  Luck favored {_favored(luck)}, and skill {_favored(skill)}."
+    if found.turning_points:
+        yield from _section("Turning points", _turning_points(found))
+    graded = [step for step in found.steps if step.decision and step.decision.grade]
+    graded.sort(key=lambda step: -step.decision.loss.game if step.decision else 0)
+    if graded:
+        title = "Graded decisions" if every else "Costliest decisions"
+        yield from _section(title, _decisions(graded if every else graded[:_WORST]))
+    yield from _section("Figures", _figures(found.figures))
+    if graded:
+        yield from ["", "To look closer at the costliest:"]
+        yield "  " + terminal.command_line(
+            "whatif", source.name, "--at", graded[0].step - 1, *flags
+        )
+
+
+def _section(title: str, lines: Iterable[terminal.Line]) -> list[terminal.Line]:
+    return ["", terminal.heading(title), *lines]
+
+
+def _favored(share: float) -> str:
+    return f"{'South' if share >= 0 else 'North'} by {abs(share):.1%}"
+
+
+def _graph(found: Review, height: int = 4, width: int = 72) -> Iterator[str]:
+    chances = [
+        found.steps[n].south.game for n in (0, *(r.last_step for r in found.figures.rallies))
+    ]
+    count = min(len(chances) * 2, width)
+    columns = [chances[n * (len(chances) - 1) // max(count - 1, 1)] for n in range(count)]
+    for row in reversed(range(height)):
+        eighths = (min(max(round((chance * height - row) * 8), 0), 8) for chance in columns)
+        label = {height - 1: "100%", 0: "0%"}.get(row, "")
+        yield f"  {label:>4} │{''.join(' ▁▂▃▄▅▆▇█'[n] for n in eighths)}"
+
+
+def _seats(found: Review) -> list[Text]:
+    headings = ("seat", "decisions", "loss each", "inaccuracies", "mistakes", "blunders", "luck")
+    rows = [
+        [
+            name,
+            str(seat.decisions),
+            f"{100 * seat.loss_per_decision.game:.2f}",
+            *map(str, seat.grades.values()),
+            f"{100 * seat.luck.game:+.1f}",
+        ]
+        for name, seat in found.seats.items()
+    ]
+    return terminal.columns([[*map(terminal.faint, headings)], *rows], right=range(1, 7), indent=2)
+
+
+def _turning_points(found: Review) -> list[Text]:
+    rows = []
+    for point in found.turning_points:
+        step = found.steps[point.step]
+        cause = f"{step.luck.seat}'s {step.tap}" if step.luck else f"{step.by} {step.tap}"
+        swing = f"South {point.before:.0%} → {point.after:.0%}"
+        rows.append([f"rally {point.rally}", swing, f"most of all step {point.step}: {cause}"])
+    return terminal.columns(rows, indent=2)
+
+
+def _decisions(steps: list[ReviewedStep]) -> list[Text]:
+    headings = ("step", "rally", "played", "better", "", "rally %", "game %")
+    rows: list[list[terminal.Line]] = [[*map(terminal.faint, headings)]]
+    for step in steps:
+        if (made := step.decision) and made.grade:
+            grade = Text(made.grade, _GRADE_STYLES[made.grade])
+            losses = (f"{-100 * loss:.1f}" for loss in (made.loss.rally, made.loss.game))
+            played = f"{step.by} {step.tap}"
+            rows.append([str(step.step), str(step.rally), played, made.best, grade, *losses])
+    return terminal.columns(rows, right=(0, 1, 5, 6), indent=2)
+
+
+def _figures(figures: Figures) -> Iterator[terminal.Line]:
+    def counts(by_name: dict[str, int]) -> str:
+        return ", ".join(f"{name} {count}" for name, count in by_name.items())
+
+    if not (rallies := figures.rallies):
+        yield "  No rally has ended yet."
+        return
+    sides = figures.sides.values()
+    yield from terminal.columns(
+        [
+            ["", *map(terminal.faint, words.SIDE_NAMES.values())],
+            ["rallies won", *(str(side.rallies_won) for side in sides)],
+            ["won on serve", *(f"{side.won_on_serve} of {side.served}" for side in sides)],
+            ["aces", *(str(side.aces) for side in sides)],
+            ["faults", *(str(side.faults) for side in sides)],
+        ],
+        right=(1, 2),
+        indent=2,
+    )
+    shots = [rally.shots for rally in rallies]
+    yield (
+        f"  {words.counted(len(shots), 'rally', 'rallies')} of {sum(shots) / len(shots):.1f} shots "
+        f"on average. The longest, rally {shots.index(max(shots)) + 1}, had {max(shots)}."
+    )
+    yield f"  They ended: {counts(figures.endings)}."
+    for name, side in zip(words.SIDE_NAMES.values(), sides, strict=True):
+        if side.shots_by_color:
+            yield f"  {name}'s shots: {counts(side.shots_by_color)}."

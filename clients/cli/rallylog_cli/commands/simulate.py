@@ -1,0 +1,83 @@
+"""`rallylog simulate`."""
+
+from typing import Annotated
+
+import msgspec
+import typer
+
+from rallylog_cli import terminal, words
+from rallylog_cli.failures import WrongUsage, as_usage
+from rallylog_cli.pairs import settings_and_labels
+from rallylog_cli.showing import JsonOption
+from rallylog_cli.workers import Workers
+from rallylog_engine import Setup
+from rallylog_engine.bots import read_level
+from rallylog_engine.limits import MAX_EVENTS
+from rallylog_replay import analysis
+from rallylog_replay.analysis import Estimate
+from rallylog_replay.analysis.simulating import Measure
+
+
+def simulate(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="pickleball or dice-tennis.")],
+    workers: Workers,
+    pairs: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="Settings, as in `new`.")
+    ] = None,
+    games: Annotated[int, typer.Option(min=2, max=10**7, metavar="N")] = 200,
+    vs: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Compare with this change. May be repeated."),
+    ] = None,
+    level: Annotated[
+        str, typer.Option(metavar="random|casual|strong", help="The bots on both sides.")
+    ] = "casual",
+    seed: Annotated[str, typer.Option(metavar="TEXT", help="Of the games' luck.")] = "0",
+    as_json: JsonOption = False,
+) -> None:
+    """Let bots play many games, and measure rally length, the server's edge and how rallies end."""
+    with as_usage():
+        level = read_level(level)
+    base, change = _settings(pairs), _settings(vs)
+    setups = [Setup.of(game, base), *([Setup.of(game, base | change)] if change else [])]
+    with workers.executor() as executor, terminal.progress("Playing") as progress:
+        found = analysis.simulate(
+            setups, games, executor, level=level, seed=seed, progress=progress
+        )
+    if as_json:
+        settings = [setup.settings for setup in setups]
+        about = {"game": setups[0].game.name, "settings": settings, "seed": seed}
+        terminal.say_json(about | msgspec.to_builtins(found))
+        return
+    title = words.game_text(setups[0].game.name, setups[0].settings)
+    terminal.say(terminal.heading(f"{title}: {games:,} games between {level} bots, 95% intervals"))
+    rows = [_row(measure) for measure in found.measures]
+    if change:
+        # One setting can change another's default.
+        changed = [n for n, text in setups[1].settings.items() if text != setups[0].settings[n]]
+        names = [" ".join(f"{n}={s.settings[n]}" for n in changed or change) for s in setups]
+        rows.insert(0, ["", *map(terminal.faint, names), terminal.faint("difference")])
+    terminal.say(*terminal.columns(rows, indent=2))
+    if change:
+        terminal.say(terminal.faint("  * more than chance. Both had the same luck, game for game."))
+    if stopped := sum(found.unfinished):
+        terminal.say(f"  {words.counted(stopped, 'game')} did not end in {MAX_EVENTS:,} steps.")
+
+
+def _settings(pairs: list[str] | None) -> dict[str, str]:
+    settings, labels = settings_and_labels(pairs or [])
+    if labels:
+        raise WrongUsage(f"`{min(labels)}` is a label, and a simulation stores no match.")
+    return settings
+
+
+def _row(measure: Measure) -> list[terminal.Line]:
+    def text(estimate: Estimate, sign: str = "") -> str:
+        scale, unit, digits = (100, "%", 1) if measure.is_share else (1, "", 2)
+        p, low, high = (f"{scale * x:{sign}.{digits}f}" for x in msgspec.structs.astuple(estimate))
+        return f"{p + unit:>6} ({low} to {high})"
+
+    row: list[terminal.Line] = [measure.name, *map(text, measure.values)]
+    if gap := measure.difference:
+        row.append(text(gap, "+") + " *" * (gap.low > 0 or gap.high < 0))
+    return row

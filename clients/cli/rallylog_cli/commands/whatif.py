@@ -1,0 +1,183 @@
+"""`rallylog whatif`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+import typer
+from rich.text import Text
+
+from rallylog_cli import boards, terminal, words
+from rallylog_cli.connecting import Where
+from rallylog_cli.failures import WrongUsage, as_usage
+from rallylog_cli.showing import JsonOption
+from rallylog_cli.sources import PartialOption, Source, SourceArgument, is_file, open_source
+from rallylog_cli.workers import Workers
+from rallylog_engine import CHANCE, Detail, Reason, Refusal, State, View
+from rallylog_engine.game import other_side, side_of
+from rallylog_replay.analysis import Comparison, Estimate, Option, WhatIf
+from rallylog_replay.analysis.reviewing import judge
+from rallylog_replay.analysis.whatif import DEFAULT_ROLLOUTS
+from rallylog_replay.rallies import rally_of
+
+_INTERRUPTED = 130
+_ROWS = 12
+
+
+def whatif(
+    source: SourceArgument,
+    workers: Workers,
+    where: Where,
+    at: Annotated[
+        int | None, typer.Option(min=0, metavar="STEP", help="The decision after this step.")
+    ] = None,
+    rally: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="This rally's costliest decision.")
+    ] = None,
+    seat: Annotated[
+        str | None, typer.Option("--seat", metavar="SEAT", help="Only this seat's, or this side's.")
+    ] = None,
+    tap: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TAPS", help="An option to roll out: 'shot lob; finesse 5'."),
+    ] = None,
+    rollouts: Annotated[
+        int, typer.Option(min=1, max=10**7, metavar="N", help="For each of the best taps.")
+    ] = DEFAULT_ROLLOUTS,
+    seed: Annotated[str, typer.Option(metavar="TEXT", help="Of the rollouts' luck.")] = "0",
+    every: Annotated[bool, typer.Option("--all", help=f"Not just the best {_ROWS}.")] = False,
+    partial: PartialOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare the taps that were open: each one's chance to win the rally and the game.
+
+    It uses only what the seat knew. Ctrl-C prints what is known so far.
+    """
+    if (at is None) == (rally is None):
+        raise WrongUsage("Say which decision, with either --at STEP or --rally N.")
+    with open_source(source, where, partial) as opened:
+        line = opened.line(Detail.POSITION)
+    with as_usage():
+        seats = opened.setup.seats_named(seat) if seat else None
+    step = _costliest(opened, line, rally, seats) if rally else _check(line, at or 0, seats)
+    study = study_of(opened, line, step, asked=tap or [], rollouts=rollouts, seed=seed)
+    try:
+        with workers.executor() as executor, terminal.progress("Rolling out") as progress:
+            study.run(executor, progress)
+    except KeyboardInterrupt:
+        terminal.tell("Stopped early. These figures are rougher, and may flatter the first tap.")
+    comparison = study.comparison()
+
+    flags = ["--partial"] * partial + ([] if is_file(source) else where.flags())
+    branch = terminal.command_line("branch", source, "--at", step, *_opponent(comparison), *flags)
+    if as_json:
+        about = {"source": source, "step": step, "seed": seed, "branch": branch}
+        terminal.say_json(about | msgspec.to_builtins(comparison))
+    else:
+        terminal.say(*boards.draw(opened.setup, line[step], with_taps=False), "")
+        terminal.say(*comparison_lines(comparison, step, None if every else _ROWS), "")
+        terminal.say(f"To play `{comparison.options[0].tap}` yourself:", f"  {branch}")
+    if not comparison.finished:
+        raise typer.Exit(_INTERRUPTED)
+
+
+def study_of(
+    source: Source, line: list[View], step: int, *, asked: list[str], rollouts: int, seed: str
+) -> WhatIf:
+    played = line[step + 1].tap if step + 1 < len(line) else None
+    states = [_position(view) for view in line[: step + 1]]
+    return WhatIf(
+        source.setup.game, states, played=played, asked=asked, rollouts=rollouts, seed=seed
+    )
+
+
+def _position(view: View) -> State:
+    assert view.position is not None
+    return view.position
+
+
+def _check(line: list[View], step: int, seats: tuple[str, ...] | None) -> int:
+    if step >= len(line):
+        last = len(line) - 1
+        raise Refusal(Reason.NO_STEP, f"There is no step {step}: the line has steps 0 to {last}.")
+    view = line[step]
+    if view.next in (None, CHANCE) or (seats and view.next not in seats):
+        turns = [v.step for v in line if len(v.legal) > 1 and (not seats or v.next in seats)]
+        near = [*[n for n in turns if n < step][-1:], *[n for n in turns if n > step][:1]]
+        hint = f" Try {' or '.join(f'--at {n}' for n in near)}." if near else ""
+        what = {None: "the match is over", CHANCE: "comes a draw"}.get(
+            view.next, f"{view.next} taps"
+        )
+        raise Refusal(Reason.NO_STEP, f"After step {step} {what}.{hint}")
+    if not view.legal:
+        raise Refusal(Reason.SECRET, f"What {view.next} knew is secret until the match ends.")
+    return step
+
+
+def _costliest(source: Source, line: list[View], rally: int, seats: tuple[str, ...] | None) -> int:
+    losses = {}
+    for step in rally_of(line, rally):
+        before = line[step - 1]
+        is_wanted = before.legal and (not seats or before.next in seats)
+        if is_wanted and (
+            decision := judge(source.setup.game, _position(before), line[step].tap or "")
+        ):
+            losses[before.step] = (decision.loss.game, decision.loss.rally)
+    if not losses:
+        who = " or ".join(seats) if seats else "a seat that you can see"
+        raise Refusal(Reason.NO_STEP, f"Rally {rally} has no choice that was made by {who}.")
+    return max(losses, key=losses.__getitem__)
+
+
+def _opponent(comparison: Comparison) -> list[str]:
+    return ["--bot", f"{other_side(comparison.seat)}=strong"]
+
+
+def comparison_lines(comparison: Comparison, step: int, most: int | None) -> Iterator[Text]:
+    options, side = comparison.options, words.SIDE_NAMES[side_of(comparison.seat)]
+    shown = [o for n, o in enumerate(options) if most is None or n < most or o.played or o.asked]
+    yield terminal.heading(
+        f"{comparison.seat}'s options after step {step}, with {side}'s chance in %"
+    )
+    headings = map(terminal.faint, ("tap", "rally", "(95%)", "game", "(95%)", "", "then"))
+    yield from terminal.columns([list(headings), *map(_row, shown)], right=(1, 3), indent=2)
+    if len(shown) < len(options):
+        yield terminal.faint(f"  and {len(options) - len(shown)} more, which --all shows")
+    yield Text()
+    yield from map(Text, terminal.wrapped(_verdict(options)))
+    notes = []
+    if rollouts := max(option.rollouts for option in options):
+        notes.append(f"Up to {rollouts:,} rollouts a tap, played by {comparison.policy}.")
+    if any(option.method == "evaluator" for option in shown):
+        notes.append("~ marks the evaluator's figure; --tap rolls such a tap out in full.")
+    yield from map(terminal.faint, terminal.wrapped(" ".join(notes)))
+
+
+def _row(option: Option) -> list[terminal.Line]:
+    def figure(estimate: Estimate) -> list[terminal.Line]:
+        p = f"{'~' * (option.method == 'evaluator')}{100 * estimate.p:.1f}"
+        span = f"{100 * estimate.low:.1f}-{100 * estimate.high:.1f}"
+        return [p, terminal.faint("exact" if option.method == "exact" else span)]
+
+    mark = "played" if option.played else "asked" if option.asked else ""
+    then = "; ".join(option.then).replace(f"{CHANCE} ", "if ")
+    tap = boards.colored_tap(option.tap, option.color)
+    return [tap, *figure(option.rally), *figure(option.game), Text(mark, "bold"), then]
+
+
+def _verdict(options: list[Option]) -> str:
+    best, close = options[0], [option.tap for option in options if option.close]
+    if len(options) == 1:
+        return f"`{best.tap}` is the only tap."
+    verdict = f"`{best.tap}` is best."
+    if close:
+        others = ", ".join(f"`{tap}`" for tap in close[:3])
+        others += f" and {len(close) - 3} more" if len(close) > 3 else ""
+        verdict = f"`{best.tap}` comes first, but can't be told apart from {others}."
+    for option in options[1:]:
+        if (option.played or option.asked) and not option.close:
+            rally, game = best.rally.p - option.rally.p, best.game.p - option.game.p
+            verdict += (
+                f" `{option.tap}` gives up {rally:.1%} of the rally and {game:.1%} of the game."
+            )
+    return verdict

@@ -1,0 +1,25 @@
+"""What each choice was worth, and how much of a result was luck. The server never loads this.
+
+The heavy work goes to the `concurrent.futures.Executor` that a caller hands in. A result depends
+on its seed alone, never on how many workers there are or which of them finishes first.
+"""
+
+from rallylog_replay.analysis.figures import Figures
+from rallylog_replay.analysis.intervals import Estimate
+from rallylog_replay.analysis.reviewing import Decision, Review, ReviewedStep, review
+from rallylog_replay.analysis.simulating import Simulation, simulate
+from rallylog_replay.analysis.whatif import Comparison, Option, WhatIf
+
+__all__ = [
+    "Comparison",
+    "Decision",
+    "Estimate",
+    "Figures",
+    "Option",
+    "Review",
+    "ReviewedStep",
+    "Simulation",
+    "WhatIf",
+    "review",
+    "simulate",
+]

@@ -1,0 +1,72 @@
+"""The usual match figures, counted from a line."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from rallylog_engine import CHANCE, Game, Step
+from rallylog_engine.game import SIDES, other_side, side_of
+
+
+class PlayedRally(Struct, frozen=True):
+    first_step: int
+    last_step: int
+    server: str
+    shots: int
+    winner: str | None
+    reason: str
+
+
+class SideFigures(Struct, frozen=True):
+    rallies_won: int
+    served: int
+    won_on_serve: int
+    aces: int
+    faults: int
+    shots_by_color: dict[str, int]
+
+
+class Figures(Struct, frozen=True):
+    rallies: list[PlayedRally]
+    endings: dict[str, int]
+    sides: dict[str, SideFigures]
+
+
+def played_rallies(game: Game[Any], steps: Iterable[Step]) -> Iterator[PlayedRally]:
+    """The finished rallies among a line's steps from 0."""
+    began, server, shots = 0, "", 0
+    for step in steps:
+        state = step.state
+        # An ace is a shot too, although no ball flies.
+        shots = max(shots, game.shots(state), 1)
+        if state.rally and step.number:
+            rally = state.rally
+            yield PlayedRally(began + 1, step.number, server, shots, rally.winner, rally.reason)
+        if state.rally or not step.number:
+            began, server, shots = step.number, game.server(state), 0
+
+
+def figures_of(game: Game[Any], line: Step) -> Figures:
+    steps = line.since(0)
+    rallies = list(played_rallies(game, steps))
+    colors: dict[str, Counter[str]] = {side: Counter() for side in SIDES}
+    for step in steps:
+        if step.previous and step.by and step.by != CHANCE:
+            aims = game.aims(step.previous.state)
+            colors[side_of(step.by)].update(aim.color for aim in aims if aim.tap == step.tap)
+
+    def of_side(side: str) -> SideFigures:
+        won = [rally for rally in rallies if rally.winner == side]
+        return SideFigures(
+            rallies_won=len(won),
+            served=sum(rally.server == side for rally in rallies),
+            won_on_serve=sum(rally.server == side for rally in won),
+            aces=sum(rally.reason == "ace" for rally in won),
+            faults=sum(r.winner == other_side(side) and r.reason in game.faults for r in rallies),
+            shots_by_color=dict(colors[side].most_common()),
+        )
+
+    endings = Counter(rally.reason for rally in rallies)
+    return Figures(rallies, dict(endings.most_common()), {side: of_side(side) for side in SIDES})

@@ -1,0 +1,72 @@
+"""95% intervals."""
+
+from collections.abc import Sequence
+from math import inf, sqrt
+from statistics import NormalDist, fmean, stdev
+
+from msgspec import Struct
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(Struct, frozen=True):
+    p: float
+    low: float
+    high: float
+
+    @classmethod
+    def exactly(cls, p: float) -> "Estimate":
+        return cls(p, p, p)
+
+    def moved_to(self, p: float) -> "Estimate":
+        """Another best guess. The interval only grows, so it holds at least as often."""
+        return Estimate(p, min(self.low, p), max(self.high, p))
+
+    def within(self, low: float, high: float) -> "Estimate":
+        return Estimate(*(min(max(x, low), high) for x in (self.p, self.low, self.high)))
+
+
+def _t(samples: int) -> float:
+    """Student's t for this many samples: tabled for a few, then by Cornish-Fisher."""
+    free = samples - 1
+    if free < 5:
+        return (inf, 12.706, 4.303, 3.182, 2.776)[free]
+    return (
+        Z
+        + (Z**3 + Z) / (4 * free)
+        + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * free**2)
+        + (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / (384 * free**3)
+    )
+
+
+def mean_of(values: Sequence[float]) -> Estimate:
+    mean, count = fmean(values), len(values)
+    margin = _t(count) * stdev(values) / sqrt(count) if count > 1 else inf
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def share_of(wins: float, tries: int) -> Estimate:
+    """Wilson's interval, which stays honest when nearly all tries go one way."""
+    p, pull = wins / tries, Z * Z / tries
+    centre = (p + pull / 2) / (1 + pull)
+    margin = Z * sqrt((p * (1 - p) + pull / 4) / tries) / (1 + pull)
+    return Estimate(p, min(p, max(0.0, centre - margin)), max(p, min(1.0, centre + margin)))
+
+
+def mean_between(values: Sequence[float], worst: float, best: float) -> Estimate:
+    """As Agresti and Coull do for a share, two more of each extreme go into the interval."""
+    padded = [*values, worst, worst, best, best]
+    margin, centre = Z * stdev(padded) / sqrt(len(padded)), fmean(padded)
+    return Estimate(centre, centre - margin, centre + margin).moved_to(fmean(values)).within(0, 1)
+
+
+def ratio_terms(tops: Sequence[float], bottoms: Sequence[float]) -> list[float]:
+    """Values, one a game, whose mean is the ratio of the sums and whose spread is its error.
+
+    The rallies of one game are not independent, so games are the samples.
+    """
+    scale = fmean(bottoms) or 1.0
+    ratio = fmean(tops) / scale
+    return [
+        ratio + (top - ratio * bottom) / scale for top, bottom in zip(tops, bottoms, strict=True)
+    ]

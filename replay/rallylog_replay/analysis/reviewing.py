@@ -1,0 +1,182 @@
+"""A whole line judged by look-ahead: what each decision lost, and what each draw gave."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from rallylog_engine import CHANCE, Game, State, Step
+from rallylog_engine.game import SIDES, side_of
+from rallylog_engine.strategy import Chances
+from rallylog_replay.analysis.counting import rally_share
+from rallylog_replay.analysis.figures import Figures, figures_of
+from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
+
+Grade = Literal["inaccuracy", "mistake", "blunder"]
+
+# By the chance of the rally that was lost, so that a grade means the same at any score.
+GRADES: dict[Grade, float] = {"blunder": 0.20, "mistake": 0.10, "inaccuracy": 0.05}
+_TURNING_POINTS = 3
+_BATCH = 40
+
+
+class Worth(Struct, frozen=True):
+    """A chance, or a change in one, to win the rally and the game."""
+
+    rally: float
+    game: float
+
+
+class Decision(Struct, frozen=True):
+    """A tap that was not forced, judged on what its seat knew."""
+
+    best: str
+    loss: Worth
+    grade: Grade | None
+    choices: int
+
+
+class Luck(Struct, frozen=True):
+    """What a draw gave to the seat that it was drawn for."""
+
+    seat: str
+    gain: Worth
+
+
+class ReviewedStep(Struct, frozen=True):
+    """`south` is South's chance after the step."""
+
+    step: int
+    rally: int
+    by: str | None
+    tap: str | None
+    south: Worth
+    decision: Decision | None = None
+    luck: Luck | None = None
+
+
+class SeatReview(Struct, frozen=True):
+    decisions: int
+    loss_per_decision: Worth
+    loss: Worth
+    grades: dict[Grade, int]
+    draws: int
+    luck: Worth
+
+
+class TurningPoint(Struct, frozen=True):
+    """A rally that moved South's chance of the game the most, and the step that did most of it."""
+
+    rally: int
+    before: float
+    after: float
+    step: int
+
+
+class Review(Struct, frozen=True):
+    steps: list[ReviewedStep]
+    seats: dict[str, SeatReview]
+    turning_points: list[TurningPoint]
+    figures: Figures
+
+    def luck_of(self, side: str) -> float:
+        """In chances of the game, with the other side's luck taken off."""
+        return sum(s.luck.game * (1 if seat[0] == side else -1) for seat, s in self.seats.items())
+
+    def skill_of(self, side: str) -> float:
+        """How much more of the game the other side's decisions lost."""
+        return sum(s.loss.game * (-1 if seat[0] == side else 1) for seat, s in self.seats.items())
+
+
+class _Job(NamedTuple):
+    game: Game[Any]
+    states: list[State]
+    taps: list[str | None]  # what came after each
+
+
+def judge(game: Game[Any], state: State, tap: str) -> Decision | None:
+    """None if the tap was forced, or was chance."""
+    seat = state.next or CHANCE
+    if len(game.legal(state)) < 2:
+        return None
+    options = game.strategy().options(game.seen_by(state, (seat,)))
+    worth = {each: chances.of(side_of(seat)) for each, chances in options.items()}
+    best = max(worth, key=lambda each: (worth[each].game, worth[each].rally, each == tap))
+    rally, lost_game = (max(0.0, a - b) for a, b in zip(worth[best], worth[tap], strict=True))
+    grade = next((grade for grade, least in GRADES.items() if rally >= least), None)
+    return Decision(best, Worth(rally, lost_game), grade, len(options))
+
+
+def _look_at(job: _Job) -> list[tuple[Chances, Decision | None]]:
+    game, chances = job.game, job.game.strategy().chances
+    return [
+        (chances(state), judge(game, state, tap) if tap else None)
+        for state, tap in zip(job.states, job.taps, strict=True)
+    ]
+
+
+def review(
+    game: Game[Any], line: Step, executor: Executor, progress: Progress = no_progress
+) -> Review:
+    """`review(record.setup.game, record.line, executor)`. The line must hide nothing."""
+    steps = line.since(0)
+    taps = [*(step.tap for step in steps[1:]), None]
+    jobs = [
+        _Job(game, [steps[n].state for n in numbers], [taps[n] for n in numbers])
+        for numbers in batches(len(steps), _BATCH)
+    ]
+    looks = [look for batch in in_order(executor, _look_at, jobs, progress) for look in batch]
+    reviewed = list(_reviewed(game, steps, looks))
+    seats = {seat: _seat_review(seat, reviewed) for seat in game.seats(line.state)}
+    return Review(reviewed, seats, _turning_points(reviewed), figures_of(game, line))
+
+
+def _reviewed(
+    game: Game[Any], steps: list[Step], looks: list[tuple[Chances, Decision | None]]
+) -> Iterator[ReviewedStep]:
+    yield ReviewedStep(0, 1, None, None, Worth(*looks[0][0]))
+    rally = 1
+    for step, (before, decision), (after, _) in zip(steps[1:], looks, looks[1:], strict=False):
+        if step.state.rally:
+            after = Chances(rally_share(step.state, SIDES[0]), after.game)
+        luck = None
+        if step.by == CHANCE and step.previous:
+            seat = game.draw(step.previous.state).seat
+            gains = zip(after.of(side_of(seat)), before.of(side_of(seat)), strict=True)
+            luck = Luck(seat, Worth(*(new - old for new, old in gains)))
+        yield ReviewedStep(step.number, rally, step.by, step.tap, Worth(*after), decision, luck)
+        rally += bool(step.state.rally)
+
+
+def _total(parts: Sequence[Worth], divisor: int = 1) -> Worth:
+    return Worth(sum(p.rally for p in parts) / divisor, sum(p.game for p in parts) / divisor)
+
+
+def _seat_review(seat: str, steps: list[ReviewedStep]) -> SeatReview:
+    decisions = [step.decision for step in steps if step.decision and step.by == seat]
+    gains = [step.luck.gain for step in steps if step.luck and step.luck.seat == seat]
+    losses, grades = [each.loss for each in decisions], Counter(each.grade for each in decisions)
+    return SeatReview(
+        decisions=len(decisions),
+        loss_per_decision=_total(losses, len(losses) or 1),
+        loss=_total(losses),
+        grades={grade: grades[grade] for grade in reversed(GRADES)},
+        draws=len(gains),
+        luck=_total(gains),
+    )
+
+
+def _turning_points(steps: list[ReviewedStep]) -> list[TurningPoint]:
+    rallies: dict[int, list[int]] = {}
+    for step in steps[1:]:
+        rallies.setdefault(step.rally, []).append(step.step)
+    chance = [step.south.game for step in steps]
+    points = []
+    for rally, numbers in rallies.items():
+        before, after = chance[numbers[0] - 1], chance[numbers[-1]]
+        swings = {n: (chance[n] - chance[n - 1]) * (after - before) for n in numbers}
+        points.append(TurningPoint(rally, before, after, max(swings, key=swings.__getitem__)))
+    points.sort(key=lambda point: abs(point.after - point.before), reverse=True)
+    return sorted(points[:_TURNING_POINTS], key=lambda point: point.rally)

@@ -1,0 +1,113 @@
+"""What a choice of settings does to the game, measured on games between bots."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from rallylog_engine import Setup
+from rallylog_engine.bots import choose
+from rallylog_engine.game import SIDES
+from rallylog_engine.limits import MAX_EVENTS
+from rallylog_replay.analysis.figures import played_rallies
+from rallylog_replay.analysis.intervals import Estimate, mean_of, ratio_terms, share_of
+from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
+from rallylog_replay.analysis.selfplay import play
+
+_MOST_JOBS = 200
+
+
+class Measure(Struct, frozen=True):
+    """`values` has one for each setup; `difference` is the second's less the first's."""
+
+    name: str
+    is_share: bool
+    values: list[Estimate]
+    difference: Estimate | None
+
+
+class Simulation(Struct, frozen=True):
+    games: int
+    level: str
+    unfinished: list[int]  # for each setup, the games that were stopped at a match's size limit
+    measures: list[Measure]
+
+
+class _Tally(NamedTuple):
+    finished: bool
+    first_server_won: bool
+    rallies: int
+    shots: int
+    won_by_server: int
+    endings: Counter[str]
+
+
+def _play_games(job: tuple[Setup, str, str, range]) -> list[_Tally]:
+    setup, level, seed, numbers = job
+    game, tallies = setup.game, []
+    bots = dict.fromkeys(SIDES, partial(choose, game, level))
+    for number in numbers:
+        steps = list(islice(play(setup, bots, f"{seed}/{number}"), MAX_EVENTS))
+        rallies, winner = list(played_rallies(game, steps)), steps[-1].state.winner
+        tallies.append(
+            _Tally(
+                finished=winner is not None,
+                first_server_won=winner == game.server(steps[0].state),
+                rallies=len(rallies),
+                shots=sum(rally.shots for rally in rallies),
+                won_by_server=sum(rally.winner == rally.server for rally in rallies),
+                endings=Counter(rally.reason for rally in rallies),
+            )
+        )
+    return tallies
+
+
+def simulate(
+    setups: Sequence[Setup],
+    games: int,
+    executor: Executor,
+    *,
+    level: str = "casual",
+    seed: str = "0",
+    progress: Progress = no_progress,
+) -> Simulation:
+    """One setup, or two to compare. Game n has the same luck under both."""
+    parts = batches(games, games // _MOST_JOBS + 1)
+    jobs = [(setup, level, seed, numbers) for setup in setups for numbers in parts]
+    tallies = [each for batch in in_order(executor, _play_games, jobs, progress) for each in batch]
+    runs = [tallies[start : start + games] for start in range(0, len(tallies), games)]
+    endings = sum((tally.endings for tally in tallies), Counter[str]())
+
+    def share_ended(reason: str) -> Measure:
+        return _measure(f"ended: {reason}", True, runs, lambda t: (t.endings[reason], t.rallies))
+
+    measures = [
+        _measure("shots a rally", False, runs, lambda t: (t.shots, t.rallies)),
+        _measure("rallies a game", False, runs, lambda t: (t.rallies, 1)),
+        _measure("rallies won by the server", True, runs, lambda t: (t.won_by_server, t.rallies)),
+        _measure(
+            "games won by the first server", True, runs, lambda t: (t.first_server_won, t.finished)
+        ),
+        *(share_ended(reason) for reason, _ in endings.most_common()),
+    ]
+    return Simulation(games, level, [sum(not t.finished for t in run) for run in runs], measures)
+
+
+def _measure(
+    name: str, is_share: bool, runs: list[list[_Tally]], ratio: Callable[[_Tally], tuple[int, int]]
+) -> Measure:
+    values, terms = [], []
+    for run in runs:
+        tops, bottoms = zip(*map(ratio, run), strict=True)
+        terms.append(ratio_terms(tops, bottoms))
+        value = mean_of(terms[-1])
+        if is_share and (max(bottoms) == 1 or value.low == value.high):
+            # One try a game, or no spread at all: then the count says more than the spread does.
+            value = share_of(sum(tops), sum(bottoms) or 1)
+        values.append(value.within(0, 1 if is_share else float("inf")))
+    difference = mean_of([b - a for a, b in zip(*terms, strict=True)]) if len(runs) == 2 else None
+    return Measure(name, is_share, values, difference)
