@@ -80,7 +80,9 @@ class PickleballStrategy:
 
 @lru_cache(maxsize=2)
 def _evaluator(doubles: bool) -> Evaluator:
-    return Evaluator(Weights(*(weights.DOUBLES if doubles else weights.SINGLES)))
+    if doubles:
+        return Evaluator(Weights(weights.DOUBLES_SHOT, weights.DOUBLES_WAIT, weights.DOUBLES_STOCK))
+    return Evaluator(Weights(weights.SINGLES_SHOT, weights.SINGLES_WAIT, weights.SINGLES_STOCK))
 
 
 def _serve(state: Pickleball) -> float:
