@@ -15,6 +15,7 @@ from rallylog_cli.option_groups import with_groups_spread
 # section: {command: (module:function, summary)}. Listed here so that --help imports none of them.
 SECTIONS = {
     "Play": {
+        "play": ("play:play", "Open the game in this terminal: the menu, or one match."),
         "demo": ("demo:demo", "Watch the whole tour: play, undo, replay, branch, audit."),
         "new": ("starting:new", "Start a match."),
         "join": ("starting:join", "Take the seat that an invite is for."),
@@ -97,7 +98,7 @@ def rallylog(
 ) -> None:
     """Tabletop pickleball and dice tennis, where a match is its log.
 
-    Start with `rallylog demo`. Options follow the command: `rallylog new --help`.
+    With no command it opens the game. Options follow the command.
     """
     if context.invoked_subcommand is None:
         typer.echo(context.get_help())
@@ -108,8 +109,9 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    has_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     try:
-        app(prog_name="rallylog")
+        app(sys.argv[1:] or ["play"] * has_terminal, prog_name="rallylog")
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as failure:

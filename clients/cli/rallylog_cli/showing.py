@@ -1,5 +1,6 @@
 """A view, printed for people or as JSON."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,8 +11,13 @@ from rallylog_engine import View
 
 if TYPE_CHECKING:
     from rallylog_cli.sources import Source
+    from rallylog_replay.analysis import Review
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+
+HtmlOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write a page to step through and to share.")
+]
 
 _LUCK = {"secret": "luck secret", "chosen": "luck from a chosen seed", "given": "luck given"}
 
@@ -62,3 +68,12 @@ def show_view(source: "Source", view: View, as_json: bool) -> None:
     terminal.say("", *boards.draw(source.setup, view))
     if view.offer:
         terminal.say("", Text(words.offer_text(view), "bold yellow"))
+
+
+def write_page(source: "Source", path: Path, review: "Review | None" = None) -> None:
+    # Imported late: few commands need the templates.
+    from rallylog_cli.pages import save_page
+
+    save_page(source, path, review, source.flags)
+    if str(path) != "-":
+        terminal.tell(f"Saved the page as {path}. Open it in a browser.")

@@ -2,7 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
@@ -112,6 +112,7 @@ class Source(ABC):
     name: str
     setup: Setup
     labels: dict[str, str]
+    flags: Sequence[str] = ()  # what a next command needs, besides the name, to read the same
 
     @abstractmethod
     def view(self, at: int | None = None) -> View: ...
@@ -213,7 +214,9 @@ class MatchSource(Source):
 def open_match(name: str, where: Where) -> Iterator[MatchSource]:
     match = match_id(name)
     with where.connect() as client:
-        yield MatchSource(client, match)
+        source = MatchSource(client, match)
+        source.flags = where.flags()
+        yield source
 
 
 @contextmanager
@@ -224,4 +227,6 @@ def open_source(name: str, where: Where, partial: bool) -> Iterator[Source]:
     elif (file := read_file(name)).format == "archive":
         yield ArchiveSource(file)
     else:
-        yield RecordSource(name, read_record_file(file, partial))
+        record = RecordSource(name, read_record_file(file, partial))
+        record.flags = ["--partial"] * partial
+        yield record

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from rallylog_cli import boards, terminal, words
 from rallylog_cli.connecting import Where
-from rallylog_cli.showing import JsonOption, show_view, step_json
+from rallylog_cli.showing import HtmlOption, JsonOption, show_view, step_json, write_page
 from rallylog_cli.sources import PartialOption, SourceArgument, open_source
 from rallylog_engine import CHANCE, View
 from rallylog_replay.rallies import rallies_of, rally_of
@@ -34,12 +34,20 @@ def replay(
     rally: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only this rally, counted from 1.")
     ] = None,
+    html: HtmlOption = None,
     partial: PartialOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Print the line, rally by rally, with step numbers."""
     with open_source(source, where, partial) as opened:
         line = opened.line()
+        if html:
+            start = rally_of(line, rally)[0] - 1 if rally else None
+            write_page(opened, html)
+            if start is not None:
+                terminal.tell(f"The page has the whole line. Rally {rally} follows step {start}.")
+            if not as_json:
+                return
     rallies = {rally: rally_of(line, rally)} if rally else dict(enumerate(rallies_of(line), 1))
     if as_json:
         shown = [line[step] for step in rallies[rally]] if rally else line

@@ -10,8 +10,8 @@ from rich.text import Text
 from rallylog_cli import terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage
-from rallylog_cli.showing import JsonOption
-from rallylog_cli.sources import PartialOption, Source, is_file, open_source
+from rallylog_cli.showing import HtmlOption, JsonOption, write_page
+from rallylog_cli.sources import PartialOption, Source, open_source
 from rallylog_cli.workers import Workers
 from rallylog_engine import View
 from rallylog_engine.game import SIDES
@@ -35,6 +35,7 @@ def review(
     every: Annotated[
         bool, typer.Option("--all", help=f"Every graded decision, not just the worst {_WORST}.")
     ] = False,
+    html: HtmlOption = None,
     partial: PartialOption = False,
     as_json: JsonOption = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each step.")] = False,
@@ -42,23 +43,23 @@ def review(
     """Grade every decision, measure every draw's luck, and find the turning points."""
     if as_json and as_csv:
         raise WrongUsage("Give --json or --csv, not both.")
-    matches = []
-    for name in names:
-        with open_source(name, where, partial) as source:
-            matches.append((source, source.steps(), source.view()))
-    if as_csv:
-        terminal.say_csv([_CSV_HEADINGS])
+    if html and len(names) > 1:
+        raise WrongUsage("--html writes one page, so give one SOURCE.")
     with workers.executor() as executor:
-        for number, (source, line, last) in enumerate(matches):
-            with terminal.progress("Reviewing") as progress:
-                found = analysis.review(source.setup.game, line, executor, progress)
+        for number, name in enumerate(names):
+            with open_source(name, where, partial) as source:
+                line, last = source.steps(), source.view()
+                with terminal.progress("Reviewing") as progress:
+                    found = analysis.review(source.setup.game, line, executor, progress)
+                if html:
+                    write_page(source, html, found)
             if as_json:
                 terminal.say_json(_json(source, found))
             elif as_csv:
-                terminal.say_csv(_csv_row(source.name, step) for step in found.steps)
-            else:
-                flags = ["--partial"] * partial + ([] if is_file(source.name) else where.flags())
-                terminal.say(*[""] * bool(number), *_report(source, last, found, every, flags))
+                rows = [_csv_row(source.name, step) for step in found.steps]
+                terminal.say_csv(rows if number else [_CSV_HEADINGS, *rows])
+            elif not html:
+                terminal.say(*[""] * bool(number), *_report(source, last, found, every))
 
 
 def _json(source: Source, found: Review) -> dict[str, Any]:
@@ -75,9 +76,7 @@ def _csv_row(name: str, step: ReviewedStep) -> list[object]:
     ]
 
 
-def _report(
-    source: Source, last: View, found: Review, every: bool, flags: list[str]
-) -> Iterator[terminal.Line]:
+def _report(source: Source, last: View, found: Review, every: bool) -> Iterator[terminal.Line]:
     ending = words.result_text(last.result) if last.result else "The match is not over."
     yield terminal.heading(words.title_text(source.setup, source.labels))
     yield f"{source.name}: {last.score}. {ending}"
@@ -96,7 +95,7 @@ def _report(
     if graded:
         yield from ["", "To look closer at the costliest:"]
         yield "  " + terminal.command_line(
-            "whatif", source.name, "--at", graded[0].step - 1, *flags
+            "whatif", source.name, "--at", graded[0].step - 1, *source.flags
         )
 
 

@@ -11,7 +11,7 @@ from rallylog_cli import boards, terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.showing import JsonOption
-from rallylog_cli.sources import PartialOption, Source, SourceArgument, is_file, open_source
+from rallylog_cli.sources import PartialOption, Source, SourceArgument, open_source
 from rallylog_cli.workers import Workers
 from rallylog_engine import CHANCE, Detail, Reason, Refusal, State, View
 from rallylog_engine.game import other_side, side_of
@@ -68,8 +68,9 @@ def whatif(
         terminal.tell("Stopped early. These figures are rougher, and may flatter the first tap.")
     comparison = study.comparison()
 
-    flags = ["--partial"] * partial + ([] if is_file(source) else where.flags())
-    branch = terminal.command_line("branch", source, "--at", step, *_opponent(comparison), *flags)
+    branch = terminal.command_line(
+        "branch", source, "--at", step, *_opponent(comparison), *opened.flags
+    )
     if as_json:
         about = {"source": source, "step": step, "seed": seed, "branch": branch}
         terminal.say_json(about | msgspec.to_builtins(comparison))
