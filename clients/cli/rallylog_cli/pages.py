@@ -1,0 +1,63 @@
+"""A source, saved as its replay page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rallylog_cli import receipts, terminal
+from rallylog_cli.saving import save
+from rallylog_cli.sources import MatchSource, Source
+from rallylog_engine import Detail, Reason, Refusal
+from rallylog_replay import Archive, Verdict, audit, read_archive
+from rallylog_replay.page import Replay, render_page
+
+if TYPE_CHECKING:
+    from rallylog_replay.analysis import Review
+
+
+def save_page(
+    source: Source, path: Path, review: "Review | None" = None, flags: Sequence[str] = ()
+) -> None:
+    """`flags` are the options that a suggested command needs after the source's name."""
+    try:
+        replay, verdict = _audited(source)
+    except Refusal as refusal:
+        if refusal.reason is not Reason.SECRET or not isinstance(source, MatchSource):
+            raise
+        replay, verdict = _as_the_caller_sees(source), None
+    html = render_page(replay, verdict, review, source=_name_to_type(source), flags=flags)
+    # A file's name need not be Unicode.
+    save(path, html.encode(errors="replace"))
+    if verdict and not verdict.ok:
+        terminal.tell(f"Warning: the audit failed at event {verdict.seq}. {verdict.reason}")
+    last = replay.line[-1]
+    if source.setup.game.has_secrets and last.seats and not last.result:
+        terminal.tell("Warning: the match is not over, and the page shows your secrets.")
+
+
+def _audited(source: Source) -> tuple[Replay, Verdict | None]:
+    """From one export, so that the verdict is on the very log that is shown."""
+    if (data := source.archive()) is None:
+        return Replay(source.setup, source.labels, source.line(Detail.POSITION)), None
+    archive = Archive(data, source.name)
+    is_copy = not isinstance(source, MatchSource) or source.summary.imported
+    verdict = audit(archive, receipts.kept(archive.match, archive.hash if is_copy else None))
+    return Replay.of_log(read_archive(data, source.name)), verdict
+
+
+def _as_the_caller_sees(match: MatchSource) -> Replay:
+    return Replay.of_events(
+        match.setup,
+        match.labels,
+        match.events(),
+        lambda seq, start: match.client.line(match.name, start, seq=seq),
+    )
+
+
+def _name_to_type(source: Source) -> str | None:
+    """None for a pipe, which no later command could read again."""
+    if isinstance(source, MatchSource):
+        return source.name
+    if source.name == "-" or not Path(source.name).expanduser().is_file():
+        return None
+    return f"./{source.name}" if source.name.startswith("-") else source.name

@@ -1,0 +1,65 @@
+"""What a page shows of a match: its line, and beside it the steps that were undone."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from rallylog_engine import Log, SeenEvent, Setup, View
+from rallylog_engine.events import Drawn, Tapped, Undone
+from rallylog_engine.views import Viewer, seen_event, view_of
+
+# The views from a step on, of the line as it stood after an event: `line_at(seq, step)`.
+LineAt = Callable[[int, int], Iterable[View]]
+
+
+class SideLine(Struct, frozen=True):
+    """Steps that stood last after event `seq`. `line` begins with the step that they followed."""
+
+    seq: int
+    line: Sequence[View]
+
+
+class Replay(Struct, frozen=True):
+    """`Replay(setup, labels, line)` suits a record. `line` has a position for every step from 0."""
+
+    setup: Setup
+    labels: Mapping[str, str]
+    line: Sequence[View]
+    side_lines: Sequence[SideLine] = ()
+
+    @classmethod
+    def of_log(cls, log: Log) -> "Replay":
+        """With nothing hidden, as whoever has the archive sees it."""
+        viewer = Viewer.of(log.now, "", imported=True)
+
+        def line_at(seq: int, start: int) -> list[View]:
+            match = log.at(seq)
+            return [view_of(match, viewer, step=step) for step in match.line.since(start)]
+
+        events = [seen_event(match, viewer) for match in log]
+        return cls.of_events(log.now.setup, log.now.created.labels, events, line_at)
+
+    @classmethod
+    def of_events(
+        cls, setup: Setup, labels: Mapping[str, str], events: Sequence[SeenEvent], line_at: LineAt
+    ) -> "Replay":
+        """As one viewer sees a match, up to the last of `events`."""
+        undone = [SideLine(seq, list(line_at(seq, step))) for seq, step in _undos(events).items()]
+        return cls(setup, labels, list(line_at(events[-1].seq, 0)), undone)
+
+    @property
+    def is_record(self) -> bool:
+        return not self.line[0].match
+
+
+def _undos(events: Iterable[SeenEvent]) -> dict[int, int]:
+    """The `seq` before each undo, and the step it went back to. Undos in a row count as one."""
+    undos: dict[int, int] = {}
+    before = None
+    for event in events:
+        if type(event.body) is Undone:
+            before = before or event.seq - 1
+            undos[before] = event.body.to_step
+        elif type(event.body) in (Tapped, Drawn):
+            before = None
+    return undos
