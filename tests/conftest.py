@@ -2,6 +2,7 @@
 
 import pytest
 
+from rallylog_server import serving_in_background
 from tests.support.redis_server import connect, running_redis
 
 
@@ -26,3 +27,10 @@ def sqlite_url(tmp_path):
 @pytest.fixture(params=["sqlite", "redis"])
 def store_url(request):
     return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
+def address(store_url):
+    """Of a server on a thread of this process."""
+    with serving_in_background(store_url) as bound:
+        yield bound

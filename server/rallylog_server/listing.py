@@ -11,7 +11,7 @@ from rallylog_engine.limits import MIB
 from rallylog_engine.match import Status
 from rallylog_engine.views import summary_of
 from rallylog_server.cache import Cache
-from rallylog_server.players import sha256
+from rallylog_server.players import invite_hash, sha256
 from rallylog_server.private import Private
 
 MOST_MATCHES = 100
@@ -82,7 +82,7 @@ async def list_matches(cache: Cache, wanted: Filter, size: int, token: str) -> P
 
 def _narrowest_term(wanted: Filter, labels: dict[str, str]) -> str:
     if wanted.invite:
-        return f"invite:{sha256(wanted.invite)}"
+        return f"invite:{invite_hash(wanted.invite)}"
     if labels:
         return _label_term(*next(iter(labels.items())))
     if wanted.holder:
@@ -96,5 +96,5 @@ def _passes(summary: Summary, private: Private, wanted: Filter, labels: dict[str
         and wanted.status in (None, summary.status)
         and labels.items() <= summary.created.labels.items()
         and (not wanted.holder or wanted.holder in summary.holders.values())
-        and (not wanted.invite or sha256(wanted.invite) in private.invites.values())
+        and (not wanted.invite or invite_hash(wanted.invite) in private.invites.values())
     )

@@ -18,6 +18,11 @@ def sha256(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def invite_hash(code: str) -> str:
+    """Codes get pasted, with space around them."""
+    return sha256(code.strip())
+
+
 class Caller(Struct, frozen=True):
     """A spectator has neither a key nor a player id."""
 

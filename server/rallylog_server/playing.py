@@ -10,7 +10,7 @@ from rallylog_engine.commands import Cause, Draft
 from rallylog_engine.views import seen_event, view_of
 from rallylog_server.cache import Cache, Table
 from rallylog_server.listing import holder_term
-from rallylog_server.players import Caller, sha256
+from rallylog_server.players import Caller, invite_hash
 
 log = structlog.get_logger()
 
@@ -39,12 +39,16 @@ class Answer(Struct, frozen=True):
 
 async def join(cache: Cache, command: Command, code: str) -> Answer:
     command.caller.check_can_command(command.request)
-    table, code_hash = await cache.fresh(command.match), sha256(code.strip())
-    seats = [seat for seat in table.log.now.seats if table.private.invites.get(seat) == code_hash]
-    if not seats:
-        raise Refusal(Reason.BAD_INVITE, f"That is not an invite to match {table.id}.")
-    await cache.store.index(table.private.listed_as, [holder_term(command.caller.player)])
-    return await carry_out(cache, command, lambda draft: draft.sit(seats))
+    # Held throughout, or a tap sent just after the join could overtake it.
+    async with cache.table(command.match) as table:
+        await table.refresh()
+        table.check_exists()
+        invites, wanted = table.private.invites, invite_hash(code)
+        seats = [seat for seat in table.log.now.seats if invites.get(seat) == wanted]
+        if not seats:
+            raise Refusal(Reason.BAD_INVITE, f"That is not an invite to match {table.id}.")
+        await cache.store.index(table.private.listed_as, [holder_term(command.caller.player)])
+        return await _append(cache, table, command, lambda draft: draft.sit(seats))
 
 
 async def answer_offer(cache: Cache, command: Command, accept: bool) -> Answer:
@@ -61,26 +65,32 @@ async def answer_offer(cache: Cache, command: Command, accept: bool) -> Answer:
 
 
 async def carry_out(cache: Cache, command: Command, act: Callable[[Draft], None]) -> Answer:
-    """The usual way is one round trip: draft from the cache, and let the append check it."""
     command.caller.check_can_command(command.request)
     async with cache.table(command.match) as table:
-        is_fresh = False
-        for _ in range(_MOST_CONFLICTS):
-            try:
-                draft, earlier = _decide(cache, table, command, act)
-            except Refusal:
-                if is_fresh:
-                    raise
-            else:
-                if draft.entries and not earlier:
-                    last = table.log.now
-                    if await cache.store.append(table.id, last.seq, last.hash, draft.entries):
-                        table.add(draft.folded)
-                        return _answer(table, command, draft.folded)
-                elif is_fresh:
-                    return _answer(table, command, earlier)
-            await table.refresh()
-            is_fresh = True
+        return await _append(cache, table, command, act)
+
+
+async def _append(
+    cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
+) -> Answer:
+    """The usual way is one round trip: draft from the cache, and let the append check it."""
+    is_fresh = False
+    for _ in range(_MOST_CONFLICTS):
+        try:
+            draft, earlier = _decide(cache, table, command, act)
+        except Refusal:
+            if is_fresh:
+                raise
+        else:
+            if draft.entries and not earlier:
+                last = table.log.now
+                if await cache.store.append(table.id, last.seq, last.hash, draft.entries):
+                    table.add(draft.folded)
+                    return _answer(table, command, draft.folded)
+            elif is_fresh:
+                return _answer(table, command, earlier)
+        await table.refresh()
+        is_fresh = True
     log.warning("too many conflicts", match=command.match)
     raise Unavailable("Others kept changing the match meanwhile. Send the command again.")
 

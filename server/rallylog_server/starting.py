@@ -22,7 +22,7 @@ from rallylog_replay import Archive, built_in_card, read_card, read_record
 from rallylog_replay.auditing import audited_log
 from rallylog_server.cache import Cache, Table
 from rallylog_server.listing import index_item, index_terms
-from rallylog_server.players import MIN_SECRET, Caller, sha256
+from rallylog_server.players import MIN_SECRET, Caller, invite_hash
 from rallylog_server.playing import request_reused
 from rallylog_server.private import Private
 
@@ -175,7 +175,7 @@ async def _open(
         seed_chosen=bool(chosen_seed),
     )
     draft = await asyncio.to_thread(drafting) if opening.line.number else drafting()
-    invites = {seat: sha256(code) for seat, code in _invites(start, all_seats, seats).items()}
+    invites = {seat: invite_hash(code) for seat, code in _invites(start, all_seats, seats).items()}
     private = Private(index_item(table.id, cause.time), seed, invites, fingerprint)
     await _store_new(cache, table, private, draft.folded, draft.entries)
 

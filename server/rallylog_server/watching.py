@@ -36,15 +36,17 @@ class Watcher:
         self._seen = after
         self._wake = wake
         self._is_ready = False
+        self._is_stopped = False
         self._has_greeted = False
         cache.watch(self._table, self._wake_if_ready)
 
     async def start(self) -> None:
         await self._cache.fresh(self._table.id)
-        self._is_ready = True
-        self._wake()
+        self._is_ready = not self._is_stopped  # It may have been stopped meanwhile.
+        self._wake_if_ready()
 
     def stop(self) -> None:
+        self._is_stopped = True
         self._cache.unwatch(self._table, self._wake_if_ready)
 
     def next_update(self) -> Update | None:

@@ -20,10 +20,12 @@ from rallylog_client.connection import (
     OVERTAKEN,
     Connection,
     as_method,
+    client_closed,
 )
 from rallylog_client.play_stream import PLAY_FIELDS, PlayStream
 from rallylog_client.values import Update
-from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Unavailable, View
+from rallylog_engine import Detail, Refusal, SeenEvent, Unavailable, View
+from rallylog_engine.limits import MIB
 from rallylog_wire import DEFAULT_ADDRESS
 
 P = ParamSpec("P")
@@ -34,7 +36,7 @@ def _single(
     build: Callable[P, Call[T]],
 ) -> Callable[Concatenate["AsyncClient", P], Coroutine[Any, Any, T]]:
     async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._send(build(*args, **kwargs))
+        return await self._send(calls.built(build, *args, **kwargs))
 
     return as_method(method, build)
 
@@ -43,7 +45,7 @@ def _paged(
     build: Callable[P, Call[Page[T]]],
 ) -> Callable[Concatenate["AsyncClient", P], AsyncIterator[T]]:
     async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> AsyncIterator[T]:
-        call: Call[Page[T]] | None = build(*args, **kwargs)
+        call: Call[Page[T]] | None = calls.built(build, *args, **kwargs)
         while call:
             items, call = await self._send(call)
             for item in items:
@@ -81,8 +83,9 @@ class AsyncClient(Connection):
         await self.close()
 
     async def close(self) -> None:
+        self._is_closed = True
         if self._stream:
-            self._stream.close(Refusal(Reason.BAD_REQUEST, "The client was closed."))
+            self._stream.close(client_closed())
         await self._channel.close()
 
     create = _single(calls.create)
@@ -111,18 +114,17 @@ class AsyncClient(Connection):
         """The log from its start or `after`, then live, until you stop. It resumes by itself."""
         retries, has_yielded = self._retries(), False
         while True:
-            request = calls.watch_request(match, after, detail)
-            stream = (
-                self._play_stream().watch(request) if self._one_stream else self._watch(request)
-            )
+            request = calls.built(calls.watch_request, match, after, detail)
             try:
-                async with aclosing(stream):
-                    async for response in stream:
-                        retries.reset()
-                        update = calls.read_update(response)
-                        if update.events or not has_yielded:
-                            after, has_yielded = update.view, True
-                            yield update
+                with self._while_open():
+                    watch = self._play_stream().watch if self._one_stream else self._watch
+                    async with aclosing(watch(request)) as stream:
+                        async for response in stream:
+                            retries.reset()
+                            update = calls.read_update(response)
+                            if update.events or not has_yielded:
+                                after, has_yielded = update.view, True
+                                yield update
             except (grpc.RpcError, Unavailable) as error:
                 await asyncio.sleep(retries.pause_after(error))
 
@@ -167,12 +169,14 @@ class AsyncClient(Connection):
         retries = self._retries()
         while True:
             try:
-                return call.read(await self._send_once(call), self.address)
+                with self._while_open():
+                    return call.read(await self._send_once(call), self.address)
             except (grpc.RpcError, Unavailable) as error:
                 await asyncio.sleep(retries.pause_after(error))
 
     async def _send_once(self, call: Call[Any]) -> Any:
-        if self._one_stream and call.method in PLAY_FIELDS:
+        # A request past gRPC's own limit would take every other call on the stream down with it.
+        if self._one_stream and call.method in PLAY_FIELDS and call.request.ByteSize() <= MIB:
             return await self._play_stream().send(call.method, call.request)
         method = getattr(self._stub, call.method)
         if call.method == "Import":

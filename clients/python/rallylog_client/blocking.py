@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import grpc
 
+from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client import calls
 from rallylog_client.calls import Call, Page
@@ -29,14 +30,14 @@ T = TypeVar("T")
 
 def _single(build: Callable[P, Call[T]]) -> Callable[Concatenate["Client", P], T]:
     def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self._send(build(*args, **kwargs))
+        return self._send(calls.built(build, *args, **kwargs))
 
     return as_method(method, build)
 
 
 def _paged(build: Callable[P, Call[Page[T]]]) -> Callable[Concatenate["Client", P], Iterator[T]]:
     def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
-        call: Call[Page[T]] | None = build(*args, **kwargs)
+        call: Call[Page[T]] | None = calls.built(build, *args, **kwargs)
         while call:
             items, call = self._send(call)
             yield from items
@@ -75,6 +76,7 @@ class Client(Connection):
         self.close()
 
     def close(self) -> None:
+        self._is_closed = True
         self._channel.close()
 
     create = _single(calls.create)
@@ -103,19 +105,17 @@ class Client(Connection):
         """The log from its start or `after`, then live, until you stop. It resumes by itself."""
         retries, has_yielded = self._retries(), False
         while True:
-            request = calls.watch_request(match, after, detail)
-            stream = self._stub.Watch(request, metadata=self._metadata)
+            request = calls.built(calls.watch_request, match, after, detail)
             try:
-                for response in stream:
-                    retries.reset()
-                    update = calls.read_update(response)
-                    if update.events or not has_yielded:
-                        after, has_yielded = update.view, True
-                        yield update
+                with self._while_open(), closing(self._watch(request)) as stream:
+                    for response in stream:
+                        retries.reset()
+                        update = calls.read_update(response)
+                        if update.events or not has_yielded:
+                            after, has_yielded = update.view, True
+                            yield update
             except grpc.RpcError as error:
                 time.sleep(retries.pause_after(error))
-            finally:
-                stream.cancel()
 
     def play(
         self, match: View | str, choose: Callable[[View], str], *, detail: Detail = Detail.POSITION
@@ -135,11 +135,19 @@ class Client(Connection):
                     view = update.view
         return view
 
+    def _watch(self, request: pb.WatchRequest) -> Generator[pb.WatchResponse, None, None]:
+        call = self._stub.Watch(request, metadata=self._metadata)
+        try:
+            yield from call
+        finally:
+            call.cancel()
+
     def _send(self, call: Call[T]) -> T:
         retries = self._retries()
         while True:
             try:
-                return call.read(self._send_once(call), self.address)
+                with self._while_open():
+                    return call.read(self._send_once(call), self.address)
             except grpc.RpcError as error:
                 time.sleep(retries.pause_after(error))
 

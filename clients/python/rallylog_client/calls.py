@@ -2,17 +2,19 @@
 
 import uuid
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_client.values import Invite, Listed, NewMatch, Unreadable, Update
 from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Summary, View
 from rallylog_engine.errors import listed, quoted
 from rallylog_engine.events import UndoPolicy
+from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
 from rallylog_engine.match import Status
 from rallylog_wire import DETAILS, STATUSES, UNDO_POLICIES, read_event, read_summary, read_view
 from rallylog_wire.enums import Words
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 FileFormat = Literal["record", "archive"]
@@ -33,6 +35,14 @@ class Call(NamedTuple, Generic[T]):
 class Page(NamedTuple, Generic[T]):
     items: list[T]
     next: "Call[Page[T]] | None"
+
+
+def built(build: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """Protobuf takes no negative step, and no text with a byte that was not UTF-8."""
+    try:
+        return build(*args, **kwargs)
+    except ValueError as fault:
+        raise Refusal(Reason.BAD_REQUEST, f"An argument cannot be sent. {fault}.") from None
 
 
 def _request_id() -> str:
@@ -182,6 +192,8 @@ def branch(
 
 def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch]:
     data = data.encode() if isinstance(data, str) else data
+    # Here too, because a refusal that comes in the middle of an upload can get lost.
+    check_size("The file", len(data), MAX_RECORD_BYTES if format == "record" else MAX_ARCHIVE_BYTES)
     first = pb.ImportRequest(
         request_id=_request_id(), format=_number(_FORMATS, format, "format"), **more
     )

@@ -1,11 +1,13 @@
 """What both clients know about the connection: its options, its errors, and when to try again."""
 
+import asyncio
 import hashlib
 import inspect
 import random
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import grpc
@@ -38,7 +40,9 @@ _WORTH_RESENDING = (
     grpc.StatusCode.UNAVAILABLE,
     grpc.StatusCode.DEADLINE_EXCEEDED,
     grpc.StatusCode.CANCELLED,
-    grpc.StatusCode.UNKNOWN,  # what a connection that breaks in mid-call may give
+    # What a connection that breaks in mid-call may give. A server's own INTERNAL has a Refusal.
+    grpc.StatusCode.UNKNOWN,
+    grpc.StatusCode.INTERNAL,
 )
 _FIRST_PAUSE = 0.02
 _LONGEST_PAUSE = 1.0
@@ -57,9 +61,29 @@ class Connection:
         self.player = hashlib.sha256(self.key.encode()).hexdigest()
         self._metadata = (("authorization", f"Bearer {self.key}"),)
         self._patience = patience
+        self._is_closed = False
 
     def _retries(self) -> "Retries":
         return Retries(self._patience, self.address)
+
+    @contextmanager
+    def _while_open(self) -> Iterator[None]:
+        """grpcio has several ways to say that its channel was closed, cancellation among them."""
+        try:
+            yield
+        except (Exception, asyncio.CancelledError) as failure:
+            if not self._is_closed or _is_this_task_cancelled(failure):
+                raise
+            raise client_closed() from None
+
+
+def client_closed() -> Refusal:
+    return Refusal(Reason.BAD_REQUEST, "The client was closed.")
+
+
+def _is_this_task_cancelled(failure: BaseException) -> bool:
+    task = asyncio.current_task() if isinstance(failure, asyncio.CancelledError) else None
+    return bool(task and task.cancelling())
 
 
 def refusal_from(error: grpc.RpcError, address: str) -> Refusal:

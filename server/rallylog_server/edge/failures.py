@@ -1,5 +1,8 @@
 """What a client is told when a call fails."""
 
+import traceback
+from pathlib import PurePath
+
 import grpc
 import structlog
 from google.protobuf.any_pb2 import Any
@@ -48,12 +51,24 @@ CODES = {
 }
 
 
+class ServerFault(Exception):
+    """The kind and place of an unexpected exception. Its text or locals could hold a secret."""
+
+    @classmethod
+    def of(cls, failure: Exception) -> "ServerFault":
+        frames = reversed(traceback.extract_tb(failure.__traceback__))
+        places = (
+            f"{frame.name} ({PurePath(frame.filename).name}:{frame.lineno})" for frame in frames
+        )
+        return cls(f"{type(failure).__name__} in {', from '.join(places)}")
+
+
 def as_refusal(failure: Exception, call: str, request: object) -> Refusal:
-    """Logs the failure. An unexpected one keeps its text to itself: it could hold a secret."""
+    """Also logs the failure."""
     ids = {name: getattr(request, f"{name}_id", "")[:64] for name in ("match", "request")}
     ids = {name: value for name, value in ids.items() if value}
     if not isinstance(failure, Refusal):
-        log.error("call failed", call=call, exc_info=failure, **ids)
+        log.error("call failed", call=call, exc_info=ServerFault.of(failure), **ids)
         return Refusal(Reason.INTERNAL, "The server failed. Its log has the details.")
     if failure.reason is Reason.UNAVAILABLE:
         log.warning("unavailable", call=call, cause=failure.message, **ids)

@@ -98,6 +98,8 @@ class Servicer:
                 self.end_streams()
 
         try:
+            # Left to the first write, and that write given up on, grpcio would never send a status.
+            await context.send_initial_metadata(())
             yield until_stopped
         except grpc.aio.BaseError:
             pass  # The client went away in the middle of a write.

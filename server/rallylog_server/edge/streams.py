@@ -131,6 +131,8 @@ class PlayStream(Stream):
         try:
             if name is None:
                 raise Refusal(Reason.BAD_REQUEST, "The command has no call that this server knows.")
+            if not tag:
+                raise Refusal(Reason.BAD_REQUEST, "A command needs a `tag` other than 0.")
             if name == "unwatch":
                 self._unwatch(tag)
             elif name == "watch":

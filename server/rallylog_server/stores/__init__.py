@@ -18,7 +18,7 @@ async def open_store(url: str) -> Store:
     """Raises Unavailable if the store cannot be reached. There is no fall-back."""
     # Each store is imported only when asked for: redis-py alone takes longer than a whole tap.
     scheme, _, rest = url.partition("://")
-    if scheme == "sqlite" and rest.startswith("/") and rest.strip("/"):
+    if scheme == "sqlite" and rest.startswith("/") and rest.strip("/") not in ("", ":memory:"):
         from rallylog_server.stores.sqlite_store import SqliteStore
 
         return SqliteStore(_sqlite_path(rest[1:]))
@@ -49,7 +49,7 @@ async def _open_redis(url: str) -> Store:
     name = without_password(url)
     try:
         store = RedisStore(url, name)
-    except ValueError:
+    except (ValueError, TypeError):
         raise Refusal(Reason.BAD_REQUEST, f"{quoted(name, 80)} is not a Redis URL.") from None
     try:
         await store.start()

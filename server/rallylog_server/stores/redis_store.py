@@ -70,6 +70,9 @@ class RedisStore:
             socket_timeout=_ANSWER_SECONDS,
             socket_keepalive=True,
         )
+        # Connects to nothing, but raises now for an unknown option in the URL.
+        pool = self._redis.connection_pool
+        pool.connection_class(**pool.connection_kwargs)
         # Apart, so that a read never waits behind a disk sync's worth of queued writes.
         self._write = Batcher(self._pipeline)
         self._read = Batcher(self._pipeline)

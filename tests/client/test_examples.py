@@ -1,0 +1,35 @@
+"""The example bot and the manual's examples, run as a reader would run them."""
+
+import re
+import subprocess
+import sys
+from random import Random
+
+import pytest
+
+from rallylog_client import Client
+from tests.support.waiting import DEADLINE_SECONDS
+
+
+@pytest.mark.parametrize("game", ["pickleball", "dice-tennis"])
+def test_the_example_bot_takes_an_invite_and_plays_to_the_end(address, pytestconfig, game):
+    with Client(address) as client:
+        new, rng = client.create(game, {"points": 2}, seats=["S"], seed="1"), Random(0)
+        command = [sys.executable, pytestconfig.rootpath / "examples/bot.py", str(new.invites["N"])]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bot:
+            try:
+                final = client.play(new.view, lambda view: rng.choice(view.legal))
+                said, _ = bot.communicate(timeout=DEADLINE_SECONDS)
+            finally:
+                bot.kill()
+    assert (bot.returncode, said) == (0, f"{final.result}, {final.score}\n")
+
+
+def test_the_examples_in_the_manual_run_in_order(address, pytestconfig, tmp_path, monkeypatch):
+    manual = (pytestconfig.rootpath / "docs/sdk.md").read_text()
+    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    assert len(examples) >= 5
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for example in examples:
+        exec(example.replace("127.0.0.1:7411", address), names)

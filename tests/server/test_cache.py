@@ -1,0 +1,91 @@
+"""A server keeps only a cache: whatever happens to the store, the store has the last word."""
+
+import pytest
+
+from rallylog_engine import Detail
+from rallylog_server import cache, playing, serving_in_background, starting
+from rallylog_server.players import caller_from
+from rallylog_server.stores import open_store
+from tests.support.raw import Raw, receipt, refused
+from tests.support.tampering import cut_log, edit_log
+
+
+@pytest.fixture
+def other(store_url):
+    """Ann, on another server of the same store."""
+    with serving_in_background(store_url) as address, Raw(address, "ann") as raw:
+        yield raw
+
+
+@pytest.fixture
+def quick_sweep(monkeypatch):
+    monkeypatch.setattr(cache, "_SWEEP_SECONDS", 0.02)
+
+
+def test_a_server_neither_reads_nor_refuses_from_an_old_cache(ann, other):
+    view = other.tap(ann.create(), "stand h1")
+    assert ann.view(view) == view
+    view = other.tap(view, "stand f11")
+    assert ann.Tap(match_id=view.match_id, tap="pass").view.step == 3  # illegal in its cache
+    other.Undo(match_id=view.match_id, taps=3)
+    refused("FAILED_PRECONDITION", "ILLEGAL_TAP", ann.Tap, match_id=view.match_id, tap="draw")
+
+
+def test_after_a_failover_a_seq_may_hold_another_event(ann, other, store_url):
+    start = ann.create()
+    lost = ann.tap(start, "stand h1")
+    cut_log(store_url, start.match_id, keep=start.seq)
+    kept = other.tap(start, "stand g1")
+    assert kept.seq == lost.seq
+    refused("ABORTED", "LOG_GONE", ann.tap, lost, "stand f11")
+    refused("ABORTED", "LOG_GONE", next, ann.Watch(match_id=lost.match_id, after=receipt(lost)))
+    assert ann.view(start) == kept
+
+
+@pytest.mark.parametrize("keep", [0, 3])
+def test_a_live_watcher_is_told_when_its_log_is_gone(quick_sweep, ann, store_url, keep):
+    view = ann.tap(ann.create(), "stand h1")
+    stream = ann.watch(view)
+    cut_log(store_url, view.match_id, keep)
+    refused("ABORTED", "LOG_GONE", next, stream)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data.replace(b"h1", b"g1"),
+        lambda data: data.replace(b'"tap",', b'"shout",'),
+        lambda data: data[:20],
+    ],
+    ids=["changed", "unknown", "cut"],
+)
+def test_a_damaged_log_is_refused_with_its_seq_and_harms_no_other(ann, other, store_url, damage):
+    sound, view = ann.create(), ann.tap(ann.create(), "stand h1", "stand f11")
+    edit_log(
+        store_url,
+        view.match_id,
+        lambda rows: [*rows[:3], (damage(rows[3][0]), rows[3][1]), rows[4]],
+    )
+    assert refused("DATA_LOSS", "DAMAGED_LOG", other.view, view).seq == 4
+    assert refused("DATA_LOSS", "DAMAGED_LOG", other.tap, view, "pass").seq == 4
+    page = other.ListMatches()
+    assert [summary.created.match_id for summary in page.matches] == [sound.match_id]
+    assert page.unreadable == [view.match_id]
+
+
+async def test_a_small_cache_forgets_matches_but_never_a_watched_one(store_url):
+    store, caller = await open_store(store_url), caller_from("Bearer the-key-of-player-ann")
+    small, game = cache.Cache(store, capacity=10), starting.NewGame("pickleball", {})
+    ids = []
+    for number in range(8):
+        started = await starting.create(small, starting.Start(caller, str(number)), game)
+        ids.append(started.view.match)
+        if number == 0:
+            small.watch(small.table(ids[0]), lambda: None)
+    assert [len(small.table(match).log) for match in ids] == [3, 0, 0, 0, 0, 0, 3, 3]
+    for match in ids:
+        command = playing.Command(caller, "tap", match, detail=Detail.TURN)
+        answer = await playing.carry_out(small, command, lambda draft: draft.tap("stand h1"))
+        assert answer.view.step == 1
+    small.close()
+    await store.close()

@@ -1,0 +1,71 @@
+"""Everything that one caller can get out of a match, with its ids, times and hashes removed."""
+
+import re
+
+import grpc
+from google.protobuf.json_format import MessageToDict
+
+from rallylog.v1 import match_service_pb2 as pb
+from rallylog.v1 import view_pb2
+from tests.support.raw import ARCHIVE, RECORD, command, receipt, refusal_in, request
+
+_VARYING = ("hash", "time", "commitment")
+
+
+def outcome(call, *arguments, **fields):
+    """A response, or all of a failure."""
+    try:
+        return call(*arguments, **fields)
+    except grpc.RpcError as error:
+        return [error.code().name, error.details(), refusal_in(error)]
+
+
+def comparable(value, ids):
+    """Plain data. Only the fields that must vary are blanked, and `ids` wherever they occur."""
+    if hasattr(value, "DESCRIPTOR"):
+        value = MessageToDict(value, preserving_proto_field_name=True)
+    if isinstance(value, dict):
+        return {k: "…" if k in _VARYING else comparable(v, ids) for k, v in value.items()}
+    if isinstance(value, list | tuple):
+        return [comparable(each, ids) for each in value]
+    return re.sub("|".join(ids), "ID", value) if isinstance(value, str) else value
+
+
+def caught_up(read):
+    updates = [read()]
+    while not updates[-1].latest:
+        updates.append(read())
+    return updates
+
+
+def every_read(raw, match_id):
+    """From each call and stream that changes nothing, at every step and seq that there is."""
+    match = {"match_id": match_id}
+    view, events = raw.GetView(**match).view, raw.ReadEvents(**match).events
+    got = [list(events), raw.GetMatch(**match), raw.ListMatches(labels={"id": "this"})]
+    got += [raw.GetView(detail=detail, **match) for detail in view_pb2.Detail.values()]
+    got += [outcome(raw.GetView, step=step, **match) for step in range(view.step + 2)]
+    got += [raw.ReadLine(seq=event.seq, **match) for event in events]
+    got += [outcome(raw.export, view, format) for format in (RECORD, ARCHIVE)]
+    for point in ({}, {"step": 0}, {"step": 999}, {"seq": 2}, {"rally": 1, "fresh_luck": True}):
+        got.append(outcome(raw.Branch, point=pb.BranchPoint(**point), **match))
+    for after in (None, receipt(events[1])):
+        stream = raw.Watch(after=after, **match)
+        got.append(caught_up(stream.__next__))
+        stream.cancel()
+    with raw.play() as play:
+        got.append(play.ask(command(1, "GetView", **match), command(2, "Branch", **match)))
+        play.send(command(3, "Watch", **match))
+        got.append(caught_up(lambda: play.read(1)[0].watch))
+    return got
+
+
+def every_probe(raw, match_id, taps, others_requests):
+    """What is answered to `taps`, and to requests that another player has sent before."""
+    probes = [("Tap", request("Tap", match_id=match_id, tap=tap)) for tap in taps]
+    probes += others_requests
+    got = [outcome(raw.send, method, message) for method, message in probes]
+    with raw.play() as play:
+        taps = [message for method, message in probes if method == "Tap"]
+        got += play.ask(*(pb.Command(tag=tag, tap=tap) for tag, tap in enumerate(taps, 1)))
+    return got
