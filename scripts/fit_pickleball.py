@@ -4,7 +4,8 @@
 
 Each generation plays rallies with the weights so far, and both networks learn what a look one
 step further says: the wait network from the search of the hit, and the shot network from the best
-moves by the wait network. It starts from nothing, and never plays against `casual`.
+moves by the wait network. It starts from nothing, and never plays against `casual`, from which it
+borrows only some squares to stand on.
 """
 
 import os
@@ -44,9 +45,10 @@ Indexes = NDArray[np.int16]
 LEVELS = ("basic", "advanced")
 FORMATS = ("singles", "doubles")
 GENERATIONS = 20
-RALLIES = {"singles": 2400, "doubles": 1000}  # in a generation
+RALLIES = {"singles": 1600, "doubles": 900}  # in the middle generation
 REMEMBERED = 5  # generations
 OTHER_SHOTS = 3  # judged at each aim, besides the one played
+BOUNCES = 4  # judged at each hit that allows one
 
 # A random tap this often, so that the networks also learn what bad positions are worth.
 EXPLORING = {
@@ -141,8 +143,8 @@ def explore(evaluator: Evaluator, state: Pickleball, unusual: bool, rng: Random)
         return rng.choice(PICKLEBALL.legal(state))
     if state.phase is Phase.AIM and rng.random() < 0.1:
         return rng.choice(good_aims(state) or PICKLEBALL.legal(state))
-    if unusual and state.phase in (Phase.SERVER_STAND, Phase.STAND):
-        return casual(state, rng)  # Working out a lineup costs more than one game repays.
+    if state.phase in (Phase.SERVER_STAND, Phase.STAND) and (unusual or rng.random() < 0.2):
+        return casual(state, rng)  # Under other settings a lineup costs more than a game repays.
     return quick(evaluator, state)
 
 
@@ -185,7 +187,7 @@ def wait_cases(evaluator: Evaluator, state: Pickleball, rng: Random) -> Iterator
     worths = Hit(evaluator, state).by_square(within(can_bounce(state), ball, state.rules.width))
     targets = {Ball(square, Lie.FIXED): worths[square] for square in worths}
     if can_bounce(state):
-        targets = dict(rng.sample(list(targets.items()), 2))
+        targets = dict(rng.sample(list(targets.items()), BOUNCES))
         targets[Ball(ball, Lie.FREE)] = max(worths.values())
     hitters, cards = pawns_from(state, last_shot(state).hitter), wait.hitters_cards
     for each, target in targets.items():
@@ -208,7 +210,7 @@ def share_of_server(
                 if state.rally and state.rally.winner:
                     yield state.rally.winner == side
 
-    rallies = max(round(3000 * effort), 100)
+    rallies = max(round(2000 * effort), 100)
     return round(sum(islice(results(), rallies)) / rallies, 3)
 
 

@@ -9,18 +9,20 @@ from functools import lru_cache
 from math import exp
 from typing import NamedTuple
 
-from rallylog_engine.pickleball.board import Square, distance
+from rallylog_engine.pickleball.board import Square
 from rallylog_engine.pickleball.bots import features
 from rallylog_engine.pickleball.bots.features import Cards, Features
 from rallylog_engine.pickleball.bots.memo import Memo
 from rallylog_engine.pickleball.bots.network import SCALE, Network, output
 from rallylog_engine.pickleball.bots.returns import (
+    FIXED_BALLS,
+    FREE_BALLS,
     Ball,
     Hand,
     Lie,
     returns_of,
+    runs_on,
     survives_duel,
-    ways_back,
 )
 from rallylog_engine.pickleball.bots.strokes import Court, court_of
 from rallylog_engine.pickleball.cards import Pile
@@ -29,6 +31,8 @@ from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT
 from rallylog_engine.pickleball.state import Pickleball, Volley, partner, pawn_of
 
 Pawns = tuple[Square, ...]
+
+_DUEL = Lie.DUEL  # Reading an enum is slow in Python 3.11.
 
 
 class Weights(NamedTuple):
@@ -40,11 +44,10 @@ class Weights(NamedTuple):
 
 
 class Judge:
-    """A network on one court, with the inputs that only squares decide kept at hand."""
+    """A network at one width, with the inputs that only squares decide kept at hand."""
 
-    def __init__(self, network: Network, court: Court) -> None:
-        inputs, width = network.inputs, court.width
-        self.network, self.court = network, court
+    def __init__(self, network: Network, width: int) -> None:
+        inputs = network.inputs
         self.ball: Memo[tuple[Ball, Square], int] = Memo(
             lambda key: inputs(features.ball_features(width, *key))
         )
@@ -90,8 +93,8 @@ def deck_stock(evaluator: Evaluator, turn: int, deck: Pile) -> float:
 
 
 @lru_cache(maxsize=8)
-def judge_of(network: Network, court: Court) -> Judge:
-    return Judge(network, court)
+def judge_of(network: Network, width: int) -> Judge:
+    return Judge(network, width)
 
 
 @lru_cache(maxsize=1024)
@@ -99,9 +102,14 @@ def card_inputs(network: Network, side: str, cards: Cards) -> int:
     return network.inputs(features.card_features(side, cards))
 
 
-@lru_cache(maxsize=32768)
-def _reach_inputs(network: Network, hand: Hand, lie: Lie, steps: int, tenths: int) -> int:
-    return network.inputs(features.reach_features(hand, lie, steps, tenths))
+@lru_cache(maxsize=1024)
+def _reach_inputs(network: Network, hand: Hand) -> Memo[tuple[Lie, int, int], int]:
+    return Memo(lambda key: network.inputs(features.reach_features(hand, *key)))
+
+
+@lru_cache(maxsize=256)
+def _rally_inputs(network: Network, court: Court, shots: int) -> int:
+    return network.inputs(features.rally_features(court, shots))
 
 
 class Receivers(dict[Ball, tuple[float, int]]):
@@ -113,51 +121,73 @@ class Receivers(dict[Ball, tuple[float, int]]):
     def __init__(
         self, network: Network, rules: Settings, shots: int, cards: Cards, pawns: Pawns
     ) -> None:
-        self.judge = judge_of(network, court_of(rules))
         self.rules, self.shots, self.cards, self.pawns = rules, shots, cards, pawns
+        self._judge, self._court = judge_of(network, rules.width), court_of(rules)
+        runs = runs_on(self._court)
+        self._runs = runs[pawns[0]], runs[pawns[-1]]
         self._returns = returns_of(cards.hands[0], cards.decks[0])
-        self._inputs = card_inputs(network, "receivers", cards) + network.inputs(
-            features.rally_features(self.judge.court, shots)
-        )
+        self._reach = _reach_inputs(network, cards.hands[0])
+        self._inputs = card_inputs(network, "receivers", cards)
+        self._inputs += _rally_inputs(network, self._court, shots)
 
     def __missing__(self, ball: Ball) -> tuple[float, int]:
-        judge, (square, lie) = self.judge, ball
-        if lie is Lie.DUEL:
+        square, lie = ball
+        if lie is _DUEL:
             # Against a full deck, since the shot network must not see the hitters' cards.
-            chance, inputs = self[Ball(square, Lie.FIXED)]
+            chance, inputs = self[FIXED_BALLS[square]]
             return chance * survives_duel(self._own_deck(square), self.rules.power), inputs
-        near, far, steps = self._nearest(square)
-        chance = self._gets_back(ball)
-        inputs = self._inputs + judge.ball[ball, near]
-        inputs += _reach_inputs(judge.network, self.cards.hands[0], lie, steps, int(10 * chance))
+        near, far, steps, chance = self._run_for(ball)
+        inputs = self._inputs + self._judge.ball[ball, near]
+        inputs += self._reach[lie, steps, int(10 * chance)]
         if far:
-            inputs += judge.partner[square, far]
+            inputs += self._judge.partner[square, far]
         self[ball] = found = chance, inputs
         return found
 
     def features(self, ball: Ball, hitters: Pawns) -> Features:
         """All that `chance` adds up, by name, for the fit."""
-        if ball.lie is Lie.DUEL:
-            ball = Ball(ball.square, Lie.FIXED)
-        court, (square, lie) = self.judge.court, ball
-        near, far, steps = self._nearest(square)
-        tenths = int(10 * self._gets_back(ball))
+        if ball.lie is _DUEL:
+            ball = FIXED_BALLS[ball.square]
+        width, (square, lie) = self.rules.width, ball
+        near, far, steps, chance = self._run_for(ball)
         return (
-            *features.rally_features(court, self.shots),
+            *features.rally_features(self._court, self.shots),
             *features.card_features("receivers", self.cards),
-            *features.ball_features(court.width, ball, near),
-            *features.reach_features(self.cards.hands[0], lie, steps, tenths),
-            *(features.partner_features(court.width, square, far) if far else ()),
-            *(f for pawn in hitters for f in features.hitter_features(court.width, square, pawn)),
-            *features.cover_features(court.width, hitters),
+            *features.ball_features(width, ball, near),
+            *features.reach_features(self.cards.hands[0], lie, steps, int(10 * chance)),
+            *(features.partner_features(width, square, far) if far else ()),
+            *(each for pawn in hitters for each in features.hitter_features(width, square, pawn)),
+            *features.cover_features(width, hitters),
         )
 
     def chance(self, ball: Ball, hitters: Pawns, more_inputs: int = 0) -> float:
-        most, inputs = self[ball]
-        judge = self.judge
-        for pawn in hitters:
-            inputs += judge.hitter[pawn][ball.square]
-        return most / (1 + exp(-output(inputs + judge.cover[hitters] + more_inputs)))
+        return self.chances((ball,), hitters, more_inputs)[0]
+
+    def chances(self, balls: Iterable[Ball], hitters: Pawns, more_inputs: int = 0) -> list[float]:
+        """Of several balls, with the hitters on the same squares."""
+        judge, found = self._judge, []
+        shared = judge.cover[hitters] + more_inputs
+        first, second = judge.hitter[hitters[0]], judge.hitter[hitters[-1]]
+        doubles = first is not second
+        for ball in balls:
+            most, inputs = self[ball]
+            inputs += shared + first[ball[0]]
+            if doubles:
+                inputs += second[ball[0]]
+            found.append(most / (1 + exp(-output(inputs))))
+        return found
+
+    def waits(self, ball: Ball, lineups: Iterable[Pawns], more_inputs: int) -> list[float]:
+        """Of one ball, for several places of the hitters."""
+        most, shared = self[ball]
+        shared += more_inputs
+        cover, hitter, square, found = self._judge.cover, self._judge.hitter, ball.square, []
+        for hitters in lineups:
+            inputs = shared + cover[hitters]
+            for pawn in hitters:
+                inputs += hitter[pawn][square]
+            found.append(most / (1 + exp(-output(inputs))))
+        return found
 
     def choices(self, end: Ball, chances: Iterable[tuple[Square, Volley]]) -> list[Ball]:
         """The balls that they may play: each volley, and the one that they let land."""
@@ -167,17 +197,17 @@ class Receivers(dict[Ball, tuple[float, int]]):
         ]
         return balls if end.square in self.pawns else [*balls, end]
 
-    def _nearest(self, ball: Square) -> tuple[Square, Square | None, int]:
+    def _run_for(self, ball: Ball) -> tuple[Square, Square | None, int, float]:
+        """The nearer pawn, the other, the nearer one's steps, and the chance of a return."""
         first, last = self.pawns[0], self.pawns[-1]
-        steps = distance(ball, first)
-        if first == last:
-            return first, None, steps
-        other = distance(ball, last)
-        return (first, last, steps) if steps <= other else (last, first, other)
-
-    def _gets_back(self, ball: Ball) -> float:
-        court = self.judge.court
-        return max([self._returns[ways_back(court, ball, pawn)] for pawn in self.pawns])
+        steps, ways = self._runs[0][ball]
+        chance = self._returns[ways]
+        if first is last:
+            return first, None, steps, chance
+        other, ways = self._runs[1][ball]
+        if chance < 1:
+            chance = max(chance, self._returns[ways])
+        return (first, last, steps, chance) if steps <= other else (last, first, other, chance)
 
     def _own_deck(self, pawn: Square) -> Pile:
         """`pawns` has the Starter's first, whose deck is the last to be drawn from."""
@@ -200,10 +230,11 @@ def pawns_from(state: Pickleball, seat: str) -> Pawns:
     return (pawn_of(state, seat),)
 
 
-def landed(square: Square, shots: int, tokens: Pawns) -> Ball:
-    return Ball(
-        square, Lie.FREE if shots >= FIRST_OPEN_SHOT and square not in tokens else Lie.FIXED
-    )
+def landed(shots: int, tokens: Pawns) -> Mapping[Square, Ball]:
+    """The ball from shot number `shots`, by where it lands."""
+    if shots < FIRST_OPEN_SHOT:
+        return FIXED_BALLS
+    return FREE_BALLS | {token: FIXED_BALLS[token] for token in tokens} if tokens else FREE_BALLS
 
 
 def odds_of(chance: float) -> float:

@@ -7,7 +7,14 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-from rallylog_engine.pickleball.board import KITCHEN, Square, depth, distance, is_east
+from rallylog_engine.pickleball.board import (
+    BEHIND_BASELINE,
+    KITCHEN,
+    Square,
+    depth,
+    distance,
+    is_east,
+)
 from rallylog_engine.pickleball.bots.returns import Ball, Hand, Lie
 from rallylog_engine.pickleball.bots.strokes import Court
 from rallylog_engine.pickleball.cards import Pile
@@ -124,13 +131,15 @@ def hitter_features(width: int, ball: Square, pawn: Square) -> Features:
 def cover_features(width: int, pawns: tuple[Square, ...]) -> Features:
     """How far the hitters may have to run, to the kitchen and to the baseline."""
     short, deep = (
-        max(
-            min(max(abs(pawn.file - file), abs(depth(pawn) - row)) for pawn in pawns)
-            for file in range(1, width + 1)
-        )
-        for row in (KITCHEN, 6)
+        max(map(min, zip(*[_steps_to_rank(width, pawn, row) for pawn in pawns], strict=True)))
+        for row in (KITCHEN, BEHIND_BASELINE - 1)
     )
     return f"kitchen within {min(short, _FAR)}", f"baseline within {min(deep, _FAR)}"
+
+
+@lru_cache(maxsize=2048)
+def _steps_to_rank(width: int, pawn: Square, row: int) -> list[int]:
+    return [max(abs(pawn.file - file), abs(depth(pawn) - row)) for file in range(1, width + 1)]
 
 
 def _from_sideline(square: Square, width: int) -> int:

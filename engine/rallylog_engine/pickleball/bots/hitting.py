@@ -90,6 +90,7 @@ class Hit:
         self._hand, self._deck = hand_of(state, starter), state.players[partner(starter)].deck
         self._number = state.shots + 1
         self.rivals = receivers_of(evaluator.shot, state, other_side(side), self._number)
+        self._landed = landed(self._number, state.tokens)
         # Partners swap roles after the hit, so the cards used now come second next time.
         self._turn, self._idle_stock = int(rules.doubles), 1.0
         if rules.doubles:
@@ -247,16 +248,18 @@ class Hit:
         """The balls that the rivals may play after this stroke. None is left them by a HIT."""
         rivals, volleys = self.rivals, stroke.volleys if self._number >= FIRST_OPEN_SHOT else {}
         chances = [(pawn, volleys[pawn]) for pawn in rivals.pawns if pawn in volleys]
-        return rivals.choices(landed(stroke.end, self._number, self._state.tokens), chances)
+        return rivals.choices(self._landed[stroke.end], chances)
 
     def _odds(self, pawns: Pawns, among: Sequence[Stroke]) -> float:
         """After the best of these strokes. Nearly all of the bots' time is spent here."""
         if not among:
             return inf
-        best = 1.0
+        rivals, best, plain = self.rivals, 1.0, []
+        first, last = rivals.pawns[0], rivals.pawns[-1]
         for stroke in among:
-            worst = 0.0
-            for ball in self.choices(stroke):
-                worst = max(worst, self.rivals.chance(ball, pawns))
-            best = min(best, worst)
-        return odds_of(best)
+            _, end, volleys = stroke
+            if first in volleys or last in volleys or end in rivals.pawns:
+                best = min(best, max(rivals.chances(self.choices(stroke), pawns), default=0.0))
+            else:
+                plain.append(self._landed[end])
+        return odds_of(min(best, *rivals.chances(plain, pawns)) if plain else best)

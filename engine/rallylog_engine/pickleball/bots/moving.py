@@ -1,5 +1,7 @@
 """The moves after a stroke, as the wait network sees them."""
 
+from collections.abc import Sequence
+
 from rallylog_engine.game import side_of
 from rallylog_engine.pickleball.board import SQUARES, Square, within
 from rallylog_engine.pickleball.bots.evaluator import (
@@ -33,7 +35,7 @@ class Wait:
         self.hitters_cards: Cards = cards_of(state, state.starters[side_of(shot.hitter)])
         self._inputs = card_inputs(evaluator.wait, "hitters", self.hitters_cards)
         self.balls = self.receivers.choices(
-            landed(ball_of(state), state.shots, state.tokens),
+            landed(state.shots, state.tokens)[ball_of(state)],
             [(pawn_of(state, seat), chance) for seat, chance in shot.chances],
         )
 
@@ -41,14 +43,19 @@ class Wait:
         """The receivers'."""
         return self.receivers.chance(ball, hitters, self._inputs)
 
-    def worth(self, hitters: Pawns) -> float:
-        """The hitters' chance if they wait on these squares."""
-        return 1 - max([self.receivers.chance(ball, hitters, self._inputs) for ball in self.balls])
+    def chances(self, balls: Sequence[Ball], hitters: Pawns) -> list[float]:
+        return self.receivers.chances(balls, hitters, self._inputs)
+
+    def worths(self, lineups: Sequence[Pawns]) -> list[float]:
+        """The hitters' chance for each place in which they may wait."""
+        chances = [self.receivers.waits(ball, lineups, self._inputs) for ball in self.balls]
+        return [1 - chance for chance in (map(max, *chances) if chances[1:] else chances[0])]
 
     def moves(self) -> dict[str, float]:
         """Each move's worth. The partner's pawn is taken to stay where it is."""
-        mate = pawns_from(self._state, to_tap(self._state))[1:]
-        return {tap: self.worth((SQUARES[tap[5:]], *mate)) for tap in move_taps(self._state)}
+        taps, mate = move_taps(self._state), pawns_from(self._state, to_tap(self._state))[1:]
+        lineups = [(SQUARES[tap[5:]], *mate) for tap in taps]
+        return dict(zip(taps, self.worths(lineups), strict=True))
 
     def plans(self) -> dict[tuple[str, ...], float]:
         """Each move, with the partner's best move if that is still to come, and their worth."""
@@ -63,4 +70,5 @@ class Wait:
         return plans
 
     def _beside(self, pawn: Square, squares: Pawns) -> tuple[float, Square]:
-        return max([(self.worth((pawn, square)), square) for square in squares if square != pawn])
+        free = [square for square in squares if square != pawn]
+        return max(zip(self.worths([(pawn, square) for square in free]), free, strict=True))

@@ -7,7 +7,7 @@ from rallylog_engine.pickleball.bots.evaluator import Evaluator, pawns_from
 from rallylog_engine.pickleball.bots.features import hand_of
 from rallylog_engine.pickleball.bots.hitting import Hit
 from rallylog_engine.pickleball.bots.moving import Wait
-from rallylog_engine.pickleball.bots.returns import Ball, Lie
+from rallylog_engine.pickleball.bots.returns import FIXED_BALLS
 from rallylog_engine.pickleball.bots.serve_plan import plan_serve
 from rallylog_engine.pickleball.bots.standing import usual_stand
 from rallylog_engine.pickleball.cards import beats
@@ -81,4 +81,5 @@ def _square_to_hit_from(evaluator: Evaluator, state: Pickleball) -> Square:
         state = replace(state, players=with_player(state, starter(state), hand=hand))
     wait, hitters = Wait(evaluator, state), pawns_from(state, last_shot(state).hitter)
     squares = within(1, ball_of(state), state.rules.width)
-    return max(squares, key=lambda square: wait.chance(Ball(square, Lie.FIXED), hitters))
+    chances = wait.chances([FIXED_BALLS[square] for square in squares], hitters)
+    return squares[chances.index(max(chances))]

@@ -4,10 +4,13 @@ from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from rallylog_engine.pickleball.board import Square, distance, within
+from rallylog_engine.pickleball.board import SQUARES, Square, distance, within
+from rallylog_engine.pickleball.bots.memo import Memo
 from rallylog_engine.pickleball.bots.strokes import Court, fitting_sums
 from rallylog_engine.pickleball.cards import ACE, Pile, beats
 from rallylog_engine.pickleball.settings import FATIGUE_TOTAL
+
+_ROW = 32  # bits, so that no shift carries a sum onto a card of the next row
 
 
 class Lie(StrEnum):
@@ -23,6 +26,11 @@ class Ball(NamedTuple):
     lie: Lie
 
 
+# Making a named tuple takes longer than finding one.
+FREE_BALLS = {square: Ball(square, Lie.FREE) for square in SQUARES.values()}
+FIXED_BALLS = {square: Ball(square, Lie.FIXED) for square in SQUARES.values()}
+
+
 class Hand(NamedTuple):
     cards: Pile
     aces: int
@@ -35,14 +43,28 @@ class Way(NamedTuple):
     by_fatigue: bool
 
 
-@lru_cache(maxsize=65536)
-def ways_back(court: Court, ball: Ball, pawn: Square) -> tuple[Way, ...]:
-    """Leaves out a way that another one includes."""
-    ways = set()
-    for square in within(int(ball.lie is Lie.FREE), ball.square, court.width):
-        for lob in (False, True) if court.advanced else (False,):
-            sums = fitting_sums(court, square, distance(square, pawn), lob)
-            ways.add(Way(sums, not lob and bool(sums >> FATIGUE_TOTAL & 1)))
+@lru_cache(maxsize=16)
+def runs_on(court: Court) -> Memo[Square, Memo[Ball, tuple[int, tuple[Way, ...]]]]:
+    """By pawn and then by ball: the steps between them, and the ways to get the ball back."""
+    return Memo(
+        lambda pawn: Memo(lambda ball: (distance(ball.square, pawn), _ways_back(court, ball, pawn)))
+    )
+
+
+def _ways_back(court: Court, ball: Ball, pawn: Square) -> tuple[Way, ...]:
+    squares = within(int(ball.lie is Lie.FREE), ball.square, court.width)
+    return _widest(frozenset().union(*[_ways(court, s, distance(s, pawn)) for s in squares]))
+
+
+@lru_cache(maxsize=8192)
+def _ways(court: Court, square: Square, steps: int) -> list[Way]:
+    flat = fitting_sums(court, square, steps, False)
+    ways = [Way(flat, bool(flat >> FATIGUE_TOTAL & 1))]
+    return [*ways, Way(fitting_sums(court, square, steps, True), False)] if court.advanced else ways
+
+
+@lru_cache(maxsize=8192)
+def _widest(ways: frozenset[Way]) -> tuple[Way, ...]:
     return tuple(sorted(w for w in ways if not any(_includes(other, w) for other in ways - {w})))
 
 
@@ -54,28 +76,32 @@ class Returns(dict[tuple[Way, ...], float]):
     """The best chance among some ways, for a Starter's hand and a Controller's deck."""
 
     def __init__(self, hand: Hand, deck: Pile) -> None:
-        self._cards = {*hand.cards, ACE} if hand.aces else set(hand.cards)
+        cards = {*hand.cards, ACE} if hand.aces else set(hand.cards)
+        self._held, self._starts = sum([1 << card for card in cards]), (0, *cards)
         self._may_tire = not hand.cards or not deck
         self._size = len(deck) or 1
-        # The deck as sets of bits: the first copy of each card, the second copy, and so on.
-        self._copies = [
-            sum(1 << card for card in set(deck) if deck.count(card) > copy)
-            for copy in range(max(map(deck.count, deck), default=0))
-        ]
+        self._deck, self._rows = _as_bits(deck)
 
     def __missing__(self, ways: tuple[Way, ...]) -> float:
-        self[ways] = chance = max(map(self._chance, ways))
+        most, deck = 0, self._deck
+        for sums, by_fatigue in ways:
+            if sums & self._held or (by_fatigue and self._may_tire):
+                most = self._size
+                break
+            rows = sums * self._rows
+            most = max(most, *[(rows >> card & deck).bit_count() for card in self._starts])
+        self[ways] = chance = most / self._size
         return chance
 
-    def _chance(self, way: Way) -> float:
-        sums = way.sums
-        if (way.by_fatigue and self._may_tire) or any(sums >> card & 1 for card in self._cards):
-            return 1.0
-        fitting = [
-            sum([(sums >> card & copy).bit_count() for copy in self._copies])
-            for card in (0, *self._cards)
-        ]
-        return max(fitting) / self._size
+
+def _as_bits(deck: Pile) -> tuple[int, int]:
+    """A row of bits for the first copy of each card, one for the second, and so on.
+
+    Also the factor that repeats a set of sums in every row.
+    """
+    copies = [at - deck.index(card) for at, card in enumerate(deck)]
+    bits = sum([1 << _ROW * copy + card for copy, card in zip(copies, deck, strict=True)])
+    return bits, sum([1 << _ROW * copy for copy in set(copies)])
 
 
 @lru_cache(maxsize=1024)

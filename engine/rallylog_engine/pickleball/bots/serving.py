@@ -1,5 +1,6 @@
 """The look-ahead over a serve's cards. Values are the serving side's chance to win the rally."""
 
+from functools import lru_cache
 from math import inf
 
 from rallylog_engine.game import other_side
@@ -20,24 +21,27 @@ from rallylog_engine.pickleball.bots.returns import Ball, Hand, Lie
 from rallylog_engine.pickleball.cards import Pile, without
 from rallylog_engine.pickleball.game import PICKLEBALL
 from rallylog_engine.pickleball.serve import is_good_serve, serve_landing
-from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE, SERVED_ACE
+from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE, SERVED_ACE, Settings
 from rallylog_engine.pickleball.state import Phase, Pickleball, cards_total, serving_side
 
 
 def odds_by_length(receivers: Receivers, servers: Pawns) -> dict[int, float]:
     """The receivers' odds after each good serve. The server's pawn comes first."""
-    rules, spot = receivers.rules, servers[0]
+    balls = _good_serves(receivers.rules, servers[0])
+    chances = receivers.chances(balls.values(), servers)
     return {
-        ranks: _odds(receivers, serve_landing(spot, ranks, rules), servers)
-        for ranks in GOOD_SERVE
-        if is_good_serve(spot, ranks, rules)
+        ranks: 0.0 if ball.square in receivers.pawns else odds_of(chance)
+        for (ranks, ball), chance in zip(balls.items(), chances, strict=True)
     }
 
 
-def _odds(receivers: Receivers, end: Square, servers: Pawns) -> float:
-    if end in receivers.pawns:
-        return 0.0
-    return odds_of(receivers.chance(Ball(end, Lie.FIXED), servers))
+@lru_cache(maxsize=256)
+def _good_serves(rules: Settings, spot: Square) -> dict[int, Ball]:
+    return {
+        ranks: Ball(serve_landing(spot, ranks, rules), Lie.FIXED)
+        for ranks in GOOD_SERVE
+        if is_good_serve(spot, ranks, rules)
+    }
 
 
 class Serve:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rallylog_engine.game import other_side, side_of
-from rallylog_engine.pickleball.board import SQUARES, Square, half, rank_at
+from rallylog_engine.pickleball.board import RANKS, SQUARES, Square, half, is_east, rank_at
 from rallylog_engine.pickleball.bots.evaluator import Evaluator, Receivers
 from rallylog_engine.pickleball.bots.features import cards_of, hand_of
 from rallylog_engine.pickleball.bots.hitting import spent
@@ -87,9 +87,22 @@ def stand_worths(evaluator: Evaluator, state: Pickleball) -> dict[str, float]:
     }
 
 
-@lru_cache(maxsize=256)
 def _usual_lineup(evaluator: Evaluator, rules: Settings, server: str, spot: Square) -> Lineup:
+    """One lineup serves, turned over, for both sides and both wings."""
+
+    def turned(square: Square) -> Square:
+        file = square.file if is_east(spot, rules.width) else rules.width + 1 - square.file
+        return Square(file, square.rank if side_of(server) == "S" else RANKS + 1 - square.rank)
+
+    squares = _southeast_lineup(evaluator, rules, turned(spot)).values()
+    seats = dict.fromkeys((server, partner(server), *rules.seats_of(other_side(server))))
+    return dict(zip(seats, map(turned, squares), strict=True))
+
+
+@lru_cache(maxsize=128)
+def _southeast_lineup(evaluator: Evaluator, rules: Settings, spot: Square) -> Lineup:
     """With full hands and decks: each player in turn takes the best square, twice over."""
+    server = rules.seats[0]
     stands = Stands(evaluator, replace(new_game(rules), server=server))
     others = [seat for seat in rules.seats if seat != server]
     lineup = {server: spot} | {
