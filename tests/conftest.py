@@ -1,9 +1,19 @@
 """Real stores for every test. Each pytest worker has one Redis, emptied for each test."""
 
+import sys
+
 import pytest
+import structlog
 
 from rallylog_server import serving_in_background
 from tests.support.redis_server import connect, running_redis
+
+
+@pytest.fixture(autouse=True)
+def _default_logging():
+    """structlog's configuration is global, and a command run in this process changes it."""
+    yield
+    structlog.reset_defaults()
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +41,7 @@ def store_url(request):
 
 @pytest.fixture
 def address(store_url):
-    """Of a server on a thread of this process."""
+    """Of a server on a thread of this process. Its log stays out of a command's stdout."""
+    structlog.configure(logger_factory=structlog.PrintLoggerFactory(sys.__stderr__))
     with serving_in_background(store_url) as bound:
         yield bound

@@ -204,7 +204,7 @@ async def test_a_closed_client_refuses_and_ends_its_watches(connect, address):
 async def test_a_watch_that_falls_behind_on_one_stream_loses_nothing(address, monkeypatch):
     monkeypatch.setattr(play_stream, "_MOST_UNREAD_UPDATES", 3)
     async with AsyncClient(address, one_stream=True) as client:
-        view = (await client.create("pickleball", {"points": 3}, seed="1")).view
+        view = (await client.create("pickleball", {"points": 1}, seed="1")).view
         updates, seqs, tap = client.watch(view), [], at_random(0)
         seqs += [event.seq for event in (await anext(updates)).events]
 
@@ -212,6 +212,7 @@ async def test_a_watch_that_falls_behind_on_one_stream_loses_nothing(address, mo
             return tap(view)
 
         final = await client.play(view, choose, detail=Detail.TURN)
+        assert final.seq > 10
         while seqs[-1] < final.seq:
             seqs += [event.seq for event in (await anext(updates)).events]
         assert seqs == list(range(1, final.seq + 1))

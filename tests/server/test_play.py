@@ -113,9 +113,9 @@ def test_a_watch_that_is_ended_before_it_has_begun_sends_nothing(ann):
 
 @pytest.mark.parametrize("store_url", ["sqlite"], indirect=True)
 def test_a_frame_takes_1000_commands_and_a_larger_one_is_refused_whole(ann):
-    view = ann.create()
-    look = {"match_id": view.match_id, "detail": view_pb2.DETAIL_RECEIPT}
-    full = [command(tag, "GetView", **look) for tag in range(1, 1001)]
+    views = [ann.create() for _ in range(20)]
+    view, look = views[0], {"detail": view_pb2.DETAIL_RECEIPT}
+    full = [command(n + 1, "GetView", match_id=views[n % 20].match_id, **look) for n in range(1000)]
     with ann.play() as play:
         play.send(command(1001, "Tap", match_id=view.match_id, tap="stand h1"), *full)
         [reply] = play.read(1)

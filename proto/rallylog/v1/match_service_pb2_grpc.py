@@ -38,8 +38,9 @@ class MatchServiceStub:
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
-    call fails with UNAVAILABLE or times out, send the very same request again, to any server on the
-    same store: it takes effect once and gets the same answer. An answered command is durable.
+    call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
+    request again, to any server on the same store: it takes effect once and gets the same answer.
+    An answered command is durable.
 
     Refusals. Any other failure changed nothing; `refusal.proto` lists the reasons.
 
@@ -147,8 +148,9 @@ class MatchServiceServicer:
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
-    call fails with UNAVAILABLE or times out, send the very same request again, to any server on the
-    same store: it takes effect once and gets the same answer. An answered command is durable.
+    call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
+    request again, to any server on the same store: it takes effect once and gets the same answer.
+    An answered command is durable.
 
     Refusals. Any other failure changed nothing; `refusal.proto` lists the reasons.
 
@@ -267,10 +269,10 @@ class MatchServiceServicer:
 
     def Play(self, request_iterator, context):
         """The fast path: any number of matches on one stream, and many commands in a frame. Commands
-        mean exactly what the single calls do. Taps, undos and the like for one match are carried out
-        in the order sent; otherwise replies come in any order. If the stream fails, open another,
-        send the unanswered commands again, and resume the watches. Once the client has closed its
-        side, the stream ends when all is answered and nothing is watched.
+        mean exactly what the single calls do. Joins, taps, undos and the like for one match are carried
+        out in the order sent; otherwise replies come in any order. If the stream fails, open
+        another, send the unanswered commands again, and resume the watches. Once the client has closed
+        its side, the stream ends when all is answered and nothing is watched.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -380,8 +382,9 @@ class MatchService:
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
-    call fails with UNAVAILABLE or times out, send the very same request again, to any server on the
-    same store: it takes effect once and gets the same answer. An answered command is durable.
+    call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
+    request again, to any server on the same store: it takes effect once and gets the same answer.
+    An answered command is durable.
 
     Refusals. Any other failure changed nothing; `refusal.proto` lists the reasons.
 

@@ -39,8 +39,9 @@ class MatchServiceStub:
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
-    call fails with UNAVAILABLE or times out, send the very same request again, to any server on the
-    same store: it takes effect once and gets the same answer. An answered command is durable.
+    call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
+    request again, to any server on the same store: it takes effect once and gets the same answer.
+    An answered command is durable.
 
     Refusals. Any other failure changed nothing; `refusal.proto` lists the reasons.
 
@@ -91,10 +92,10 @@ class MatchServiceStub:
     """
     Play: _grpc.StreamStreamMultiCallable[_match_service_pb2.PlayRequest, _match_service_pb2.PlayResponse]
     """The fast path: any number of matches on one stream, and many commands in a frame. Commands
-    mean exactly what the single calls do. Taps, undos and the like for one match are carried out
-    in the order sent; otherwise replies come in any order. If the stream fails, open another,
-    send the unanswered commands again, and resume the watches. Once the client has closed its
-    side, the stream ends when all is answered and nothing is watched.
+    mean exactly what the single calls do. Joins, taps, undos and the like for one match are carried
+    out in the order sent; otherwise replies come in any order. If the stream fails, open
+    another, send the unanswered commands again, and resume the watches. Once the client has closed
+    its side, the stream ends when all is answered and nothing is watched.
     """
 
 @_typing.type_check_only
@@ -111,8 +112,9 @@ class MatchServiceAsyncStub(MatchServiceStub):
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
-    call fails with UNAVAILABLE or times out, send the very same request again, to any server on the
-    same store: it takes effect once and gets the same answer. An answered command is durable.
+    call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
+    request again, to any server on the same store: it takes effect once and gets the same answer.
+    An answered command is durable.
 
     Refusals. Any other failure changed nothing; `refusal.proto` lists the reasons.
 
@@ -160,10 +162,10 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """
     Play: _aio.StreamStreamMultiCallable[_match_service_pb2.PlayRequest, _match_service_pb2.PlayResponse]  # type: ignore[assignment]
     """The fast path: any number of matches on one stream, and many commands in a frame. Commands
-    mean exactly what the single calls do. Taps, undos and the like for one match are carried out
-    in the order sent; otherwise replies come in any order. If the stream fails, open another,
-    send the unanswered commands again, and resume the watches. Once the client has closed its
-    side, the stream ends when all is answered and nothing is watched.
+    mean exactly what the single calls do. Joins, taps, undos and the like for one match are carried
+    out in the order sent; otherwise replies come in any order. If the stream fails, open
+    another, send the unanswered commands again, and resume the watches. Once the client has closed
+    its side, the stream ends when all is answered and nothing is watched.
     """
 
 class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -179,8 +181,9 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
-    call fails with UNAVAILABLE or times out, send the very same request again, to any server on the
-    same store: it takes effect once and gets the same answer. An answered command is durable.
+    call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
+    request again, to any server on the same store: it takes effect once and gets the same answer.
+    An answered command is durable.
 
     Refusals. Any other failure changed nothing; `refusal.proto` lists the reasons.
 
@@ -322,10 +325,10 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_match_service_pb2.PlayResponse], _abc.AsyncIterator[_match_service_pb2.PlayResponse]]:
         """The fast path: any number of matches on one stream, and many commands in a frame. Commands
-        mean exactly what the single calls do. Taps, undos and the like for one match are carried out
-        in the order sent; otherwise replies come in any order. If the stream fails, open another,
-        send the unanswered commands again, and resume the watches. Once the client has closed its
-        side, the stream ends when all is answered and nothing is watched.
+        mean exactly what the single calls do. Joins, taps, undos and the like for one match are carried
+        out in the order sent; otherwise replies come in any order. If the stream fails, open
+        another, send the unanswered commands again, and resume the watches. Once the client has closed
+        its side, the stream ends when all is answered and nothing is watched.
         """
 
 def add_MatchServiceServicer_to_server(servicer: MatchServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
