@@ -49,6 +49,9 @@ def read_bytes(name: str, limit: int) -> bytes:
         with Path(name).expanduser().open("rb") as file:
             return file.read(limit + 1)
     except OSError as failure:
+        if isinstance(failure, FileNotFoundError) and name.isalnum():
+            cause = "is neither a file nor a match id, which has 12 letters and digits"
+            raise Refusal(Reason.BAD_FILE, f"{name} {cause}.") from None
         raise Refusal(Reason.BAD_FILE, f"{name}: {failure.strerror}.") from None
 
 
