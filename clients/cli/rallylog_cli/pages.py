@@ -51,6 +51,7 @@ def _as_the_caller_sees(match: MatchSource) -> Replay:
         match.labels,
         match.events(),
         lambda seq, start: match.client.line(match.name, start, seq=seq),
+        sees_all=False,
     )
 
 

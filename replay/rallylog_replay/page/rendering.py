@@ -1,20 +1,88 @@
-"""The template, filled in."""
+"""The templates, filled in."""
 
+import shlex
 from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from jinja2 import Environment, PackageLoader
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rallylog_engine.labels import USUAL_LABELS
 from rallylog_replay.auditing import Verdict
+from rallylog_replay.page import assets, words
+from rallylog_replay.page.frames import ARTISTS, lines_of, reviewed_steps, step_link
+from rallylog_replay.page.graph import graph_of
 from rallylog_replay.page.replays import Replay
+
+if TYPE_CHECKING:
+    from rallylog_replay.analysis import Review
+
+
+class Link(NamedTuple):
+    text: str
+    href: str
 
 
 def render_page(
     replay: Replay,
     verdict: Verdict | None = None,
-    review: object = None,
+    review: "Review | None" = None,
     *,
     source: str | None = None,
     flags: Sequence[str] = (),
+    index: Link | None = None,
 ) -> str:
-    templates = Environment(loader=PackageLoader(__package__), autoescape=True)
-    return templates.get_template("page.html").render(replay=replay, verdict=verdict)
+    """`render_page(Replay.of_log(log), audit(archive), source="final.jsonl")` is the HTML.
+
+    Suggested commands name `source` and end with `flags`; with no source there are none.
+    `index` is a link back to the site that the page belongs to.
+    """
+    setup, last = replay.setup, replay.line[-1]
+    names, reviewed = words.side_names(replay.labels), reviewed_steps(replay, review)
+    court = ARTISTS[setup.game.name].court(last.position)
+    failed = verdict is not None and not verdict.ok
+    commands = source and {
+        "source": shlex.quote(source),
+        "flags": shlex.join(flags),
+        "can_branch": replay.sees_all and not failed,
+    }
+    graded = [step for step in reviewed if step.decision and step.decision.grade]
+    graded.sort(key=lambda step: -step.decision.loss.game if step.decision else 0)
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(
+            replay=replay,
+            last=last,
+            names=names,
+            other_labels={k: v for k, v in replay.labels.items() if k not in USUAL_LABELS},
+            court=court,
+            verdict=verdict,
+            failed=failed,
+            review=review,
+            graph=graph_of(reviewed, last.step) if review else None,
+            graded=graded,
+            index=index,
+            commands=commands,
+            data={
+                "names": names,
+                "pawn_radius": court.pawn_radius,
+                "commands": commands,
+                **lines_of(replay, reviewed),
+            },
+        )
+    )
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(assets=assets, words=words, step_link=step_link)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates

@@ -26,6 +26,7 @@ class Replay(Struct, frozen=True):
     labels: Mapping[str, str]
     line: Sequence[View]
     side_lines: Sequence[SideLine] = ()
+    sees_all: bool = True
 
     @classmethod
     def of_log(cls, log: Log) -> "Replay":
@@ -37,15 +38,21 @@ class Replay(Struct, frozen=True):
             return [view_of(match, viewer, step=step) for step in match.line.since(start)]
 
         events = [seen_event(match, viewer) for match in log]
-        return cls.of_events(log.now.setup, log.now.created.labels, events, line_at)
+        return cls.of_events(log.now.setup, log.now.created.labels, events, line_at, sees_all=True)
 
     @classmethod
     def of_events(
-        cls, setup: Setup, labels: Mapping[str, str], events: Sequence[SeenEvent], line_at: LineAt
+        cls,
+        setup: Setup,
+        labels: Mapping[str, str],
+        events: Sequence[SeenEvent],
+        line_at: LineAt,
+        *,
+        sees_all: bool,
     ) -> "Replay":
         """As one viewer sees a match, up to the last of `events`."""
         undone = [SideLine(seq, list(line_at(seq, step))) for seq, step in _undos(events).items()]
-        return cls(setup, labels, list(line_at(events[-1].seq, 0)), undone)
+        return cls(setup, labels, list(line_at(events[-1].seq, 0)), undone, sees_all)
 
     @property
     def is_record(self) -> bool:

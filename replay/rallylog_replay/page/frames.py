@@ -1,0 +1,120 @@
+"""Each step as the script shows it. All that takes the rules is worked out here."""
+
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rallylog_engine import View
+from rallylog_replay.page import dice_tennis, pickleball, words
+from rallylog_replay.page.packing import Packer
+from rallylog_replay.page.replays import Replay
+from rallylog_replay.page.scenes import Artist, Mark, Scene
+
+if TYPE_CHECKING:
+    from rallylog_replay.analysis import Review, ReviewedStep
+
+ARTISTS: dict[str, Artist] = {"pickleball": pickleball, "dice-tennis": dice_tennis}
+_NOTABLE_LUCK = 0.005  # of the rally
+
+
+class Remark(Struct, frozen=True, omit_defaults=True):
+    """What the review says of one step. `kind` is a grade, `best`, `good` or `luck`."""
+
+    kind: str
+    text: str
+    better: Mark | None = None
+
+
+class Frame(Struct, frozen=True):
+    by: str | None
+    tap: str | None
+    color: str | None
+    said: str
+    wanted: str
+    next: str | None
+    has_taps: bool  # that the viewer may see, and so compare
+    score: tuple[int, int]
+    rally: tuple[str | None, str] | None
+    outcome: str
+    scene: Scene
+    chances: tuple[float, float] | None = None  # South's, of the rally and of the game
+    remark: Remark | None = None
+
+
+def step_link(step: int, seq: int | None = None) -> str:
+    """What follows a page's address to open it at a step; with `seq`, of a side line."""
+    return f"#step-{step}" + (f"-seq-{seq}" if seq else "")
+
+
+def reviewed_steps(replay: Replay, review: "Review | None") -> list["ReviewedStep"]:
+    """As far as they are on the line: a live match may have moved on since its review."""
+    pairs = zip(review.steps if review else (), replay.line, strict=False)
+    return [step for step, _ in takewhile(lambda pair: pair[0].tap == pair[1].tap, pairs)]
+
+
+def lines_of(replay: Replay, reviewed: Sequence["ReviewedStep"]) -> dict[str, Any]:
+    """The line, then each side line, packed."""
+    line = replay.line
+    frames = [_frame(replay, *pair) for pair in pairwise([line[0], *line])]
+    for step in reviewed:
+        frames[step.step] = replace(
+            frames[step.step],
+            chances=(round(step.south.rally, 3), round(step.south.game, 3)),
+            remark=_remark(replay, step),
+        )
+    packer = Packer()
+    lines = [{"seq": None, "first": 0, "frames": packer.pack(frames)}]
+    for side in replay.side_lines:
+        frames = [_frame(replay, *pair) for pair in pairwise(side.line)]
+        lines.append({"seq": side.seq, "first": side.line[1].step, "frames": packer.pack(frames)})
+    return {"lines": lines, "changes": packer.changes}
+
+
+def _frame(replay: Replay, before: View, view: View) -> Frame:
+    game, names = replay.setup.game, words.side_names(replay.labels)
+    artist = ARTISTS[game.name]
+    outcome = [words.rally_text(view.rally, names)] if view.rally else []
+    if view.result:
+        outcome.append(words.result_text(view.result, names).removesuffix(".") + ".")
+    return Frame(
+        by=view.by,
+        tap=view.tap,
+        color=before.colors.get(view.tap or ""),
+        said=artist.sentence(before, view) if view.step else _opening(replay),
+        wanted=game.wanted(view.position) if view.next else "",
+        next=view.next,
+        has_taps=bool(view.legal),
+        score=(view.score.south, view.score.north),
+        rally=(view.rally.winner, view.rally.reason) if view.rally else None,
+        outcome=" ".join(outcome),
+        scene=artist.scene(before, view),
+    )
+
+
+def _opening(replay: Replay) -> str:
+    if replay.setup.situation:
+        return "The Situation is set."
+    return "The match begins." if replay.line[1:] else "Nobody has tapped yet."
+
+
+def _remark(replay: Replay, step: "ReviewedStep") -> Remark | None:
+    if luck := step.luck:
+        if abs(luck.gain.rally) < _NOTABLE_LUCK:
+            return None
+        rally, game = map(words.signed_percent, (luck.gain.rally, luck.gain.game))
+        how = "Lucky" if luck.gain.rally > 0 else "Unlucky"
+        return Remark("luck", f"{how} for {luck.seat}: {rally} of the rally, {game} of the game.")
+    if not (made := step.decision):
+        return None
+    if made.best == step.tap:
+        return Remark("best", f"The best of {made.choices} taps.")
+    rally, game = map(words.percent, (made.loss.rally, made.loss.game))
+    if not made.grade:
+        return Remark("good", f"Within {rally} of the rally of the best tap, {made.best}.")
+    better = ARTISTS[replay.setup.game.name].mark(replay.line[step.step - 1], made.best)
+    best = f"{made.best} ({better.color})" if better.color else made.best
+    text = f"Better was {best}, by {rally} of the rally and {game} of the game."
+    return Remark(made.grade, text, replace(better, word=f"better: {best}"))

@@ -1,0 +1,38 @@
+"""Frames made small. `scripts/lines.js` unpacks them.
+
+A frame is stored as what changed since the one before. Most changes come again and again, so each
+is written once, in a table, and a frame is a list of places in that table.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import msgspec
+
+
+class Packer:
+    def __init__(self) -> None:
+        self.changes: list[tuple[str, Any]] = []  # `scene.ball`, and its new value
+        self._places: dict[str, int] = {}
+
+    def pack(self, frames: Sequence[object]) -> list[list[int]]:
+        pairs = pairwise([{}, *msgspec.to_builtins(frames)])
+        return [[self._place(change) for change in _changes(*pair)] for pair in pairs]
+
+    def _place(self, change: tuple[str, Any]) -> int:
+        place = self._places.setdefault(json.dumps(change), len(self.changes))
+        if place == len(self.changes):
+            self.changes.append(change)
+        return place
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """A member that has gone becomes null."""
+    for key in old | new:
+        was, now = old.get(key), new.get(key)
+        if isinstance(was, dict) and isinstance(now, dict):
+            yield from ((f"{key}.{path}", value) for path, value in _changes(was, now))
+        elif was != now:
+            yield key, now
