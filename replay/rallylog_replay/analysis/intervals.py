@@ -29,8 +29,8 @@ class Estimate(Struct, frozen=True):
 def _t(samples: int) -> float:
     """Student's t for this many samples: tabled for a few, then by Cornish-Fisher."""
     free = samples - 1
-    if free < 5:
-        return (inf, 12.706, 4.303, 3.182, 2.776)[free]
+    if free < 8:
+        return (inf, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365)[free]
     return (
         Z
         + (Z**3 + Z) / (4 * free)
