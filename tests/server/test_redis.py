@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 from structlog.testing import capture_logs
 
+from rallylog_client import Client
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.events import NO_HASH, Entry
 from rallylog_server import serving_in_background
@@ -151,3 +152,12 @@ def test_a_key_of_another_type_damages_only_its_own_match(ann, redis):
     redis.set(f"rallylog:{{{broken.match_id}}}:log", "text")
     refused("DATA_LOSS", "DAMAGED_LOG", ann.tap, broken, "stand h1")
     assert ann.tap(sound, "stand h1").step == 1
+
+
+def test_a_server_goes_on_after_redis_drops_its_connections(address, redis):
+    with Client(address) as client:
+        view = client.create("pickleball").view
+        for tap in ("stand h1", "stand f11"):
+            assert redis.client_kill_filter(_type="normal", skipme=True) >= 1
+            view = client.tap(view, tap)
+        assert (view.seq, view.step) == (5, 2)
