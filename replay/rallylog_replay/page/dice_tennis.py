@@ -30,7 +30,10 @@ def court(state: DiceTennis) -> Court:
     apron = Area("apron", -_APRON, -_HALF - _APRON, right + 2 * _APRON, 2 * (_HALF + _APRON))
     return Court(
         frame=apron._replace(kind="frame"),
-        areas=[apron, Area("mid-court", 0, -_HALF, right, 2 * _HALF)],
+        areas=[
+            apron,
+            *[Area(kind, 0, -_HALF, right, 2 * _HALF) for kind in ("mid-court", "outline")],
+        ],
         lines=[
             *[Line("chalk", (x, -_HALF), (x, _HALF)) for x in range(_SQUARE, right, _SQUARE)],
             Line("net", (-_APRON // 2, 0), (right + _APRON // 2, 0)),
@@ -38,6 +41,7 @@ def court(state: DiceTennis) -> Court:
         names=[(str(face), _point(side, face, _NAME_DEPTH)) for side in SIDES for face in FACES],
         pawn_radius=26,
         paddles={"S": "orange", "N": "teal"},
+        legend={"white arrow": "a hit"},
     )
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rallylog_engine import View
+from rallylog_engine import CHANCE, View
+from rallylog_engine.game import side_of
 from rallylog_replay.page import dice_tennis, pickleball, words
 from rallylog_replay.page.packing import Packer
 from rallylog_replay.page.replays import Replay
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from rallylog_replay.analysis import Review, ReviewedStep
 
 ARTISTS: dict[str, Artist] = {"pickleball": pickleball, "dice-tennis": dice_tennis}
-_NOTABLE_LUCK = 0.005  # of the rally
+_NOTABLE = 0.005  # of the rally
 
 
 class Remark(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +31,7 @@ class Remark(Struct, frozen=True, omit_defaults=True):
 
 class Frame(Struct, frozen=True):
     by: str | None
+    side: str | None  # that tapped, or that chance drew for
     tap: str | None
     color: str | None
     said: str
@@ -76,11 +78,13 @@ def lines_of(replay: Replay, reviewed: Sequence["ReviewedStep"]) -> dict[str, An
 def _frame(replay: Replay, before: View, view: View) -> Frame:
     game, names = replay.setup.game, words.side_names(replay.labels)
     artist = ARTISTS[game.name]
+    seat = game.draw(before.position).seat if view.by == CHANCE else view.by
     outcome = [words.rally_text(view.rally, names)] if view.rally else []
     if view.result:
         outcome.append(words.result_text(view.result, names).removesuffix(".") + ".")
     return Frame(
         by=view.by,
+        side=seat and side_of(seat),
         tap=view.tap,
         color=before.colors.get(view.tap or ""),
         said=artist.sentence(before, view) if view.step else _opening(replay),
@@ -88,7 +92,7 @@ def _frame(replay: Replay, before: View, view: View) -> Frame:
         next=view.next,
         has_taps=bool(view.legal),
         score=(view.score.south, view.score.north),
-        rally=(view.rally.winner, view.rally.reason) if view.rally else None,
+        rally=(view.rally.winner, words.ending_text(view.rally)) if view.rally else None,
         outcome=" ".join(outcome),
         scene=artist.scene(before, view),
     )
@@ -102,7 +106,7 @@ def _opening(replay: Replay) -> str:
 
 def _remark(replay: Replay, step: "ReviewedStep") -> Remark | None:
     if luck := step.luck:
-        if abs(luck.gain.rally) < _NOTABLE_LUCK:
+        if abs(luck.gain.rally) < _NOTABLE:
             return None
         rally, game = map(words.signed_percent, (luck.gain.rally, luck.gain.game))
         how = "Lucky" if luck.gain.rally > 0 else "Unlucky"
@@ -113,7 +117,10 @@ def _remark(replay: Replay, step: "ReviewedStep") -> Remark | None:
         return Remark("best", f"The best of {made.choices} taps.")
     rally, game = map(words.percent, (made.loss.rally, made.loss.game))
     if not made.grade:
-        return Remark("good", f"Within {rally} of the rally of the best tap, {made.best}.")
+        gap = f", by {rally} of the rally" if made.loss.rally >= _NOTABLE else ""
+        return Remark(
+            "good", f"Good. {'The best was' if gap else 'About as good as'} {made.best}{gap}."
+        )
     better = ARTISTS[replay.setup.game.name].mark(replay.line[step.step - 1], made.best)
     best = f"{made.best} ({better.color})" if better.color else made.best
     text = f"Better was {best}, by {rally} of the rally and {game} of the game."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rallylog_engine import CHANCE, View
+from rallylog_engine import CHANCE, Aim, View
 from rallylog_engine.game import side_of
 from rallylog_engine.pickleball import Phase, Pickleball, Shot, ShotKind, Square
 from rallylog_engine.pickleball.board import (
@@ -94,6 +94,7 @@ def court(state: Pickleball) -> Court:
             band("back-rows", BEHIND_BASELINE - 1),
             band("mid-court", FIRST_BACK_ROW - 1),
             band("kitchen", KITCHEN),
+            band("outline", BEHIND_BASELINE - 1),
         ],
         lines=[
             *[Line("grid", (x, 0), (x, bottom)) for x in range(_SQUARE, right, _SQUARE)],
@@ -108,6 +109,7 @@ def court(state: Pickleball) -> Court:
         ],
         pawn_radius=16,
         paddles={"S": rules.south_paddle, "N": rules.north_paddle},
+        legend={"white arrow": "a serve", "dashed disc": "a BOUNCE token"},
         shot_colors=_SHOT_COLORS,
     )
 
@@ -118,6 +120,7 @@ def scene(before: View, view: View) -> Scene:
     # A stroke clears the cards away, just when a reader wants to see what they made.
     swinging = _with_fatigue(old, view.tap) if struck else state
     is_on_show = struck or (state.shot and not view.step)
+    aims, dinks = ([a for a in view.aims if a.tap.startswith(verb)] for verb in ("aim", "dink"))
     return Scene(
         seats={seat: _seat(state, seat) for seat in state.rules.seats},
         ball=_point(state.ball) if state.ball else None,
@@ -128,8 +131,22 @@ def scene(before: View, view: View) -> Scene:
         tokens=[_point(token) for token in state.tokens],
         shot=_shot(before, view, swinging) if is_on_show else None,
         run=_run(old, state) if not (view.tap or "").startswith("stand") else None,
-        aims=[replace(mark(view, aim.tap), word=aim.tap) for aim in view.aims],
+        aims=[replace(mark(view, aim.tap), word=aim.color) for aim in aims],
+        dinks=[Mark(_point(SQUARES[aim.path[-1]]), color=aim.color) for aim in dinks],
+        offers=list(_offers(aims, dinks)),
     )
+
+
+def _offers(aims: list[Aim], dinks: list[Aim]) -> Iterator[tuple[str, str]]:
+    for color in _SHOT_COLORS:
+        ways = [aim.tap.removeprefix("aim ") for aim in aims if aim.color == color]
+        squares = [aim.path[-1] for aim in dinks if aim.color == color]
+        if squares:
+            ways.append(
+                f"dink {' '.join(squares)}" if len(squares) < 5 else f"{len(squares)} dinks"
+            )
+        if ways:
+            yield color, ", ".join(ways)
 
 
 def _with_fatigue(state: Pickleball, tap: str | None) -> Pickleball:
@@ -184,7 +201,7 @@ def _facts(state: Pickleball) -> Iterator[str]:
     if state.ball and (state.phase in _HIT_PHASES[:-1] or has_missed):
         seats = state.rules.seats_of(receiving_side(state))
         gaps = [f"{distance(pawn_of(state, seat), state.ball)} from {seat}" for seat in seats]
-        yield f"The ball is {', '.join(gaps)}"
+        yield f"ball {', '.join(gaps)}"
 
 
 def _shot(before: View, view: View, swinging: Pickleball) -> Mark | None:

@@ -33,6 +33,7 @@ class Court(Struct, frozen=True):
     names: list[tuple[str, Point]]
     pawn_radius: int
     paddles: dict[str, str]  # side: color
+    legend: Mapping[str, str]  # a mark: what it means
     shot_colors: Mapping[str, str] = {}  # color: what it means
 
 
@@ -74,6 +75,8 @@ class Scene(Struct, frozen=True):
     shot: Mark | None = None
     run: Mark | None = None
     aims: list[Mark] = []
+    dinks: list[Mark] = []
+    offers: list[tuple[str, str]] = []  # a color, and the taps that have it
 
 
 class Artist(Protocol):

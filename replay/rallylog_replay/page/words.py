@@ -3,8 +3,19 @@
 from collections.abc import Mapping
 
 from rallylog_engine import Rally, Result, Setup
+from rallylog_engine.game import other_side
 
 SIDE_NAMES = {"S": "South", "N": "North"}
+_ENDINGS = {
+    "ace": "an Ace",
+    "serve-fault": "{}'s serve fault",
+    "missed": "{} missed",
+    "net": "{} hit the net",
+    "out": "{} hit out",
+    "smashed": "{} was smashed",
+    "hit": "{} was HIT",
+    "stalemate": "a stalemate",
+}
 
 
 def side_names(labels: Mapping[str, str]) -> dict[str, str]:
@@ -22,8 +33,14 @@ def game_text(setup: Setup) -> str:
     return f"{game}{', ' if kind else ''}{kind} to {settings['points']}"
 
 
+def ending_text(rally: Rally) -> str:
+    """A bare reason beside the winner would read as if the winner had missed."""
+    loser = SIDE_NAMES[other_side(rally.winner)] if rally.winner else ""
+    return _ENDINGS.get(rally.reason, rally.reason).format(loser)
+
+
 def rally_text(rally: Rally, names: Mapping[str, str]) -> str:
-    return f"Rally to {names.get(rally.winner or '', 'nobody')}: {rally.reason}."
+    return f"Rally to {names.get(rally.winner or '', 'nobody')}: {ending_text(rally)}."
 
 
 def result_text(result: Result, names: Mapping[str, str]) -> str:

@@ -27,12 +27,12 @@ function showCards({ scene, score, next }) {
   for (const [name, { notes, piles }] of Object.entries(scene.seats)) {
     const seat = byId(`seat-${name}`);
     seat.classList.toggle("to-tap", name === next);
-    const heading = html("p", {}, sideChip(name), " ", notes.join(" · "));
+    const heading = html("p", {}, sideChip(name), " ", notes.map((note) => note.replaceAll(" ", "\u00a0")).join(" · "));
     fill(seat, heading, Object.values(piles).map(pile));
   }
   fill(
     byId("table"),
     html("div", { class: "played" }, scene.played.map(pile)),
-    html("p", {}, scene.facts.join(". ")),
+    html("p", {}, scene.facts.join(" · ")),
   );
 }

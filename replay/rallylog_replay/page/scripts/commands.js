@@ -9,8 +9,11 @@ async function copy(text, button) {
     button.focus();
   }
   button.dataset.label ??= button.textContent;
-  button.textContent = copied ? "Copied" : "Not copied";
-  setTimeout(() => (button.textContent = button.dataset.label), 1500);
+  byId("status").textContent = button.textContent = copied ? "Copied" : "Not copied";
+  setTimeout(() => {
+    button.textContent = button.dataset.label;
+    byId("status").textContent = "";
+  }, 1500);
 }
 
 function copyBySelection(text) {
@@ -39,14 +42,13 @@ function commandsFor(step) {
   const { before } = step;
   let latest = step;
   while (latest && !canCompare(latest)) latest = latest.before;
-  const isOver = !step.next;
+  const isWon = Boolean(step.rally && !step.next);
+  const isGraded = Boolean(step.remark?.better);
   return [
-    canBranch && !isOver && command("Play on from this step", "branch", step),
+    canBranch && !isWon && command(`Play on after step ${step.number}`, "branch", step),
     latest && command(`Compare ${latest.next}’s taps after step ${latest.number}`, "whatif", latest),
-    canBranch && before && (isOver || step.remark?.better) &&
-      command(`Play again from before ${step.tap}`, "branch", before),
-    step.remark?.better && latest !== before &&
-      command(`Compare ${step.tap} with the other taps`, "whatif", before),
+    canBranch && (isWon || isGraded) && command(`Go back to before “${step.tap}”`, "branch", before),
+    isGraded && latest !== before && command(`Compare “${step.tap}” with the rest`, "whatif", before),
   ];
 }
 

@@ -106,8 +106,8 @@ function drawTags({ seats, ball }, shot, aims, better) {
   ];
   fill(byId("tags"));
   if (better) tag(better.word, better.end, RADIUS + 11, "better", taken);
-  if (shot?.word) tag(shot.word, pointAlong(shot, 0.5), 14, `shot-${shot.color}`, taken);
-  for (const aim of aims) tag(aim.color, aim.end, 12, `shot-${aim.color}`, taken);
+  if (shot?.word) tag(shot.word, pointAlong(shot, 0.5), 14, `shot-${shot.color ?? "plain"}`, taken);
+  for (const aim of aims) tag(aim.word, aim.end, 12, `shot-${aim.color}`, taken);
 }
 
 function describe({ seats, ball_square: ballSquare }) {
@@ -123,8 +123,7 @@ function showCourt(step) {
   const shots = rallySoFar(step).map((each) => each.scene.shot).filter(Boolean);
   // While a shot is chosen, the last one steps back for the paths on offer.
   const shot = scene.aims.length ? undefined : shots.pop();
-  const aims = scene.aims.filter((aim) => aim.word.startsWith("aim"));
-  const dinks = scene.aims.filter((aim) => !aims.includes(aim));
+  const { aims, dinks } = scene;
   fill(
     byId("marks"),
     shots.slice(-EARLIER_SHOTS).map((each) => arrow(each, "earlier")),

@@ -2,6 +2,7 @@
 
 const STEP_MS = 550;
 const ADDRESS_MS = 150;
+const PARTS = [showCourt, showCards, showCaption, showMoves, showChances, showCommands, showControls];
 
 let shown;
 let playTimer = null;
@@ -11,9 +12,9 @@ function show(step) {
   // Pieces glide between neighboring steps, and jump to any other.
   byId("court").classList.toggle("gliding", step.before === shown || step.after === shown);
   shown = step;
-  for (const part of [showCourt, showCards, showCaption, showMoves, showChances, showCommands, showControls]) {
-    part(step);
-  }
+  const focused = document.activeElement;
+  for (const showPart of PARTS) showPart(step);
+  if (!focused.isConnected || focused.hidden) byId("caption").focus({ preventScroll: true });
 }
 
 // Put off, because browsers refuse a page that changes its address as fast as a held key repeats.
@@ -40,7 +41,7 @@ function setPlaying(isPlaying) {
 }
 
 function playOn() {
-  show(shown.after ?? mainLine.steps[0]);
+  show(shown.after ?? (shown.seq ? onMainLine(shown) : mainLine.steps[0]));
   updateAddress();
   setPlaying(Boolean(shown.after));
 }
@@ -75,6 +76,8 @@ window.addEventListener("hashchange", () => goTo(stepAt(location.hash)));
 byId("scrubber").addEventListener("input", ({ target }) => goTo(mainLine.steps[target.value]));
 byId("copy-link").addEventListener("click", ({ target }) =>
   copy(new URL(linkTo(shown), location.href).href, target));
+// The words on the court are measured, and are larger on a narrow screen.
+window.addEventListener("resize", () => showCourt(shown));
 listenToGraph(goTo);
 
 show(stepAt(location.hash) ?? mainLine.steps[0]);

@@ -2,40 +2,52 @@
 
 const GLYPHS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
+const isTap = (step) => step.by in step.scene.seats;
+
 function glyph(grade) {
   const attributes = { class: `grade ${grade}`, title: grade, role: "img", "aria-label": grade };
   return html("b", attributes, GLYPHS[grade]);
 }
 
 // The arrow keys walk the steps, so they are not tab stops too.
-function move(step) {
-  const isChance = !(step.by in step.scene.seats);
+function move(step, index, turn) {
+  const tapper = turn.slice(0, index).findLast(isTap)?.by;
+  const kind = isTap(step) ? "move" : "move chance";
   return html(
     "a",
-    { class: isChance ? "move chance" : "move", href: linkTo(step), tabindex: -1, title: `Step ${step.number}` },
-    !isChance && step.by !== step.before.by && sideChip(step.by),
+    { class: kind, href: linkTo(step), tabindex: -1, title: `Step ${step.number}` },
+    isTap(step) && step.by !== tapper && sideChip(step.by),
     ` ${step.tap} `,
     step.color && colorWord(step.color),
     step.remark?.better && glyph(step.remark.kind),
   );
 }
 
+// A row for each side's turn, with the side lines that leave it below.
+function turnsOf(steps) {
+  const turns = [];
+  let side;
+  for (const step of steps) {
+    if (step.side !== side || step.before.sideLines.length) turns.push([]);
+    turns.at(-1).push(step);
+    side = step.side;
+  }
+  return turns.flatMap((turn) => [
+    html("div", { class: "turn" }, html("span", {}, `${turn[0].number}`), html("p", {}, turn.map(move))),
+    ...(turn.at(-1) === steps.at(-1) ? [] : turn.at(-1).sideLines.map(sideLine)),
+  ]);
+}
+
 function sideLine({ steps }) {
   const label = html("span", { class: "faint" }, "undone");
-  const moves = steps.flatMap((step) => [move(step), ...step.sideLines.map(sideLine)]);
-  return html("div", { class: "side-line", role: "group", "aria-label": "Undone" }, label, moves);
+  const attributes = { class: "side-line", role: "group", "aria-label": "Undone" };
+  return html("div", attributes, label, turnsOf(steps), steps.at(-1).sideLines.map(sideLine));
 }
 
-// A rally's side lines include those that leave the line before its first step.
-function stepsBeforeForks(steps) {
-  return [steps[0].before, ...steps.slice(0, steps.at(-1) === lastStep ? undefined : -1)];
-}
-
+// A side line that leaves between two rallies belongs to the second, if there is one.
 function movesOf(steps) {
-  return stepsBeforeForks(steps).flatMap((step) => [
-    ...step.sideLines.map(sideLine),
-    step.after && move(step.after),
-  ]);
+  const last = steps.at(-1) === lastStep ? lastStep.sideLines : [];
+  return [...steps[0].before.sideLines.map(sideLine), ...turnsOf(steps), ...last.map(sideLine)];
 }
 
 function rallyRow(steps) {
@@ -43,15 +55,16 @@ function rallyRow(steps) {
   const [winner, reason] = last.rally ?? [null, "not finished"];
   const has = (grade) => steps.some((step) => step.remark?.kind === grade);
   const worst = Object.keys(GLYPHS).findLast(has);
-  const hasUndo = stepsBeforeForks(steps).some((step) => step.sideLines.length);
+  const hasUndo = steps.some((step) =>
+    step.before.sideLines.length || (step === lastStep && step.sideLines.length));
   return html("li", {}, html(
     "a",
     { class: "rally", href: linkTo(steps[0]) },
     html("span", { class: "rally-name" }, `Rally ${last.rallyNumber}`),
-    winner && sideChip(winner),
     html("span", { class: "reason" }, reason),
     hasUndo && html("span", { class: "faint" }, "undo"),
     worst && glyph(worst),
+    winner && html("span", { role: "img", "aria-label": `won by ${winner}` }, sideChip(winner)),
     html("span", { class: "rally-score" }, last.score.join("–")),
   ));
 }
