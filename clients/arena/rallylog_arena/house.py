@@ -1,8 +1,6 @@
 """The bots that a player seats at their own match, and that answer whenever that player plays."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
-from typing import Self
 
 from rallylog_arena.bots import Bot, derived_key
 from rallylog_client import Client, NewMatch, Summary, View
@@ -18,14 +16,6 @@ class HouseBots:
 
     def __init__(self, owner: Client) -> None:
         self._owner = owner
-        self._clients: dict[str, Client] = {}
-        self._stack = ExitStack()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._stack.close()
 
     def seat(self, new: NewMatch, levels: Mapping[str, str]) -> None:
         for seat, level in levels.items():
@@ -37,7 +27,7 @@ class HouseBots:
             seat: level
             for seat, holder in match.holders.items()
             for level in LEVELS
-            if holder == player_id(self._key(seat, level))
+            if holder == self._client(seat, level).player
         }
 
     def answer(self, match: Summary, view: View) -> Iterator[View]:
@@ -59,20 +49,5 @@ class HouseBots:
             view = client.tap(view, Bot(match, levels[seat], seed)(view))
             yield view
 
-    def _key(self, seat: str, level: str) -> str:
-        return derived_key(self._owner.key, f"bot/{level}/{side_of(seat)}")
-
     def _client(self, seat: str, level: str) -> Client:
-        if (key := self._key(seat, level)) not in self._clients:
-            self._clients[key] = self._stack.enter_context(as_player(self._owner, key))
-        return self._clients[key]
-
-
-def player_id(key: str) -> str:
-    import hashlib
-
-    return hashlib.sha256(key.encode()).hexdigest()
-
-
-def as_player(client: Client, key: str, patience: float | None = 3.0) -> Client:
-    return Client(client.address, key, insecure=True, patience=patience)
+        return self._owner.with_key(derived_key(self._owner.key, f"bot/{level}/{side_of(seat)}"))

@@ -73,24 +73,24 @@ class Where(OptionGroup):
         return flags + ["--insecure"] * self.insecure
 
     @contextmanager
-    def connect(self, patience: float | None = _PATIENCE_SECONDS) -> Iterator["Client"]:
+    def connect(self) -> Iterator["Client"]:
+        with ExitStack() as stack:
+            with as_usage():
+                client = self.client(self.address or stack.enter_context(self.own_server()))
+            yield stack.enter_context(client)
+
+    def client(self, address: str, key: str | None = None) -> "Client":
         # Imported late: a command on a file needs no gRPC.
         from rallylog_client import Client
 
-        with ExitStack() as stack:
-            with as_usage():
-                address = self.address or stack.enter_context(_own_server(store_url(self.store)))
-                client = Client(
-                    address, home.player_key(), insecure=self.insecure, patience=patience
-                )
-            yield stack.enter_context(client)
+        key = key or home.player_key()
+        return Client(address, key, insecure=self.insecure, patience=_PATIENCE_SECONDS)
 
+    @contextmanager
+    def own_server(self, listen: str = "127.0.0.1:0") -> Iterator[str]:
+        from rallylog_cli.server_logs import log_only_warnings
+        from rallylog_server import serving_in_background
 
-@contextmanager
-def _own_server(store: str) -> Iterator[str]:
-    from rallylog_cli.server_logs import log_only_warnings
-    from rallylog_server import serving_in_background
-
-    log_only_warnings()
-    with serving_in_background(store) as address:
-        yield address
+        log_only_warnings()
+        with serving_in_background(store_url(self.store), listen, insecure=self.insecure) as bound:
+            yield bound

@@ -74,7 +74,7 @@ class AsyncClient(Connection):
         self._channel = grpc.aio.insecure_channel(self.address, CHANNEL_OPTIONS)
         self._stub = MatchServiceStub(self._channel)
         self._one_stream = one_stream
-        self._stream: PlayStream | None = None
+        self._streams: dict[str, PlayStream] = {}  # by player, since a stream has one key
 
     async def __aenter__(self) -> Self:
         return self
@@ -83,9 +83,9 @@ class AsyncClient(Connection):
         await self.close()
 
     async def close(self) -> None:
-        self._is_closed = True
-        if self._stream:
-            self._stream.close(client_closed())
+        self._closed.set()
+        for stream in self._streams.values():
+            stream.close(client_closed())
         await self._channel.close()
 
     create = _single(calls.create)
@@ -161,9 +161,12 @@ class AsyncClient(Connection):
             call.cancel()
 
     def _play_stream(self) -> PlayStream:
-        if self._stream is None or self._stream.failure:
-            self._stream = PlayStream(self._stub, self._metadata, self.address)
-        return self._stream
+        stream = self._streams.get(self.player)
+        if stream is None or stream.failure:
+            stream = self._streams[self.player] = PlayStream(
+                self._stub, self._metadata, self.address
+            )
+        return stream
 
     async def _send(self, call: Call[T]) -> T:
         retries = self._retries()

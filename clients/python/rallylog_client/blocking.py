@@ -76,7 +76,7 @@ class Client(Connection):
         self.close()
 
     def close(self) -> None:
-        self._is_closed = True
+        self._closed.set()
         self._channel.close()
 
     create = _single(calls.create)

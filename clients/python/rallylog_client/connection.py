@@ -5,10 +5,12 @@ import hashlib
 import inspect
 import random
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from copy import copy
+from typing import Any, Self, TypeVar
 
 import grpc
 from google.rpc.status_pb2 import Status
@@ -55,13 +57,28 @@ class Connection:
         parsed = Address.parse(address)
         parsed.check_plain_text_is_allowed(insecure)
         self.address = str(parsed)
-        self.key = new_key() if key is None else key
-        if not re.fullmatch(r"[!-~]{16,200}", self.key):
-            raise Refusal(Reason.NO_KEY, "A player key has 16 to 200 visible ASCII characters.")
-        self.player = hashlib.sha256(self.key.encode()).hexdigest()
-        self._metadata = (("authorization", f"Bearer {self.key}"),)
+        self._use_key(new_key() if key is None else key)
         self._patience = patience
-        self._is_closed = False
+        self._closed = threading.Event()
+
+    def with_key(self, key: str) -> Self:
+        """Another player on the same connection. Closing either client closes both."""
+        other = copy(self)
+        other._use_key(key)
+        return other
+
+    def with_patience(self, seconds: float | None) -> Self:
+        """The same player on the same connection. Closing either client closes both."""
+        other = copy(self)
+        other._patience = seconds
+        return other
+
+    def _use_key(self, key: str) -> None:
+        if not re.fullmatch(r"[!-~]{16,200}", key):
+            raise Refusal(Reason.NO_KEY, "A player key has 16 to 200 visible ASCII characters.")
+        self.key = key
+        self.player = hashlib.sha256(key.encode()).hexdigest()
+        self._metadata = (("authorization", f"Bearer {key}"),)
 
     def _retries(self) -> "Retries":
         return Retries(self._patience, self.address)
@@ -72,7 +89,7 @@ class Connection:
         try:
             yield
         except (Exception, asyncio.CancelledError) as failure:
-            if not self._is_closed or _is_this_task_cancelled(failure):
+            if not self._closed.is_set() or _is_this_task_cancelled(failure):
                 raise
             raise client_closed() from None
 

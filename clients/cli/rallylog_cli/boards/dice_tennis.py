@@ -13,17 +13,19 @@ from rallylog_engine.dice_tennis.state import FACES
 STATE = DiceTennis
 
 MEEPLES = {"S": "bold grey0 on dark_orange", "N": "bold grey0 on dark_turquoise"}
-_COURT = "on #2f6d3a"
+COURT = "on #2f6d3a"
+
+
+def has_ball(state: DiceTennis, seat: str, square: int) -> bool:
+    return state.phase is Phase.HIT and (state.turn, state.ball) == (seat, square)
 
 
 def cell(state: DiceTennis, seat: str, square: int) -> Text:
     """Five columns."""
-    has_ball = state.phase is Phase.HIT and (state.turn, state.ball) == (seat, square)
+    ball = has_ball(state, seat, square)
     if state.players[seat].meeple == square:
-        return Text(f"  {seat}{'●' if has_ball else ' '} ", MEEPLES[seat])
-    return (
-        Text("  ●  ", f"bold yellow1 {_COURT}") if has_ball else Text("  ·  ", f"grey62 {_COURT}")
-    )
+        return Text(f"  {seat}{'●' if ball else ' '} ", MEEPLES[seat])
+    return Text("  ●  ", f"bold yellow1 {COURT}") if ball else Text("  ·  ", f"grey62 {COURT}")
 
 
 def dice_text(dice: Sequence[int]) -> str:

@@ -6,7 +6,6 @@ import typer
 
 from rallylog_arena import Bot, play_out
 from rallylog_arena.bots import derived_key
-from rallylog_arena.house import as_player
 from rallylog_cli import terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import as_usage
@@ -30,12 +29,11 @@ def bot(
     parsed = Invite.parse(invite)
     with where.invited_to(parsed.address).connect() as owner:
         key = derived_key(owner.key, f"bot/{parsed.code}")
-        with as_player(owner, key) as client:
-            view = client.join(parsed)
-            player = Bot(client.summary(view), level, derived_key(key, view.match))
+        client = owner.with_key(key)
+        view = client.join(parsed)
+        player = Bot(client.summary(view), level, derived_key(key, view.match))
         terminal.tell(f"A {level} bot holds {' '.join(view.seats)} in match {view.match}.")
-        with as_player(owner, key, patience=None) as client:
-            view = play_out(client, view, player)
+        view = play_out(client.with_patience(None), view, player)
     if as_json:
         terminal.say_json(view_json(view))
     else:

@@ -12,7 +12,6 @@ from typing import Annotated
 import typer
 
 from rallylog_arena import Bot, play_out
-from rallylog_arena.house import as_player
 from rallylog_cli import boards, receipts, terminal
 from rallylog_cli.commands.audit import verdict_lines, verdict_on
 from rallylog_cli.commands.reading import rally_lines
@@ -40,7 +39,7 @@ def demo(
     ] = "",
 ) -> None:
     """Watch two bots play over gRPC, with an undo, a replay, a what-if, a branch and an audit."""
-    with where.connect() as south, as_player(south, new_key()) as north:
+    with where.connect() as south, where.client(south.address, new_key()) as north:
         tour = _Tour(south, north, seed or secrets.token_hex(8))
         _chapter(1, "Two clients, each a `strong` bot, play Advanced doubles over gRPC")
         settings = _SETTINGS | {"points": str(points)}

@@ -58,12 +58,7 @@ def watch(match: MatchArgument, where: Where, as_json: JsonOption = False) -> No
     match = match_id(match)
     with where.connect() as client:
         client.view(match, detail=Detail.RECEIPT)  # A server that is not there at all fails fast.
-        with (
-            Where(client.address, insecure=where.insecure).connect(
-                _WATCH_PATIENCE_SECONDS
-            ) as patient,
-            closing(patient.watch(match)) as updates,
-        ):
+        with closing(client.with_patience(_WATCH_PATIENCE_SECONDS).watch(match)) as updates:
             if not as_json:
                 terminal.say(_HEADINGS)
             for update in updates:

@@ -77,8 +77,7 @@ def _say_steps_since(table: MatchSource, start: View, end: View) -> None:
 
 def let_bots_answer(table: MatchSource, view: View) -> View:
     """The caller's own view, once no bot of theirs has anything to do."""
-    with HouseBots(table.client) as bots:
-        answers = sum(1 for _ in bots.answer(table.summary, view))
+    answers = sum(1 for _ in HouseBots(table.client).answer(table.summary, view))
     return table.view() if answers else view
 
 

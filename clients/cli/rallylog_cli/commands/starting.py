@@ -181,8 +181,7 @@ def _begin(
     client: Client, made: NewMatch, bots: dict[str, str], where: Where, as_json: bool
 ) -> None:
     receipts.keep(made.view)
-    with HouseBots(client) as house:
-        house.seat(made, bots)
+    HouseBots(client).seat(made, bots)
     table = MatchSource(client, made.match)
     view = let_bots_answer(table, table.view()) if bots else made.view
     # A server inside this command ends with it, so its address would be no use.

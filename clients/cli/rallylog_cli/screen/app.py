@@ -1,0 +1,180 @@
+"""The application: the ways from the menu to a table, and back."""
+
+from collections.abc import Coroutine
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from rallylog_cli import terminal, words
+from rallylog_cli.screen import palette
+from rallylog_cli.screen.dialogs import Ask, Page, Pick, TypeIn
+from rallylog_cli.screen.form import Form
+from rallylog_cli.screen.menu import MenuScreen
+from rallylog_cli.screen.sitting import Sitting
+from rallylog_cli.screen.table import TableScreen
+from rallylog_cli.screen.threads import off_loop
+from rallylog_cli.screen.venue import GUEST, PERSON, Lineup, Ticket, Venue
+from rallylog_client import Invite, Refusal, Summary
+from rallylog_engine.game import side_of
+from rallylog_replay import Card, built_in_cards
+from rallylog_wire import Address
+
+BOT_PAUSE = 0.35  # seconds before each tap, so that a player can follow it
+
+_LISTEN = (
+    "Your guest needs a server to reach. On the network, anyone who can reach this machine could "
+    "watch its matches and start their own, and nothing is encrypted. It stops when you quit."
+)
+
+
+class GameApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+
+    def __init__(
+        self, venue: Venue, match: str | None = None, bot_pause: float = BOT_PAUSE
+    ) -> None:
+        super().__init__()
+        self.venue = venue
+        self.menu = MenuScreen(Form())
+        self.table: TableScreen | None = None  # the last one
+        self.failure: Exception | None = None
+        self._first_match = match
+        self._bot_pause = bot_pause
+
+    @property
+    def parting_words(self) -> list[str]:
+        if self.table is None or self.table.known.now.result:
+            return []
+        ticket, free = self.table.ticket, self.table.known.summary.free_seats
+        command = terminal.command_line("play", ticket.match, *ticket.where.flags())
+        invites = [f"Invite for {s}: {text}" for s, text in ticket.invites.items() if s in free]
+        return [f"Saved. To play on: {command}", *invites]
+
+    async def on_mount(self) -> None:
+        self.register_theme(palette.THEME)
+        self.theme = palette.THEME.name
+        await self.push_screen(self.menu)
+        if self._first_match:
+            self._start(self._resume(self._first_match))
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual would print a traceback with all local variables, the player's key too."""
+        self.failure = self.failure or getattr(error, "error", error)
+        self.exit()
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        async def reported() -> None:
+            try:
+                await work
+            except Refusal as refusal:
+                await self.push_screen_wait(Ask("That did not work", refusal.message, ("Back",)))
+
+        if any(worker.node is self and not worker.is_finished for worker in self.workers):
+            work.close()  # a second press, while the first is still being answered
+        else:
+            self.run_worker(reported())
+
+    def on_menu_screen_chosen(self, chosen: MenuScreen.Chosen) -> None:
+        self._start(getattr(self, f"_{chosen.action}_from_menu")())
+
+    def on_table_screen_leave(self, leave: TableScreen.Leave) -> None:
+        if self.table is None or self.screen is not self.table:
+            return
+        if leave.match:
+            self._start(self._open(Ticket(leave.match, self.table.ticket.where)))
+        elif leave.next_card:
+            known, cards = self.table.known, list(built_in_cards().values())
+            names = [card.name for card in cards]
+            name = known.summary.created.situation["name"]
+            following = (names.index(name) + 1) % len(cards) if name in names else 0
+            self._start(self._start_card(cards[following], known.lineup))
+        else:
+            self.pop_screen()
+
+    async def _open(self, ticket: Ticket) -> None:
+        client = ticket.where.client(self.venue.address_of(ticket))
+        try:
+            sitting = await off_loop(Sitting, client, ticket.match, self._bot_pause)
+        except BaseException:
+            client.close()
+            raise
+        while self.screen is not self.menu:
+            await self.pop_screen()
+        self.table = TableScreen(sitting, ticket)
+        await self.push_screen(self.table)
+
+    async def _resume(self, match: str) -> None:
+        if self.venue.awaits_guests(await off_loop(self.venue.client.summary, match)):
+            await self._agrees_to_host()
+        await self._open(Ticket(match, self.venue.where))
+
+    async def _agrees_to_host(self) -> bool:
+        if not self.venue.guests_address:
+            answers = ("No", "This machine only", "On the network")
+            answer = await self.push_screen_wait(Ask("Listen for guests?", _LISTEN, answers))
+            if answer in answers[1:]:
+                await off_loop(self.venue.host, on_network=answer == answers[2])
+        return bool(self.venue.guests_address)
+
+    async def _start_match(
+        self, game: str, settings: dict[str, str], lineup: Lineup, card: str = ""
+    ) -> None:
+        if GUEST not in lineup.values() or await self._agrees_to_host():
+            await self._open(await off_loop(self.venue.start, game, settings, lineup, card))
+
+    async def _start_card(self, card: Card, lineup: Lineup) -> None:
+        """A card has its own level and format, so `lineup` may be for other seats."""
+        setup, by_side = card.setup(), {side_of(seat): player for seat, player in lineup.items()}
+        seats = {
+            seat: lineup.get(seat) or by_side.get(side_of(seat), PERSON) for seat in setup.seats
+        }
+        paddles = {n: text for n, text in self.menu.form.settings.items() if n.endswith("paddle")}
+        await self._start_match(setup.game.name, paddles, seats, card.name)
+
+    async def _play_from_menu(self) -> None:
+        form = self.menu.form
+        await self._start_match(form.kit.game.name, form.settings, form.lineup(form.setup()))
+
+    async def _situations_from_menu(self) -> None:
+        cards, form = list(built_in_cards().values()), self.menu.form
+        rows = [Text.assemble((card.title, "bold"), f"\n{card.advice}\n") for card in cards]
+        if (row := await self.push_screen_wait(Pick("Situations", rows))) is not None:
+            await self._start_card(cards[row], form.lineup(form.setup()))
+
+    async def _matches_from_menu(self) -> None:
+        if not (matches := await off_loop(self.venue.earlier)):
+            await self.push_screen_wait(Ask("Matches", "You have played none yet.", ("Back",)))
+            return
+        rows = terminal.columns(map(_match_row, matches))
+        if (row := await self.push_screen_wait(Pick("Matches", rows))) is not None:
+            await self._resume(matches[row].match)
+
+    async def _join_from_menu(self) -> None:
+        if not (text := await self.push_screen_wait(TypeIn("Join", "Paste the invite."))):
+            return
+        invite = Invite.parse(text.removeprefix("rallylog join ").split()[0])
+        is_far = bool(invite.address and not Address.parse(invite.address).is_loopback)
+        if insecure := is_far and not self.venue.where.insecure:
+            warning = f"Your player key would go to {invite.address} unencrypted."
+            if (
+                await self.push_screen_wait(Ask("Trust this network?", warning, ("No", "Yes")))
+                != "Yes"
+            ):
+                return
+        await self._open(await off_loop(self.venue.join, invite, insecure))
+
+    async def _rules_from_menu(self) -> None:
+        await self.push_screen_wait(Page("Rules", self.menu.form.kit.rules.read_text("utf-8")))
+
+    async def _quit_from_menu(self) -> None:
+        self.exit()
+
+
+def _match_row(match: Summary) -> list[str]:
+    created = match.created
+    what = created.situation.get("title") or words.game_text(created.game, created.settings)
+    when = f"{match.time.astimezone():%b %d %H:%M}"
+    return [when, what, str(match.score), str(match.result or "resume")]

@@ -1,0 +1,77 @@
+"""Buttons, and the cursor that moves among them and the squares."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.geometry import Region
+
+from rallylog_cli.screen import palette
+from rallylog_cli.screen.choices import Choice
+from rallylog_cli.screen.picture import Picture
+
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+_KEY_NAMES = {"escape": "Esc"}
+_CELL_SHAPE = 2  # A character is about twice as high as it is wide.
+
+
+def button_rows(choices: Sequence[Choice], cursor: str, width: int) -> Picture:
+    """Two rows. If the buttons are too many for that, each loses its second line."""
+    buttons = [choice for choice in choices if choice.label]
+    for margin in (4, 2, 0):
+        widths = [max(_title(each).cell_len, cell_len(each.brief)) + margin for each in buttons]
+        if sum(widths) + len(buttons) <= width:
+            picture = Picture([Text()] * 2)
+            for button, room in zip(buttons, widths, strict=True):
+                block = [
+                    _face(button, text, room, cursor)
+                    for text in (_title(button), Text(button.brief))
+                ]
+                picture.add(0, *block, place=button.name)
+                picture.add(0, Text(" "), Text(" "))
+            return picture
+    return button_bar(buttons, cursor, width)
+
+
+def button_bar(buttons: Sequence[Choice], cursor: str, width: int) -> Picture:
+    picture, row = Picture([Text()]), 0
+    for button in buttons:
+        title = _title(button)
+        if picture.lines[row].cell_len + title.cell_len + 2 > width:
+            row += 1
+        picture.add(row, _face(button, title, title.cell_len + 2, cursor), place=button.name)
+        picture.add(row, Text(" "))
+    return picture
+
+
+def _title(button: Choice) -> Text:
+    key = _KEY_NAMES.get(button.key, button.key)
+    if not key or key == button.label.lower():
+        return Text(button.label, "bold")
+    return Text.assemble((key, "bold underline"), " ", button.label)
+
+
+def _face(button: Choice, text: Text, width: int, cursor: str) -> Text:
+    text = text.copy()
+    text.align("center", width)
+    if button.name != cursor:
+        return Text.assemble(text, style=button.style + " dim" * button.is_unwise)
+    if text.plain.startswith(" ") and text.plain.endswith(" "):  # Not by color alone.
+        text = Text.assemble("▌", text[1:-1], "▐")
+    keeps_color = button.style not in (palette.BUTTON, palette.CARD)
+    return Text.assemble(text, style=f"bold {button.style}" if keeps_color else palette.CURSOR)
+
+
+def neighbor(places: Mapping[str, Region], start: str, arrow: str) -> str:
+    """The nearest place that way, by preference in line with this one. `start` if there is none."""
+    if start not in places:
+        return next(iter(places), start)
+    (right, down), (x, y) = ARROWS[arrow], places[start].center
+    costs = {}
+    for name, region in places.items():
+        across, along = region.center[0] - x, (region.center[1] - y) * _CELL_SHAPE
+        ahead, aside = across * right + along * down, abs(across * down + along * right)
+        if ahead > 0 and not (right and aside > ahead):
+            costs[name] = ahead + 4 * aside
+    return min(costs, key=costs.__getitem__, default=start)

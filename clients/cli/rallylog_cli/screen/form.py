@@ -1,0 +1,80 @@
+"""What has been chosen on the menu."""
+
+from typing import Any
+
+from rallylog_cli.screen.games import KITS
+from rallylog_cli.screen.games.kit import Kit, Setting
+from rallylog_cli.screen.games.names import called
+from rallylog_cli.screen.venue import GUEST, PERSON, Lineup
+from rallylog_engine import Setup
+from rallylog_engine.bots import LEVELS
+from rallylog_engine.game import side_of
+
+_PLAYERS = (PERSON, *LEVELS, GUEST)
+_ABOUT_SEATS = "Someone at this terminal, a bot of that level, or a guest who gets an invite."
+_ABOUT_PRESETS = "`as written` is the designer's text: the diagonal serve in singles too."
+
+
+class Form:
+    """A row's name is a setting's, a seat's, `game` or `preset`."""
+
+    def __init__(self) -> None:
+        self._game = next(iter(KITS))
+        self._settings: dict[str, dict[str, str]] = {game: {} for game in KITS}
+        self._players = {"S": PERSON, "N": "casual"}
+
+    @property
+    def kit(self) -> Kit[Any]:
+        return KITS[self._game]
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return self._settings[self._game]
+
+    def setup(self) -> Setup:
+        return Setup.of(self._game, self.settings)
+
+    def lineup(self, setup: Setup) -> Lineup:
+        """A seat that the menu has not shown goes by its side."""
+        players = self._players
+        return {seat: players.get(seat) or players[side_of(seat)] for seat in setup.seats}
+
+    def main_rows(self) -> list[Setting]:
+        rows = [
+            Setting("game", "Game", "Press r for its rules.", tuple(KITS)),
+            *self.kit.main_settings,
+        ]
+        rows += [Setting(seat, called(seat), _ABOUT_SEATS, _PLAYERS) for seat in self.setup().seats]
+        if self.kit.presets:
+            rows.append(Setting("preset", "Settings", _ABOUT_PRESETS, tuple(self.kit.presets)))
+        return rows
+
+    def value(self, row: Setting) -> str:
+        setup = self.setup()
+        if row.name == "game":
+            return self._game
+        if row.name == "preset":
+            more = {
+                r.name: self.settings[r.name]
+                for r in self.kit.more_settings
+                if r.name in self.settings
+            }
+            return next((name for name, each in self.kit.presets.items() if each == more), "")
+        if row.name in setup.seats:
+            return self.lineup(setup)[row.name]
+        return self.settings.get(row.name, "") if "" in row.options else setup.settings[row.name]
+
+    def set(self, name: str, value: str) -> None:
+        """Raises the game's refusal, and changes nothing, if the settings do not go together."""
+        if name == "game":
+            self._game = value
+        elif name in self.setup().seats:
+            self._players[name] = value
+        else:
+            changes = {name: value}
+            if name == "preset":
+                changes = {row.name: "" for row in self.kit.more_settings}
+                changes |= self.kit.presets[value]
+            settings = {name: text for name, text in (self.settings | changes).items() if text}
+            Setup.of(self._game, settings)
+            self._settings[self._game] = settings

@@ -1,0 +1,148 @@
+"""A view's legal taps as things to click and press. The only draft is BOUNCE being placed."""
+
+from rallylog_cli.boards.pickleball import reach_text, square_in
+from rallylog_cli.screen.choices import Choice, Prompt
+from rallylog_cli.screen.games.pickleball import aiming, odds, serving
+from rallylog_cli.screen.games.pickleball.buttons import ARROWS_HELP, button, on_square
+from rallylog_engine import View
+from rallylog_engine.game import side_of
+from rallylog_engine.pickleball import Phase, Pickleball, Square, Volley
+from rallylog_engine.pickleball.board import FIRST_BACK_ROW, SQUARES, distance, rank_at
+from rallylog_engine.pickleball.cards import beats
+from rallylog_engine.pickleball.hit import pawns_allowed
+from rallylog_engine.pickleball.serve import serve_landing
+from rallylog_engine.pickleball.state import LOB_COST, ball_of, last_shot, pawn_of, to_tap
+from rallylog_engine.pickleball.stroke import has_momentum
+
+_BOUNCING = "bouncing"
+_USUAL_SERVE = 10
+_VOLLEYS = {
+    Volley.PUT_AWAY: ("put-away", "A put-away: they cannot call HIT on it."),
+    Volley.ERNE: ("Erne", "An Erne: they cannot call HIT on it."),
+    Volley.PLAIN: ("from your square", "Play the ball from where the pawn stands."),
+}
+
+
+def prompt(state: Pickleball, view: View, draft: str | None) -> Prompt:
+    match state.phase:
+        case Phase.SERVER_STAND:
+            return serving.spots(state, view)
+        case Phase.SERVE_FINESSE:
+            return serving.finesse(state, view)
+        case Phase.SERVE_POWER:
+            return serving.power(state, view)
+        case Phase.STAND:
+            return _stand(state, view)
+        case Phase.STARTER | Phase.CONTROLLER:
+            return _bounce(view) if draft == _BOUNCING else _cards(state, view)
+        case Phase.AIM:
+            return aiming.shots(state, view)
+        case Phase.MOVE:
+            return _move(state, view)
+        case _:
+            choices = tuple(_answer(state, tap) for tap in view.legal)
+            return Prompt(choices, choices[0].name)
+
+
+def draft_for(state: Pickleball, tap: str) -> str | None:
+    return _BOUNCING if tap.startswith("bounce") else None
+
+
+def _stand(state: Pickleball, view: View) -> Prompt:
+    choices = tuple(on_square(tap, "Stand on {}.") for tap in view.legal)
+    side, width = side_of(to_tap(state)), state.rules.width
+    landing = serve_landing(pawn_of(state, state.server), _USUAL_SERVE, state.rules)
+    is_returner = side != side_of(state.server) and not to_tap(state).endswith("2")
+    near = Square(
+        landing.file if is_returner or side == side_of(state.server) else width + 1 - landing.file,
+        rank_at(side, FIRST_BACK_ROW),
+    )
+    start = min(choices, key=lambda choice: distance(SQUARES[choice.name], near))
+    return Prompt(choices, start.name, help=ARROWS_HELP)
+
+
+def _move(state: Pickleball, view: View) -> Prompt:
+    here = pawn_of(state, to_tap(state))
+    moves = [
+        on_square(tap, "Stay on {}." if square_in(tap) == here else "Move to {}.")
+        for tap in view.legal
+    ]
+    stay = [Choice("stay", f"move {here}", key="s", label="Stay", brief=f"on {here}")]
+    return Prompt(
+        (*moves, *stay * (stay[0].tap in view.legal)),
+        str(here),
+        detail="Momentum bars the kitchen." if has_momentum(state) else "",
+        help=ARROWS_HELP,
+    )
+
+
+def _bounces(view: View) -> tuple[Choice, ...]:
+    about = "BOUNCE the ball to {}. Its hitter earns an Ace."
+    return tuple(on_square(tap, about) for tap in view.legal if tap.startswith("bounce"))
+
+
+def _bounce(view: View) -> Prompt:
+    squares, cancel = _bounces(view), Choice("cancel", key="escape", label="Cancel")
+    wanted = f"{view.next} is to shift the ball one square."
+    return Prompt((*squares, cancel), squares[0].name, wanted, help=ARROWS_HELP)
+
+
+def _cards(state: Pickleball, view: View) -> Prompt:
+    cards = [_card(state, tap) for tap in view.legal if not tap.startswith("bounce")]
+    if squares := _bounces(view):
+        about = "Shift the ball one square first. Its hitter earns an Ace."
+        cards.append(
+            Choice(
+                "bounce", draft=_BOUNCING, key="b", label="BOUNCE", brief="1 square", about=about
+            )
+        )
+    ball = ball_of(state)
+    gap = min(distance(pawn_of(state, seat), ball) for seat in pawns_allowed(state))
+    return Prompt(
+        (*cards, *squares),
+        cards[0].name,
+        detail=f"The ball is {gap} away." if gap else "The pawn is on the ball.",
+        help=f"{reach_text(state)}. Under each choice are its odds of reaching the ball.",
+    )
+
+
+def _card(state: Pickleball, tap: str) -> Choice:
+    if tap == "shot lob":
+        about = f"A lob costs {LOB_COST} and cannot be volleyed, but must reach the back rows."
+        return button(tap, f"costs {LOB_COST}", about)
+    if tap == "shot flat":
+        return button(tap, "no cost", "Turn the shot card back to flat.")
+    reach, good = odds.of_reaching(state, tap), odds.of_landing_in(state, tap)
+    about = f"{odds.percent(reach)} to reach the ball, {odds.percent(good)} to land it in."
+    if not good:
+        about = "Reaches the ball, but only to fault." if reach else "Cannot reach the ball."
+    return button(tap, odds.percent(reach), about, is_unwise=not good)
+
+
+def _answer(state: Pickleball, tap: str) -> Choice:
+    """The choice of a pawn, of a volley, or in a duel."""
+    verb, _, seat = tap.partition(" ")
+    if verb in ("pawn", "volley"):
+        square = pawn_of(state, seat)
+        brief, about = (
+            _VOLLEYS[dict(last_shot(state).chances)[seat]]
+            if verb == "volley"
+            else (f"from {square}", f"{seat} runs to the ball and hits it.")
+        )
+        label = f"{verb.title()} {seat}" if state.rules.doubles else verb.title()
+        # Named after the square, so that a click on the pawn picks it too.
+        return Choice(str(square), tap, key=seat[1:] or "v", label=label, brief=brief, about=about)
+    if verb == "let":
+        if any(player.pawn == state.ball for player in state.players.values()):
+            return button(tap, "a HIT", "The ball would HIT the pawn: rally lost.", is_unwise=True)
+        return button(tap, f"to {state.ball}", "Play the ball where it lands.")
+    if verb == "flip" and (to_beat := state.card_to_beat):
+        chance = odds.of_drawing(state.players[to_tap(state)].deck, lambda c: beats(c, to_beat))
+        return button(tap, f"wins {odds.percent(chance)}", "A higher card wins. A is highest.")
+    brief, about = {
+        "hit": ("a duel", "Challenge the volley. Each flips a card, and yours must be higher."),
+        "allow": ("play on", "Let the volley go on."),
+        "flip": ("a card", "Turn up a Power card. They must beat it, and a tie is yours."),
+        "take": ("the HIT", "Lose the rally and keep your cards."),
+    }[verb]
+    return button(tap, brief, about, is_unwise=verb == "take")

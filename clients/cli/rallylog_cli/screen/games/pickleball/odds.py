@@ -1,0 +1,87 @@
+"""The arithmetic that a player would do at the table. Every deck's cards are public."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+
+from rallylog_engine import CHANCE
+from rallylog_engine.pickleball import PICKLEBALL, Phase, Pickleball, Settings, Square
+from rallylog_engine.pickleball.cards import Pile, without
+from rallylog_engine.pickleball.serve import is_good_serve
+from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE, SERVED_ACE
+from rallylog_engine.pickleball.state import cards_total, pawn_of
+
+_CARD_TAPS = ("draw", "hold", "fatigue")
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what could still go either way."""
+    chance = round(chance, 9)
+    return f"{min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance:.0%}"
+
+
+def of_reaching(state: Pickleball, tap: str) -> float:
+    """With the better of `draw` and `hold` after it."""
+    return _of_hit(PICKLEBALL.apply(state, tap), lambda reached: 1)
+
+
+def of_landing_in(state: Pickleball, tap: str) -> float:
+    """Of reaching the ball with a total that leaves some shot that is no fault."""
+    return _of_hit(PICKLEBALL.apply(state, tap), _has_good_shot)
+
+
+def _of_hit(state: Pickleball, worth: Callable[[Pickleball], float]) -> float:
+    if state.rally:
+        return 0
+    if state.next == CHANCE:
+        draw = PICKLEBALL.draw(state)
+        return sum(
+            count * _of_hit(PICKLEBALL.apply(state, f"{draw.verb} {card}"), worth)
+            for card, count in Counter(draw.pool).items()
+        ) / len(draw.pool)
+    if state.phase is Phase.AIM:
+        return worth(state)
+    taps = PICKLEBALL.legal(state)
+    # Either pawn would hit the same ball as far.
+    taps = taps[:1] if state.phase is Phase.PAWN else tuple(t for t in taps if t in _CARD_TAPS)
+    return max(_of_hit(PICKLEBALL.apply(state, tap), worth) for tap in taps)
+
+
+def _has_good_shot(state: Pickleball) -> float:
+    return any(aim.color != "gray" for aim in PICKLEBALL.aims(state))
+
+
+def good_flights(spot: Square, rules: Settings) -> tuple[int, ...]:
+    return tuple(ranks for ranks in GOOD_SERVE if is_good_serve(spot, ranks, rules))
+
+
+def good_totals(state: Pickleball) -> tuple[int, ...]:
+    """What the server's cards may add up to, in this Wind, short of an Ace."""
+    flights = good_flights(pawn_of(state, state.server), state.rules)
+    return tuple(t for ranks in flights if (t := ranks - (state.wind or 0)) != SERVED_ACE)
+
+
+def of_serving(state: Pickleball, must_draw: bool = False) -> float:
+    """Of a good serve or an Ace, for a server who has chosen their Finesse card and stops well."""
+    chance = _after_drawing if must_draw else _at_best
+    return chance(cards_total(state.swing), state.players[state.server].deck, good_totals(state))
+
+
+@lru_cache(maxsize=8192)
+def _at_best(total: int, deck: Pile, good: tuple[int, ...]) -> float:
+    return 1 if total == SERVED_ACE or total in good else _after_drawing(total, deck, good)
+
+
+def _after_drawing(total: int, deck: Pile, good: tuple[int, ...]) -> float:
+    if not deck:
+        return FATIGUE_TOTAL in good
+    if total > max((SERVED_ACE, *good)):
+        return FATIGUE_TOTAL in good  # by drawing the deck dry
+    return sum(
+        count * _at_best(total + card, without(deck, card), good)
+        for card, count in Counter(deck).items()
+    ) / len(deck)
+
+
+def of_drawing(deck: Pile, is_wanted: Callable[[int], bool]) -> float:
+    return sum(map(is_wanted, deck)) / len(deck)

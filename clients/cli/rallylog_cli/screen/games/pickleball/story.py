@@ -1,0 +1,89 @@
+"""Pickleball's steps as sentences."""
+
+from rallylog_cli.screen.games.names import called
+from rallylog_engine import View
+from rallylog_engine.game import side_of
+from rallylog_engine.pickleball import Phase, Pickleball, ShotKind
+from rallylog_engine.pickleball.cards import CARDS
+from rallylog_engine.pickleball.chance import whose_deck
+from rallylog_engine.pickleball.state import cards_total, last_shot
+
+# verb: as it happened, as advice. A tap that only calls for a card leaves the telling to the card.
+_PHRASES = {
+    "stand": ("stands on {}", "stand on {}"),
+    "move": ("moves to {}", "move to {}"),
+    "bounce": ("calls BOUNCE to {}", "BOUNCE to {}"),
+    "finesse": ("plays {}", "play the {}"),
+    "ace": ("plays an earned Ace", "play the earned Ace"),
+    "pass": ("passes", "pass"),
+    "draw": ("", "draw"),
+    "hold": ("holds", "hold"),
+    "fatigue": ("is fatigued: a flat 5", "take the fatigued 5"),
+    "shot": ("turns to {}", "turn to {}"),
+    "pawn": ("sends {} to the ball", "send {}"),
+    "aim": ("", "aim {}"),
+    "dink": ("dinks to {}", "dink to {}"),
+    "volley": ("calls a volley for {}", "volley with {}"),
+    "let": ("lets it go", "let it go"),
+    "hit": ("calls HIT", "call HIT"),
+    "allow": ("allows the volley", "allow the volley"),
+    "flip": ("", "flip"),
+    "take": ("takes the HIT", "take the HIT"),
+}
+_ENDINGS = {
+    "ace": "An Ace!",
+    "serve-fault": "Fault!",
+    "missed": "Out of reach!",
+    "net": "Into the net!",
+    "out": "Out!",
+    "smashed": "The lob is short: smashed!",
+    "hit": "HIT!",
+    "stalemate": "Stalemate:",
+}
+
+
+def advise(tap: str) -> str:
+    verb, _, argument = tap.partition(" ")
+    return _PHRASES[verb][1].format(argument)
+
+
+def tell(before: Pickleball, after: Pickleball, view: View) -> str:
+    return " ".join(filter(None, (_step(before, after, view), _ending(before, after))))
+
+
+def _step(before: Pickleball, after: Pickleball, view: View) -> str:
+    verb, _, argument = (view.tap or "").partition(" ")
+    who = called(view.by)
+    if verb == "wind":
+        return f"The Wind is {argument}."
+    if verb == "power":
+        is_flip = before.phase in (Phase.ANSWER_FLIP, Phase.REPLY_FLIP)
+        total = cards_total(before.swing) + CARDS[argument]
+        sum_up = "" if is_flip or total == CARDS[argument] else f", making {total}"
+        return f"{called(whose_deck(before))} {'flips' if is_flip else 'draws'} {argument}{sum_up}."
+    if after.shots > before.shots and verb != "dink":
+        stroke = {ShotKind.SERVE: "serves", ShotKind.LOB: "lobs"}.get(last_shot(after).kind, "hits")
+        where = f"to {after.ball}" if after.ball else "off the board"
+        return f"{who} {stroke} {where}."
+    if verb == "move" and str(before.players[view.by or ""].pawn) == argument:
+        return f"{who} stays."
+    if verb == "volley" and argument == view.by:
+        return f"{who} volleys."
+    if verb == "pawn" and argument == view.by:
+        return f"{who} takes the ball."
+    phrase = _PHRASES[verb][0].format(argument)
+    return phrase and f"{who} {phrase}."
+
+
+def _ending(before: Pickleball, after: Pickleball) -> str:
+    if not (rally := after.rally):
+        return ""
+    if rally.winner is None:
+        result = "serve again."
+    elif after.score != before.score:
+        result = f"Point to {called(rally.winner)}."
+    elif side_of(after.server) == side_of(before.server):
+        result = "Second server."
+    else:
+        result = f"Side out: {called(rally.winner)} serves."
+    return f"{_ENDINGS[rally.reason]} {result}"

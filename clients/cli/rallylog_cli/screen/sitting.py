@@ -1,0 +1,150 @@
+"""One open match: its line kept up to date, the player's commands, and the player's own bots."""
+
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from rallylog_arena import HouseBots
+from rallylog_cli import receipts
+from rallylog_cli.screen.venue import PERSON, Lineup, bots_of, seating
+from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary, Unavailable, View
+from rallylog_client.calls import BranchLuck
+from rallylog_engine.events import Seated, SeedRevealed
+
+_QUIET_SECONDS = 0.5  # of a server, before the player is told
+_OVERTAKEN = (Reason.STALE, Reason.MATCH_OVER, Reason.NO_UNDO)
+
+
+class Snapshot(NamedTuple):
+    """It never changes, so the screen can draw from one while the next is fetched."""
+
+    summary: Summary
+    line: list[View]
+    bots: dict[str, str]  # levels by seat
+    last_event: SeenEvent | None = None
+
+    @property
+    def now(self) -> View:
+        return self.line[-1]
+
+    @property
+    def lineup(self) -> Lineup:
+        """For a match that follows from this one, in which no guest sits."""
+        seats = (*self.summary.holders, *self.summary.free_seats)
+        return {seat: self.bots.get(seat, PERSON) for seat in seats}
+
+    @property
+    def ends_situation(self) -> bool:
+        is_first = self.now.rally and not any(view.rally for view in self.line[:-1])
+        return bool(self.summary.created.situation and is_first and not self.now.result)
+
+
+class Sitting:
+    """`changed` is called from other threads, after `snapshot` or `trouble` has changed."""
+
+    def __init__(self, client: Client, match: str, bot_pause: float) -> None:
+        self.trouble = ""
+        self.plays_on = False  # after a Situation's rally
+        self._client = client.with_patience(_QUIET_SECONDS)
+        self._patient = client.with_patience(None)
+        self._bots = HouseBots(self._patient)
+        self._match = match
+        self._bot_pause = bot_pause
+        self._changed: Callable[[], object] = lambda: None
+        self._fetching = threading.Lock()
+        self._bots_turn = threading.Event()
+        self._closed = threading.Event()
+        self.snapshot = self._load()
+
+    def start(self, changed: Callable[[], object]) -> None:
+        self._changed = changed
+        self._bots_turn.set()
+        for work in (self._follow, self._play_bots):
+            threading.Thread(target=work, name="sitting", daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._bots_turn.set()
+        self._client.close()
+        receipts.keep(self.snapshot.now)
+
+    def send(self, command: Callable[[Client], View]) -> None:
+        """Waits for an absent server, and takes effect once."""
+        command(self._patient)
+        with suppress(Refusal):  # The follower will report it, and try again.
+            self._refresh()
+
+    def play_on(self) -> None:
+        self.plays_on = True
+        self._bots_turn.set()
+
+    def branch(self, step: int, luck: BranchLuck) -> str:
+        lineup = self.snapshot.lineup
+        made = self._client.branch(self._match, at=step, luck=luck, **seating(lineup))
+        HouseBots(self._client).seat(made, bots_of(lineup))
+        return made.match
+
+    def _load(self) -> Snapshot:
+        line = list(self._client.line(self._match))
+        summary = self._client.summary(self._match)
+        return Snapshot(summary, line, self._bots.levels(summary))
+
+    def _refresh(self) -> None:
+        with self._fetching:
+            try:
+                self.snapshot = self._caught_up(self.snapshot)
+            except Refusal as refusal:
+                if refusal.reason is not Reason.LOG_GONE:
+                    raise
+                self.snapshot = self._load()
+        self.trouble = ""
+        self._bots_turn.set()
+        self._changed()
+
+    def _caught_up(self, known: Snapshot) -> Snapshot:
+        events = list(self._client.events(self._match, after=known.now))
+        if not events:
+            return known
+        if any(isinstance(event.body, Seated | SeedRevealed) for event in events):
+            return self._load()._replace(last_event=events[-1])  # Either opens secrets.
+        start = min(known.now.step, *(event.step for event in events))
+        fresh = self._client.line(self._match, start, seq=events[-1].seq)
+        return known._replace(line=[*known.line[:start], *fresh], last_event=events[-1])
+
+    def _follow(self) -> None:
+        while not self._closed.is_set():
+            try:
+                self._refresh()
+                updates = self._client.watch(self._match, self.snapshot.now, detail=Detail.RECEIPT)
+                with closing(updates):
+                    for update in updates:
+                        if update.view.seq > self.snapshot.now.seq:
+                            self._refresh()
+            except Refusal as refusal:
+                self._report(refusal)
+                self._closed.wait(_QUIET_SECONDS)
+
+    def _play_bots(self) -> None:
+        while self._bots_turn.wait() and not self._closed.is_set():
+            self._bots_turn.clear()
+            known = self.snapshot
+            if not (known.now.next in known.bots or known.now.offer):
+                continue
+            if known.ends_situation and not self.plays_on:
+                continue
+            self._closed.wait(self._bot_pause)
+            try:
+                if known is self.snapshot and next(
+                    self._bots.answer(known.summary, known.now), None
+                ):
+                    self._refresh()
+            except Refusal as refusal:
+                if refusal.reason not in _OVERTAKEN:
+                    self._report(refusal)
+
+    def _report(self, refusal: Refusal) -> None:
+        if not self._closed.is_set():
+            waits = " Waiting for it: nothing is lost." * isinstance(refusal, Unavailable)
+            self.trouble = refusal.message + waits
+            self._changed()

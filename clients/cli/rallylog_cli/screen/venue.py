@@ -1,0 +1,117 @@
+"""Where the screen's matches are kept, and how new ones begin. Every method may block."""
+
+import socket
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+from rallylog_arena import HouseBots
+from rallylog_cli.connecting import Where
+from rallylog_cli.failures import as_usage
+from rallylog_client import Invite, NewMatch, Summary, Unavailable
+from rallylog_engine.bots import LEVELS
+from rallylog_wire import DEFAULT_ADDRESS, Address
+
+PERSON, GUEST = "you", "guest"
+Lineup = Mapping[str, str]  # by seat: PERSON, GUEST or a bot's level
+
+_MOST_LISTED = 200
+
+
+class Ticket(NamedTuple):
+    """All that opens a table."""
+
+    match: str
+    where: Where
+    invites: Mapping[str, str] = {}  # by seat
+
+
+class Venue:
+    def __init__(self, where: Where) -> None:
+        self.where = where
+        self.guests_address = where.address  # None while only this process can play here
+        self._held = ExitStack()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as held:
+            with as_usage():
+                self.client = held.enter_context(self.where.connect())
+            self._held = held.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._held.close()
+
+    def address_of(self, ticket: Ticket) -> str:
+        return ticket.where.address or self.client.address
+
+    def host(self, on_network: bool) -> None:
+        """Moves the server to where guests can find it, on the usual port if that is free."""
+        host = "0.0.0.0" if on_network else "127.0.0.1"
+        where, held = replace(self.where, insecure=True), ExitStack()
+        try:
+            usual = Address(host, Address.parse(DEFAULT_ADDRESS).port)
+            bound = held.enter_context(where.own_server(str(usual)))
+        except Unavailable:
+            bound = held.enter_context(where.own_server(f"{host}:0"))
+        port = Address.parse(bound).port
+        self._held.close()
+        self._held = held
+        self.client = held.enter_context(self.where.client(f"127.0.0.1:{port}"))
+        self.guests_address = f"{_this_machine() if on_network else host}:{port}"
+
+    def start(
+        self, game: str, settings: Mapping[str, str], lineup: Lineup, situation: str = ""
+    ) -> Ticket:
+        made = self.client.create(game, settings, situation=situation, **seating(lineup))
+        HouseBots(self.client).seat(made, bots_of(lineup))
+        return Ticket(made.match, self.where, self._invites(made, lineup))
+
+    def join(self, invite: Invite, insecure: bool) -> Ticket:
+        where = replace(self.where, insecure=insecure or self.where.insecure)
+        if invite.address:
+            where = replace(where, server=invite.address, store=None)
+        ticket = Ticket(invite.match, where)
+        with where.client(self.address_of(ticket)) as client:
+            client.join(invite)
+        return ticket
+
+    def earlier(self) -> list[Summary]:
+        """Newest first. A shared server has other people's matches too, which are left out."""
+        mine = self.client.player if self.where.address else ""
+        listed = islice(self.client.matches(holder=mine), _MOST_LISTED)
+        return [match for match in listed if isinstance(match, Summary)]
+
+    def awaits_guests(self, match: Summary) -> bool:
+        """Whether it cannot go on unless this process listens for them."""
+        known = {*HouseBots(self.client).levels(match)}
+        known |= {seat for seat, holder in match.holders.items() if holder == self.client.player}
+        has_guests = bool(match.free_seats or match.holders.keys() - known)
+        return has_guests and bool(known) and not (match.result or self.guests_address)
+
+    def _invites(self, made: NewMatch, lineup: Lineup) -> dict[str, str]:
+        return {
+            seat: str(Invite(invite.match, invite.code, self.guests_address))
+            for seat, invite in made.invites.items()
+            if lineup[seat] == GUEST
+        }
+
+
+def bots_of(lineup: Lineup) -> dict[str, str]:
+    return {seat: level for seat, level in lineup.items() if level in LEVELS}
+
+
+def seating(lineup: Lineup) -> dict[str, Any]:
+    """The SDK's `seats` and `undo`."""
+    own = [seat for seat, player in lineup.items() if player == PERSON]
+    return {"seats": own, "undo": "fair" if GUEST in lineup.values() else "free"}
+
+
+def _this_machine() -> str:
+    name = socket.gethostname()
+    with suppress(OSError):
+        if not Address(number := socket.gethostbyname(name), 0).is_loopback:
+            return number
+    return name
