@@ -18,8 +18,8 @@ class Packer:
         self._places: dict[str, int] = {}
 
     def pack(self, frames: Sequence[object]) -> list[list[int]]:
-        pairs = pairwise([{}, *msgspec.to_builtins(frames)])
-        return [[self._place(change) for change in _changes(*pair)] for pair in pairs]
+        plain: list[dict[str, Any]] = [{}, *msgspec.to_builtins(frames)]
+        return [[self._place(change) for change in _changes(*pair)] for pair in pairwise(plain)]
 
     def _place(self, change: tuple[str, Any]) -> int:
         place = self._places.setdefault(json.dumps(change), len(self.changes))
