@@ -14,6 +14,7 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import argparse
+import gc
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -30,7 +31,7 @@ from rallylog_engine.pickleball import PICKLEBALL, Phase, Pickleball, bots
 from rallylog_engine.pickleball.board import within
 from rallylog_engine.pickleball.bots.casual import casual
 from rallylog_engine.pickleball.bots.evaluator import Evaluator, Weights, pawns_from, receivers_of
-from rallylog_engine.pickleball.bots.features import Features, card_features
+from rallylog_engine.pickleball.bots.features import Features, card_features, cards_before
 from rallylog_engine.pickleball.bots.hitting import Hit
 from rallylog_engine.pickleball.bots.moving import Wait
 from rallylog_engine.pickleball.bots.network import SCALE, UNITS
@@ -44,9 +45,9 @@ Indexes = NDArray[np.int16]
 
 LEVELS = ("basic", "advanced")
 FORMATS = ("singles", "doubles")
-GENERATIONS = 20
-RALLIES = {"singles": 1600, "doubles": 900}  # in the middle generation
-REMEMBERED = 5  # generations
+GENERATIONS = 14
+RALLIES = {"singles": 1700, "doubles": 950}  # in the middle generation
+REMEMBERED = 6  # generations
 OTHER_SHOTS = 3  # judged at each aim, besides the one played
 BOUNCES = 4  # judged at each hit that allows one
 
@@ -80,6 +81,7 @@ def main() -> None:
     parser.add_argument("--effort", type=float, default=1, help="a factor on the rallies played")
     parser.add_argument("--out", type=Path, default=Path(bots.__file__).with_name("weights.py"))
     args = parser.parse_args()
+    gc.set_threshold(100_000)  # The collector would take a seventh of the time.
     fitted = {format: fit(format, args.seed, args.effort) for format in FORMATS}
     server_wins = {
         (level == "advanced", format == "doubles"): share_of_server(
@@ -99,7 +101,7 @@ def fit(format: str, seed: int, effort: float) -> Weights:
         # The early generations only have to get near.
         rallies = round(effort * RALLIES[format] * (0.3 + 1.4 * generation / GENERATIONS))
         shots, waits = self_play(Evaluator(weights), format, max(rallies, 10), rng)
-        rate = 0.004 * min(1, 2.05 - 2 * generation / GENERATIONS)
+        rate = 0.002 * min(1, 2.2 - 2 * generation / GENERATIONS)
         errors = shot.learn(shots, rate), wait.learn(waits, rate)
         weights = Weights(shot.rows(), wait.rows(), shot.stock())
         print(
@@ -127,9 +129,9 @@ def self_play(
         while state.next:
             if state.phase is Phase.AIM:
                 shots += other_shots(evaluator, state, rng)
-            elif has_just_struck(state):
-                shots += shot_cases(evaluator, state)
             before, state = state, PICKLEBALL.apply(state, explore(evaluator, state, unusual, rng))
+            if has_just_struck(state):
+                shots += shot_cases(evaluator, before, state)
             if state.phase is Phase.STARTER and before.phase is not Phase.STARTER:
                 waits += wait_cases(evaluator, state, rng)
             rallies -= state.rally is not None
@@ -165,18 +167,19 @@ def other_shots(evaluator: Evaluator, state: Pickleball, rng: Random) -> Iterato
     aims = good_aims(state)
     for tap in rng.sample(aims, min(OTHER_SHOTS, len(aims))):
         if has_just_struck(after := PICKLEBALL.apply(state, tap)):
-            yield from shot_cases(evaluator, after)
+            yield from shot_cases(evaluator, state, after)
 
 
-def shot_cases(evaluator: Evaluator, state: Pickleball) -> Iterator[Case]:
+def shot_cases(evaluator: Evaluator, before: Pickleball, state: Pickleball) -> Iterator[Case]:
     hitter, wait, moved = last_shot(state).hitter, Wait(evaluator, state), state
     while moved.phase is Phase.MOVE:
         moved = PICKLEBALL.apply(moved, quick(evaluator, moved))
     receivers = receivers_of(evaluator.shot, state, receiving_side(state), state.shots)
+    cards = card_features("hitters", cards_before(before))
     for ball in wait.balls:
         yield Case(
-            receivers.features(ball, pawns_from(state, hitter)),
-            card_features("hitters", wait.hitters_cards),
+            receivers.features(ball, pawns_from(state, hitter)) + cards,
+            card_features("kept", wait.hitters_cards),
             receivers[ball][0],
             wait.chance(ball, pawns_from(moved, hitter)),
         )
@@ -210,7 +213,7 @@ def share_of_server(
                 if state.rally and state.rally.winner:
                     yield state.rally.winner == side
 
-    rallies = max(round(2000 * effort), 100)
+    rallies = max(round(1500 * effort), 100)
     return round(sum(islice(results(), rallies)) / rallies, 3)
 
 
@@ -231,7 +234,7 @@ class Learner:
     LONGEST = 96  # features of one case
     BATCH = 256
     EPOCHS = 3
-    DECAY = 0.02
+    DECAY = 0.15
     SIGNS = np.repeat(np.array([1, -1], np.float32), UNITS // 2)
 
     def __init__(self, numbers: np.random.Generator) -> None:

@@ -158,8 +158,8 @@ def test_the_packed_network_gives_what_the_fit_computes():
         used = [rows[name].split() for name in receivers.features(ball, hitters) if name in rows]
         units = [max(0, sum(map(int, column))) / SCALE for column in zip(*used, strict=True)]
         rest = 1 / (1 + exp(sum(units[UNITS // 2 :]) - sum(units[: UNITS // 2])))
-        assert receivers.chance(ball, hitters) == pytest.approx(receivers[ball][0] * rest)
-        assert receivers.waits(ball, [hitters], 0) == [receivers.chance(ball, hitters)]
+        assert receivers.chance(ball, hitters, 0) == pytest.approx(receivers[ball][0] * rest)
+        assert receivers.waits(ball, [hitters], 0) == [receivers.chance(ball, hitters, 0)]
 
 
 @pytest.mark.parametrize(("format", "points"), [*product(("singles", "doubles"), ("1", "11"))])

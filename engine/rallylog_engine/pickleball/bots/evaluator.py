@@ -70,13 +70,17 @@ class Evaluator:
     def stock(self, cards: Cards) -> float:
         """The factor by which the cards that the hitters have left change the receivers' odds.
 
-        The shot network does not see those cards, so that one look at a shot serves for every
-        pair of cards that can make it.
+        The shot network sees only the cards that they had before the shot, so that one look at a
+        shot serves for every pair of cards that can make it.
         """
         factor = 1.0
         for turn, (hand, deck) in enumerate(zip(cards.hands, cards.decks, strict=True)):
             factor *= hand_stock(self, turn, hand) * deck_stock(self, turn, deck)
         return factor
+
+    def shot_inputs(self, state: Pickleball) -> int:
+        """Those that come from the cards of the side that is about to strike."""
+        return card_inputs(self.shot, "hitters", features.cards_before(state))
 
     def factor(self, of: Features) -> float:
         return exp(sum([self._stock.get(feature, 0) for feature in of]) / SCALE)
@@ -84,12 +88,12 @@ class Evaluator:
 
 @lru_cache(maxsize=8192)
 def hand_stock(evaluator: Evaluator, turn: int, hand: Hand) -> float:
-    return evaluator.factor(features.hand_features("hitters", turn, hand))
+    return evaluator.factor(features.hand_features("kept", turn, hand))
 
 
 @lru_cache(maxsize=16384)
 def deck_stock(evaluator: Evaluator, turn: int, deck: Pile) -> float:
-    return evaluator.factor(features.deck_features("hitters", turn, deck))
+    return evaluator.factor(features.deck_features("kept", turn, deck))
 
 
 @lru_cache(maxsize=8)
@@ -133,7 +137,7 @@ class Receivers(dict[Ball, tuple[float, int]]):
     def __missing__(self, ball: Ball) -> tuple[float, int]:
         square, lie = ball
         if lie is _DUEL:
-            # Against a full deck, since the shot network must not see the hitters' cards.
+            # Against a full deck, since the hitters' cards are not known here.
             chance, inputs = self[FIXED_BALLS[square]]
             return chance * survives_duel(self._own_deck(square), self.rules.power), inputs
         near, far, steps, chance = self._run_for(ball)
@@ -160,13 +164,13 @@ class Receivers(dict[Ball, tuple[float, int]]):
             *features.cover_features(width, hitters),
         )
 
-    def chance(self, ball: Ball, hitters: Pawns, more_inputs: int = 0) -> float:
-        return self.chances((ball,), hitters, more_inputs)[0]
+    def chance(self, ball: Ball, hitters: Pawns, hitters_inputs: int) -> float:
+        return self.chances((ball,), hitters, hitters_inputs)[0]
 
-    def chances(self, balls: Iterable[Ball], hitters: Pawns, more_inputs: int = 0) -> list[float]:
+    def chances(self, balls: Iterable[Ball], hitters: Pawns, hitters_inputs: int) -> list[float]:
         """Of several balls, with the hitters on the same squares."""
         judge, found = self._judge, []
-        shared = judge.cover[hitters] + more_inputs
+        shared = judge.cover[hitters] + hitters_inputs
         first, second = judge.hitter[hitters[0]], judge.hitter[hitters[-1]]
         doubles = first is not second
         for ball in balls:
@@ -177,10 +181,10 @@ class Receivers(dict[Ball, tuple[float, int]]):
             found.append(most / (1 + exp(-output(inputs))))
         return found
 
-    def waits(self, ball: Ball, lineups: Iterable[Pawns], more_inputs: int) -> list[float]:
+    def waits(self, ball: Ball, lineups: Iterable[Pawns], hitters_inputs: int) -> list[float]:
         """Of one ball, for several places of the hitters."""
         most, shared = self[ball]
-        shared += more_inputs
+        shared += hitters_inputs
         cover, hitter, square, found = self._judge.cover, self._judge.hitter, ball.square, []
         for hitters in lineups:
             inputs = shared + cover[hitters]

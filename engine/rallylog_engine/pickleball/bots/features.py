@@ -17,9 +17,16 @@ from rallylog_engine.pickleball.board import (
 )
 from rallylog_engine.pickleball.bots.returns import Ball, Hand, Lie
 from rallylog_engine.pickleball.bots.strokes import Court
-from rallylog_engine.pickleball.cards import Pile
+from rallylog_engine.pickleball.cards import ACE, Pile
 from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT, MAX_DINK
-from rallylog_engine.pickleball.state import Pickleball, partner
+from rallylog_engine.pickleball.state import (
+    NO_SWING,
+    Phase,
+    Pickleball,
+    partner,
+    serving_side,
+    starter,
+)
 
 Features = tuple[str, ...]
 
@@ -39,12 +46,34 @@ def hand_of(state: Pickleball, seat: str) -> Hand:
     return Hand(player.hand, player.aces)
 
 
-def cards_of(state: Pickleball, starter: str) -> Cards:
+def cards_of(state: Pickleball, first: str) -> Cards:
+    """`first` is the side's next Starter."""
     if not state.rules.doubles:
-        return Cards((hand_of(state, starter),), (state.players[starter].deck,))
-    other, players = partner(starter), state.players
-    hands = hand_of(state, starter), hand_of(state, other)
-    return Cards(hands, (players[other].deck, players[starter].deck))
+        return Cards((hand_of(state, first),), (state.players[first].deck,))
+    second, players = partner(first), state.players
+    hands = hand_of(state, first), hand_of(state, second)
+    return Cards(hands, (players[second].deck, players[first].deck))
+
+
+def cards_before(state: Pickleball) -> Cards:
+    """The cards of the side that is about to strike, with those played for this shot put back.
+
+    Earned Aces count as part of the hand, as a swing does not say which kind of A it holds.
+    """
+    swing = NO_SWING if state.phase is Phase.SERVER_STAND else state.swing
+    if state.phase is Phase.SERVER_STAND or not state.shots:
+        plays = draws = state.server
+        next_starter = state.starters[serving_side(state)]
+    else:
+        plays = starter(state)
+        draws = next_starter = partner(plays)
+    hands, decks = [], []
+    for seat in dict.fromkeys((next_starter, partner(next_starter))):
+        player = state.players[seat]
+        played = (swing.finesse,) if swing.finesse and seat == plays else ()
+        hands.append(Hand(tuple(sorted(player.hand + (ACE,) * player.aces + played)), 0))
+        decks.append(tuple(sorted(player.deck + swing.power)) if seat == draws else player.deck)
+    return Cards(tuple(hands), tuple(decks[::-1]))
 
 
 def rally_features(court: Court, shots: int) -> Features:

@@ -89,7 +89,8 @@ class Hit:
         self._starter, self._pawns = starter, pawns_from(state, starter)
         self._hand, self._deck = hand_of(state, starter), state.players[partner(starter)].deck
         self._number = state.shots + 1
-        self.rivals = receivers_of(evaluator.shot, state, other_side(side), self._number)
+        self._rivals = receivers_of(evaluator.shot, state, other_side(side), self._number)
+        self._inputs = evaluator.shot_inputs(state)
         self._landed = landed(self._number, state.tokens)
         # Partners swap roles after the hit, so the cards used now come second next time.
         self._turn, self._idle_stock = int(rules.doubles), 1.0
@@ -206,7 +207,7 @@ class Hit:
 
     def _last_stroke(self, stroke: Stroke) -> float:
         """A stalemate follows it, unless it is a HIT."""
-        return STALEMATE if self.choices(stroke) else 1.0
+        return STALEMATE if self._choices(stroke) else 1.0
 
     def _aim_worths(self, hitter: str) -> dict[str, float]:
         state = self._state
@@ -244,9 +245,9 @@ class Hit:
                 best = min(best, dinked, self._odds(pawns, aims))
         return best
 
-    def choices(self, stroke: Stroke) -> list[Ball]:
+    def _choices(self, stroke: Stroke) -> list[Ball]:
         """The balls that the rivals may play after this stroke. None is left them by a HIT."""
-        rivals, volleys = self.rivals, stroke.volleys if self._number >= FIRST_OPEN_SHOT else {}
+        rivals, volleys = self._rivals, stroke.volleys if self._number >= FIRST_OPEN_SHOT else {}
         chances = [(pawn, volleys[pawn]) for pawn in rivals.pawns if pawn in volleys]
         return rivals.choices(self._landed[stroke.end], chances)
 
@@ -254,12 +255,14 @@ class Hit:
         """After the best of these strokes. Nearly all of the bots' time is spent here."""
         if not among:
             return inf
-        rivals, best, plain = self.rivals, 1.0, []
+        rivals, inputs, best, plain = self._rivals, self._inputs, 1.0, []
         first, last = rivals.pawns[0], rivals.pawns[-1]
         for stroke in among:
             _, end, volleys = stroke
             if first in volleys or last in volleys or end in rivals.pawns:
-                best = min(best, max(rivals.chances(self.choices(stroke), pawns), default=0.0))
+                best = min(
+                    best, max(rivals.chances(self._choices(stroke), pawns, inputs), default=0.0)
+                )
             else:
                 plain.append(self._landed[end])
-        return odds_of(min(best, *rivals.chances(plain, pawns)) if plain else best)
+        return odds_of(min(best, *rivals.chances(plain, pawns, inputs)) if plain else best)

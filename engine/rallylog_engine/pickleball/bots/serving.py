@@ -25,10 +25,10 @@ from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE, SERVE
 from rallylog_engine.pickleball.state import Phase, Pickleball, cards_total, serving_side
 
 
-def odds_by_length(receivers: Receivers, servers: Pawns) -> dict[int, float]:
+def odds_by_length(receivers: Receivers, servers: Pawns, inputs: int) -> dict[int, float]:
     """The receivers' odds after each good serve. The server's pawn comes first."""
     balls = _good_serves(receivers.rules, servers[0])
-    chances = receivers.chances(balls.values(), servers)
+    chances = receivers.chances(balls.values(), servers, inputs)
     return {
         ranks: 0.0 if ball.square in receivers.pawns else odds_of(chance)
         for (ranks, ball), chance in zip(balls.items(), chances, strict=True)
@@ -50,7 +50,8 @@ class Serve:
     def __init__(self, evaluator: Evaluator, state: Pickleball) -> None:
         self._evaluator, self._state = evaluator, state
         receivers = receivers_of(evaluator.shot, state, other_side(state.server), 1)
-        lengths = odds_by_length(receivers, pawns_from(state, state.server))
+        servers = pawns_from(state, state.server)
+        lengths = odds_by_length(receivers, servers, evaluator.shot_inputs(state))
         self._odds = {ranks - (state.wind or 0): odds for ranks, odds in lengths.items()}
         self._most = max([SERVED_ACE, *self._odds])
         # A serve swaps no roles: a Starter's hand and a Controller's deck are used first.

@@ -50,6 +50,7 @@ class Stands:
         after = replace(state, players=with_player(state, server, hand=left.cards, aces=left.aces))
         self._stock = evaluator.stock(cards_of(after, state.starters[serving_side(state)]))
         starter = state.starters[other_side(server)]
+        self._inputs = evaluator.shot_inputs(state)
         self._cards = cards_of(state, starter)
         self._receivers = tuple(dict.fromkeys((starter, partner(starter))))
         self._servers = tuple(dict.fromkeys((server, partner(server))))
@@ -57,7 +58,9 @@ class Stands:
     def worth(self, lineup: Lineup) -> float:
         pawns = tuple([lineup[seat] for seat in self._receivers])
         receivers = Receivers(self._evaluator.shot, self._state.rules, 1, self._cards, pawns)
-        odds = odds_by_length(receivers, tuple([lineup[seat] for seat in self._servers]))
+        odds = odds_by_length(
+            receivers, tuple([lineup[seat] for seat in self._servers]), self._inputs
+        )
         return self._ace + sum(
             [self._lengths[ranks] / (1 + each * self._stock) for ranks, each in odds.items()]
         )
