@@ -14,6 +14,7 @@ install: .venv/installed
 
 test: .venv/installed-dev
 	@scripts/need-redis
+	@scripts/need-chromium >/dev/null
 	$(BIN)/pytest -n auto
 
 check: .venv/installed-dev

@@ -14,7 +14,7 @@ from statistics import fmean, median, stdev
 from time import process_time
 from typing import NamedTuple, cast
 
-from benchmarks.selfplay import Bot, play, spread
+from benchmarks.spreading import spread
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.dice_tennis import DICE_TENNIS as GAME
 from rallylog_engine.dice_tennis import DiceTennis, Phase
@@ -27,6 +27,8 @@ from rallylog_engine.dice_tennis.state import FACES, Faces
 from rallylog_engine.dice_tennis.taps import Hit
 from rallylog_engine.game import SIDES, other_side
 from rallylog_replay import read_record
+from rallylog_replay.analysis.selfplay import Player as Bot
+from rallylog_replay.analysis.selfplay import play
 
 SETUP = Setup.of("dice-tennis")
 START = GAME.start(SETUP.settings, {})

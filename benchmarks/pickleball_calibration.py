@@ -12,7 +12,7 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from benchmarks.pickleball_strength import BOTS, MODES, settings_of
-from benchmarks.selfplay import play, spread
+from benchmarks.spreading import spread
 from rallylog_engine import Setup
 from rallylog_engine.game import SIDES
 from rallylog_engine.pickleball import Pickleball
@@ -20,6 +20,7 @@ from rallylog_engine.pickleball.bots import STRATEGY
 from rallylog_engine.pickleball.bots.lookahead import result_of
 from rallylog_engine.pickleball.bots.scoring import between_rallies
 from rallylog_engine.pickleball.bots.weights import SERVER_WINS
+from rallylog_replay.analysis.selfplay import play
 
 STEPS_PER_GAME = 40
 ENOUGH_GAMES = 200  # for a band to count

@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
+from rallylog_cli.garbage import collect_rarely
 from rallylog_cli.option_groups import with_groups_spread
 
 # section: {command: (module:function, summary)}. Listed here so that --help imports none of them.
@@ -105,6 +106,7 @@ def rallylog(
 
 
 def main() -> NoReturn:
+    collect_rarely()
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

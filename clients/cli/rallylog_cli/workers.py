@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 
 from rallylog_cli.failures import WrongUsage
+from rallylog_cli.garbage import collect_rarely
 from rallylog_cli.option_groups import OptionGroup
 from rallylog_engine import Unavailable
 
@@ -62,6 +63,7 @@ def _cores() -> int:
 def _serve_only_the_parent() -> None:
     """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
 
     def exit_with_parent() -> None:
         if parent := parent_process():

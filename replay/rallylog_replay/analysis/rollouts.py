@@ -14,7 +14,12 @@ from rallylog_engine.strategy import Chances
 from rallylog_replay.analysis.counting import Count, TooManyWays, chance_of, rally_share
 from rallylog_replay.analysis.plans import Plan
 
-POLICY = "`strong` until the other side taps, then `quick` for both sides"
+# Good doubles players keep a rally up for 20 shots, whose luck would drown the first tap's worth.
+_MOST_SHOTS = 4
+POLICY = (
+    "`strong` until the other side taps, then `quick` for both sides; "
+    f"the evaluator judges a pickleball rally that is still going {_MOST_SHOTS} shots later"
+)
 
 
 class Choice(Struct, frozen=True):
@@ -37,9 +42,9 @@ class Choice(Struct, frozen=True):
         return state
 
     def worth(self, end: State) -> Chances:
-        """To the side that decides, of a state that has just ended the rally."""
-        game = self.game.strategy().chances(end).of(self.side).game
-        return Chances(rally_share(end, self.side), game)
+        """To the side that decides, of a state in this rally or one that has just ended it."""
+        chances = self.game.strategy().chances(end).of(self.side)
+        return Chances(rally_share(end, self.side), chances.game) if end.rally else chances
 
 
 class Turn:
@@ -87,7 +92,8 @@ def roll_out(job: tuple[Choice, Plan, str, range]) -> list[Chances]:
         name = f"{stage}/{number}"
         luck, rng = Seed(f"{choice.seed}/luck/{name}", ""), Random(f"{choice.seed}/taps/{name}")
         *_, (_, _, state) = turn.play(choice.guess(name), luck)
-        while not state.rally:
+        last_shot = game.shots(state) + _MOST_SHOTS
+        while not (state.rally or (game.shots(state) >= last_shot and game.aims(state))):
             if state.next == CHANCE:
                 step = luck.outcome(game.draw(state))
             else:

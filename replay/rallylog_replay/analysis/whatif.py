@@ -15,11 +15,11 @@ from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progre
 from rallylog_replay.analysis.plans import Plan, plan_text, read_plan
 from rallylog_replay.analysis.rollouts import POLICY, Choice, FirstLook, first_look, roll_out
 
-DEFAULT_ROLLOUTS = 400
+_ROLLOUTS_BY_SEATS = {2: 400, 4: 160}  # A doubles shot takes three times the work.
 
 # Each heat: the most taps in it, and their rollouts as a share of a finalist's.
 _HEATS = ((8, 1 / 8), (5, 1 / 8), (3, 1 / 4))
-_BATCH = 50
+_BATCH = 40
 _ANYTHING = Estimate(0.5, 0.0, 1.0)
 
 
@@ -58,7 +58,7 @@ class WhatIf:
         *,
         played: str | None = None,
         asked: Sequence[str] = (),
-        rollouts: int = DEFAULT_ROLLOUTS,
+        rollouts: int | None = None,
         seed: str = "0",
     ) -> None:
         state = states[-1]
@@ -67,7 +67,7 @@ class WhatIf:
         began = max((n for n, each in enumerate(states) if each.rally), default=0)
         seen = tuple(game.seen_by(each, (state.next or "",)) for each in states[began:])
         self._choice = choice = Choice(game, seen, seed)
-        self._rollouts = rollouts
+        self._rollouts = rollouts or _ROLLOUTS_BY_SEATS[len(game.seats(state))]
         self._played = (played,) if played else None
         self._asked = [read_plan(game, choice.guess("asked"), text) for text in asked]
         self._plans = list(dict.fromkeys([*((tap,) for tap in game.legal(seen[-1])), *self._asked]))

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.selfplay import play
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.dice_tennis import DICE_TENNIS as GAME
 from rallylog_engine.dice_tennis.bots import STRATEGY
 from rallylog_engine.game import other_side
+from rallylog_replay.analysis.selfplay import play
 from tests.support.records import given
 
 LEVELS = ("casual", "quick", "strong")

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from benchmarks.selfplay import play
 from rallylog_engine import Setup
 from rallylog_engine.dice_tennis import DICE_TENNIS as GAME
 from rallylog_engine.dice_tennis import HIDDEN
 from rallylog_engine.dice_tennis.bots import STRATEGY
+from rallylog_replay.analysis.selfplay import play
 from tests.support.records import given
 
 

@@ -8,7 +8,6 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.selfplay import play
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.game import other_side, side_of
 from rallylog_engine.pickleball import PICKLEBALL, Phase
@@ -19,6 +18,7 @@ from rallylog_engine.pickleball.bots.scoring import between_rallies
 from rallylog_engine.pickleball.rally import end_rally
 from rallylog_engine.pickleball.state import receiving_side
 from rallylog_engine.strategy import Chances
+from rallylog_replay.analysis.selfplay import play
 from tests.support.records import given, mid_rally, when
 
 SETTINGS = [

@@ -160,6 +160,8 @@ def swing_text(state: Pickleball) -> str:
         return ""
     total = cards_total(swing) if state.phase in SERVE_PHASES else hit_total(state)
     lob = ", a lob" if total != cards_total(swing) else ""
+    if cards == [str(total)] and not swing.fatigued:
+        return f"Total {total}"
     return f"Total {total}: {'fatigue' if swing.fatigued else ' + '.join(cards)}{lob}"
 
 

@@ -12,12 +12,13 @@ from typing import Annotated
 import typer
 
 from rallylog_arena import Bot, play_out
-from rallylog_cli import boards, receipts, terminal
+from rallylog_cli import boards, home, receipts, terminal
 from rallylog_cli.commands.audit import verdict_lines, verdict_on
 from rallylog_cli.commands.reading import rally_lines
 from rallylog_cli.commands.whatif import comparison_lines, study_of
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED
+from rallylog_cli.pages import save_page
 from rallylog_cli.sources import MatchSource
 from rallylog_cli.workers import Workers
 from rallylog_client import Client, Detail, NewMatch, View, new_key
@@ -28,12 +29,12 @@ from rallylog_replay.rallies import rallies_of
 _SETTINGS = {"level": "advanced", "format": "doubles"}
 _LABELS = {"event": "rallylog demo"}
 _SOUTH, _NORTH = ["S1", "S2"], ["N1", "N2"]
-_ROLLOUTS = 100
+_ROLLOUTS = 60
 
 
 def demo(
     where: Where,
-    points: Annotated[int, typer.Option(min=1, max=99, metavar="N", help="To win the game.")] = 11,
+    points: Annotated[int, typer.Option(min=1, max=99, metavar="N", help="To win the game.")] = 5,
     seed: Annotated[
         str, typer.Option(metavar="TEXT", help="Choose the luck.  [default: new each time]")
     ] = "",
@@ -41,7 +42,7 @@ def demo(
     """Watch two bots play over gRPC, with an undo, a replay, a what-if, a branch and an audit."""
     with where.connect() as south, where.client(south.address, new_key()) as north:
         tour = _Tour(south, north, seed or secrets.token_hex(8))
-        _chapter(1, "Two clients, each a `strong` bot, play Advanced doubles over gRPC")
+        _chapter(1, "Two clients play Advanced doubles over gRPC: `strong` against `casual`")
         settings = _SETTINGS | {"points": str(points)}
         made = south.create(
             "pickleball", settings, labels=_LABELS, seats=_SOUTH, undo="free", seed=seed
@@ -71,6 +72,9 @@ def demo(
         verdicts = {m: verdict_on(m, lambda: south, []) for m in (made.match, branch.match)}
         for match, verdict in verdicts.items():
             terminal.say(*verdict_lines(match, verdict))
+        _chapter(8, "A page to step through and to share")
+        save_page(source, page := home.made_folder() / "demo.html", flags=where.flags())
+        terminal.say(f"Open {page.as_uri()}")
     if not all(verdict.ok for verdict in verdicts.values()):
         raise typer.Exit(REFUSED)
     _suggest(made.match, rally, step, where)
@@ -88,13 +92,14 @@ class _Tour:
         for seat in _NORTH:
             self._north.join(made.invites[seat])
 
-    def _bot(self, match: str) -> Bot:
-        return Bot(self._south.summary(match), "strong", self._seed)
+    def _bots(self, match: str) -> tuple[Bot, Bot]:
+        summary = self._south.summary(match)
+        return Bot(summary, "strong", self._seed), Bot(summary, "casual", self._seed)
 
     def undo_a_draw(self, view: View) -> None:
-        bot = self._bot(view.match)
+        south, north = self._bots(view.match)
         while view.by != CHANCE or "power" not in (view.tap or ""):
-            client = self._south if view.next in _SOUTH else self._north
+            client, bot = (self._south, south) if view.next in _SOUTH else (self._north, north)
             seat, tap = view.next, bot(view)
             view = client.tap(view, tap)
         terminal.say(f"  {seat} taps `{tap}` and gets `{view.tap}`, which is step {view.step}.")
@@ -104,10 +109,10 @@ class _Tour:
         terminal.say(f"  {seat} taps `{tap}` again and gets `{view.tap}`.")
 
     def play_out(self, match: str) -> View:
-        bot, pool = self._bot(match), ThreadPoolExecutor(1)
-        north = pool.submit(play_out, self._north, match, bot)
+        (south_bot, north_bot), pool = self._bots(match), ThreadPoolExecutor(1)
+        north = pool.submit(play_out, self._north, match, north_bot)
         pool.shutdown(wait=False)  # On Ctrl-C its client is closed, which ends it.
-        receipts.keep(end := play_out(self._south, match, bot))
+        receipts.keep(end := play_out(self._south, match, south_bot))
         north.result()
         return end
 
@@ -129,9 +134,9 @@ class _Tour:
 
 
 def _a_rally_worth_seeing(line: list[View]) -> int:
-    """One of about 30 steps, late enough for the branch to be quick."""
+    """One of about 30 steps: late, so that the branch is quick, but not at the very end."""
     rallies = dict(enumerate(rallies_of(line), 1))
-    late = [number for number in rallies if number > len(rallies) // 2]
+    late = [number for number in rallies if len(rallies) // 2 <= number < len(rallies)]
     return min(late, key=lambda number: abs(len(rallies[number]) - 30))
 
 
@@ -143,7 +148,7 @@ def _suggest(match: str, rally: int, step: int, where: Where) -> None:
         ("review", match),
         ("branch", match, "--rally", rally, "--bot", "N=strong"),
         ("export", match, "-o", "demo.rally"),
-        ("new", "pickleball", "--bot", "N=casual"),
+        ("play",),
     ]
     terminal.say("", terminal.heading("Try next"))
     if not shutil.which("rallylog") and (activate := Path(sys.prefix, "bin", "activate")).exists():

@@ -17,7 +17,6 @@ from rallylog_engine import CHANCE, Detail, Reason, Refusal, State, View
 from rallylog_engine.game import other_side, side_of
 from rallylog_replay.analysis import Comparison, Estimate, Option, WhatIf
 from rallylog_replay.analysis.reviewing import judge
-from rallylog_replay.analysis.whatif import DEFAULT_ROLLOUTS
 from rallylog_replay.rallies import rally_of
 
 _INTERRUPTED = 130
@@ -42,8 +41,14 @@ def whatif(
         typer.Option(metavar="TAPS", help="An option to roll out: 'shot lob; finesse 5'."),
     ] = None,
     rollouts: Annotated[
-        int, typer.Option(min=1, max=10**7, metavar="N", help="For each of the best taps.")
-    ] = DEFAULT_ROLLOUTS,
+        int | None,
+        typer.Option(
+            min=1,
+            max=10**7,
+            metavar="N",
+            help="For each of the best taps.  [default: 400; in doubles 160]",
+        ),
+    ] = None,
     seed: Annotated[str, typer.Option(metavar="TEXT", help="Of the rollouts' luck.")] = "0",
     every: Annotated[bool, typer.Option("--all", help=f"Not just the best {_ROWS}.")] = False,
     partial: PartialOption = False,
@@ -83,7 +88,13 @@ def whatif(
 
 
 def study_of(
-    source: Source, line: list[View], step: int, *, asked: list[str], rollouts: int, seed: str
+    source: Source,
+    line: list[View],
+    step: int,
+    *,
+    asked: list[str],
+    rollouts: int | None,
+    seed: str,
 ) -> WhatIf:
     played = line[step + 1].tap if step + 1 < len(line) else None
     states = [_position(view) for view in line[: step + 1]]

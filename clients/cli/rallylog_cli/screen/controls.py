@@ -24,10 +24,7 @@ def button_rows(choices: Sequence[Choice], cursor: str, width: int) -> Picture:
         if sum(widths) + len(buttons) <= width:
             picture = Picture([Text()] * 2)
             for button, room in zip(buttons, widths, strict=True):
-                block = [
-                    _face(button, text, room, cursor)
-                    for text in (_title(button), Text(button.brief))
-                ]
+                block = [_face(button, room, cursor, is_title) for is_title in (True, False)]
                 picture.add(0, *block, place=button.name)
                 picture.add(0, Text(" "), Text(" "))
             return picture
@@ -40,7 +37,7 @@ def button_bar(buttons: Sequence[Choice], cursor: str, width: int) -> Picture:
         title = _title(button)
         if picture.lines[row].cell_len + title.cell_len + 2 > width:
             row += 1
-        picture.add(row, _face(button, title, title.cell_len + 2, cursor), place=button.name)
+        picture.add(row, _face(button, title.cell_len + 2, cursor), place=button.name)
         picture.add(row, Text(" "))
     return picture
 
@@ -52,13 +49,13 @@ def _title(button: Choice) -> Text:
     return Text.assemble((key, "bold underline"), " ", button.label)
 
 
-def _face(button: Choice, text: Text, width: int, cursor: str) -> Text:
-    text = text.copy()
+def _face(button: Choice, width: int, cursor: str, is_title: bool = True) -> Text:
+    text = _title(button) if is_title else Text(button.brief)
     text.align("center", width)
     if button.name != cursor:
         return Text.assemble(text, style=button.style + " dim" * button.is_unwise)
-    if text.plain.startswith(" ") and text.plain.endswith(" "):  # Not by color alone.
-        text = Text.assemble("▌", text[1:-1], "▐")
+    if is_title and text.plain.startswith(" "):  # Not by color alone.
+        text = Text.assemble("▸", text[1:])
     keeps_color = button.style not in (palette.BUTTON, palette.CARD)
     return Text.assemble(text, style=f"bold {button.style}" if keeps_color else palette.CURSOR)
 

@@ -30,7 +30,8 @@ class Dialog(ModalScreen[T | None]):
         padding: 0 1; border: round $primary; background: $surface;
     }
     Dialog Static { margin-bottom: 1; }
-    Dialog Button { margin-right: 2; }
+    Dialog Button { margin-right: 2; background: $panel; }
+    Dialog Button:focus { background: $primary; color: $background; text-style: bold; }
     Dialog Input { margin-bottom: 1; }
     Dialog OptionList, Dialog VerticalScroll { height: auto; max-height: 80vh; margin-bottom: 1; }
     """

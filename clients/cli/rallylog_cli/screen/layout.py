@@ -11,6 +11,7 @@ from rallylog_cli.screen import palette
 from rallylog_cli.screen.choices import Choice
 from rallylog_cli.screen.controls import button_bar, button_rows
 from rallylog_cli.screen.games.kit import Kit, Scene
+from rallylog_cli.screen.games.names import called
 from rallylog_cli.screen.picture import Picture, cut, wrapped
 from rallylog_cli.screen.sitting import Snapshot
 from rallylog_engine.game import SIDES, side_of
@@ -91,6 +92,8 @@ def _name(known: Snapshot, side: str) -> str:
 def _status(table: Table, width: int) -> list[Text]:
     prompt = table.scene.prompt
     wanted = f"{prompt.wanted or table.kit.game.wanted(table.scene.state)} {prompt.detail}".strip()
+    first_word, _, rest = wanted.partition(" ")
+    wanted = f"{called(first_word)} {rest}"
     for room in (2 * width - len(wanted) - 12, 0):
         told = table.story(room)
         lines = wrapped(Text.assemble(told, " " * bool(told), (wanted, palette.ACCENT)), width)

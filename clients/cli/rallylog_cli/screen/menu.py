@@ -9,7 +9,7 @@ from textual.message import Message
 from rallylog_cli.screen import palette
 from rallylog_cli.screen.choices import Choice, Prompt
 from rallylog_cli.screen.choosing import ChoosingScreen
-from rallylog_cli.screen.controls import button_rows
+from rallylog_cli.screen.controls import button_bar
 from rallylog_cli.screen.dialogs import TypeIn
 from rallylog_cli.screen.form import Form
 from rallylog_cli.screen.games.kit import Setting
@@ -127,15 +127,15 @@ class MenuScreen(ChoosingScreen):
         for number, row in enumerate(self._rows):
             self._paint_row(page, 2 + number * spacing, row)
         bottom = 3 + _MOST_ROWS * spacing
-        page.paste(button_rows(self.prompt.choices, self.cursor, _WIDTH), 0, bottom)
+        page.paste(button_bar(self.prompt.choices, self.cursor, _WIDTH), 0, bottom)
         choice = self.prompt.named(self.cursor)
         about = (
             Text(self.trouble, palette.WARNING)
             if self.trouble
             else Text(choice.about if choice else "")
         )
-        page.paste(Picture(wrapped(about, _WIDTH)[:3]), 0, bottom + 3)
-        page.paste(Picture([Text(_HELP, palette.FAINT)]), 0, bottom + 6)
+        page.paste(Picture(wrapped(about, _WIDTH)[:3]), 0, bottom + 2)
+        page.paste(Picture([Text(_HELP, palette.FAINT)]), 0, bottom + 5)
         picture = Picture()
         picture.paste(
             page, max(size.width - _WIDTH, 0) // 2, max(size.height - len(page.lines), 0) // 2

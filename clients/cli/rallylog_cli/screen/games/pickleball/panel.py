@@ -53,7 +53,8 @@ def _hand(hand: Pile, room: int) -> Text:
 def _deck(deck: Pile, room: int) -> str:
     if len(pile_text(deck)) <= room:
         return pile_text(deck)
-    return " ".join(CARD_NAMES[card] * count for card, count in Counter(deck).items())
+    runs = (("," * (card > 9)).join([CARD_NAMES[card]] * n) for card, n in Counter(deck).items())
+    return " ".join(runs)
 
 
 def _counted(pile: Pile) -> str:

@@ -1,0 +1,60 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_demo_plays_for_real_and_what_it_suggests_runs(me, store_url):
+    me.env["RALLYLOG_STORE"] = store_url
+    out = me("demo", "--points", 1, "--seed", "tour").out
+    first, again = re.findall(r"gets `(power \w+)`", out)
+    assert first == again
+    branch, original = me("list", "--json").lines
+    assert branch["origin"]["match"] == original["match"]
+    assert branch["status"] == original["status"] == "over"
+    assert out.count(": ok.") == 2
+    assert original["match"] in (me.home / "demo.html").read_text()
+    suggested = re.findall(r"^  (rallylog (?:replay|show|branch|export) .*)", out, re.MULTILINE)
+    assert len(suggested) == 4
+    for line in suggested:
+        me.typed(line)
+
+
+@pytest.mark.parametrize("how", ["wheel", "git"])
+def test_an_installed_copy_runs_the_demo_outside_the_checkout(tmp_path, how):
+    def run(*command, **options):
+        done = subprocess.run(
+            command, capture_output=True, text=True, **{"cwd": tmp_path} | options
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    uv, source = (sys.executable, "-m", "uv"), tmp_path / "source"
+    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            (source / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, source / name)
+    if how == "wheel":
+        run(*uv, "build", "--wheel", "--out-dir", "dist", source)
+        (package,) = tmp_path.glob("dist/*.whl")
+    else:
+        git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.invalid")
+        for words in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Copy"]):
+            run(*git, *words, cwd=source)
+        package = f"git+{source.as_uri()}"
+    run(*uv, "venv", "--python", sys.executable, "venv")
+    run(*uv, "pip", "install", "--python", "venv", package)
+    shutil.rmtree(source)
+    env = {"PATH": os.defpath, "RALLYLOG_HOME": str(tmp_path / "home")}
+    out = run(tmp_path / "venv/bin/rallylog", "demo", "--points", "1", "--seed", "tour", env=env)
+    assert out.count(": ok.") == 2
+    rules = (
+        "from rallylog_cli.screen.games import KITS; print(KITS['pickleball'].rules.read_text())"
+    )
+    assert "Finesse" in run(tmp_path / "venv/bin/python", "-c", rules, env=env)
