@@ -3,6 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 UV_VERSION := 0.13.15
 BIN := .venv/bin
+JS := examples/javascript
 test check proto: export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: demo install test check proto lock
@@ -12,7 +13,7 @@ demo: install
 
 install: .venv/installed
 
-test: .venv/installed-dev
+test: .venv/installed-dev $(JS)/node_modules
 	@scripts/need-redis
 	@scripts/need-chromium >/dev/null
 	$(BIN)/pytest -n auto
@@ -50,4 +51,9 @@ $(UV):
 .venv/installed-dev: requirements/dev.txt .venv/installed
 	@echo "Installing the test tools into .venv"
 	@$(UV) pip install --quiet --python .venv --compile-bytecode --require-hashes -r $<
+	@touch $@
+
+$(JS)/node_modules: $(JS)/package-lock.json
+	@command -v npm >/dev/null || scripts/install-package npm npm npm
+	cd $(JS) && npm ci --silent --no-audit --no-fund
 	@touch $@

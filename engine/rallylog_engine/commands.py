@@ -2,20 +2,24 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 
-from rallylog_engine import undo
+from rallylog_engine import clock, undo
 from rallylog_engine.errors import IllegalTap, Reason, Refusal, UnreadableTap, listed, quoted
 from rallylog_engine.events import (
     Body,
     Drawn,
+    Ending,
     Entry,
     Event,
     Resigned,
+    Ruled,
     Seated,
     SeedRevealed,
     Tapped,
+    TimedOut,
     UndoDeclined,
     Undone,
     UndoOffered,
@@ -23,7 +27,8 @@ from rallylog_engine.events import (
     encode_event,
 )
 from rallylog_engine.fold import check_in_play, fold
-from rallylog_engine.game import CHANCE, SIDES, side_of
+from rallylog_engine.game import CHANCE, side_of
+from rallylog_engine.labels import one_line
 from rallylog_engine.limits import MAX_EVENTS, check_length
 from rallylog_engine.luck import Seed
 from rallylog_engine.match import Match
@@ -36,6 +41,12 @@ class Cause(Struct, frozen=True, gc=False):
     player: str
     request: str
     time: datetime
+
+
+def read_side(text: str) -> Literal["S", "N"]:
+    if (side := text.strip().upper()) not in ("S", "SOUTH", "N", "NORTH"):
+        raise Refusal(Reason.BAD_REQUEST, f"A side is S or N, not {quoted(text)}.")
+    return "S" if side[0] == "S" else "N"
 
 
 class Draft:
@@ -92,9 +103,19 @@ class Draft:
         check_in_play(self.match)
         if not side:
             side = sides.pop() if len(sides) == 1 else side_of(self.match.line.state.next or "S")
-        if side.upper() not in SIDES:
-            raise Refusal(Reason.BAD_REQUEST, f"A side is S or N, not {quoted(side)}.")
-        self.add(Resigned("S" if side.upper() == "S" else "N"))
+        self.add(Resigned(read_side(side)))
+        self.finish()
+
+    def claim(self) -> None:
+        check_in_play(self.match)
+        now = max(self._cause.time, self.match.event.time)
+        self.add(TimedOut(read_side(clock.late_side(self.match, self._cause.player, now))))
+        self.finish()
+
+    def rule(self, winner: str | None, reason: str) -> None:
+        """With no winner the match is void."""
+        side = None if winner is None else read_side(winner)
+        self.add(Ruled(side, one_line("The reason", reason)))
         self.finish()
 
     def sit(self, seats: Iterable[str]) -> None:
@@ -132,7 +153,7 @@ class Draft:
     def add(self, body: Body, secret: bool = False) -> None:
         last, cause = self.match, self._cause
         seq = last.seq + 1
-        if seq > MAX_EVENTS and not isinstance(body, Resigned | SeedRevealed):
+        if seq > MAX_EVENTS and not isinstance(body, SeedRevealed if last.result else Ending):
             raise Refusal(
                 Reason.LIMIT,
                 f"A match has at most {MAX_EVENTS:,} events. A full one can still be resigned, "

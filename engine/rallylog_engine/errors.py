@@ -33,6 +33,8 @@ class Reason(StrEnum):
     NEWER_FORMAT = auto()
     UNAVAILABLE = auto()
     INTERNAL = auto()
+    NOT_ARBITER = auto()
+    NO_TIMEOUT = auto()
 
 
 class Refusal(Exception):

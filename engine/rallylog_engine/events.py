@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rallylog_engine.errors import DamagedLog, Reason, Refusal, quoted
-from rallylog_engine.limits import MAX_TEXT
+from rallylog_engine.limits import MAX_CLOCK_SECONDS, MAX_TEXT
 
 FORMAT = 1
 NO_HASH = "0" * 64  # what the first event chains from
@@ -51,6 +51,12 @@ class Created(_Stored, frozen=True, tag="created"):
     labels: dict[str, str] = {}
     situation: dict[str, str] = {}
     origin: Origin | None = None
+    clock_ms: Annotated[int, Meta(ge=0, le=MAX_CLOCK_SECONDS * 1000)] = 0  # a tap; 0 is no clock
+
+    @property
+    def clock(self) -> float | None:
+        """In seconds."""
+        return self.clock_ms / 1000 or None
 
 
 class LuckGiven(_Stored, frozen=True, tag="luck"):
@@ -89,6 +95,17 @@ class Resigned(_Stored, frozen=True, tag="resigned"):
     side: Literal["S", "N"]
 
 
+class TimedOut(_Stored, frozen=True, tag="timeout"):
+    side: Literal["S", "N"]
+
+
+class Ruled(_Stored, frozen=True, tag="ruling"):
+    """With no winner the match is void. It replaces any earlier result."""
+
+    winner: Literal["S", "N"] | None
+    reason: _Text
+
+
 class SeedRevealed(_Stored, frozen=True, tag="revealed"):
     seed: _Text
     salt: _Short
@@ -104,8 +121,13 @@ Body = (
     | UndoOffered
     | UndoDeclined
     | Resigned
+    | TimedOut
+    | Ruled
     | SeedRevealed
 )
+
+
+Ending = Resigned | TimedOut | Ruled  # off the board
 
 
 class Event(_Stored, frozen=True):

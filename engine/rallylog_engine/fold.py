@@ -8,25 +8,28 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from rallylog_engine import undo
+from rallylog_engine import clock, undo
 from rallylog_engine.errors import Reason, Refusal, quoted
 from rallylog_engine.events import (
     FORMAT,
     Created,
     Drawn,
+    Ending,
     Event,
     LuckGiven,
     Resigned,
+    Ruled,
     Seated,
     SeedRevealed,
     Tapped,
+    TimedOut,
     UndoDeclined,
     Undone,
     UndoOffered,
     check_format,
 )
 from rallylog_engine.game import CHANCE, other_side
-from rallylog_engine.labels import settle_labels
+from rallylog_engine.labels import one_line, settle_labels
 from rallylog_engine.line import Setup
 from rallylog_engine.luck import GENERATOR, Seed
 from rallylog_engine.match import Match, Result
@@ -54,7 +57,7 @@ def begin(event: Event, hash: str) -> Match:
         raise _impossible("It does not give every setting in canonical form.")
     if settle_labels(created.labels) != created.labels:
         raise _impossible("Its labels are not in canonical form.")
-    return Match(event, created, setup, event, hash, setup.start(), line_seq=1, holders={})
+    return Match(event, created, setup, event, hash, setup.start(), 1, event.time, holders={})
 
 
 def fold(match: Match, event: Event, hash: str) -> Match:
@@ -75,7 +78,15 @@ def fold(match: Match, event: Event, hash: str) -> Match:
             raise _impossible(f"This draw's key is {key}, not {quoted(body.key)}.")
     else:
         return replace(_fold_table_event(match, event), event=event, hash=hash)
-    return replace(match, event=event, hash=hash, line=line, line_seq=event.seq, offer=None)
+    return replace(
+        match,
+        event=event,
+        hash=hash,
+        line=line,
+        line_seq=event.seq,
+        clock_from=event.time,
+        offer=None,
+    )
 
 
 def check_in_play(match: Match) -> None:
@@ -99,10 +110,12 @@ def _check_same_command(match: Match, event: Event) -> None:
 
 def _fold_table_event(match: Match, event: Event) -> Match:
     body, player = event.body, event.player
-    is_copied = isinstance(body, LuckGiven | Resigned) and match.is_opening(event)
+    is_copied = isinstance(body, LuckGiven | Ending) and match.is_opening(event)
     if match.owes_a_draw and not is_copied:
         raise _impossible("A draw is pending, and its outcome must come first.")
-    if match.result and not match.revealed and not isinstance(body, Seated | SeedRevealed):
+    overrules_copy = is_copied and isinstance(body, Ruled) and not match.ended_off_board
+    may_delay_reveal = overrules_copy or isinstance(body, Seated | SeedRevealed)
+    if match.result and not match.revealed and not may_delay_reveal:
         raise _impossible("The match has ended, and its seed must be revealed first.")
     match body:
         case LuckGiven():
@@ -112,20 +125,18 @@ def _fold_table_event(match: Match, event: Event) -> Match:
         case Seated(seat):
             if seat not in match.seats or seat in match.holders:
                 raise _impossible(f"Seat {quoted(seat)} is not free.")
-            return replace(match, holders={**match.holders, seat: player})
+            return replace(match, holders={**match.holders, seat: player}, clock_from=event.time)
         case Undone(to_step):
             undo.check_undo(match, player, to_step)
-            return replace(match, line=match.line.back_to(to_step), line_seq=event.seq, offer=None)
+            line = match.line.back_to(to_step)
+            return replace(match, line=line, line_seq=event.seq, clock_from=event.time, offer=None)
         case UndoOffered(to_step):
             return replace(match, offer=undo.check_offer(match, player, to_step))
         case UndoDeclined():
             undo.offer_to(match, player)
             return replace(match, offer=None)
-        case Resigned(side):
-            check_in_play(match)
-            if side not in match.sides_of(player) and not is_copied:
-                raise Refusal(Reason.NO_SEAT, f"Only a player of side {side} can resign for it.")
-            result = Result(other_side(side), "resignation")
+        case Resigned() | TimedOut() | Ruled():
+            result = _result_of(match, event, body, is_copied)
             return replace(match, ended_off_board=result, offer=None)
         case SeedRevealed(text, salt):
             if match.revealed or not match.result:
@@ -138,3 +149,21 @@ def _fold_table_event(match: Match, event: Event) -> Match:
             raise _impossible("A match is created only once.")
         case _:
             assert_never(body)
+
+
+def _result_of(match: Match, event: Event, ending: Ending, is_copied: bool) -> Result:
+    if isinstance(ending, Ruled):
+        if not is_copied:
+            clock.check_is_arbiter(match, event.player)
+        if not ending.reason or one_line("The reason", ending.reason) != ending.reason:
+            raise Refusal(Reason.BAD_REQUEST, "A ruling needs a reason: one line of text.")
+        return Result(ending.winner, "ruling", ending.reason)
+    check_in_play(match)
+    side = ending.side
+    if isinstance(ending, TimedOut):
+        if not is_copied and clock.late_side(match, event.player, event.time) != side:
+            raise _impossible(f"It was not side {side}'s turn, so its clock was not running.")
+        return Result(other_side(side), "timeout")
+    if side not in match.sides_of(event.player) and not is_copied:
+        raise Refusal(Reason.NO_SEAT, f"Only a player of side {side} can resign for it.")
+    return Result(other_side(side), "resignation")

@@ -11,6 +11,7 @@ MAX_ARCHIVE_BYTES = 64 * MIB
 MAX_CARD_BYTES = 64 * KIB
 MAX_TEXT = 200  # a tap, a label, a seed, a request id or an invite code
 MAX_LABELS = 64
+MAX_CLOCK_SECONDS = 14 * 24 * 60 * 60
 MAX_FRAME_COMMANDS = 1_000
 
 

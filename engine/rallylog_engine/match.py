@@ -1,6 +1,7 @@
 """A match as it stands after one event of its log."""
 
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
@@ -15,10 +16,15 @@ Status = Literal["waiting", "playing", "over"]
 
 
 class Result(Struct, frozen=True, gc=False):
+    """A void match has no winner. Only a ruling has a `reason`."""
+
     winner: str | None
-    by: Literal["score", "resignation"]
+    by: Literal["score", "resignation", "timeout", "ruling"]
+    reason: str = ""
 
     def __str__(self) -> str:
+        if self.winner is None:
+            return "void"
         return f"{self.winner} wins" + ("" if self.by == "score" else f" by {self.by}")
 
 
@@ -37,6 +43,7 @@ class Match(Struct, frozen=True, eq=False):
     hash: str
     line: Step
     line_seq: int  # the event that last changed the line
+    clock_from: datetime  # when that was, or when a seat was last taken
     holders: Mapping[str, str]  # seat: player
     luck_given: bool = False
     offer: Offer | None = None
@@ -58,7 +65,22 @@ class Match(Struct, frozen=True, eq=False):
     @property
     def result(self) -> Result | None:
         winner = self.line.state.winner
-        return Result(winner, "score") if winner else self.ended_off_board
+        return self.ended_off_board or (Result(winner, "score") if winner else None)
+
+    @property
+    def arbiter(self) -> str | None:
+        """A creator who holds no seat."""
+        return None if self.first.player in self.holders.values() else self.first.player
+
+    @property
+    def deadline(self) -> datetime | None:
+        """After it, a timeout can be claimed against the seat that is next."""
+        if not self.created.clock_ms or self.status != "playing":
+            return None
+        try:
+            return self.clock_from + timedelta(milliseconds=self.created.clock_ms)
+        except OverflowError:  # a made-up log, in the year 9999
+            return None
 
     @property
     def owes_a_draw(self) -> bool:

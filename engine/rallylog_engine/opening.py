@@ -5,23 +5,28 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rallylog_engine.commands import Cause, Draft
+from rallylog_engine.clock import clock_ms
+from rallylog_engine.commands import Cause, Draft, read_side
 from rallylog_engine.errors import Reason, Refusal, listed, quoted
 from rallylog_engine.events import (
     FORMAT,
     NO_HASH,
     OUTCOMES_AN_EVENT,
     Created,
+    Ending,
     Entry,
     Event,
     LuckGiven,
     Origin,
     Resigned,
+    Ruled,
+    TimedOut,
     UndoPolicy,
     chain_hash,
     encode_event,
 )
 from rallylog_engine.fold import begin
+from rallylog_engine.game import other_side
 from rallylog_engine.labels import settle_labels
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.log import Log
@@ -98,6 +103,7 @@ def open_match(
     seats: Sequence[str],
     undo: UndoPolicy,
     seed_chosen: bool = False,
+    clock: float | None = None,
 ) -> Draft:
     """The whole first append, with the creator in `seats`."""
     setup = opening.setup
@@ -114,6 +120,7 @@ def open_match(
         labels=settle_labels(opening.labels),
         situation=setup.situation,
         origin=opening.origin,
+        clock_ms=clock_ms(clock),
     )
     event = Event(1, cause.time, created, cause.player, cause.request)
     data = encode_event(event)
@@ -130,8 +137,15 @@ def open_match(
         draft.step(step.by or "", step.tap or "")
     # A draw that the players never made must not decide a match that they ended themselves.
     if opening.result:
-        draft.add(Resigned("N" if opening.result.winner == "S" else "S"))
+        draft.add(_ending(opening.result))
     draft.complete_draws()
     draft.sit(seats)
     draft.finish()
     return draft
+
+
+def _ending(result: Result) -> Ending:
+    if result.winner is None or result.by == "ruling":
+        return Ruled(read_side(result.winner) if result.winner else None, "As the record says.")
+    loser = read_side(other_side(result.winner))
+    return TimedOut(loser) if result.by == "timeout" else Resigned(loser)

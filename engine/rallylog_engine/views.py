@@ -64,6 +64,7 @@ class View(Struct, frozen=True):
     luck: LuckKind = "secret"
     offer: Offer | None = None
     position: State | None = None
+    deadline: datetime | None = None
 
     @property
     def my_turn(self) -> bool:
@@ -100,6 +101,8 @@ class Summary(Struct, frozen=True):
     step: int
     score: Score
     result: Result | None
+    hash: str
+    request: str  # that created it
 
     @property
     def match(self) -> str:
@@ -144,6 +147,7 @@ def view_of(
         luck=match.luck,
         off_board=match.ended_off_board if is_last else None,
         offer=match.offer if is_last else None,
+        deadline=match.deadline if is_last else None,
     )
 
 
@@ -157,11 +161,12 @@ def view_of_step(
     luck: LuckKind = "given",
     off_board: Result | None = None,
     offer: Offer | None = None,
+    deadline: datetime | None = None,
 ) -> View:
     """The defaults suit a record, which has a line and no log."""
     game, state = setup.game, step.state
     if off_board:
-        state = replace(cast(Any, state), next=None)
+        state = replace(cast(Any, state), next=None, winner=None)
     next = state.next
     knows_taps = next in viewer.sees
     return View(
@@ -178,6 +183,7 @@ def view_of_step(
         result=Result(state.winner, "score") if state.winner else off_board,
         luck=luck,
         offer=offer,
+        deadline=deadline,
         position=game.seen_by(state, viewer.sees) if detail is Detail.POSITION else None,
     )
 
@@ -195,4 +201,6 @@ def summary_of(match: Match, imported: bool = False) -> Summary:
         step=match.line.number,
         score=match.line.state.score,
         result=match.result,
+        hash=match.hash,
+        request=match.first.request,
     )

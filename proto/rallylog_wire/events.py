@@ -14,9 +14,11 @@ from rallylog_engine.events import (
     LuckGiven,
     Origin,
     Resigned,
+    Ruled,
     Seated,
     SeedRevealed,
     Tapped,
+    TimedOut,
     UndoDeclined,
     Undone,
     UndoOffered,
@@ -66,6 +68,11 @@ def write_event(event: SeenEvent, message: pb.Event) -> None:
             message.undo_declined.SetInParent()
         case Resigned():
             message.resigned.side = body.side
+        case TimedOut():
+            message.timed_out.side = body.side
+        case Ruled():
+            message.ruled.winner = body.winner or ""
+            message.ruled.reason = body.reason
         case SeedRevealed():
             message.seed_revealed.seed = body.seed
             message.seed_revealed.salt = body.salt
@@ -107,6 +114,10 @@ def _read_body(message: pb.Event) -> Body:
             return UndoDeclined()
         case "resigned":
             return Resigned(body.side)
+        case "timed_out":
+            return TimedOut(body.side)
+        case "ruled":
+            return Ruled(body.winner or None, body.reason)
         case "seed_revealed":
             return SeedRevealed(body.seed, body.salt)
         case None:
@@ -133,6 +144,7 @@ def created_message(created: Created) -> pb.Created:
         seed_chosen=created.seed_chosen,
         labels=created.labels,
         situation=created.situation,
+        clock=created.clock,
         origin=pb.Origin(match_id=origin.match, seq=origin.seq, hash=origin.hash, step=origin.step)
         if origin
         else None,
@@ -153,6 +165,7 @@ def read_created(message: pb.Created) -> Created:
         seed_chosen=message.seed_chosen,
         labels=dict(sorted(message.labels.items())),
         situation=dict(sorted(message.situation.items())),
+        clock_ms=round(message.clock * 1000),
         origin=Origin(origin.match_id, origin.seq, origin.hash, origin.step)
         if message.HasField("origin")
         else None,

@@ -41,6 +41,8 @@ def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -
     if view.offer:
         message.offer.side = view.offer.side
         message.offer.to_step = view.offer.to_step
+    if view.deadline:
+        write_time(view.deadline, message.deadline)
     if view.position:
         field = _FIELDS[type(view.position)]
         getattr(message, field).CopyFrom(_GAMES[field].position_message(view.position))
@@ -53,13 +55,15 @@ def _write_outcome(of: View | Summary, message: pb.View | pb.Summary) -> None:
     if of.result:
         message.result.winner = of.result.winner or ""
         message.result.by = _ENDINGS.number[of.result.by]
+        message.result.reason = of.result.reason
 
 
 def _read_outcome(message: pb.View | pb.Summary) -> tuple[Score, Result | None]:
     score = Score(message.score.south, message.score.north)
     if not message.HasField("result"):
         return score, None
-    return score, Result(message.result.winner or None, _ENDINGS.word[message.result.by])
+    result = message.result
+    return score, Result(result.winner or None, _ENDINGS.word[result.by], result.reason)
 
 
 def read_view(message: pb.View) -> View:
@@ -91,6 +95,7 @@ def read_view(message: pb.View) -> View:
         luck=_LUCK.word[message.luck],
         offer=offer,
         position=position,
+        deadline=read_time(message.deadline) if message.HasField("deadline") else None,
     )
 
 
@@ -104,6 +109,8 @@ def summary_message(summary: Summary) -> pb.Summary:
         imported=summary.imported,
         seq=summary.seq,
         step=summary.step,
+        hash=summary.hash,
+        request_id=summary.request,
     )
     write_time(summary.time, message.time)
     _write_outcome(summary, message)
@@ -124,4 +131,6 @@ def read_summary(message: pb.Summary) -> Summary:
         step=message.step,
         score=score,
         result=result,
+        hash=message.hash,
+        request=message.request_id,
     )

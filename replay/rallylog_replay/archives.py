@@ -20,7 +20,7 @@ from rallylog_engine.events import (
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_EVENTS
 from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
 
-_EVENTS_TO_END = 2  # a full match can still take a resignation and the reveal
+_EVENTS_TO_END = 2  # a full match can still take an ending and the reveal
 _MAX_SETTING = 800  # far more than any canonical setting
 
 

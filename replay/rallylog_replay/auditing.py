@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from rallylog_engine import Log
-from rallylog_engine.events import Drawn, Resigned, SeedRevealed, Tapped
+from rallylog_engine.events import Drawn, Resigned, Ruled, SeedRevealed, Tapped, TimedOut
 from rallylog_engine.luck import Seed
 from rallylog_replay.archives import Archive, DamagedArchive
 
@@ -30,14 +30,22 @@ class Verdict(Struct, frozen=True):
     draws_checked: int = 0
     receipts_checked: int = 0
     caveats: tuple[str, ...] = ()
+    rulings: tuple[str, ...] = ()
 
 
 def audit(archive: Archive, receipts: Iterable[Receipt] = ()) -> Verdict:
+    return audit_with_log(archive, receipts)[0]
+
+
+def audit_with_log(
+    archive: Archive, receipts: Iterable[Receipt] = ()
+) -> tuple[Verdict, Log | None]:
+    """With the log if it passes."""
     receipts = list(receipts)
     try:
         log = audited_log(archive, receipts)
     except DamagedArchive as damage:
-        return Verdict(False, archive.match, seq=damage.seq, reason=damage.why)
+        return Verdict(False, archive.match, seq=damage.seq, reason=damage.why), None
     drawn = [match.event.body.key for match in log if type(match.event.body) is Drawn]
     given = sum(key in log.given_luck for key in drawn)
     return Verdict(
@@ -48,7 +56,8 @@ def audit(archive: Archive, receipts: Iterable[Receipt] = ()) -> Verdict:
         draws_checked=len(drawn) - given if log.now.revealed else 0,
         receipts_checked=len(receipts),
         caveats=tuple(_caveats(log, given, len(drawn), bool(receipts))),
-    )
+        rulings=tuple(_rulings(log)),
+    ), log
 
 
 def audited_log(archive: Archive, receipts: Iterable[Receipt] = ()) -> Log:
@@ -117,14 +126,23 @@ def _missing_receipts(log: Log, receipts: Iterable[Receipt]) -> Iterator[tuple[i
             yield receipt.seq, f"Its hash is not that of {name}: the log was rewritten up to here."
 
 
+def _rulings(log: Log) -> Iterator[str]:
+    for match in log:
+        if type(body := match.event.body) is Ruled:
+            earlier = log.at(match.seq - 1).result
+            instead = f", in place of `{earlier}`" if earlier else ""
+            yield f"Event {match.seq}: {match.result}{instead}. {body.reason}"
+
+
 def _caveats(log: Log, given: int, draws: int, has_receipts: bool) -> Iterator[str]:
     now = log.now
     copied = Counter(type(match.event.body) for match in log if match.is_opening(match.event))
     if taps := copied[Tapped]:
         were = "1 tap was" if taps == 1 else f"{taps} taps were"
         yield f"{were} copied in by the creator, not made from a seat."
-    if copied[Resigned]:
-        yield "The resignation was copied in by the creator, not made from a seat."
+    for kind, name in ((Resigned, "resignation"), (TimedOut, "timeout"), (Ruled, "ruling")):
+        if copied[kind]:
+            yield f"The {name} was copied in by the creator, not made from a seat."
     if log.given_luck:
         yield f"Luck was given: {given} of {draws} outcomes came from a record or a parent match."
     if now.created.seed_chosen:

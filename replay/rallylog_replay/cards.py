@@ -1,7 +1,6 @@
 """Situation cards as TOML files, and the built-in deck."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
@@ -14,13 +13,11 @@ from rallylog_engine import Reason, Refusal, Setup, Step
 from rallylog_engine.errors import BadSetting, did_you_mean, quoted
 from rallylog_engine.games import find_game
 from rallylog_engine.limits import MAX_CARD_BYTES, MAX_TEXT, check_length
-from rallylog_engine.notation import plain
-from rallylog_replay.text import BadFile, check_file_size, read_text
+from rallylog_replay.text import BadFile
+from rallylog_replay.toml_files import TomlFile, field_name
 
 _GAME = "pickleball"
 _CARD_SETTINGS = {"format": "doubles"}  # where a card's defaults differ from a new match's
-_MAX_DOTS = 1_000  # in a line: tomllib takes quadratic time and memory on `a.a.a.…`
-_ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 
 
 class Card(Struct, frozen=True):
@@ -46,73 +43,15 @@ class Card(Struct, frozen=True):
         return Setup.of(game, {**self.settings, **(settings or {})}, self.fields)
 
 
-def field_name(written: str) -> str:
-    """`Shot_Cards.s1` is `shot-cards.S1`."""
-    name = re.sub(r"[ _]", "-", plain(written))
-    return re.sub(r"\.[sn][12]?$", lambda seat: seat[0].upper(), name)
-
-
 def read_card(data: bytes | str, source: str, name: str) -> Card:
     """A card that is known to start a game. `name` serves if the card gives none."""
-    check_file_size(data, source, MAX_CARD_BYTES)
-    # Text from a web page has no-break spaces, which TOML does not take for spaces.
-    lines = _ODD_SPACES.sub(" ", read_text(data, source)).split("\n")
-    document = _read_toml(source, lines)
-    try:
-        card = _card_from(document, name)
-        card.setup().start()
-    except Refusal as refusal:
-        line = _line_of(refusal.name, lines) if isinstance(refusal, BadSetting) else None
-        raise BadFile.from_refusal(source, line, refusal) from None
-    return card
-
-
-def _read_toml(source: str, lines: list[str]) -> dict[str, Any]:
-    for number, line in enumerate(lines, 1):
-        if line.count(".") > _MAX_DOTS:
-            raise BadFile(source, number, f"A line has at most {_MAX_DOTS:,} dots.", Reason.LIMIT)
-    try:
-        document = tomllib.loads("\n".join(lines))
-    except tomllib.TOMLDecodeError as fault:
-        raise _not_toml(source, lines, str(fault)) from None
-    except (RecursionError, ValueError):
-        raise BadFile(source, None, "It nests too deeply, or has too long a number.") from None
-    if not document:
+    file = TomlFile(data, source, MAX_CARD_BYTES)
+    if not file.document:
         raise BadFile(source, 1, "The card is empty. It needs `title`, `advice`, `level` and more.")
-    return document
-
-
-def _not_toml(source: str, lines: list[str], fault: str) -> BadFile:
-    place = re.search(r" \(at (?:line (\d+).*|end of document)\)$", fault)
-    number = int(place[1]) if place and place[1] else len(lines)
-    cause = f"This is not TOML: {fault[: place.start() if place else None][:200]}."
-    line = lines[number - 1][:1000]
-    value = line.partition("=")[2].lstrip("[ \t")
-    if re.search("[\u2018\u2019\u201c\u201d\u201e]", value[:1] + value.rstrip()[-1:]):
-        cause += ' Use straight quotes ("), not curly ones.'
-    elif fault.startswith(("Cannot overwrite", "Cannot declare")):
-        cause += " A field or a table is given twice."
-    elif fault.endswith("end of document)") and not value[:1].isalpha():
-        cause += " The file ends in the middle of a field: it may be cut short."
-    elif "=" not in line:
-        cause += ' Write `name = "value"`, or start a title or a comment with #.'
-    elif value and value[0] not in "\"'{":
-        cause += ' Put text in quotes: `ball = "h7"`.'
-    return BadFile(source, number, cause)
-
-
-def _line_of(field: str, lines: list[str]) -> int | None:
-    """Where a field is set, if it has a line of its own. tomllib keeps no positions."""
-    table = ""
-    for number, line in enumerate(lines, 1):
-        text = line[:MAX_TEXT].strip()
-        if found := re.match(r"\[ *([\w.-]+) *\]", text):
-            table = found[1] + "."
-        elif "=" in text:
-            key = text.partition("=")[0].strip(" \t\"'")
-            if field_name(table + key) in (field, f"settings.{field}"):
-                return number
-    return None
+    with file.blamed():
+        card = _card_from(file.document, name)
+        card.setup().start()
+    return card
 
 
 def _card_from(document: Mapping[str, Any], name: str) -> Card:

@@ -1,7 +1,7 @@
 """A record's header: the `name: value` lines that say what was played."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from rallylog_engine import Game, Refusal, Result, Setup
 from rallylog_engine.errors import BadSetting, did_you_mean, quoted
@@ -9,8 +9,9 @@ from rallylog_engine.games import GAMES, find_game
 from rallylog_engine.labels import USUAL_LABELS, label_name, settle_labels
 from rallylog_engine.limits import MAX_TEXT, check_length
 from rallylog_engine.notation import plain, read_whole_number
-from rallylog_replay.cards import built_in_card, field_name
+from rallylog_replay.cards import built_in_card
 from rallylog_replay.text import BadFile
+from rallylog_replay.toml_files import field_name
 
 _OWN_NAMES = ("game", "rules", "situation", "result")
 _NAMES = {*_OWN_NAMES, *USUAL_LABELS, *(name for game in GAMES for name in game.setting_names)}
@@ -168,25 +169,22 @@ class Header:
         """How the match ended off the board, if it did."""
         if (field := self._fields.get("result")) is None:
             return None
-        if re.search(r"\b(timeout|ruling|void)\b", plain(field.value)):
-            raise self._bad(
-                field,
-                "This release cannot read a result by timeout or ruling, or a void one. "
-                "Start this line with # to read the steps without it.",
-            )
-        found = re.fullmatch(r"(s|south|n|north) wins(?: by (resignation))?\.?", plain(field.value))
-        winner = found[1][0].upper() if found else None
-        if found and winner_on_board:
-            if winner == winner_on_board and not found[2]:
+        text = plain(field.value).removesuffix(".")
+        if text == "void":
+            return Result(None, "ruling")
+        found = re.fullmatch(r"(s|south|n|north) wins(?: by (resignation|timeout|ruling))?", text)
+        winner, by = (found[1][0].upper(), found[2]) if found else (None, None)
+        if found and winner_on_board and by != "ruling":
+            if winner == winner_on_board and not by:
                 return None
             raise self._bad(field, f"The steps end with {winner_on_board} winning on the board.")
-        if not (found and found[2]):
+        if not by:
             raise self._bad(
                 field,
-                "`result` is for a match that ended off the board: `S wins by resignation` or "
-                f"`N wins by resignation`, not {quoted(field.value)}.",
+                "`result` is for a match that ended off the board: `N wins by resignation`, "
+                f"`by timeout`, `by ruling`, or `void`, not {quoted(field.value)}.",
             )
-        return Result(winner, "resignation")
+        return Result(winner, cast(Any, by))
 
     def _bad(self, field: Field, cause: str) -> BadFile:
         return BadFile(self._source, field.line, cause)

@@ -34,6 +34,7 @@ class Seating(Struct, frozen=True):
     no_seat: bool = False
     invites: dict[str, str] = {}
     undo: UndoPolicy | None = None
+    clock: float | None = None
 
 
 class Start(Struct, frozen=True):
@@ -173,6 +174,7 @@ async def _open(
         seats=seats,
         undo=start.seating.undo or ("free" if seats == all_seats else "fair"),
         seed_chosen=bool(chosen_seed),
+        clock=start.seating.clock,
     )
     draft = await asyncio.to_thread(drafting) if opening.line.number else drafting()
     invites = {seat: invite_hash(code) for seat, code in _invites(start, all_seats, seats).items()}

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from rallylog_engine import Reason, Refusal, Result, Setup
 from rallylog_engine.limits import MAX_EVENTS, MAX_RECORD_BYTES
 from rallylog_engine.opening import Opening
-from rallylog_replay import BadFile, BadStep, built_in_cards, read_record, write_record
+from rallylog_replay import BadFile, BadStep, built_in_cards, line_of, read_record, write_record
+from tests.support.desk import Desk
 from tests.support.records import SAMPLES
 
 DOCS = Path(__file__).parents[2] / "docs" / "records.md"
@@ -227,9 +228,20 @@ def test_a_result_must_agree_with_the_board():
     assert "ended off the board" in refused(RECORD + "result: S wins").cause
 
 
-@pytest.mark.parametrize("result", ["N wins by timeout", "S wins by ruling", "Void"])
-def test_results_that_this_release_cannot_store_are_refused(result):
-    assert "This release cannot read" in refused(f"{RECORD}result: {result}").cause
+@pytest.mark.parametrize(
+    ("text", "result"),
+    [
+        (f"{RECORD}result: N wins by timeout", Result("N", "timeout")),
+        (f"{RECORD}result: South wins by ruling.", Result("S", "ruling")),
+        (f"{RECORD}result: Void", Result(None, "ruling")),
+        (f"{WON}result: S wins by ruling", Result("S", "ruling")),
+        (f"{WON}result: void", Result(None, "ruling")),
+    ],
+)
+def test_a_timeout_a_ruling_and_void_survive_import_and_export(text, result):
+    assert read(text).result == result
+    exported = write_record(line_of(Desk.of_record(text).now))
+    assert meaning(read(exported)) == meaning(read(text))
 
 
 @pytest.mark.parametrize(

@@ -25,9 +25,12 @@ START = datetime(2026, 3, 4, tzinfo=UTC)
 class Desk:
     """Ann creates the match. `holders` gives each seat's player; by default she has them all."""
 
-    def __init__(self, opening, *, seed="seed", undo="free", holders=None, chosen=False):
+    def __init__(
+        self, opening, *, seed="seed", undo="free", holders=None, chosen=False, clock=None
+    ):
         self.seed = Seed(str(seed), f"salt of {seed}")
         self.log = Log()
+        self._start = START
         seats = opening.setup.game.seats(opening.line.state)
         holders = holders or dict.fromkeys(seats, "ann")
         own = [seat for seat in seats if holders[seat] == "ann"]
@@ -40,10 +43,12 @@ class Desk:
                 seats=own,
                 undo=undo,
                 seed_chosen=chosen,
+                clock=clock,
             )
         )
         for seat, player in holders.items():
-            self.do(player, "sit", [seat])
+            if player:
+                self.do(player, "sit", [seat])
 
     @classmethod
     def of_mode(cls, mode, **options):
@@ -80,6 +85,9 @@ class Desk:
         self._keep(draft)
         return [match.event.body for match in draft.folded]
 
+    def wait(self, seconds):
+        self._start += timedelta(seconds=seconds)
+
     def tap(self, *taps):
         """Each by whoever is next. Returns the bodies of the last one's events."""
         return [self.do(self.now.holders[self.state.next], "tap", tap) for tap in taps][-1]
@@ -97,7 +105,9 @@ class Desk:
 
     def _cause(self, player):
         number = len(self.log)
-        return Cause(player, f"request {number}", START + timedelta(milliseconds=250 * number))
+        return Cause(
+            player, f"request {number}", self._start + timedelta(milliseconds=250 * number)
+        )
 
     def _keep(self, draft):
         for match in draft.folded:

@@ -1,4 +1,4 @@
-"""Seats the built-in bots at matches, through the SDK alone."""
+"""Seats the built-in bots and runs tournaments, through the SDK alone."""
 
 from rallylog_arena.bots import Bot, play_out
 from rallylog_arena.house import HouseBots

@@ -1,8 +1,9 @@
 """Where a command's matches are: on a server, or on a store that it serves to itself."""
 
 import os
+import socket
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +12,7 @@ import typer
 from rallylog_cli import home
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.option_groups import OptionGroup
+from rallylog_engine import Unavailable
 
 if TYPE_CHECKING:
     from rallylog_client import Client
@@ -87,6 +89,19 @@ class Where(OptionGroup):
         return Client(address, key, insecure=self.insecure, patience=_PATIENCE_SECONDS)
 
     @contextmanager
+    def own_server_for_guests(self, host: str) -> Iterator[str]:
+        """On the usual port if that is free, so that guests find it again after a restart."""
+        from rallylog_wire import DEFAULT_ADDRESS, Address
+
+        with ExitStack() as stack:
+            try:
+                usual = Address(host, Address.parse(DEFAULT_ADDRESS).port)
+                bound = stack.enter_context(self.own_server(str(usual)))
+            except Unavailable:
+                bound = stack.enter_context(self.own_server(f"{host}:0"))
+            yield bound
+
+    @contextmanager
     def own_server(self, listen: str = "127.0.0.1:0") -> Iterator[str]:
         from rallylog_cli.server_logs import log_only_warnings
         from rallylog_server import serving_in_background
@@ -94,3 +109,16 @@ class Where(OptionGroup):
         log_only_warnings()
         with serving_in_background(store_url(self.store), listen, insecure=self.insecure) as bound:
             yield bound
+
+
+def address_for_guests(bound: str) -> str:
+    """A server on every interface is known to others by this machine's address."""
+    from rallylog_wire import Address
+
+    host, port = Address.parse(bound)
+    if host in ("0.0.0.0", "[::]"):
+        host = socket.gethostname()
+        with suppress(OSError):
+            number = socket.gethostbyname(host)
+            host = host if Address(number, port).is_loopback else number
+    return f"{host}:{port}"

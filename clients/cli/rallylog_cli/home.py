@@ -45,3 +45,13 @@ def player_key() -> str:
             "without your seats.",
         )
     return key
+
+
+def event_invite() -> str:
+    """Of the tournament that the user joined last, if any."""
+    path = folder() / "event.invite"
+    return path.read_text(errors="replace").strip() if path.is_file() else ""
+
+
+def keep_event_invite(invite: str) -> None:
+    (made_folder() / "event.invite").write_text(invite + "\n")

@@ -40,6 +40,14 @@ SECTIONS = {
         "review": ("review:review", "Grade every decision, and tell luck from skill."),
         "simulate": ("simulate:simulate", "Measure what a setting does to the game."),
     },
+    "Organise": {
+        "tournament": (
+            "tournament:TOURNAMENT",
+            "Run an event from one file, and prove its result.",
+        ),
+        "claim": ("playing:claim", "Claim a timeout."),
+        "rule": ("playing:rule", "Decide a match as its arbiter."),
+    },
     "Keep and serve": {
         "export": ("files:export", "Save a match as a .rally record or a .jsonl archive."),
         "import": ("files:import_files", "Store records and archives."),
@@ -67,9 +75,18 @@ class LazyCommands(TyperGroup):
             return None
         module, _, name = COMMANDS[cmd_name][0].partition(":")
         found = getattr(import_module(f"rallylog_cli.commands.{module}"), name)
-        single = typer.Typer(add_completion=False, **_PLAIN)
-        single.command(cmd_name)(with_groups_spread(found))
-        return get_command(single)
+        # A command with commands of its own is a table of them.
+        group = found if isinstance(found, dict) else {cmd_name: found}
+        built = typer.Typer(
+            name=cmd_name,
+            help=COMMANDS[cmd_name][1] if group is found else None,
+            no_args_is_help=True,
+            add_completion=False,
+            **_PLAIN,
+        )
+        for each, command in group.items():
+            built.command(each)(with_groups_spread(command))
+        return get_command(built)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))

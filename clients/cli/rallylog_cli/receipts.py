@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from rallylog_cli import home, terminal
-from rallylog_engine import View
+from rallylog_engine import Summary, View
 from rallylog_engine.fold import MATCH_ID
 from rallylog_replay import Archive, Receipt
 
@@ -25,7 +25,7 @@ def _text(match: str) -> str:
     return ""
 
 
-def keep(view: View) -> None:
+def keep(view: View | Summary) -> None:
     _append(view.match, f"{view.seq} {view.hash}\n")
 
 

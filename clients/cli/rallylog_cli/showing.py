@@ -47,6 +47,7 @@ def view_json(view: View) -> dict[str, Any]:
         "seats": view.seats,
         "luck": view.luck,
         "offer": view.offer,
+        "deadline": view.deadline,
         "result": view.result,
         "position": view.position and boards.position_json(view.position),
     }
@@ -66,6 +67,8 @@ def show_view(source: "Source", view: View, as_json: bool) -> None:
     if (card := source.setup.situation) and view.step == 0:
         terminal.say(Text.assemble((f"{card['title']}. ", "bold"), card["advice"]))
     terminal.say("", *boards.draw(source.setup, view))
+    if source.clock and view.seq and not view.result:
+        terminal.say("", words.clock_text(view, source.clock))
     if view.offer:
         terminal.say("", Text(words.offer_text(view), "bold yellow"))
 

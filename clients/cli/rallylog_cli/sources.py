@@ -115,6 +115,7 @@ class Source(ABC):
     name: str
     setup: Setup
     labels: dict[str, str]
+    clock: float | None = None
     flags: Sequence[str] = ()  # what a next command needs, besides the name, to read the same
 
     @abstractmethod
@@ -192,7 +193,7 @@ class MatchSource(Source):
         self.client = client
         self.summary: Summary = client.summary(match)
         created = self.summary.created
-        self.name, self.labels = match, created.labels
+        self.name, self.labels, self.clock = match, created.labels, created.clock
         self.setup = Setup.of(created.game, created.settings, created.situation, created.rules)
 
     def view(self, at: int | None = None) -> View:

@@ -1,6 +1,7 @@
 """Matches, rallies and events as people say them."""
 
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from typing import assert_never
 
 from rallylog_engine import CHANCE, Rally, Result, SeenEvent, Setup, View
@@ -9,9 +10,11 @@ from rallylog_engine.events import (
     Drawn,
     LuckGiven,
     Resigned,
+    Ruled,
     Seated,
     SeedRevealed,
     Tapped,
+    TimedOut,
     UndoDeclined,
     Undone,
     UndoOffered,
@@ -35,11 +38,15 @@ def title_text(setup: Setup, labels: Mapping[str, str]) -> str:
     parts = [game_text(setup.game.name, setup.settings)]
     if {"south", "north"} & labels.keys():
         parts.append(f"{labels.get('south', 'South')} (S) v {labels.get('north', 'North')} (N)")
-    return " · ".join(parts + [labels[name] for name in ("event", "date") if labels.get(name)])
+    parts += [labels[name] for name in ("event", "date") if labels.get(name)]
+    return " · ".join(
+        parts + [f"{name} {labels[name]}" for name in ("round", "game") if name in labels]
+    )
 
 
 def labels_text(labels: Mapping[str, str]) -> str:
-    return ", ".join(f"{written_name(name)}={text}" for name, text in labels.items())
+    shown = {name: text for name, text in labels.items() if not name.startswith("tournament.")}
+    return ", ".join(f"{written_name(name)}={text}" for name, text in shown.items())
 
 
 def rally_text(rally: Rally) -> str:
@@ -48,7 +55,24 @@ def rally_text(rally: Rally) -> str:
 
 def result_text(result: Result) -> str:
     how = "" if result.by == "score" else f" by {result.by}"
-    return f"{SIDE_NAMES[result.winner or '']} wins the match{how}."
+    what = f"{SIDE_NAMES[result.winner]} wins the match" if result.winner else "The match is void"
+    return f"{what}{how}. {result.reason}".rstrip()
+
+
+def seconds_left(view: View, clock: float) -> float | None:
+    """By this machine's clock, which may differ from the store's."""
+    if view.deadline is None:
+        return None
+    return min(max((view.deadline - datetime.now(UTC)).total_seconds(), 0), clock)
+
+
+def clock_text(view: View, clock: float) -> str:
+    left = seconds_left(view, clock)
+    if left is None:
+        now = " It runs once every seat is taken."
+    else:
+        now = f" {view.next} has {left:,.0f} s left." if left else f" {view.next} is out of time."
+    return f"Clock: {clock:,g} s a tap.{now}"
 
 
 def outcome_text(view: View) -> str:
@@ -75,7 +99,10 @@ def event_text(event: SeenEvent) -> str:
         case Created():
             origin = body.origin
             branch = f", branched from {origin.match} at step {origin.step}" if origin else ""
-            return f"created: {game_text(body.game, body.settings)}, undo {body.undo}{branch}"
+            clock = f", {body.clock:,g} s a tap" if body.clock else ""
+            return (
+                f"created: {game_text(body.game, body.settings)}, undo {body.undo}{clock}{branch}"
+            )
         case LuckGiven(outcomes):
             return f"luck given: {counted(len(outcomes), 'outcome') if outcomes else 'secret'}"
         case Seated(seat):
@@ -88,6 +115,10 @@ def event_text(event: SeenEvent) -> str:
             return "undo declined"
         case Resigned(side):
             return f"{SIDE_NAMES[side]} resigns"
+        case TimedOut(side):
+            return f"{SIDE_NAMES[side]} is out of time"
+        case Ruled(winner, reason):
+            return f"ruling: {f'{SIDE_NAMES[winner]} wins' if winner else 'void'}. {reason}"
         case SeedRevealed(seed, _):
             return f"seed revealed: {seed}"
         case _:

@@ -1,13 +1,11 @@
 """The one executor that analysis and tournaments are handed."""
 
 import os
-import signal
-import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from multiprocessing import get_context, parent_process
+from multiprocessing import get_context
 from typing import Annotated
 
 import typer
@@ -16,8 +14,10 @@ from rallylog_cli.failures import WrongUsage
 from rallylog_cli.garbage import collect_rarely
 from rallylog_cli.option_groups import OptionGroup
 from rallylog_engine import Unavailable
+from rallylog_replay.analysis.jobs import serve_only_the_parent
 
 _MOST_BY_DEFAULT = 8  # each has to load the bots first, which a short job never repays
+_IN_A_CLUSTER = 64
 _CONNECT_SECONDS = 5
 
 
@@ -37,17 +37,23 @@ class Workers(OptionGroup):
         if self.workers and self.scheduler:
             raise WrongUsage("Give --workers or --scheduler, not both: a cluster has its workers.")
 
+    @property
+    def count(self) -> int:
+        """Of a cluster, a guess."""
+        return self.workers or (
+            _IN_A_CLUSTER if self.scheduler else min(_cores(), _MOST_BY_DEFAULT)
+        )
+
     @contextmanager
     def executor(self) -> Iterator[Executor]:
         if self.scheduler:
             with _cluster(self.scheduler) as cluster:
                 yield cluster
             return
-        count = self.workers or min(_cores(), _MOST_BY_DEFAULT)
         # Spawned, because grpcio does not survive a fork.
         pool = (
-            ProcessPoolExecutor(count, get_context("spawn"), initializer=_serve_only_the_parent)
-            if count > 1
+            ProcessPoolExecutor(self.count, get_context("spawn"), initializer=_begin_work)
+            if self.count > 1
             else ThreadPoolExecutor(1)
         )
         try:
@@ -60,17 +66,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _serve_only_the_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _begin_work() -> None:
+    serve_only_the_parent()
     collect_rarely()
-
-    def exit_with_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 @contextmanager

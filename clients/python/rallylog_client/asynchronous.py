@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import aclosing
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
@@ -18,12 +19,13 @@ from rallylog_client.connection import (
     DEFAULT_PATIENCE,
     FILE_SECONDS,
     OVERTAKEN,
+    POLL_SECONDS,
     Connection,
     as_method,
     client_closed,
 )
 from rallylog_client.play_stream import PLAY_FIELDS, PlayStream
-from rallylog_client.values import Update
+from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Detail, Refusal, SeenEvent, Unavailable, View
 from rallylog_engine.limits import MIB
 from rallylog_wire import DEFAULT_ADDRESS
@@ -94,6 +96,8 @@ class AsyncClient(Connection):
     undo = _single(calls.undo)
     answer_offer = _single(calls.answer_offer)
     resign = _single(calls.resign)
+    claim = _single(calls.claim)
+    rule = _single(calls.rule)
     branch = _single(calls.branch)
     branch_file = _single(calls.branch_file)
     import_file = _single(calls.import_file)
@@ -151,6 +155,18 @@ class AsyncClient(Connection):
                 elif (update := await anext(updates)).latest and update.view.seq > view.seq:
                     view = update.view
         return view
+
+    async def next_match(self, invite: Invite | str, wait: float | None = None) -> View | None:
+        """Take your seats in your next match of a tournament, waiting up to `wait` seconds for it.
+
+        Gives None if none came. With `wait=None` it waits for ever.
+        """
+        invite, began = Invite.of(invite), time.monotonic()
+        while not (match := first_open([m async for m in self.matches(invite=invite.code)])):
+            if wait is not None and time.monotonic() - began >= wait:
+                return None
+            await asyncio.sleep(POLL_SECONDS)
+        return await self.join(invite.to(match))
 
     async def _watch(self, request: pb.WatchRequest) -> AsyncGenerator[pb.WatchResponse, None]:
         call = self._stub.Watch(request, metadata=self._metadata)

@@ -17,10 +17,11 @@ from rallylog_client.connection import (
     DEFAULT_PATIENCE,
     FILE_SECONDS,
     OVERTAKEN,
+    POLL_SECONDS,
     Connection,
     as_method,
 )
-from rallylog_client.values import Update
+from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Detail, Refusal, SeenEvent, View
 from rallylog_wire import DEFAULT_ADDRESS
 
@@ -85,6 +86,8 @@ class Client(Connection):
     undo = _single(calls.undo)
     answer_offer = _single(calls.answer_offer)
     resign = _single(calls.resign)
+    claim = _single(calls.claim)
+    rule = _single(calls.rule)
     branch = _single(calls.branch)
     branch_file = _single(calls.branch_file)
     import_file = _single(calls.import_file)
@@ -134,6 +137,18 @@ class Client(Connection):
                 elif (update := next(updates)).latest and update.view.seq > view.seq:
                     view = update.view
         return view
+
+    def next_match(self, invite: Invite | str, wait: float | None = None) -> View | None:
+        """Take your seats in your next match of a tournament, waiting up to `wait` seconds for it.
+
+        Gives None if none came. With `wait=None` it waits for ever.
+        """
+        invite, began = Invite.of(invite), time.monotonic()
+        while not (match := first_open(self.matches(invite=invite.code))):
+            if wait is not None and time.monotonic() - began >= wait:
+                return None
+            time.sleep(POLL_SECONDS)
+        return self.join(invite.to(match))
 
     def _watch(self, request: pb.WatchRequest) -> Generator[pb.WatchResponse, None, None]:
         call = self._stub.Watch(request, metadata=self._metadata)

@@ -74,13 +74,17 @@ def _command(match: View | str, detail: Detail) -> dict[str, Any]:
 
 
 def _seating(
-    seats: Sequence[str] | None, invites: Mapping[str, str] | None, undo: UndoPolicy | None
+    seats: Sequence[str] | None,
+    invites: Mapping[str, str] | None,
+    undo: UndoPolicy | None,
+    clock: float | None,
 ) -> pb.Seating:
     return pb.Seating(
         seats=[seats] if isinstance(seats, str) else seats,
         no_seat=seats is not None and not seats,
         invites=invites,
         undo=_number(UNDO_POLICIES, undo, "undo"),
+        clock=clock,
     )
 
 
@@ -109,21 +113,24 @@ def create(
     seats: Sequence[str] | None = None,
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
+    clock: float | None = None,
     seed: str = "",
     situation: str = "",
     situation_toml: str = "",
+    request_id: str = "",
 ) -> Call[NewMatch]:
     """Start a match: `create("pickleball", {"level": "advanced"}, seats=["S"])`.
 
     You take `seats`: by default all, with `[]` none. Each other seat gets an invite, with your own
     code if `invites` has one. `situation` is a built-in card, or the name of `situation_toml`.
+    `clock` is seconds a tap. With a `request_id` of your own, even a rerun creates it only once.
     """
     request = pb.CreateMatchRequest(
-        request_id=_request_id(),
+        request_id=request_id or _request_id(),
         game=game,
         settings={name: str(value) for name, value in (settings or {}).items()},
         labels=labels,
-        seating=_seating(seats, invites, undo),
+        seating=_seating(seats, invites, undo, clock),
         seed=seed,
         situation=situation,
         situation_toml=situation_toml,
@@ -133,7 +140,9 @@ def create(
 
 def join(invite: Invite | str) -> Call[View]:
     """Take the seats that an invite is for. Joining again with the same key changes nothing."""
-    invite = Invite.parse(invite) if isinstance(invite, str) else invite
+    invite = Invite.of(invite)
+    if invite.is_for_event:
+        raise Refusal(Reason.BAD_INVITE, "That invite is for a whole event: use `next_match`.")
     request = pb.JoinMatchRequest(request_id=_request_id(), match_id=invite.match, code=invite.code)
     return Call("JoinMatch", request, _view)
 
@@ -167,6 +176,19 @@ def resign(match: View | str, side: str = "", *, detail: Detail = Detail.POSITIO
     return Call("Resign", pb.ResignRequest(side=side, **_command(match, detail)), _view)
 
 
+def claim(match: View | str, *, detail: Detail = Detail.POSITION) -> Call[View]:
+    """Claim a timeout against the side to tap. Refused as NO_TIMEOUT before its deadline."""
+    return Call("Claim", pb.ClaimRequest(**_command(match, detail)), _view)
+
+
+def rule(
+    match: View | str, winner: str | None, reason: str, *, detail: Detail = Detail.POSITION
+) -> Call[View]:
+    """As the arbiter, give the match to side `winner`, or with None make it void."""
+    ruling: dict[str, Any] = {"no_winner": True} if winner is None else {"winner": winner}
+    return Call("Rule", pb.RuleRequest(reason=reason, **ruling, **_command(match, detail)), _view)
+
+
 def branch(
     match: View | str,
     *,
@@ -178,13 +200,14 @@ def branch(
     seats: Sequence[str] | None = None,
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
+    clock: float | None = None,
 ) -> Call[NewMatch]:
     """A new match from after step `at`, or before `rally`, of the line as it stood at `seq`."""
     request = pb.BranchRequest(
         request_id=_request_id(),
         match_id=match_id(match),
         point=_point(at, rally, seq, luck),
-        seating=_seating(seats, invites, undo),
+        seating=_seating(seats, invites, undo, clock),
         labels=labels,
     )
     return Call("Branch", request, _new_match)
@@ -219,9 +242,10 @@ def branch_file(
     seats: Sequence[str] | None = None,
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
+    clock: float | None = None,
 ) -> Call[NewMatch]:
     """`branch`, from a record or an archive that is not stored."""
-    point, seating = _point(at, rally, seq, luck), _seating(seats, invites, undo)
+    point, seating = _point(at, rally, seq, luck), _seating(seats, invites, undo, clock)
     return _upload(data, format, branch=point, seating=seating, labels=labels)
 
 

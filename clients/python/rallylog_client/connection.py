@@ -1,7 +1,6 @@
 """What both clients know about the connection: its options, its errors, and when to try again."""
 
 import asyncio
-import hashlib
 import inspect
 import random
 import re
@@ -16,7 +15,7 @@ import grpc
 from google.rpc.status_pb2 import Status
 
 from rallylog.v1 import refusal_pb2
-from rallylog_client.values import new_key
+from rallylog_client.values import new_key, player_id
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_wire import Address, read_refusal
 
@@ -34,6 +33,7 @@ CHANNEL_OPTIONS = (
 DEFAULT_PATIENCE = 30.0
 CALL_SECONDS = 20.0
 FILE_SECONDS = 300.0
+POLL_SECONDS = 0.25  # for a tournament's next match
 
 # Moves that race with another player's: the match is fine, and the view is out of date.
 OVERTAKEN = (Reason.STALE, Reason.MATCH_OVER)
@@ -77,7 +77,7 @@ class Connection:
         if not re.fullmatch(r"[!-~]{16,200}", key):
             raise Refusal(Reason.NO_KEY, "A player key has 16 to 200 visible ASCII characters.")
         self.key = key
-        self.player = hashlib.sha256(key.encode()).hexdigest()
+        self.player = player_id(key)
         self._metadata = (("authorization", f"Bearer {key}"),)
 
     def _retries(self) -> "Retries":

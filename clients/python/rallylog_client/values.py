@@ -1,7 +1,9 @@
 """What the SDK returns, besides the engine's own views, events and summaries."""
 
+import hashlib
 import re
 import secrets
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -14,8 +16,16 @@ def new_key() -> str:
     return secrets.token_urlsafe(32)
 
 
+def player_id(key: str) -> str:
+    """What others know a player by."""
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
 class Invite(Struct, frozen=True):
-    """As text, `MATCH:CODE@HOST:PORT`; without the address for a store that both players open."""
+    """As text, `MATCH:CODE@HOST:PORT`; without the address for a store that both players open.
+
+    A tournament entrant's has the word `event` in place of a match.
+    """
 
     match: str
     code: str
@@ -23,12 +33,24 @@ class Invite(Struct, frozen=True):
 
     @classmethod
     def parse(cls, text: str) -> "Invite":
-        found = re.fullmatch(r"([0-9a-z]{12}):(.+?)(?:@([^@]+))?", text.strip())
+        found = re.fullmatch(r"([0-9a-z]{12}|event):(.+?)(?:@([^@]+))?", text.strip())
         if not found:
             raise Refusal(
                 Reason.BAD_INVITE, "An invite looks like MATCH:CODE@HOST:PORT. Copy all of it."
             )
         return cls(found[1], found[2], str(Address.parse(found[3])) if found[3] else None)
+
+    @classmethod
+    def of(cls, invite: "Invite | str") -> "Invite":
+        return cls.parse(invite) if isinstance(invite, str) else invite
+
+    @property
+    def is_for_event(self) -> bool:
+        return self.match == "event"
+
+    def to(self, match: Summary) -> "Invite":
+        """The same code, for one match of the event."""
+        return Invite(match.match, self.code, self.address)
 
     def __str__(self) -> str:
         return f"{self.match}:{self.code}" + (f"@{self.address}" if self.address else "")
@@ -58,3 +80,8 @@ class Unreadable(Struct, frozen=True):
 
 
 Listed = Summary | Unreadable
+
+
+def first_open(newest_first: Iterable[Listed]) -> Summary | None:
+    """The oldest match that is not over."""
+    return [None, *(m for m in newest_first if isinstance(m, Summary) and not m.result)][-1]

@@ -29,10 +29,10 @@ class _UndoPolicyEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_UndoPolicy
     UNDO_POLICY_UNSPECIFIED: _UndoPolicy.ValueType  # 0
     """In a request: FREE if the creator holds every seat, otherwise FAIR."""
     UNDO_POLICY_FREE: _UndoPolicy.ValueType  # 1
-    """Always, even after the last point. A resignation is never undone."""
+    """Always, even after the last point. A resignation, a timeout or a ruling is never undone."""
     UNDO_POLICY_FAIR: _UndoPolicy.ValueType  # 2
-    """At once if nothing but the caller's own taps is taken back. Otherwise it is an offer, which
-    the other side answers or lets lapse by the next tap. Never once the match is over.
+    """At once if nothing but the caller's own taps is taken back and there is no clock. Otherwise it
+    is an offer, which the other side answers or lets lapse by the next tap. Never once it is over.
     """
     UNDO_POLICY_OFF: _UndoPolicy.ValueType  # 3
 
@@ -42,10 +42,10 @@ class UndoPolicy(_UndoPolicy, metaclass=_UndoPolicyEnumTypeWrapper):
 UNDO_POLICY_UNSPECIFIED: UndoPolicy.ValueType  # 0
 """In a request: FREE if the creator holds every seat, otherwise FAIR."""
 UNDO_POLICY_FREE: UndoPolicy.ValueType  # 1
-"""Always, even after the last point. A resignation is never undone."""
+"""Always, even after the last point. A resignation, a timeout or a ruling is never undone."""
 UNDO_POLICY_FAIR: UndoPolicy.ValueType  # 2
-"""At once if nothing but the caller's own taps is taken back. Otherwise it is an offer, which
-the other side answers or lets lapse by the next tap. Never once the match is over.
+"""At once if nothing but the caller's own taps is taken back and there is no clock. Otherwise it
+is an offer, which the other side answers or lets lapse by the next tap. Never once it is over.
 """
 UNDO_POLICY_OFF: UndoPolicy.ValueType  # 3
 Global___UndoPolicy: _TypeAlias = UndoPolicy  # noqa: Y015
@@ -76,6 +76,8 @@ class Event(_message.Message):
     UNDO_DECLINED_FIELD_NUMBER: _builtins.int
     RESIGNED_FIELD_NUMBER: _builtins.int
     SEED_REVEALED_FIELD_NUMBER: _builtins.int
+    TIMED_OUT_FIELD_NUMBER: _builtins.int
+    RULED_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """1, 2, 3, ... with no gaps."""
     player: _builtins.str
@@ -110,6 +112,10 @@ class Event(_message.Message):
     def resigned(self) -> Global___Resigned: ...
     @_builtins.property
     def seed_revealed(self) -> Global___SeedRevealed: ...
+    @_builtins.property
+    def timed_out(self) -> Global___TimedOut: ...
+    @_builtins.property
+    def ruled(self) -> Global___Ruled: ...
     def __init__(
         self,
         *,
@@ -129,12 +135,14 @@ class Event(_message.Message):
         undo_declined: Global___UndoDeclined | None = ...,
         resigned: Global___Resigned | None = ...,
         seed_revealed: Global___SeedRevealed | None = ...,
+        timed_out: Global___TimedOut | None = ...,
+        ruled: Global___Ruled | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "created", b"created", "drawn", b"drawn", "luck_given", b"luck_given", "resigned", b"resigned", "seated", b"seated", "seed_revealed", b"seed_revealed", "tapped", b"tapped", "time", b"time", "undo_declined", b"undo_declined", "undo_offered", b"undo_offered", "undone", b"undone"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "created", b"created", "drawn", b"drawn", "luck_given", b"luck_given", "resigned", b"resigned", "ruled", b"ruled", "seated", b"seated", "seed_revealed", b"seed_revealed", "tapped", b"tapped", "time", b"time", "timed_out", b"timed_out", "undo_declined", b"undo_declined", "undo_offered", b"undo_offered", "undone", b"undone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "created", b"created", "drawn", b"drawn", "hash", b"hash", "luck_given", b"luck_given", "player", b"player", "request_id", b"request_id", "resigned", b"resigned", "seated", b"seated", "seed_revealed", b"seed_revealed", "seq", b"seq", "step", b"step", "tapped", b"tapped", "time", b"time", "undo_declined", b"undo_declined", "undo_offered", b"undo_offered", "undone", b"undone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "created", b"created", "drawn", b"drawn", "hash", b"hash", "luck_given", b"luck_given", "player", b"player", "request_id", b"request_id", "resigned", b"resigned", "ruled", b"ruled", "seated", b"seated", "seed_revealed", b"seed_revealed", "seq", b"seq", "step", b"step", "tapped", b"tapped", "time", b"time", "timed_out", b"timed_out", "undo_declined", b"undo_declined", "undo_offered", b"undo_offered", "undone", b"undone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["created", "luck_given", "seated", "tapped", "drawn", "undone", "undo_offered", "undo_declined", "resigned", "seed_revealed"]  # noqa: Y015
+    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["created", "luck_given", "seated", "tapped", "drawn", "undone", "undo_offered", "undo_declined", "resigned", "seed_revealed", "timed_out", "ruled"]  # noqa: Y015
     _WhichOneofArgType_body: _TypeAlias = _typing.Literal["body", b"body"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_body) -> _WhichOneofReturnType_body | None: ...
 
@@ -218,6 +226,7 @@ class Created(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     SITUATION_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """The version of the log format."""
     match_id: _builtins.str
@@ -232,6 +241,8 @@ class Created(_message.Message):
     """A salted hash of the seed, which SeedRevealed must match."""
     seed_chosen: _builtins.bool
     """Whether the creator chose the seed, and so could know every draw."""
+    clock: _builtins.float
+    """Seconds a tap. Unset: no clock."""
     @_builtins.property
     def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Every setting, defaults included."""
@@ -263,12 +274,15 @@ class Created(_message.Message):
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         situation: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         origin: Global___Origin | None = ...,
+        clock: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["origin", b"origin"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "origin", b"origin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "format", b"format", "game", b"game", "generator", b"generator", "labels", b"labels", "match_id", b"match_id", "origin", b"origin", "rules", b"rules", "seed_chosen", b"seed_chosen", "settings", b"settings", "situation", b"situation", "undo", b"undo"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "commitment", b"commitment", "format", b"format", "game", b"game", "generator", b"generator", "labels", b"labels", "match_id", b"match_id", "origin", b"origin", "rules", b"rules", "seed_chosen", b"seed_chosen", "settings", b"settings", "situation", b"situation", "undo", b"undo"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__clock: _TypeAlias = _typing.Literal["clock"]  # noqa: Y015
+    _WhichOneofArgType__clock: _TypeAlias = _typing.Literal["_clock", b"_clock"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clock) -> _WhichOneofReturnType__clock | None: ...
 
 Global___Created: _TypeAlias = Created  # noqa: Y015
 
@@ -500,6 +514,53 @@ class Resigned(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Resigned: _TypeAlias = Resigned  # noqa: Y015
+
+@_typing.final
+class TimedOut(_message.Message):
+    """A timeout was claimed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIDE_FIELD_NUMBER: _builtins.int
+    side: _builtins.str
+    """The side that was late, and loses."""
+    def __init__(
+        self,
+        *,
+        side: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TimedOut: _TypeAlias = TimedOut  # noqa: Y015
+
+@_typing.final
+class Ruled(_message.Message):
+    """The arbiter decided the match. It replaces any earlier result."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WINNER_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    winner: _builtins.str
+    """"S" or "N"; empty if the match is void."""
+    reason: _builtins.str
+    def __init__(
+        self,
+        *,
+        winner: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "winner", b"winner"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Ruled: _TypeAlias = Ruled  # noqa: Y015
 
 @_typing.final
 class SeedRevealed(_message.Message):

@@ -80,7 +80,7 @@ Global___Receipt: _TypeAlias = Receipt  # noqa: Y015
 
 @_typing.final
 class Seating(_message.Message):
-    """Who sits where in a new match, and its undo policy."""
+    """Who sits where in a new match, its undo policy and its clock."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -108,9 +108,14 @@ class Seating(_message.Message):
     NO_SEAT_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
     UNDO_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
     no_seat: _builtins.bool
     """The creator takes no seat at all."""
     undo: _event_pb2.UndoPolicy.ValueType
+    clock: _builtins.float
+    """Seconds a tap, from 0.001 to 14 days, counted from when the last seat was taken or the line
+    last changed. Unset: no clock.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The seats that the creator takes. Empty means all that `invites` does not name."""
@@ -128,12 +133,15 @@ class Seating(_message.Message):
         no_seat: _builtins.bool = ...,
         invites: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         undo: _event_pb2.UndoPolicy.ValueType = ...,
+        clock: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "no_seat", b"no_seat", "seats", b"seats", "undo", b"undo"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "invites", b"invites", "no_seat", b"no_seat", "seats", b"seats", "undo", b"undo"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__clock: _TypeAlias = _typing.Literal["clock"]  # noqa: Y015
+    _WhichOneofArgType__clock: _TypeAlias = _typing.Literal["_clock", b"_clock"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clock) -> _WhichOneofReturnType__clock | None: ...
 
 Global___Seating: _TypeAlias = Seating  # noqa: Y015
 
@@ -615,6 +623,138 @@ class ResignResponse(_message.Message):
 Global___ResignResponse: _TypeAlias = ResignResponse  # noqa: Y015
 
 @_typing.final
+class ClaimRequest(_message.Message):
+    """See MatchService.Claim."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    match_id: _builtins.str
+    detail: _view_pb2.Detail.ValueType
+    @_builtins.property
+    def seen(self) -> Global___Receipt:
+        """As in TapRequest."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+        seen: Global___Receipt | None = ...,
+        detail: _view_pb2.Detail.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seen", b"seen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "match_id", b"match_id", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimRequest: _TypeAlias = ClaimRequest  # noqa: Y015
+
+@_typing.final
+class ClaimResponse(_message.Message):
+    """See MatchService.Claim."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> _view_pb2.View: ...
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]: ...
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.View | None = ...,
+        events: _abc.Iterable[_event_pb2.Event] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimResponse: _TypeAlias = ClaimResponse  # noqa: Y015
+
+@_typing.final
+class RuleRequest(_message.Message):
+    """See MatchService.Rule."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    WINNER_FIELD_NUMBER: _builtins.int
+    NO_WINNER_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    match_id: _builtins.str
+    winner: _builtins.str
+    """"S" or "N"."""
+    no_winner: _builtins.bool
+    """Must be true: nobody wins."""
+    reason: _builtins.str
+    """Required: one line of up to 200 characters."""
+    detail: _view_pb2.Detail.ValueType
+    @_builtins.property
+    def seen(self) -> Global___Receipt:
+        """As in TapRequest."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+        seen: Global___Receipt | None = ...,
+        winner: _builtins.str = ...,
+        no_winner: _builtins.bool = ...,
+        reason: _builtins.str = ...,
+        detail: _view_pb2.Detail.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["no_winner", b"no_winner", "ruling", b"ruling", "seen", b"seen", "winner", b"winner"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "match_id", b"match_id", "no_winner", b"no_winner", "reason", b"reason", "request_id", b"request_id", "ruling", b"ruling", "seen", b"seen", "winner", b"winner"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_ruling: _TypeAlias = _typing.Literal["winner", "no_winner"]  # noqa: Y015
+    _WhichOneofArgType_ruling: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_ruling) -> _WhichOneofReturnType_ruling | None: ...
+
+Global___RuleRequest: _TypeAlias = RuleRequest  # noqa: Y015
+
+@_typing.final
+class RuleResponse(_message.Message):
+    """See MatchService.Rule."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> _view_pb2.View: ...
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]: ...
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.View | None = ...,
+        events: _abc.Iterable[_event_pb2.Event] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RuleResponse: _TypeAlias = RuleResponse  # noqa: Y015
+
+@_typing.final
 class BranchPoint(_message.Message):
     """Where a branch leaves its parent, and with what luck."""
 
@@ -692,7 +832,7 @@ class BranchRequest(_message.Message):
     request_id: _builtins.str
     """As in CreateMatchRequest."""
     match_id: _builtins.str
-    """The parent. The branch inherits none of its seats, labels or undo policy."""
+    """The parent. The branch inherits none of its seats, labels, clock or undo policy."""
     detail: _view_pb2.Detail.ValueType
     @_builtins.property
     def point(self) -> Global___BranchPoint: ...
@@ -1368,6 +1508,8 @@ class Command(_message.Message):
     GET_VIEW_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     UNWATCH_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
+    RULE_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     """Any number but 0; its Reply has the same. Every update of a watch has that watch's tag."""
     @_builtins.property
@@ -1390,6 +1532,10 @@ class Command(_message.Message):
     def watch(self) -> Global___WatchRequest: ...
     @_builtins.property
     def unwatch(self) -> Global___Unwatch: ...
+    @_builtins.property
+    def claim(self) -> Global___ClaimRequest: ...
+    @_builtins.property
+    def rule(self) -> Global___RuleRequest: ...
     def __init__(
         self,
         *,
@@ -1404,12 +1550,14 @@ class Command(_message.Message):
         get_view: Global___GetViewRequest | None = ...,
         watch: Global___WatchRequest | None = ...,
         unwatch: Global___Unwatch | None = ...,
+        claim: Global___ClaimRequest | None = ...,
+        rule: Global___RuleRequest | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer_offer", b"answer_offer", "branch", b"branch", "call", b"call", "create_match", b"create_match", "get_view", b"get_view", "join_match", b"join_match", "resign", b"resign", "tap", b"tap", "undo", b"undo", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer_offer", b"answer_offer", "branch", b"branch", "call", b"call", "claim", b"claim", "create_match", b"create_match", "get_view", b"get_view", "join_match", b"join_match", "resign", b"resign", "rule", b"rule", "tap", b"tap", "undo", b"undo", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_offer", b"answer_offer", "branch", b"branch", "call", b"call", "create_match", b"create_match", "get_view", b"get_view", "join_match", b"join_match", "resign", b"resign", "tag", b"tag", "tap", b"tap", "undo", b"undo", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_offer", b"answer_offer", "branch", b"branch", "call", b"call", "claim", b"claim", "create_match", b"create_match", "get_view", b"get_view", "join_match", b"join_match", "resign", b"resign", "rule", b"rule", "tag", b"tag", "tap", b"tap", "undo", b"undo", "unwatch", b"unwatch", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_call: _TypeAlias = _typing.Literal["create_match", "join_match", "tap", "undo", "answer_offer", "resign", "branch", "get_view", "watch", "unwatch"]  # noqa: Y015
+    _WhichOneofReturnType_call: _TypeAlias = _typing.Literal["create_match", "join_match", "tap", "undo", "answer_offer", "resign", "branch", "get_view", "watch", "unwatch", "claim", "rule"]  # noqa: Y015
     _WhichOneofArgType_call: _TypeAlias = _typing.Literal["call", b"call"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_call) -> _WhichOneofReturnType_call | None: ...
 
@@ -1449,6 +1597,8 @@ class Reply(_message.Message):
     GET_VIEW_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     REFUSAL_FIELD_NUMBER: _builtins.int
+    CLAIM_FIELD_NUMBER: _builtins.int
+    RULE_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     @_builtins.property
     def create_match(self) -> Global___CreateMatchResponse: ...
@@ -1470,6 +1620,10 @@ class Reply(_message.Message):
     def watch(self) -> Global___WatchResponse: ...
     @_builtins.property
     def refusal(self) -> _refusal_pb2.Refusal: ...
+    @_builtins.property
+    def claim(self) -> Global___ClaimResponse: ...
+    @_builtins.property
+    def rule(self) -> Global___RuleResponse: ...
     def __init__(
         self,
         *,
@@ -1484,12 +1638,14 @@ class Reply(_message.Message):
         get_view: Global___GetViewResponse | None = ...,
         watch: Global___WatchResponse | None = ...,
         refusal: _refusal_pb2.Refusal | None = ...,
+        claim: Global___ClaimResponse | None = ...,
+        rule: Global___RuleResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "answer_offer", b"answer_offer", "branch", b"branch", "create_match", b"create_match", "get_view", b"get_view", "join_match", b"join_match", "refusal", b"refusal", "resign", b"resign", "tap", b"tap", "undo", b"undo", "watch", b"watch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "answer_offer", b"answer_offer", "branch", b"branch", "claim", b"claim", "create_match", b"create_match", "get_view", b"get_view", "join_match", b"join_match", "refusal", b"refusal", "resign", b"resign", "rule", b"rule", "tap", b"tap", "undo", b"undo", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "answer_offer", b"answer_offer", "branch", b"branch", "create_match", b"create_match", "get_view", b"get_view", "join_match", b"join_match", "refusal", b"refusal", "resign", b"resign", "tag", b"tag", "tap", b"tap", "undo", b"undo", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "answer_offer", b"answer_offer", "branch", b"branch", "claim", b"claim", "create_match", b"create_match", "get_view", b"get_view", "join_match", b"join_match", "refusal", b"refusal", "resign", b"resign", "rule", b"rule", "tag", b"tag", "tap", b"tap", "undo", b"undo", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_answer: _TypeAlias = _typing.Literal["create_match", "join_match", "tap", "undo", "answer_offer", "resign", "branch", "get_view", "watch", "refusal"]  # noqa: Y015
+    _WhichOneofReturnType_answer: _TypeAlias = _typing.Literal["create_match", "join_match", "tap", "undo", "answer_offer", "resign", "branch", "get_view", "watch", "refusal", "claim", "rule"]  # noqa: Y015
     _WhichOneofArgType_answer: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_answer) -> _WhichOneofReturnType_answer | None: ...
 

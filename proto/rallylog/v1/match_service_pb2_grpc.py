@@ -37,6 +37,10 @@ class MatchServiceStub:
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
+    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
+    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
     request again, to any server on the same store: it takes effect once and gets the same answer.
@@ -82,6 +86,16 @@ class MatchServiceStub:
                 '/rallylog.v1.MatchService/Resign',
                 request_serializer=rallylog_dot_v1_dot_match__service__pb2.ResignRequest.SerializeToString,
                 response_deserializer=rallylog_dot_v1_dot_match__service__pb2.ResignResponse.FromString,
+                _registered_method=True)
+        self.Claim = channel.unary_unary(
+                '/rallylog.v1.MatchService/Claim',
+                request_serializer=rallylog_dot_v1_dot_match__service__pb2.ClaimRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_match__service__pb2.ClaimResponse.FromString,
+                _registered_method=True)
+        self.Rule = channel.unary_unary(
+                '/rallylog.v1.MatchService/Rule',
+                request_serializer=rallylog_dot_v1_dot_match__service__pb2.RuleRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_match__service__pb2.RuleResponse.FromString,
                 _registered_method=True)
         self.Branch = channel.unary_unary(
                 '/rallylog.v1.MatchService/Branch',
@@ -147,6 +161,10 @@ class MatchServiceServicer:
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
+    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
+    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
     request again, to any server on the same store: it takes effect once and gets the same answer.
@@ -195,6 +213,22 @@ class MatchServiceServicer:
 
     def Resign(self, request, context):
         """Gives the match up. It cannot be undone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Claim(self, request, context):
+        """Ends the match against the side to tap, whose deadline has passed. It is for the arbiter, or
+        if there is none, for the other side. Until someone claims, a late tap stands.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rule(self, request, context):
+        """Decides the match or makes it void, even after its end. It is for the match's *arbiter*: a
+        creator who holds no seat.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -311,6 +345,16 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     request_deserializer=rallylog_dot_v1_dot_match__service__pb2.ResignRequest.FromString,
                     response_serializer=rallylog_dot_v1_dot_match__service__pb2.ResignResponse.SerializeToString,
             ),
+            'Claim': grpc.unary_unary_rpc_method_handler(
+                    servicer.Claim,
+                    request_deserializer=rallylog_dot_v1_dot_match__service__pb2.ClaimRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_match__service__pb2.ClaimResponse.SerializeToString,
+            ),
+            'Rule': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rule,
+                    request_deserializer=rallylog_dot_v1_dot_match__service__pb2.RuleRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_match__service__pb2.RuleResponse.SerializeToString,
+            ),
             'Branch': grpc.unary_unary_rpc_method_handler(
                     servicer.Branch,
                     request_deserializer=rallylog_dot_v1_dot_match__service__pb2.BranchRequest.FromString,
@@ -380,6 +424,10 @@ class MatchService:
 
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
+
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
+    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
+    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
@@ -543,6 +591,60 @@ class MatchService:
             '/rallylog.v1.MatchService/Resign',
             rallylog_dot_v1_dot_match__service__pb2.ResignRequest.SerializeToString,
             rallylog_dot_v1_dot_match__service__pb2.ResignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Claim(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/Claim',
+            rallylog_dot_v1_dot_match__service__pb2.ClaimRequest.SerializeToString,
+            rallylog_dot_v1_dot_match__service__pb2.ClaimResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rule(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/Rule',
+            rallylog_dot_v1_dot_match__service__pb2.RuleRequest.SerializeToString,
+            rallylog_dot_v1_dot_match__service__pb2.RuleResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -38,6 +38,10 @@ class MatchServiceStub:
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
+    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
+    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
     request again, to any server on the same store: it takes effect once and gets the same answer.
@@ -66,6 +70,14 @@ class MatchServiceStub:
     """Accepts or declines the other side's offer to undo."""
     Resign: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ResignRequest, _match_service_pb2.ResignResponse]
     """Gives the match up. It cannot be undone."""
+    Claim: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ClaimRequest, _match_service_pb2.ClaimResponse]
+    """Ends the match against the side to tap, whose deadline has passed. It is for the arbiter, or
+    if there is none, for the other side. Until someone claims, a late tap stands.
+    """
+    Rule: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.RuleRequest, _match_service_pb2.RuleResponse]
+    """Decides the match or makes it void, even after its end. It is for the match's *arbiter*: a
+    creator who holds no seat.
+    """
     Branch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.BranchRequest, _match_service_pb2.BranchResponse]
     """Starts a new match from a point of another. The caller must be able to see all of the parent:
     any pickleball match; dice tennis once it is over, or imported, or with both seats held.
@@ -111,6 +123,10 @@ class MatchServiceAsyncStub(MatchServiceStub):
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
+    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
+    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
     request again, to any server on the same store: it takes effect once and gets the same answer.
@@ -136,6 +152,14 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Accepts or declines the other side's offer to undo."""
     Resign: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ResignRequest, _match_service_pb2.ResignResponse]  # type: ignore[assignment]
     """Gives the match up. It cannot be undone."""
+    Claim: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ClaimRequest, _match_service_pb2.ClaimResponse]  # type: ignore[assignment]
+    """Ends the match against the side to tap, whose deadline has passed. It is for the arbiter, or
+    if there is none, for the other side. Until someone claims, a late tap stands.
+    """
+    Rule: _aio.UnaryUnaryMultiCallable[_match_service_pb2.RuleRequest, _match_service_pb2.RuleResponse]  # type: ignore[assignment]
+    """Decides the match or makes it void, even after its end. It is for the match's *arbiter*: a
+    creator who holds no seat.
+    """
     Branch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.BranchRequest, _match_service_pb2.BranchResponse]  # type: ignore[assignment]
     """Starts a new match from a point of another. The caller must be able to see all of the parent:
     any pickleball match; dice tennis once it is over, or imported, or with both seats held.
@@ -179,6 +203,10 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
+
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
+    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
+    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
@@ -239,6 +267,26 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ResignResponse, _abc.Awaitable[_match_service_pb2.ResignResponse]]:
         """Gives the match up. It cannot be undone."""
+
+    @_abc_1.abstractmethod
+    def Claim(
+        self,
+        request: _match_service_pb2.ClaimRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.ClaimResponse, _abc.Awaitable[_match_service_pb2.ClaimResponse]]:
+        """Ends the match against the side to tap, whose deadline has passed. It is for the arbiter, or
+        if there is none, for the other side. Until someone claims, a late tap stands.
+        """
+
+    @_abc_1.abstractmethod
+    def Rule(
+        self,
+        request: _match_service_pb2.RuleRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.RuleResponse, _abc.Awaitable[_match_service_pb2.RuleResponse]]:
+        """Decides the match or makes it void, even after its end. It is for the match's *arbiter*: a
+        creator who holds no seat.
+        """
 
     @_abc_1.abstractmethod
     def Branch(

@@ -80,6 +80,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """
     REASON_INTERNAL: _Reason.ValueType  # 25
     """INTERNAL. A fault in the server, described in its log."""
+    REASON_NOT_ARBITER: _Reason.ValueType  # 26
+    """PERMISSION_DENIED. Only the match's arbiter may do this."""
+    REASON_NO_TIMEOUT: _Reason.ValueType  # 27
+    """FAILED_PRECONDITION. There is no clock, or it has not run out."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """What a program can act on. Treat a value that you don't know by its gRPC status."""
@@ -139,6 +143,10 @@ have taken effect: send it again, unchanged.
 """
 REASON_INTERNAL: Reason.ValueType  # 25
 """INTERNAL. A fault in the server, described in its log."""
+REASON_NOT_ARBITER: Reason.ValueType  # 26
+"""PERMISSION_DENIED. Only the match's arbiter may do this."""
+REASON_NO_TIMEOUT: Reason.ValueType  # 27
+"""FAILED_PRECONDITION. There is no clock, or it has not run out."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

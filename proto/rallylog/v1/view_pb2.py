@@ -28,7 +28,7 @@ from rallylog.v1 import event_pb2 as rallylog_dot_v1_dot_event__pb2
 from rallylog.v1 import pickleball_pb2 as rallylog_dot_v1_dot_pickleball__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rallylog/v1/view.proto\x12\x0brallylog.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1drallylog/v1/dice_tennis.proto\x1a\x17rallylog/v1/event.proto\x1a\x1crallylog/v1/pickleball.proto\"\xd0\x03\n\x04View\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\t\x12\x0c\n\x04step\x18\x04 \x01(\r\x12\n\n\x02\x62y\x18\x05 \x01(\t\x12\x0b\n\x03tap\x18\x06 \x01(\t\x12\x0c\n\x04next\x18\x07 \x01(\t\x12\r\n\x05seats\x18\x08 \x03(\t\x12\r\n\x05legal\x18\t \x03(\t\x12\x1e\n\x04\x61ims\x18\n \x03(\x0b\x32\x10.rallylog.v1.Aim\x12!\n\x05score\x18\x0b \x01(\x0b\x32\x12.rallylog.v1.Score\x12!\n\x05rally\x18\x0c \x01(\x0b\x32\x12.rallylog.v1.Rally\x12#\n\x06result\x18\r \x01(\x0b\x32\x13.rallylog.v1.Result\x12\x1f\n\x04luck\x18\x0e \x01(\x0e\x32\x11.rallylog.v1.Luck\x12!\n\x05offer\x18\x0f \x01(\x0b\x32\x12.rallylog.v1.Offer\x12\x35\n\npickleball\x18\x10 \x01(\x0b\x32\x1f.rallylog.v1.PickleballPositionH\x00\x12\x36\n\x0b\x64ice_tennis\x18\x11 \x01(\x0b\x32\x1f.rallylog.v1.DiceTennisPositionH\x00\x42\n\n\x08position\"C\n\x03\x41im\x12\x0b\n\x03tap\x18\x01 \x01(\t\x12!\n\x05\x63olor\x18\x02 \x01(\x0e\x32\x12.rallylog.v1.Color\x12\x0c\n\x04path\x18\x03 \x03(\t\"%\n\x05Score\x12\r\n\x05south\x18\x01 \x01(\r\x12\r\n\x05north\x18\x02 \x01(\r\"\'\n\x05Rally\x12\x0e\n\x06winner\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"9\n\x06Result\x12\x0e\n\x06winner\x18\x01 \x01(\t\x12\x1f\n\x02\x62y\x18\x02 \x01(\x0e\x32\x13.rallylog.v1.Ending\"&\n\x05Offer\x12\x0c\n\x04side\x18\x01 \x01(\t\x12\x0f\n\x07to_step\x18\x02 \x01(\r\"\xfd\x02\n\x07Summary\x12%\n\x07\x63reated\x18\x01 \x01(\x0b\x32\x14.rallylog.v1.Created\x12\x0f\n\x07\x63reator\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x07holders\x18\x04 \x03(\x0b\x32!.rallylog.v1.Summary.HoldersEntry\x12\x12\n\nfree_seats\x18\x05 \x03(\t\x12#\n\x06status\x18\x06 \x01(\x0e\x32\x13.rallylog.v1.Status\x12\x10\n\x08imported\x18\x07 \x01(\x08\x12\x0b\n\x03seq\x18\x08 \x01(\r\x12\x0c\n\x04step\x18\t \x01(\r\x12!\n\x05score\x18\n \x01(\x0b\x32\x12.rallylog.v1.Score\x12#\n\x06result\x18\x0b \x01(\x0b\x32\x13.rallylog.v1.Result\x1a.\n\x0cHoldersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*Z\n\x06\x44\x65tail\x12\x16\n\x12\x44\x45TAIL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44\x45TAIL_RECEIPT\x10\x01\x12\x0f\n\x0b\x44\x45TAIL_TURN\x10\x02\x12\x13\n\x0f\x44\x45TAIL_POSITION\x10\x03*\x82\x01\n\x05\x43olor\x12\x15\n\x11\x43OLOR_UNSPECIFIED\x10\x00\x12\x0e\n\nCOLOR_GRAY\x10\x01\x12\x10\n\x0c\x43OLOR_PURPLE\x10\x02\x12\x10\n\x0c\x43OLOR_YELLOW\x10\x03\x12\x0e\n\nCOLOR_BLUE\x10\x04\x12\x0f\n\x0b\x43OLOR_GREEN\x10\x05\x12\r\n\tCOLOR_RED\x10\x06*J\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x45NDING_SCORE\x10\x01\x12\x16\n\x12\x45NDING_RESIGNATION\x10\x02*N\n\x04Luck\x12\x14\n\x10LUCK_UNSPECIFIED\x10\x00\x12\x0f\n\x0bLUCK_SECRET\x10\x01\x12\x0f\n\x0bLUCK_CHOSEN\x10\x02\x12\x0e\n\nLUCK_GIVEN\x10\x03*Y\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTATUS_WAITING\x10\x01\x12\x12\n\x0eSTATUS_PLAYING\x10\x02\x12\x0f\n\x0bSTATUS_OVER\x10\x03\x42\x63\n\x0brallylog.v1B\tViewProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rallylog/v1/view.proto\x12\x0brallylog.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1drallylog/v1/dice_tennis.proto\x1a\x17rallylog/v1/event.proto\x1a\x1crallylog/v1/pickleball.proto\"\xfe\x03\n\x04View\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\t\x12\x0c\n\x04step\x18\x04 \x01(\r\x12\n\n\x02\x62y\x18\x05 \x01(\t\x12\x0b\n\x03tap\x18\x06 \x01(\t\x12\x0c\n\x04next\x18\x07 \x01(\t\x12\r\n\x05seats\x18\x08 \x03(\t\x12\r\n\x05legal\x18\t \x03(\t\x12\x1e\n\x04\x61ims\x18\n \x03(\x0b\x32\x10.rallylog.v1.Aim\x12!\n\x05score\x18\x0b \x01(\x0b\x32\x12.rallylog.v1.Score\x12!\n\x05rally\x18\x0c \x01(\x0b\x32\x12.rallylog.v1.Rally\x12#\n\x06result\x18\r \x01(\x0b\x32\x13.rallylog.v1.Result\x12\x1f\n\x04luck\x18\x0e \x01(\x0e\x32\x11.rallylog.v1.Luck\x12!\n\x05offer\x18\x0f \x01(\x0b\x32\x12.rallylog.v1.Offer\x12,\n\x08\x64\x65\x61\x64line\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x35\n\npickleball\x18\x10 \x01(\x0b\x32\x1f.rallylog.v1.PickleballPositionH\x00\x12\x36\n\x0b\x64ice_tennis\x18\x11 \x01(\x0b\x32\x1f.rallylog.v1.DiceTennisPositionH\x00\x42\n\n\x08position\"C\n\x03\x41im\x12\x0b\n\x03tap\x18\x01 \x01(\t\x12!\n\x05\x63olor\x18\x02 \x01(\x0e\x32\x12.rallylog.v1.Color\x12\x0c\n\x04path\x18\x03 \x03(\t\"%\n\x05Score\x12\r\n\x05south\x18\x01 \x01(\r\x12\r\n\x05north\x18\x02 \x01(\r\"\'\n\x05Rally\x12\x0e\n\x06winner\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"I\n\x06Result\x12\x0e\n\x06winner\x18\x01 \x01(\t\x12\x1f\n\x02\x62y\x18\x02 \x01(\x0e\x32\x13.rallylog.v1.Ending\x12\x0e\n\x06reason\x18\x03 \x01(\t\"&\n\x05Offer\x12\x0c\n\x04side\x18\x01 \x01(\t\x12\x0f\n\x07to_step\x18\x02 \x01(\r\"\x9f\x03\n\x07Summary\x12%\n\x07\x63reated\x18\x01 \x01(\x0b\x32\x14.rallylog.v1.Created\x12\x0f\n\x07\x63reator\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x07holders\x18\x04 \x03(\x0b\x32!.rallylog.v1.Summary.HoldersEntry\x12\x12\n\nfree_seats\x18\x05 \x03(\t\x12#\n\x06status\x18\x06 \x01(\x0e\x32\x13.rallylog.v1.Status\x12\x10\n\x08imported\x18\x07 \x01(\x08\x12\x0b\n\x03seq\x18\x08 \x01(\r\x12\x0c\n\x04step\x18\t \x01(\r\x12!\n\x05score\x18\n \x01(\x0b\x32\x12.rallylog.v1.Score\x12#\n\x06result\x18\x0b \x01(\x0b\x32\x13.rallylog.v1.Result\x12\x0c\n\x04hash\x18\x0c \x01(\t\x12\x12\n\nrequest_id\x18\r \x01(\t\x1a.\n\x0cHoldersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*Z\n\x06\x44\x65tail\x12\x16\n\x12\x44\x45TAIL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44\x45TAIL_RECEIPT\x10\x01\x12\x0f\n\x0b\x44\x45TAIL_TURN\x10\x02\x12\x13\n\x0f\x44\x45TAIL_POSITION\x10\x03*\x82\x01\n\x05\x43olor\x12\x15\n\x11\x43OLOR_UNSPECIFIED\x10\x00\x12\x0e\n\nCOLOR_GRAY\x10\x01\x12\x10\n\x0c\x43OLOR_PURPLE\x10\x02\x12\x10\n\x0c\x43OLOR_YELLOW\x10\x03\x12\x0e\n\nCOLOR_BLUE\x10\x04\x12\x0f\n\x0b\x43OLOR_GREEN\x10\x05\x12\r\n\tCOLOR_RED\x10\x06*q\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x45NDING_SCORE\x10\x01\x12\x16\n\x12\x45NDING_RESIGNATION\x10\x02\x12\x12\n\x0e\x45NDING_TIMEOUT\x10\x03\x12\x11\n\rENDING_RULING\x10\x04*N\n\x04Luck\x12\x14\n\x10LUCK_UNSPECIFIED\x10\x00\x12\x0f\n\x0bLUCK_SECRET\x10\x01\x12\x0f\n\x0bLUCK_CHOSEN\x10\x02\x12\x0e\n\nLUCK_GIVEN\x10\x03*Y\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTATUS_WAITING\x10\x01\x12\x12\n\x0eSTATUS_PLAYING\x10\x02\x12\x0f\n\x0bSTATUS_OVER\x10\x03\x42\x63\n\x0brallylog.v1B\tViewProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,30 +38,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\013rallylog.v1B\tViewProtoP\001Z\026rallylog/v1;rallylogv1\242\002\003RLG\252\002\013Rallylog.V1\312\002\013Rallylog\\V1\352\002\014Rallylog::V1'
   _globals['_SUMMARY_HOLDERSENTRY']._loaded_options = None
   _globals['_SUMMARY_HOLDERSENTRY']._serialized_options = b'8\001'
-  _globals['_DETAIL']._serialized_start=1257
-  _globals['_DETAIL']._serialized_end=1347
-  _globals['_COLOR']._serialized_start=1350
-  _globals['_COLOR']._serialized_end=1480
-  _globals['_ENDING']._serialized_start=1482
-  _globals['_ENDING']._serialized_end=1556
-  _globals['_LUCK']._serialized_start=1558
-  _globals['_LUCK']._serialized_end=1636
-  _globals['_STATUS']._serialized_start=1638
-  _globals['_STATUS']._serialized_end=1727
+  _globals['_DETAIL']._serialized_start=1353
+  _globals['_DETAIL']._serialized_end=1443
+  _globals['_COLOR']._serialized_start=1446
+  _globals['_COLOR']._serialized_end=1576
+  _globals['_ENDING']._serialized_start=1578
+  _globals['_ENDING']._serialized_end=1691
+  _globals['_LUCK']._serialized_start=1693
+  _globals['_LUCK']._serialized_end=1771
+  _globals['_STATUS']._serialized_start=1773
+  _globals['_STATUS']._serialized_end=1862
   _globals['_VIEW']._serialized_start=159
-  _globals['_VIEW']._serialized_end=623
-  _globals['_AIM']._serialized_start=625
-  _globals['_AIM']._serialized_end=692
-  _globals['_SCORE']._serialized_start=694
-  _globals['_SCORE']._serialized_end=731
-  _globals['_RALLY']._serialized_start=733
-  _globals['_RALLY']._serialized_end=772
-  _globals['_RESULT']._serialized_start=774
-  _globals['_RESULT']._serialized_end=831
-  _globals['_OFFER']._serialized_start=833
-  _globals['_OFFER']._serialized_end=871
-  _globals['_SUMMARY']._serialized_start=874
-  _globals['_SUMMARY']._serialized_end=1255
-  _globals['_SUMMARY_HOLDERSENTRY']._serialized_start=1209
-  _globals['_SUMMARY_HOLDERSENTRY']._serialized_end=1255
+  _globals['_VIEW']._serialized_end=669
+  _globals['_AIM']._serialized_start=671
+  _globals['_AIM']._serialized_end=738
+  _globals['_SCORE']._serialized_start=740
+  _globals['_SCORE']._serialized_end=777
+  _globals['_RALLY']._serialized_start=779
+  _globals['_RALLY']._serialized_end=818
+  _globals['_RESULT']._serialized_start=820
+  _globals['_RESULT']._serialized_end=893
+  _globals['_OFFER']._serialized_start=895
+  _globals['_OFFER']._serialized_end=933
+  _globals['_SUMMARY']._serialized_start=936
+  _globals['_SUMMARY']._serialized_end=1351
+  _globals['_SUMMARY_HOLDERSENTRY']._serialized_start=1305
+  _globals['_SUMMARY_HOLDERSENTRY']._serialized_end=1351
 # @@protoc_insertion_point(module_scope)

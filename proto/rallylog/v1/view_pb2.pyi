@@ -96,6 +96,8 @@ class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueTy
     ENDING_UNSPECIFIED: _Ending.ValueType  # 0
     ENDING_SCORE: _Ending.ValueType  # 1
     ENDING_RESIGNATION: _Ending.ValueType  # 2
+    ENDING_TIMEOUT: _Ending.ValueType  # 3
+    ENDING_RULING: _Ending.ValueType  # 4
 
 class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
     """What decided a match."""
@@ -103,6 +105,8 @@ class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
 ENDING_UNSPECIFIED: Ending.ValueType  # 0
 ENDING_SCORE: Ending.ValueType  # 1
 ENDING_RESIGNATION: Ending.ValueType  # 2
+ENDING_TIMEOUT: Ending.ValueType  # 3
+ENDING_RULING: Ending.ValueType  # 4
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 class _Luck:
@@ -181,6 +185,7 @@ class View(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     LUCK_FIELD_NUMBER: _builtins.int
     OFFER_FIELD_NUMBER: _builtins.int
+    DEADLINE_FIELD_NUMBER: _builtins.int
     PICKLEBALL_FIELD_NUMBER: _builtins.int
     DICE_TENNIS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
@@ -229,6 +234,10 @@ class View(_message.Message):
         """Set while an undo waits for an answer."""
 
     @_builtins.property
+    def deadline(self) -> _timestamp_pb2.Timestamp:
+        """Set while a clock runs: after this time, by the store's clock, a timeout can be claimed."""
+
+    @_builtins.property
     def pickleball(self) -> _pickleball_pb2.PickleballPosition: ...
     @_builtins.property
     def dice_tennis(self) -> _dice_tennis_pb2.DiceTennisPosition: ...
@@ -250,12 +259,13 @@ class View(_message.Message):
         result: Global___Result | None = ...,
         luck: Global___Luck.ValueType = ...,
         offer: Global___Offer | None = ...,
+        deadline: _timestamp_pb2.Timestamp | None = ...,
         pickleball: _pickleball_pb2.PickleballPosition | None = ...,
         dice_tennis: _dice_tennis_pb2.DiceTennisPosition | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["dice_tennis", b"dice_tennis", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "rally", b"rally", "result", b"result", "score", b"score"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "dice_tennis", b"dice_tennis", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "rally", b"rally", "result", b"result", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aims", b"aims", "by", b"by", "dice_tennis", b"dice_tennis", "hash", b"hash", "legal", b"legal", "luck", b"luck", "match_id", b"match_id", "next", b"next", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "rally", b"rally", "result", b"result", "score", b"score", "seats", b"seats", "seq", b"seq", "step", b"step", "tap", b"tap"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aims", b"aims", "by", b"by", "deadline", b"deadline", "dice_tennis", b"dice_tennis", "hash", b"hash", "legal", b"legal", "luck", b"luck", "match_id", b"match_id", "next", b"next", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "rally", b"rally", "result", b"result", "score", b"score", "seats", b"seats", "seq", b"seq", "step", b"step", "tap", b"tap"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_position: _TypeAlias = _typing.Literal["pickleball", "dice_tennis"]  # noqa: Y015
     _WhichOneofArgType_position: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
@@ -351,18 +361,22 @@ class Result(_message.Message):
 
     WINNER_FIELD_NUMBER: _builtins.int
     BY_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     winner: _builtins.str
-    """"S" or "N"."""
+    """"S" or "N"; empty if the match was ruled void."""
     by: Global___Ending.ValueType
+    reason: _builtins.str
+    """The arbiter's, for a ruling."""
     def __init__(
         self,
         *,
         winner: _builtins.str = ...,
         by: Global___Ending.ValueType = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "reason", b"reason", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -429,6 +443,8 @@ class Summary(_message.Message):
     STEP_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    HASH_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     creator: _builtins.str
     """A player id. Empty for an imported archive, which is nobody's."""
     status: Global___Status.ValueType
@@ -437,6 +453,10 @@ class Summary(_message.Message):
     seq: _builtins.int
     """The number of events, and of steps on the line."""
     step: _builtins.int
+    hash: _builtins.str
+    """Of the last event: a receipt."""
+    request_id: _builtins.str
+    """Of the command that created the match."""
     @_builtins.property
     def created(self) -> _event_pb2.Created:
         """Its id, game, settings, labels, undo policy and origin."""
@@ -471,10 +491,12 @@ class Summary(_message.Message):
         step: _builtins.int = ...,
         score: Global___Score | None = ...,
         result: Global___Result | None = ...,
+        hash: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "result", b"result", "score", b"score", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "creator", b"creator", "free_seats", b"free_seats", "holders", b"holders", "imported", b"imported", "result", b"result", "score", b"score", "seq", b"seq", "status", b"status", "step", b"step", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "creator", b"creator", "free_seats", b"free_seats", "hash", b"hash", "holders", b"holders", "imported", b"imported", "request_id", b"request_id", "result", b"result", "score", b"score", "seq", b"seq", "status", b"status", "step", b"step", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

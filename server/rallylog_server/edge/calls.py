@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Detail, Reason, Refusal
+from rallylog_engine.commands import Draft
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
 from rallylog_engine.opening import BranchPoint
 from rallylog_server import listing, playing, reading, starting
@@ -35,7 +36,7 @@ def _seen(receipt: pb.Receipt) -> Seen | None:
     return Seen(receipt.seq, receipt.hash) if receipt.seq or receipt.hash else None
 
 
-def _optional(message: Any, field: str) -> int | None:
+def _optional(message: Any, field: str) -> Any:
     return getattr(message, field) if message.HasField(field) else None
 
 
@@ -50,7 +51,9 @@ def _command(caller: Caller, request: Any, seen: Seen | None) -> Command:
 def _start(caller: Caller, request: Any) -> starting.Start:
     asked = request.seating
     undo = _word(UNDO_POLICIES, asked.undo, "undo")
-    seating = starting.Seating(tuple(asked.seats), asked.no_seat, dict(asked.invites), undo)
+    seating = starting.Seating(
+        tuple(asked.seats), asked.no_seat, dict(asked.invites), undo, _optional(asked, "clock")
+    )
     return starting.Start(
         caller, request.request_id, seating, dict(request.labels), _detail(request)
     )
@@ -159,6 +162,23 @@ async def resign(
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
     answer = await carry_out(cache, command, lambda draft: draft.resign(request.side))
+    _write_answer(answer, command.detail, response)
+
+
+async def claim(
+    cache: Cache, caller: Caller, request: pb.ClaimRequest, response: pb.ClaimResponse
+) -> None:
+    command = _command(caller, request, _seen(request.seen))
+    _write_answer(await carry_out(cache, command, Draft.claim), command.detail, response)
+
+
+async def rule(
+    cache: Cache, caller: Caller, request: pb.RuleRequest, response: pb.RuleResponse
+) -> None:
+    if not (request.winner or request.no_winner):
+        raise Refusal(Reason.BAD_REQUEST, "A ruling needs a `winner`, or `no_winner` set to true.")
+    command, winner = _command(caller, request, _seen(request.seen)), request.winner or None
+    answer = await carry_out(cache, command, lambda draft: draft.rule(winner, request.reason))
     _write_answer(answer, command.detail, response)
 
 

@@ -28,11 +28,13 @@ CODES = {
             Reason.ILLEGAL_TAP,
             Reason.MATCH_OVER,
             Reason.NO_UNDO,
+            Reason.NO_TIMEOUT,
             Reason.READ_ONLY,
             Reason.NEWER_FORMAT,
         ),
         _Code.PERMISSION_DENIED: (
             Reason.NO_SEAT,
+            Reason.NOT_ARBITER,
             Reason.NOT_YOUR_TURN,
             Reason.BAD_INVITE,
             Reason.SECRET,

@@ -54,6 +54,8 @@ class Servicer:
     Undo = _single(calls.undo, pb.UndoResponse)
     AnswerOffer = _single(calls.answer_offer, pb.AnswerOfferResponse)
     Resign = _single(calls.resign, pb.ResignResponse)
+    Claim = _single(calls.claim, pb.ClaimResponse)
+    Rule = _single(calls.rule, pb.RuleResponse)
     Branch = _single(calls.branch, pb.BranchResponse)
     GetView = _single(calls.get_view, pb.GetViewResponse)
     GetMatch = _single(calls.get_match, pb.GetMatchResponse)

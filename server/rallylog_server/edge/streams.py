@@ -25,6 +25,8 @@ _PLAY_CALLS: dict[str, calls.Call] = {
     "undo": calls.undo,
     "answer_offer": calls.answer_offer,
     "resign": calls.resign,
+    "claim": calls.claim,
+    "rule": calls.rule,
     "branch": calls.branch,
     "get_view": calls.get_view,
 }

@@ -43,7 +43,7 @@ async def test_a_situation_can_be_replayed_followed_by_the_next_card_or_played_o
         await player.presses("enter")
         await player.sits_down()
 
-        for action, card in (("again", "third-shot-drop"), ("next_card", "dink-rally")):
+        for action, card in (("again", "third-shot-drop"), ("onward", "dink-rally")):
             await player.plays(rng, by, until="play_on")
             assert player.now.rally
             before = player.table

@@ -98,5 +98,7 @@ def verdict_lines(name: str, verdict: Verdict) -> Iterator[Text]:
     yield Text.assemble(f"{name}: ", ("ok.", "bold green"), detail)
     if verdict.hash:
         yield terminal.faint(f"  Last hash: {verdict.hash}")
+    for ruling in verdict.rulings:
+        yield Text.assemble(("  Ruling: ", "cyan"), ruling)
     for caveat in verdict.caveats:
         yield Text.assemble(("  Note: ", "yellow"), caveat)

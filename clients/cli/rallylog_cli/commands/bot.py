@@ -1,5 +1,6 @@
 """`rallylog bot`."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -10,7 +11,7 @@ from rallylog_cli import terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import as_usage
 from rallylog_cli.showing import JsonOption, view_json
-from rallylog_client import Invite
+from rallylog_client import Client, Invite, View
 from rallylog_engine.bots import read_level
 
 
@@ -20,7 +21,7 @@ def bot(
     level: Annotated[str, typer.Option(metavar="random|casual|strong")] = "strong",
     as_json: JsonOption = False,
 ) -> None:
-    """Let a built-in bot play the seat of an invite, until the match ends.
+    """Let a built-in bot play the seat of an invite, until the match or the tournament ends.
 
     It waits for a server that goes away. Run it again with the same invite, and it plays on.
     """
@@ -28,13 +29,25 @@ def bot(
         level = read_level(level)
     parsed = Invite.parse(invite)
     with where.invited_to(parsed.address).connect() as owner:
-        key = derived_key(owner.key, f"bot/{parsed.code}")
-        client = owner.with_key(key)
-        view = client.join(parsed)
-        player = Bot(client.summary(view), level, derived_key(key, view.match))
-        terminal.tell(f"A {level} bot holds {' '.join(view.seats)} in match {view.match}.")
-        view = play_out(client.with_patience(None), view, player)
-    if as_json:
-        terminal.say_json(view_json(view))
-    else:
-        terminal.say(words.outcome_text(view))
+        client = owner.with_key(derived_key(owner.key, f"bot/{parsed.code}"))
+        patient = client.with_patience(None)
+        for view in _games(client, parsed) if parsed.is_for_event else [client.join(parsed)]:
+            terminal.tell(f"A {level} bot holds {' '.join(view.seats)} in match {view.match}.")
+            player = Bot(patient.summary(view), level, derived_key(client.key, view.match))
+            end = play_out(patient, view, player)
+            if as_json:
+                terminal.say_json(view_json(end))
+            else:
+                terminal.say(words.outcome_text(end))
+
+
+def _games(client: Client, invite: Invite) -> Iterator[View]:
+    from rallylog_arena.tournaments.finding import is_over
+
+    if not any(client.matches(invite=invite.code)):  # A server that is not there fails fast.
+        terminal.tell("Waiting for the first game.")
+    patient = client.with_patience(None)
+    while (view := patient.next_match(invite, wait=1)) or not is_over(patient, invite):
+        if view:
+            yield view
+    terminal.tell("The tournament is over.")

@@ -74,6 +74,7 @@ def _json(match: Summary | Unreadable) -> dict[str, Any]:
         "origin": created.origin,
         "situation": created.situation.get("name"),
         "undo": created.undo,
+        "clock": created.clock,
         "status": match.status,
         "imported": match.imported,
         "creator": match.creator or None,

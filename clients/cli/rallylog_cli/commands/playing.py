@@ -1,4 +1,4 @@
-"""`rallylog tap`, `undo` and `resign`."""
+"""`rallylog tap`, `undo`, `resign`, `claim` and `rule`."""
 
 from typing import Annotated
 
@@ -7,7 +7,7 @@ import typer
 from rallylog_arena import HouseBots
 from rallylog_cli import receipts, terminal, words
 from rallylog_cli.connecting import Where
-from rallylog_cli.failures import WrongUsage
+from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.showing import JsonOption, show_view
 from rallylog_cli.sources import MatchArgument, MatchSource, open_match
 from rallylog_engine import Refusal, View
@@ -122,5 +122,34 @@ def resign(
     """Give a match up. This cannot be undone."""
     with open_match(match, where) as table:
         view = table.client.resign(table.name, side)
+        receipts.keep(view)
+        show_view(table, view, as_json)
+
+
+def claim(match: MatchArgument, where: Where, as_json: JsonOption = False) -> None:
+    """Claim a timeout against the side to tap, whose clock has run out.
+
+    It is for the arbiter, or if the match has none, for the other side.
+    """
+    with open_match(match, where) as table:
+        view = table.client.claim(table.name)
+        receipts.keep(view)
+        show_view(table, view, as_json)
+
+
+def rule(
+    match: MatchArgument,
+    where: Where,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="It goes into the log.")],
+    winner: Annotated[str | None, typer.Option(metavar="S|N", help="This side wins.")] = None,
+    void: Annotated[bool, typer.Option("--void", help="Nobody wins.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Decide a match as its arbiter, even after its end. The arbiter is a creator with no seat."""
+    if void == (winner is not None):
+        raise WrongUsage("Give either --winner SIDE or --void.")
+    with open_match(match, where) as table:
+        with as_usage():
+            view = table.client.rule(table.name, winner, reason)
         receipts.keep(view)
         show_view(table, view, as_json)

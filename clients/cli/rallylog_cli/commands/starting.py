@@ -8,7 +8,7 @@ import typer
 from msgspec.structs import replace
 
 from rallylog_arena import HouseBots
-from rallylog_cli import receipts, sources, terminal
+from rallylog_cli import home, receipts, sources, terminal
 from rallylog_cli.commands.playing import let_bots_answer
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
@@ -26,6 +26,10 @@ from rallylog_replay import built_in_card, built_in_cards, read_card
 from rallylog_replay.text import read_text
 
 _MOST = 2**31 - 1
+_NO_GAME_YET = (
+    "No game is waiting for that invite. Run this again later, or open `rallylog` and choose "
+    "Event, which waits for your next one."
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,10 @@ class Seating(OptionGroup):
             case_sensitive=False, help="[default: fair if anyone is invited, otherwise free]"
         ),
     ] = None
+    clock: Annotated[
+        float | None,
+        typer.Option(metavar="S", help="Seconds a tap, after which a timeout can be claimed."),
+    ] = None
 
     def bots(self, setup: Setup) -> dict[str, str]:
         """Levels by seat. In doubles, a side stands for both its seats."""
@@ -61,7 +69,7 @@ class Seating(OptionGroup):
             }
 
     def asked(self, setup: Setup) -> dict[str, Any]:
-        """The SDK's `seats` and `undo`."""
+        """The SDK's `seats`, `undo` and `clock`."""
         every, bots = setup.seats, self.bots(setup)
         names = [name for given in self.seat or [] for name in given.replace(",", " ").split()]
         if "none" in map(str.lower, names):
@@ -76,7 +84,8 @@ class Seating(OptionGroup):
         if shared := set(own) & set(bots):
             raise WrongUsage(f"Seat {min(shared)} cannot be both yours and a bot's.")
         invites_anyone = set(every) - {*own, *bots}
-        return {"seats": own, "undo": self.undo or ("fair" if invites_anyone else "free")}
+        undo = self.undo or ("fair" if invites_anyone else "free")
+        return {"seats": own, "undo": undo, "clock": self.clock}
 
 
 def new(
@@ -208,11 +217,19 @@ def join(
     where: Where,
     as_json: JsonOption = False,
 ) -> None:
-    """Take the seat that an invite is for."""
+    """Take the seat that an invite is for. With a tournament's, that of your next game."""
     parsed = Invite.parse(invite)
     where = where.invited_to(parsed.address)
     with where.connect() as client:
-        view = client.join(parsed)
+        view = client.next_match(parsed, wait=0) if parsed.is_for_event else client.join(parsed)
+        if parsed.is_for_event:
+            home.keep_event_invite(str(parsed))
+        if view is None:
+            if as_json:
+                terminal.say_json({"match": None})
+            else:
+                terminal.say(_NO_GAME_YET)
+            return
         receipts.keep(view)
         show_view(MatchSource(client, view.match), view, as_json)
     if not as_json:

@@ -1,15 +1,16 @@
 """The application: the ways from the menu to a table, and back."""
 
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import App
 from textual.binding import Binding, BindingType
 
-from rallylog_cli import terminal, words
+from rallylog_cli import home, terminal, words
 from rallylog_cli.screen import palette
-from rallylog_cli.screen.dialogs import Ask, Page, Pick, TypeIn
+from rallylog_cli.screen.dialogs import Ask, Page, Pick, TypeIn, Wait
 from rallylog_cli.screen.form import Form
 from rallylog_cli.screen.menu import MenuScreen
 from rallylog_cli.screen.sitting import Sitting
@@ -17,6 +18,7 @@ from rallylog_cli.screen.table import TableScreen
 from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import GUEST, PERSON, Lineup, Ticket, Venue
 from rallylog_client import Invite, Refusal, Summary
+from rallylog_engine import Setup
 from rallylog_engine.game import side_of
 from rallylog_replay import Card, built_in_cards
 from rallylog_wire import Address
@@ -85,7 +87,9 @@ class GameApp(App[None]):
             return
         if leave.match:
             self._start(self._open(Ticket(leave.match, self.table.ticket.where)))
-        elif leave.next_card:
+        elif leave.onward and (event := self.table.ticket.event):
+            self._start(self._next_game(self.table.ticket, event))
+        elif leave.onward:
             known, cards = self.table.known, list(built_in_cards().values())
             names = [card.name for card in cards]
             name = known.summary.created.situation["name"]
@@ -153,18 +157,42 @@ class GameApp(App[None]):
             await self._resume(matches[row].match)
 
     async def _join_from_menu(self) -> None:
-        if not (text := await self.push_screen_wait(TypeIn("Join", "Paste the invite."))):
-            return
-        invite = Invite.parse(text.removeprefix("rallylog join ").split()[0])
+        if text := await self.push_screen_wait(TypeIn("Join", "Paste the invite.")):
+            await self._join(Invite.parse(text.removeprefix("rallylog join ").split()[0]))
+
+    async def _event_from_menu(self) -> None:
+        await self._join(Invite.parse(home.event_invite()))
+
+    async def _join(self, invite: Invite) -> None:
         is_far = bool(invite.address and not Address.parse(invite.address).is_loopback)
         if insecure := is_far and not self.venue.where.insecure:
             warning = f"Your player key would go to {invite.address} unencrypted."
-            if (
-                await self.push_screen_wait(Ask("Trust this network?", warning, ("No", "Yes")))
-                != "Yes"
-            ):
+            question = Ask("Trust this network?", warning, ("No", "Yes"))
+            if await self.push_screen_wait(question) != "Yes":
                 return
-        await self._open(await off_loop(self.venue.join, invite, insecure))
+        ticket = self.venue.ticket_for(invite, insecure)
+        if ticket.event:
+            home.keep_event_invite(str(invite))
+            self.menu.redraw()
+            await self._next_game(ticket, ticket.event)
+        else:
+            await off_loop(self.venue.join, ticket, invite.code)
+            await self._open(ticket)
+
+    async def _next_game(self, ticket: Ticket, event: Invite) -> None:
+        look = partial(self.venue.next_game, ticket, event)
+        waiting = Wait(
+            "Event", "Waiting for your next game. It appears here when it is drawn.", look
+        )
+        if not (game := await off_loop(look) or await self.push_screen_wait(waiting)):
+            return
+        created = game.created
+        pairing = words.title_text(Setup.of(created.game, created.settings), created.labels)
+        text = f"{pairing}\n\nYou have {created.clock:,g} s a tap once both sides have sat down."
+        question = Ask("Your next game", text if created.clock else pairing, ("Sit down", "Later"))
+        if await self.push_screen_wait(question) == "Sit down":
+            await off_loop(self.venue.join, ticket := ticket._replace(match=game.match), event.code)
+            await self._open(ticket)
 
     async def _rules_from_menu(self) -> None:
         await self.push_screen_wait(Page("Rules", self.menu.form.kit.rules.read_text("utf-8")))

@@ -1,6 +1,7 @@
 """Questions and pages over a screen. Escape closes each, with None."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
@@ -12,8 +13,12 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Markdown, OptionList, Static
 
 from rallylog_cli import terminal
+from rallylog_cli.screen.threads import off_loop
+from rallylog_engine import Refusal
 
 T = TypeVar("T")
+
+_LOOK_SECONDS = 0.5
 
 
 def _safe(text: str | Text) -> Text:
@@ -99,6 +104,29 @@ class Pick(Dialog[int]):
 
     def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
         self.dismiss(selected.option_index)
+
+
+class Wait(Dialog[T]):
+    """Gives the first thing that `look` finds. It may block, and is tried again if it fails."""
+
+    def __init__(self, title: str, text: str, look: Callable[[], T | None]) -> None:
+        super().__init__(title, text, ("Back",))
+        self._look = look
+
+    def on_mount(self) -> None:
+        self.run_worker(self._keep_looking())
+
+    async def _keep_looking(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            try:
+                found, text = await off_loop(self._look), self.text
+            except Refusal as refusal:
+                found, text = None, refusal.message
+            if found:
+                self.dismiss(found)
+                return
+            self.query_one(Static).update(_safe(text))
 
 
 class Page(Dialog[None]):

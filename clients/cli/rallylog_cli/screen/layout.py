@@ -1,6 +1,7 @@
 """The table as one picture: tools, score, board and cards, the story, and the buttons."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 from rich.text import Text
@@ -75,6 +76,12 @@ def _score(table: Table) -> Text:
     if state.next and (call := table.kit.call(state)):
         line.append(f" {call}  ", palette.ACCENT)
     created = table.known.summary.created
+    if created.clock and (left := words.seconds_left(table.known.now, created.clock)) is not None:
+        minutes, seconds = divmod(ceil(left), 60)
+        line.append(
+            f" {table.known.now.next} {minutes}:{seconds:02} ",
+            palette.WARNING if left < 10 else "bold",
+        )
     about = created.situation.get("title") or f"to {created.settings['points']}"
     return line.append(f" {about} · {created.match}", palette.FAINT)
 

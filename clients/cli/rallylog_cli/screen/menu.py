@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.geometry import Size
 from textual.message import Message
 
+from rallylog_cli import home
 from rallylog_cli.screen import palette
 from rallylog_cli.screen.choices import Choice, Prompt
 from rallylog_cli.screen.choosing import ChoosingScreen
@@ -36,6 +37,7 @@ _BUTTONS = (
     _button("rules", "r", "Rules", "How this game is played."),
     _button("quit", "q", "Quit", "Every match is already saved."),
 )
+_EVENT = _button("event", "e", "Event", "Your next game in the tournament that you joined.")
 _DONE = _button("more", "escape", "Done", "Back to the menu.")
 
 
@@ -61,6 +63,8 @@ class MenuScreen(ChoosingScreen):
     def redraw(self) -> None:
         hosts = GUEST in self.form.lineup(self.form.setup()).values()
         buttons = [_DONE] if self._shows_more else [_HOST if hosts else _PLAY, *_BUTTONS]
+        if home.event_invite() and not self._shows_more:
+            buttons.insert(1, _EVENT)
         options = [
             Choice(_place(row, option), draft=(row, option), about=row.about)
             for row in self._rows

@@ -12,16 +12,20 @@ def _action(action: str, key: str, label: str, brief: str = "", about: str = "")
     return Choice(action, action=action, key=key, label=label, brief=brief, about=about)
 
 
-TOOLS = (
-    _action("undo", "u", "Undo"),
-    _action("hint", "?", "Hint"),
-    _action("step_back", "[", "Step back"),
-    _action("rules", "r", "Rules"),
-    _action("resign", "x", "Resign"),
-    _action("leave", "q", "Menu"),
-)
-INVITES = _action("invites", "i", "Invite")
 _REVIEW = _action("review", "v", "Review", "what went wrong", "The costliest decisions.")
+
+
+def tools(known: Snapshot, has_invites: bool) -> tuple[Choice, ...]:
+    offered = (
+        (_action("undo", "u", "Undo"), known.summary.created.undo != "off"),
+        (_action("hint", "?", "Hint"), known.allows_help),
+        (_action("step_back", "[", "Step back"), True),
+        (_action("rules", "r", "Rules"), True),
+        (_action("resign", "x", "Resign"), bool(known.now.seats)),
+        (_action("leave", "q", "Menu"), True),
+        (_action("invites", "i", "Invite"), has_invites),
+    )
+    return tuple(tool for tool, is_offered in offered if is_offered)
 
 
 def looking_back(known: Snapshot, step: int) -> Prompt:
@@ -36,21 +40,27 @@ def looking_back(known: Snapshot, step: int) -> Prompt:
         _REVIEW._replace(brief="mistakes"),
         _action("now", "escape", "Now"),
     )
+    offered = tuple(c for c in choices if known.allows_help or c.name not in ("branch", "review"))
     rally = 1 + sum(view.rally is not None for view in known.line[:step])
     wanted = f"Step {step} of {known.now.step}, in rally {rally}."
-    return Prompt(choices, "step_back", wanted, help="The left and right arrows step too.")
+    return Prompt(offered, "step_back", wanted, help="The left and right arrows step too.")
 
 
-def finished(view: View) -> Prompt:
+def finished(view: View, in_event: bool) -> Prompt:
     assert view.result is not None
-    again = _action("again", "a", "Play again", "a new match")
-    return Prompt((_REVIEW, again), _REVIEW.name, words.result_text(view.result))
+    onward = _action("onward", "n", "Next game", "of the event")
+    choices = (
+        (onward, _REVIEW)
+        if in_event
+        else (_REVIEW, _action("again", "a", "Play again", "a new match"))
+    )
+    return Prompt(choices, choices[0].name, words.result_text(view.result))
 
 
 def after_situation() -> Prompt:
     choices = (
         _action("again", "a", "Replay it", "new cards"),
-        _action("next_card", "n", "Next card", "of the deck"),
+        _action("onward", "n", "Next card", "of the deck"),
         _action("play_on", "p", "Play on", "to a whole game"),
     )
     return Prompt(choices, "again", "That was the Situation's rally.")
@@ -81,4 +91,11 @@ def waiting(known: Snapshot) -> Prompt:
         return Prompt(wanted=f"{called(seat)} is thinking.")
     if seat in known.summary.free_seats:
         return Prompt(wanted=f"Nobody has taken seat {seat} yet.")
-    return Prompt(wanted=f"Waiting for {called(seat)}.")
+    summary = known.summary
+    may_claim = (
+        known.now.deadline and known.now.seats and summary.creator in summary.holders.values()
+    )
+    claim = _action(
+        "claim", "c", "Claim", "a timeout", "Win the match, once their clock has run out."
+    )
+    return Prompt((claim,) if may_claim else (), wanted=f"Waiting for {called(seat)}.")

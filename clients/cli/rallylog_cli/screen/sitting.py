@@ -35,6 +35,11 @@ class Snapshot(NamedTuple):
         return {seat: self.bots.get(seat, PERSON) for seat in seats}
 
     @property
+    def allows_help(self) -> bool:
+        """A tournament game has no hints, review or branches until it is over."""
+        return bool(self.now.result) or "tournament" not in self.summary.created.labels
+
+    @property
     def ends_situation(self) -> bool:
         is_first = self.now.rally and not any(view.rally for view in self.line[:-1])
         return bool(self.summary.created.situation and is_first and not self.now.result)

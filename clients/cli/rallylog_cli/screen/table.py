@@ -28,11 +28,11 @@ class TableScreen(ChoosingScreen):
         pass
 
     class Leave(Message):
-        """For another match, for the card after this one, or else for the menu."""
+        """For another match, for the next card or the event's next game, or else for the menu."""
 
-        def __init__(self, match: str = "", next_card: bool = False) -> None:
+        def __init__(self, match: str = "", onward: bool = False) -> None:
             super().__init__()
-            self.match, self.next_card = match, next_card
+            self.match, self.onward = match, onward
 
     def __init__(self, sitting: Sitting, ticket: Ticket) -> None:
         super().__init__()
@@ -49,6 +49,8 @@ class TableScreen(ChoosingScreen):
     def on_mount(self) -> None:
         self.sitting.start(lambda: self.post_message(self.Changed()))
         self._reconsider()
+        if self.known.summary.created.clock:
+            self.set_interval(0.5, self.redraw)
         if self.ticket.invites:
             self._start(self.do_invites())
         elif card := self.known.summary.created.situation:
@@ -90,7 +92,7 @@ class TableScreen(ChoosingScreen):
         if self._at is not None:
             return prompts.looking_back(known, self._at)
         if now.result:
-            return prompts.finished(now)
+            return prompts.finished(now, in_event=bool(self.ticket.event))
         if prompts.is_asked_to_undo(now):
             return prompts.undo_offer(now)
         if known.ends_situation and now.seats and not self.sitting.plays_on:
@@ -106,7 +108,7 @@ class TableScreen(ChoosingScreen):
         if self._is_shared:
             state = self.kit.game.seen_by(state, (self._seated,))
         has_invites = self.ticket.invites.keys() & known.summary.free_seats
-        self.tools = (*prompts.TOOLS, *[prompts.INVITES] * bool(has_invites))
+        self.tools = prompts.tools(known, bool(has_invites))
         offer = self._at is None and known.now.offer and not prompts.is_asked_to_undo(known.now)
         table = Table(
             self.kit,
@@ -190,6 +192,9 @@ class TableScreen(ChoosingScreen):
 
     async def do_decline(self) -> None:
         await self.do_accept(accept=False)
+
+    async def do_claim(self) -> None:
+        await self._send(lambda client: client.claim(self.ticket.match))
 
     async def do_resign(self) -> None:
         question = Ask("Resign?", "A resignation cannot be undone.", ("Play on", "Resign"))
@@ -282,8 +287,8 @@ class TableScreen(ChoosingScreen):
     async def _branch(self, step: int, luck: BranchLuck) -> None:
         self.post_message(self.Leave(await off_loop(self.sitting.branch, step, luck)))
 
-    async def do_next_card(self) -> None:
-        self.post_message(self.Leave(next_card=True))
+    async def do_onward(self) -> None:
+        self.post_message(self.Leave(onward=True))
 
     async def do_play_on(self) -> None:
         self.sitting.play_on()

@@ -1,18 +1,18 @@
 """Where the screen's matches are kept, and how new ones begin. Every method may block."""
 
-import socket
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from rallylog_arena import HouseBots
-from rallylog_cli.connecting import Where
+from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import as_usage
-from rallylog_client import Invite, NewMatch, Summary, Unavailable
+from rallylog_client import Invite, NewMatch, Summary
+from rallylog_client.values import first_open
 from rallylog_engine.bots import LEVELS
-from rallylog_wire import DEFAULT_ADDRESS, Address
+from rallylog_wire import Address
 
 PERSON, GUEST = "you", "guest"
 Lineup = Mapping[str, str]  # by seat: PERSON, GUEST or a bot's level
@@ -26,6 +26,7 @@ class Ticket(NamedTuple):
     match: str
     where: Where
     invites: Mapping[str, str] = {}  # by seat
+    event: Invite | None = None  # of the tournament that it is a game of
 
 
 class Venue:
@@ -51,16 +52,12 @@ class Venue:
         """Moves the server to where guests can find it, on the usual port if that is free."""
         host = "0.0.0.0" if on_network else "127.0.0.1"
         where, held = replace(self.where, insecure=True), ExitStack()
-        try:
-            usual = Address(host, Address.parse(DEFAULT_ADDRESS).port)
-            bound = held.enter_context(where.own_server(str(usual)))
-        except Unavailable:
-            bound = held.enter_context(where.own_server(f"{host}:0"))
+        bound = held.enter_context(where.own_server_for_guests(host))
         port = Address.parse(bound).port
         self._held.close()
         self._held = held
         self.client = held.enter_context(self.where.client(f"127.0.0.1:{port}"))
-        self.guests_address = f"{_this_machine() if on_network else host}:{port}"
+        self.guests_address = address_for_guests(bound)
 
     def start(
         self, game: str, settings: Mapping[str, str], lineup: Lineup, situation: str = ""
@@ -69,14 +66,19 @@ class Venue:
         HouseBots(self.client).seat(made, bots_of(lineup))
         return Ticket(made.match, self.where, self._invites(made, lineup))
 
-    def join(self, invite: Invite, insecure: bool) -> Ticket:
+    def ticket_for(self, invite: Invite, insecure: bool) -> Ticket:
         where = replace(self.where, insecure=insecure or self.where.insecure)
         if invite.address:
             where = replace(where, server=invite.address, store=None)
-        ticket = Ticket(invite.match, where)
-        with where.client(self.address_of(ticket)) as client:
-            client.join(invite)
-        return ticket
+        return Ticket(invite.match, where, event=invite if invite.is_for_event else None)
+
+    def join(self, ticket: Ticket, code: str) -> None:
+        with ticket.where.client(self.address_of(ticket)) as client:
+            client.join(Invite(ticket.match, code))
+
+    def next_game(self, ticket: Ticket, event: Invite) -> Summary | None:
+        with ticket.where.client(self.address_of(ticket)) as client:
+            return first_open(client.matches(invite=event.code))
 
     def earlier(self) -> list[Summary]:
         """Newest first. A shared server has other people's matches too, which are left out."""
@@ -107,11 +109,3 @@ def seating(lineup: Lineup) -> dict[str, Any]:
     """The SDK's `seats` and `undo`."""
     own = [seat for seat, player in lineup.items() if player == PERSON]
     return {"seats": own, "undo": "fair" if GUEST in lineup.values() else "free"}
-
-
-def _this_machine() -> str:
-    name = socket.gethostname()
-    with suppress(OSError):
-        if not Address(number := socket.gethostbyname(name), 0).is_loopback:
-            return number
-    return name

@@ -1,0 +1,5 @@
+"""Tournaments. `docs/tournaments.md` is the manual.
+
+`plan` reads the organiser's file, and `record` reads what has happened from the matches alone.
+`pairing` draws the next round, `runner` plays it, and `standings`, `site` and `proof` report.
+"""

@@ -1,0 +1,87 @@
+"""A tournament's matches on a server."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from rallylog_arena.bots import derived_key
+from rallylog_arena.tournaments.pairing import is_finished
+from rallylog_arena.tournaments.plan import Entrant, Plan
+from rallylog_arena.tournaments.record import Record
+from rallylog_client import Client, Invite, Reason, Refusal, Summary
+
+
+class Found(NamedTuple):
+    record: Record
+    unreadable: list[str]  # ids of damaged matches that have the event's label
+
+
+def find(client: Client, name: str, organiser: str) -> Found:
+    listed = list(client.matches(labels={"tournament": name}))
+    record = Record(name, organiser, [each for each in listed if isinstance(each, Summary)])
+    return Found(record, [each.match for each in listed if not isinstance(each, Summary)])
+
+
+def record_of(client: Client, plan: Plan) -> Record:
+    """Refuses a file that has changed in a way that the event cannot follow."""
+    record, unreadable = find(client, plan.name, plan.organiser or client.player)
+    if record.orphans:
+        damaged = f" These cannot be read: {', '.join(unreadable)}." if unreadable else ""
+        raise Refusal(
+            Reason.DAMAGED_LOG,
+            f"The first match of round {len(record.sheets) + 1}, which has that round's pairings, "
+            f"is not in the store.{damaged} Restore it from a backup.",
+        )
+    check_follows(plan, record)
+    return record
+
+
+def check_follows(plan: Plan, record: Record) -> None:
+    if record.sheets and (change := next(_forbidden_changes(plan, record), None)):
+        raise Refusal(
+            Reason.BAD_FILE,
+            f"{plan.name} has begun, and {change}. The file may only gain an entrant or "
+            "`withdrawn = true`. For a new event, change its `name`.",
+        )
+
+
+def _forbidden_changes(plan: Plan, record: Record) -> Iterator[str]:
+    begun, terms = record.as_plan(), asdict(plan.terms)
+    for name, was in asdict(begun.terms).items():
+        if name == "settings":
+            yield from (f"its `{n}` is {v}" for n, v in was.items() if terms[name].get(n) != v)
+        elif was != terms[name]:
+            yield f"its `{name}` is {'not set' if was is None else was}"
+    by_name = {entrant.name: entrant for entrant in plan.entrants}
+    for entrant in begun.entrants:
+        if entrant.name not in by_name:
+            yield f"{entrant.name} is no longer in the file"
+        elif by_name[entrant.name] != entrant:
+            yield f"{entrant.name} entered as `{entrant.player}`"
+    yield from (f"{name} has withdrawn" for name in sorted(begun.withdrawn - plan.withdrawn))
+    seeded = record.sheets[0].entered
+    if tuple(entrant for entrant in plan.entrants if entrant in seeded) != seeded:
+        yield f"its seeds are in the order {', '.join(entrant.name for entrant in seeded)}"
+
+
+def check_is_organiser(client: Client, plan: Plan) -> None:
+    if plan.organiser not in ("", client.player):
+        raise Refusal(
+            Reason.NOT_ARBITER,
+            "This needs the key of the file's `organiser`, and yours is another. Restore that "
+            "key, or take the `organiser` line out to run an event of your own.",
+        )
+
+
+def invite_code(organiser: Client, event: str, entrant: Entrant) -> str:
+    return derived_key(organiser.key, f"tournament/invite\n{event}\n{entrant.name}")[:32]
+
+
+def is_over(client: Client, invite: Invite) -> bool:
+    """As far as an entrant can tell: the organiser's file may still bring a newcomer."""
+    own = next((m for m in client.matches(invite=invite.code) if isinstance(m, Summary)), None)
+    if own is None or "tournament" not in own.created.labels:
+        return False
+    record = find(client, own.created.labels["tournament"], own.creator).record
+    return bool(record.sheets) and is_finished(record, record.as_plan())

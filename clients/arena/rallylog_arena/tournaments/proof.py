@@ -1,0 +1,195 @@
+"""The audit of a whole event: every log, and that the standings follow from them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rallylog_arena.tournaments import site
+from rallylog_arena.tournaments.finding import check_follows, find
+from rallylog_arena.tournaments.plan import Plan
+from rallylog_arena.tournaments.record import Record, Slot
+from rallylog_arena.tournaments.schedule import due
+from rallylog_arena.tournaments.standings import Standings, standings_of
+from rallylog_client import Client, Reason, Refusal, Summary
+from rallylog_engine.limits import MAX_ARCHIVE_BYTES
+from rallylog_engine.views import summary_of
+from rallylog_replay import Archive, Receipt
+from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
+from rallylog_replay.auditing import audit_with_log
+
+Receipts = Callable[[str], list[Receipt]]  # those that the user has kept of a match
+
+
+class Finding(Struct, frozen=True):
+    match: str | None
+    text: str
+
+
+class Proof(Struct, frozen=True):
+    ok: bool
+    tournament: str
+    organiser: str
+    matches: int
+    failures: list[Finding]
+    rulings: list[Finding]
+    notes: list[Finding]
+
+
+class _Checked(NamedTuple):
+    match: str
+    summary: Summary | None = None
+    failure: str = ""
+    rulings: tuple[str, ...] = ()
+
+
+def _check(job: tuple[str, bytes, list[Receipt]]) -> _Checked:
+    name, data, receipts = job
+    try:
+        verdict, log = audit_with_log(Archive(data, name), receipts)
+    except Refusal as refusal:
+        return _Checked(name, failure=refusal.message)
+    if log is None:
+        return _Checked(name, failure=f"Its audit fails at event {verdict.seq}. {verdict.reason}")
+    if log.now.id != name:
+        return _Checked(name, failure=f"It holds another match, {log.now.id}.")
+    is_copied = log.given_luck or any(
+        m.is_opening(m.event) and m.line.by not in (None, "*") for m in log
+    )
+    failure = "Its luck or its first taps were copied in, not played." if is_copied else ""
+    return _Checked(name, summary_of(log.now), failure, verdict.rulings)
+
+
+def prove_folder(
+    folder: Path, executor: Executor, receipts: Receipts, progress: Progress = no_progress
+) -> Proof:
+    published = site.read_published(folder)
+    paths = sorted((folder / site.ARCHIVES).glob("*.jsonl"))
+    jobs = ((path.stem, _read(path), receipts(path.stem)) for path in paths)
+    checked = list(in_order(executor, _check, jobs, progress, len(paths)))
+    record = Record(published.tournament, published.organiser, _summaries(checked))
+    failures = [*_bad_logs(checked), *_against_the_list(published, checked)]
+    if not failures:
+        failures += [Finding(m.match, "It is no game of this event.") for m in record.strays]
+        failures += _gaps(record, is_finished=published.finished)
+    if not failures:
+        failures += _against_the_standings(published, record, site.table_on_page(folder))
+    note = "Only the receipts of those who played could expose a folder that was forged whole."
+    return _proof(record, checked, failures, [Finding(None, note)])
+
+
+def prove_on_server(
+    client: Client,
+    plan: Plan,
+    executor: Executor,
+    receipts: Receipts,
+    progress: Progress = no_progress,
+) -> Proof:
+    listed, unreadable = find(client, plan.name, plan.organiser or client.player)
+    if not (listed.sheets or listed.orphans or unreadable):
+        raise Refusal(Reason.NO_MATCH, f"This store has no game of {plan.name} by that organiser.")
+    check_follows(plan, listed)
+    failures = [Finding(match, "Its log cannot be read.") for match in unreadable]
+    notes = [
+        Finding(m.match, "It has the event's label, but does not count.") for m in listed.strays
+    ]
+    matches = [game.match for game in listed.attempts.values()] + listed.orphans
+    live = [match for match in matches if not match.result]
+    notes += [Finding(match.match, "It is still in play, so it was not audited.") for match in live]
+
+    def jobs() -> Iterator[tuple[str, bytes, list[Receipt]]]:
+        for match in matches:
+            if match.result:
+                kept = [*receipts(match.match), Receipt(match.hash, match.seq)]
+                yield match.match, client.export(match.match), kept
+
+    checked = list(in_order(executor, _check, jobs(), progress, len(matches) - len(live)))
+    failures += _bad_logs(checked)
+    record = Record(listed.name, listed.organiser, [*_summaries(checked), *live])
+    failures += _gaps(listed, is_finished=False)
+    if not failures:
+        failures += _against_the_standings(standings_of(listed, plan), record, None)
+    if (owed := len(list(due(listed)))) and not failures:
+        notes.append(Finding(None, f"Games of the rounds so far that are still to start: {owed}."))
+    return _proof(record, checked, failures, notes)
+
+
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_ARCHIVE_BYTES + 1)
+
+
+def _summaries(checked: Iterable[_Checked]) -> list[Summary]:
+    return [each.summary for each in checked if each.summary]
+
+
+def _bad_logs(checked: Iterable[_Checked]) -> list[Finding]:
+    return [Finding(each.match, each.failure) for each in checked if each.failure]
+
+
+def _proof(
+    record: Record, checked: list[_Checked], failures: list[Finding], notes: list[Finding]
+) -> Proof:
+    rulings = [Finding(each.match, ruling) for each in checked for ruling in each.rulings]
+    return Proof(
+        not failures, record.name, record.organiser, len(checked), failures, rulings, notes
+    )
+
+
+def _against_the_list(published: Standings, checked: list[_Checked]) -> Iterator[Finding]:
+    games, found = {game.match: game for game in published.games}, {c.match: c for c in checked}
+    for match, game in games.items():
+        which = f"round {game.round}, game {game.game}, {game.south} v {game.north}"
+        if match not in found:
+            yield Finding(match, f"Its archive is missing: {which}.")
+        elif (summary := found[match].summary) and summary.hash != game.hash:
+            yield Finding(match, f"Its archive has changed since the standings were made: {which}.")
+    for match in found.keys() - games.keys():
+        yield Finding(match, "Its archive was added: the standings do not list it.")
+
+
+def _gaps(record: Record, is_finished: bool) -> Iterator[Finding]:
+    """Games that must have existed, since something that comes after them does."""
+    if record.orphans:
+        round = len(record.sheets) + 1
+        yield Finding(None, f"The first match of round {round}, with its pairings, is missing.")
+    missing: set[Slot] = set()
+    for slot in record.attempts:
+        missing.add(slot._replace(attempt=max(slot.attempt - 1, 1)))
+    for slot in due(record):
+        is_past = is_finished or slot.round < len(record.sheets)
+        if is_past and slot.attempt == 1:
+            missing.add(slot)
+    for slot in sorted(missing - record.attempts.keys()):
+        yield Finding(None, f"A match is missing: {record.describe(slot)}.")
+
+
+def _against_the_standings(
+    published: Standings, record: Record, on_page: list[list[str]] | None
+) -> Iterator[Finding]:
+    if not record.sheets:
+        yield Finding(None, "There is no game to make standings from.")
+        return
+    withdrawn = frozenset(row.name for row in published.standings if row.withdrawn)
+    right = standings_of(record, replace(record.as_plan(), withdrawn=withdrawn))
+    for said, game in zip(published.games, right.games, strict=False):
+        if said != game:
+            yield Finding(game.match, f"The standings misreport it. By its log: {game.result}.")
+    for row in right.standings:
+        if published.standings[row.rank - 1 : row.rank] != [row]:
+            yield Finding(
+                None, f"By the logs, place {row.rank} is {msgspec.json.encode(row).decode()}."
+            )
+    rest = ("format", "rounds", "pairings")
+    if len(published.standings) != len(right.standings) or any(
+        getattr(published, name) != getattr(right, name) for name in rest
+    ):
+        yield Finding(None, "The entrants or the pairings are not those of the logs.")
+    if published.finished and not right.finished:
+        yield Finding(None, "The event is said to be over, but by the logs a round is missing.")
+    if on_page not in (None, [[str(r.rank), r.name, str(r.points)] for r in right.standings]):
+        yield Finding(None, f"The table in {site.INDEX} is not the one that the logs give.")

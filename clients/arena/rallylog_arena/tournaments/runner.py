@@ -1,0 +1,251 @@
+"""Running a tournament. All that it must remember is in the matches, so it may be killed."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass
+from math import inf
+from multiprocessing.process import BaseProcess
+from typing import Protocol
+
+from rallylog_arena.bots import derived_key
+from rallylog_arena.tournaments import seats
+from rallylog_arena.tournaments.arbiter import Arbiter
+from rallylog_arena.tournaments.finding import (
+    check_follows,
+    check_is_organiser,
+    invite_code,
+    record_of,
+)
+from rallylog_arena.tournaments.pairing import next_sheet
+from rallylog_arena.tournaments.plan import Entrant, Plan
+from rallylog_arena.tournaments.record import Game, Record, Slot
+from rallylog_arena.tournaments.schedule import due, is_between_rounds
+from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
+from rallylog_engine import Setup
+from rallylog_engine.game import side_of
+
+_POLL_SECONDS = 0.1
+_OUTAGE_SECONDS = 2.0  # A look at one game that takes this long counts as an outage.
+
+
+class Reporter(Protocol):
+    def round_drawn(self, record: Record) -> None: ...
+
+    def game_waits(self, record: Record, game: Game) -> None: ...
+
+    def game_ended(self, record: Record, game: Game) -> None: ...
+
+    def outage(self, refusal: Unavailable | None) -> None:
+        """None when it is over."""
+
+
+@dataclass
+class Runner:
+    """`read_plan` is called before each round. `at_once` games between bots may be under way."""
+
+    client: Client
+    read_plan: Callable[[], Plan]
+    executor: Executor
+    connect: seats.Connect
+    reporter: Reporter
+    folder: str = "."  # of the entrants' modules
+    at_once: int = 8
+
+    def __post_init__(self) -> None:
+        self._impatient = self.client.with_patience(0)  # An outage must not go unnoticed.
+        self._arbiter = Arbiter(self._impatient)
+        self._open: dict[Slot, Game] = {}
+        self._jobs: dict[Slot, list[Future[None]]] = {}
+        self._processes: dict[Slot, list[BaseProcess]] = {}
+
+    def run(self, one_round: bool = False) -> Record:
+        """To the end of the event, or of one round. It waits for a server that goes away."""
+        self._load(self.client)
+        last_round = (
+            len(self._record.sheets) + is_between_rounds(self._record) if one_round else inf
+        )
+        try:
+            while True:
+                try:
+                    self._run_up_to(last_round)
+                except Unavailable as refusal:
+                    self.reporter.outage(refusal)
+                    self._load(self.client.with_patience(None))
+                    self.reporter.outage(None)
+                    time.sleep(_POLL_SECONDS)
+                else:
+                    return self._record
+        finally:
+            for slot in [*self._processes]:
+                self._clear(slot)
+
+    def _run_up_to(self, last_round: float) -> None:
+        is_fresh = True  # A ruling may come from elsewhere at any time.
+        while True:
+            while self._play():
+                is_fresh = False
+            can_draw = is_fresh or (
+                self._record.terms.format == "round-robin" and self._has_only_bots()
+            )
+            if can_draw and len(self._record.sheets) < last_round and self._draw_round():
+                continue
+            if is_fresh:
+                return
+            self._load(self._impatient)
+            is_fresh = True
+
+    def _load(self, client: Client) -> None:
+        plan = self.read_plan()
+        check_is_organiser(client, plan)
+        self._record = record_of(client, plan)
+        self._open = {game.slot: game for game in self._record.games() if not game.match.result}
+        for slot in self._jobs.keys() - self._open.keys():
+            self._clear(slot)
+        self._arbiter.forget()
+
+    def _has_only_bots(self) -> bool:
+        return all(entrant.is_bot for entrant in self._record.entrants)
+
+    def _draw_round(self) -> bool:
+        plan = self.read_plan()
+        if plan.name != self._record.name:
+            raise Refusal(Reason.BAD_FILE, "The file's `name` changed while its event was running.")
+        check_follows(plan, self._record)
+        if (sheet := next_sheet(self._record, plan)) is None:
+            return False
+        for entrant in sheet.entered:
+            if not (entrant.is_bot or entrant.is_guest):
+                seats.load_callable(entrant.player, self.folder)
+        self._record.add_sheet(sheet)
+        self.reporter.round_drawn(self._record)
+        return True
+
+    def _play(self) -> bool:
+        """Starts what can be started, and looks at what is under way. False if nothing is."""
+        self._create_due_games()
+        for game in self._open.values():
+            if game.slot not in self._jobs:
+                self._seat(game)
+        if not self._open:
+            return False
+        if jobs := [job for jobs in self._jobs.values() for job in jobs if not job.done()]:
+            wait(jobs, _POLL_SECONDS, FIRST_COMPLETED)
+        elif not all(map(self._is_between_bots, self._open)):
+            time.sleep(_POLL_SECONDS)
+        for slot in [*self._open]:
+            self._look_at(slot)
+        return True
+
+    def _entrants(self, slot: Slot) -> dict[str, Entrant]:
+        numbers = self._record.sides(slot) or ()
+        return {side: self._record.entrants[n] for side, n in zip("SN", numbers, strict=True)}
+
+    def _is_between_bots(self, slot: Slot) -> bool:
+        return all(entrant.is_bot for entrant in self._entrants(slot).values())
+
+    def _create_due_games(self) -> None:
+        """Anyone but a built-in bot has one game at a time."""
+        busy = {entrant for slot in self._open for entrant in self._entrants(slot).values()}
+        room, passed = self.at_once - sum(map(self._is_between_bots, self._open)), set()
+        for slot in list(due(self._record)):
+            if slot[:2] in passed:
+                continue
+            people = {entrant for entrant in self._entrants(slot).values() if not entrant.is_bot}
+            if people & busy or (not people and room <= 0):
+                passed.add(slot[:2])
+            else:
+                self._create(slot)
+                busy |= people
+                room -= not people
+
+    def _create(self, slot: Slot) -> None:
+        record, terms, entrants = self._record, self._record.terms, self._entrants(slot)
+        codes = {side: invite_code(self.client, record.name, e) for side, e in entrants.items()}
+        made = self._impatient.create(
+            terms.game,
+            terms.settings,
+            labels=record.labels(slot),
+            seats=[],
+            invites={s: codes[side_of(s)] for s in Setup.of(terms.game, terms.settings).seats},
+            undo="off",
+            clock=terms.clock,
+            seed=self._shared_luck(slot),
+            request_id=record.request_id(slot),
+        )
+        record.add(self._impatient.summary(made.match))
+        self._open[slot] = record.attempts[slot]
+
+    def _shared_luck(self, slot: Slot) -> str:
+        """Only where nobody could learn the cards from the first game of the pair."""
+        if not self._has_only_bots():
+            return ""
+        is_decider = slot.game > self._record.terms.games
+        pair = slot._replace(game=slot.game if is_decider or slot.game % 2 else slot.game - 1)
+        return derived_key(self.client.key, f"luck/{self._record.request_id(pair)}")
+
+    def _seat(self, game: Game) -> None:
+        slot, name = game.slot, self._record.name
+        own = {}
+        for side, entrant in self._entrants(slot).items():
+            if not entrant.is_guest:
+                key = derived_key(self.client.key, f"tournament/key\n{name}\n{entrant.name}")
+                invite = Invite(game.match.match, invite_code(self.client, name, entrant))
+                own[side] = seats.Seat(entrant.player, key, invite, derived_key(key, invite.match))
+        if self._is_between_bots(slot):
+            self._jobs[slot] = [self.executor.submit(seats.play_bots, self.connect, own)]
+            return
+        self._jobs[slot], self._processes[slot] = [], []
+        for side, seat in own.items():
+            if self._entrants(slot)[side].is_bot:
+                patient = self.client.with_key(seat.key).with_patience(None)
+                self._jobs[slot].append(_in_thread(seats.play_bot, patient, seat))
+            else:
+                self._processes[slot].append(seats.start_callable(self.connect, seat, self.folder))
+        if len(own) < 2:
+            self.reporter.game_waits(self._record, game)
+
+    def _look_at(self, slot: Slot) -> None:
+        jobs = self._jobs[slot]
+        if self._is_between_bots(slot) and not jobs[0].done():
+            return
+        if failure := next((job.exception() for job in jobs if job.done()), None):
+            self._clear(slot)  # so that it is seated again
+            if isinstance(failure, Refusal) and failure.reason is Reason.LOG_GONE:
+                raise Unavailable("The store has lost some taps.")
+            if not isinstance(failure, Unavailable):
+                raise failure
+            raise Unavailable(f"A bot cannot play. {failure.message}")
+        asked = time.monotonic()
+        self._record.add(self._impatient.summary(self._open[slot].match.match))
+        if time.monotonic() - asked > _OUTAGE_SECONDS:
+            self._arbiter.forget()
+        game = self._open[slot] = self._record.attempts[slot]
+        if game.match.result:
+            del self._open[slot]
+            self._clear(slot)
+            self.reporter.game_ended(self._record, game)
+        else:
+            self._arbiter.watch_over(self._record, game)
+
+    def _clear(self, slot: Slot) -> None:
+        self._jobs.pop(slot, None)
+        for process in self._processes.pop(slot, ()):
+            process.kill()
+            process.join()
+
+
+def _in_thread(work: Callable[..., None], *arguments: object) -> Future[None]:
+    """Not on the executor, where waiting for a person would hold up the games between bots."""
+    done: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            work(*arguments)
+            done.set_result(None)
+        except Exception as failure:
+            done.set_exception(failure)
+
+    threading.Thread(target=run, name="bot", daemon=True).start()
+    return done

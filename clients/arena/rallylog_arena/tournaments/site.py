@@ -1,0 +1,186 @@
+"""The event as a static site: standings, luck and skill, highlights, replay pages and archives."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from html.parser import HTMLParser
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from rallylog_arena.tournaments.plan import Plan
+from rallylog_arena.tournaments.record import Record
+from rallylog_arena.tournaments.scores import MEANINGS
+from rallylog_arena.tournaments.standings import Played, Standings, standings_of
+from rallylog_client import Client, Reason, Refusal
+from rallylog_engine import Setup
+from rallylog_engine.game import SIDES, side_of
+from rallylog_replay import Archive, BadFile, Receipt
+from rallylog_replay.analysis import review
+from rallylog_replay.analysis.figures import PlayedRally
+from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
+from rallylog_replay.analysis.reviewing import ReviewedStep
+from rallylog_replay.auditing import audit_with_log
+from rallylog_replay.page import Link, Replay, base_styles, render_page, step_link, words
+from rallylog_replay.text import read_text
+
+INDEX, STANDINGS, ARCHIVES, PAGES = "index.html", "standings.json", "archives", "matches"
+
+_HIGHLIGHTS = 10
+_SITE_FORMAT = 1
+
+Totals = defaultdict[str, float]
+Save = Callable[[Path, bytes], None]
+
+
+class _Reviewed(NamedTuple):
+    archive: bytes
+    page: bytes
+    totals: dict[str, Totals]  # by side
+    mistakes: list[ReviewedStep]
+    rallies: list[tuple[int, PlayedRally]]  # with their numbers
+
+
+def write_site(
+    client: Client,
+    record: Record,
+    plan: Plan,
+    folder: Path,
+    executor: Executor,
+    save: Save,
+    progress: Progress = no_progress,
+) -> Standings:
+    """Of the games that are over. It may be written again as the event goes on."""
+    over = [game.match for game in record.attempts.values() if game.match.result]
+    record = Record(record.name, record.organiser, over)
+    if not record.attempts:
+        raise Refusal(Reason.NO_MATCH, f"No game of {plan.name} has ended yet, or not its first.")
+    standings = standings_of(record, plan)
+    _check_is_free(folder, standings)
+    for name in (ARCHIVES, PAGES):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    games = standings.games
+    jobs = ((client.export(game.match), game.hash, plan.name) for game in games)
+    totals: dict[str, Totals] = {row.name: Totals(float) for row in standings.standings}
+    mistakes: list[tuple[Played, ReviewedStep]] = []
+    rallies: list[tuple[Played, int, PlayedRally]] = []
+    for found, game in zip(
+        in_order(executor, _review, jobs, progress, len(games)), games, strict=True
+    ):
+        save(folder / ARCHIVES / f"{game.match}.jsonl", found.archive)
+        save(folder / PAGES / f"{game.match}.html", found.page)
+        if game.counts:
+            _add(totals[game.south], found.totals["S"].items())
+            _add(totals[game.north], found.totals["N"].items())
+            mistakes += [(game, step) for step in found.mistakes]
+            rallies += [(game, *rally) for rally in found.rallies]
+    page = _template().render(
+        event=standings,
+        game=words.game_text(Setup.of(plan.terms.game, plan.terms.settings)),
+        totals=totals,
+        mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
+        rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],
+    )
+    published = {"site_format": _SITE_FORMAT, **msgspec.to_builtins(standings)}
+    save(folder / STANDINGS, msgspec.json.format(msgspec.json.encode(published)) + b"\n")
+    save(folder / INDEX, page.encode())
+    return standings
+
+
+def _check_is_free(folder: Path, event: Standings) -> None:
+    if (folder / STANDINGS).exists():
+        there = read_published(folder)
+        is_free = (there.tournament, there.organiser) == (event.tournament, event.organiser)
+    else:
+        is_free = not (folder / INDEX).exists()
+    if not is_free:
+        raise Refusal(Reason.BAD_FILE, f"{folder} already holds another site. Choose a new folder.")
+
+
+def _add(totals: Totals, figures: Iterable[tuple[str, float]]) -> None:
+    for name, figure in figures:
+        totals[name] += figure
+
+
+def _cost(step: ReviewedStep) -> float:
+    return step.decision.loss.game if step.decision and step.decision.grade else 0
+
+
+def _review(job: tuple[bytes, str, str]) -> _Reviewed:
+    data, hash, event = job
+    verdict, log = audit_with_log(Archive(data), [Receipt(hash)])
+    if log is None:
+        cause = f"Match {verdict.match} fails its audit at event {verdict.seq}. {verdict.reason}"
+        raise Refusal(Reason.DAMAGED_LOG, cause)
+    if log.last_hash != hash:
+        raise Refusal(Reason.STALE, f"Match {verdict.match} changed meanwhile. Run this again.")
+    with ThreadPoolExecutor(1) as inline:
+        found = review(log.now.setup.game, log.now.line, inline)
+    source, index = f"{ARCHIVES}/{log.now.id}.jsonl", Link(event, f"../{INDEX}")
+    page = render_page(Replay.of_log(log), verdict, found, source=source, index=index)
+    totals = {side: Totals(float, luck=found.luck_of(side)) for side in SIDES}
+    for name, seat in found.seats.items():
+        own = [*seat.grades.items(), ("decisions", seat.decisions), ("loss", seat.loss.game)]
+        _add(totals[side_of(name)], own)
+    worst = sorted(filter(_cost, found.steps), key=_cost, reverse=True)[:_HIGHLIGHTS]
+    longest = sorted(enumerate(found.figures.rallies, 1), key=lambda each: -each[1].shots)
+    return _Reviewed(data, page.encode(), totals, worst, longest[:_HIGHLIGHTS])
+
+
+def _template() -> Template:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(
+        base_styles=base_styles, step_link=step_link, words=words, meanings=MEANINGS
+    )
+    return templates.get_template(INDEX)
+
+
+def read_published(folder: Path) -> Standings:
+    path = folder / STANDINGS
+    if not path.is_file():
+        raise BadFile(str(folder), None, f"It has no {STANDINGS}. `tournament review` writes one.")
+    try:
+        fields = msgspec.json.decode(read_text(path.read_bytes(), str(path)))
+        if fields["site_format"] > _SITE_FORMAT:
+            cause = "It was written by a newer rallylog. Upgrade rallylog to open it."
+            raise BadFile(str(path), None, cause, Reason.NEWER_FORMAT)
+        return msgspec.convert(fields, Standings)
+    except (ValueError, LookupError, TypeError, RecursionError) as fault:
+        raise BadFile(
+            str(path), None, f"It is not as `tournament review` wrote it: {fault}"
+        ) from None
+
+
+class _TableReader(HTMLParser):
+    """The rank, name and points in each row of the standings."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells: list[str] = []
+        self._is_in_cell = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "td" and "data-audited" in dict(attrs):
+            self.cells.append("")
+            self._is_in_cell = True
+
+    def handle_endtag(self, tag: str) -> None:
+        self._is_in_cell &= tag != "td"
+
+    def handle_data(self, data: str) -> None:
+        if self._is_in_cell:
+            self.cells[-1] += data
+
+
+def table_on_page(folder: Path) -> list[list[str]]:
+    reader, path = _TableReader(), folder / INDEX
+    reader.feed(read_text(path.read_bytes(), str(path)) if path.is_file() else "")
+    return [reader.cells[start : start + 3] for start in range(0, len(reader.cells), 3)]

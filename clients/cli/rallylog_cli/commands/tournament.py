@@ -1,0 +1,280 @@
+"""`rallylog tournament …`."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import tomli_w
+import typer
+from rich.text import Text
+
+from rallylog_arena.tournaments import finding, proof, site
+from rallylog_arena.tournaments.plan import Plan, read_plan
+from rallylog_arena.tournaments.record import PLAY_AGAIN, Game, Record
+from rallylog_arena.tournaments.runner import Runner
+from rallylog_arena.tournaments.standings import Standings, played, standings_of
+from rallylog_cli import home, receipts, sources, terminal, words
+from rallylog_cli.connecting import Where, address_for_guests
+from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
+from rallylog_cli.saving import save
+from rallylog_cli.showing import JsonOption
+from rallylog_cli.standings import csv_rows, game_text, standings_lines
+from rallylog_cli.workers import Workers
+from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
+from rallylog_client.values import player_id
+from rallylog_engine.limits import MAX_CARD_BYTES
+
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The tournament's TOML file.")]
+
+_FAREWELL_SECONDS = 3  # for guests to read the last result, before the runner's own server stops
+
+
+def _plan(file: Path) -> Plan:
+    return read_plan(sources.read_bytes(str(file), MAX_CARD_BYTES), str(file))
+
+
+def init(file: FileArgument) -> None:
+    """Write a commented tournament file that runs as it is."""
+    if file.exists():
+        raise Refusal(Reason.BAD_FILE, f"{file} already exists. Choose a new name.")
+    key_file, name = home.folder() / "player.key", terminal.safe(file.stem).strip()[:80] or "event"
+    text = (
+        (files("rallylog_cli") / "tournament.toml")
+        .read_text("utf-8")
+        .format(
+            name=tomli_w.dumps({"x": name}).removeprefix("x = ").strip(),
+            organiser=player_id(home.player_key()),
+            key_file=terminal.safe(str(key_file)).replace("\n", " "),
+        )
+    )
+    save(file, text.encode())
+    terminal.say(
+        f"Wrote {file}. Run it: {terminal.command_line('tournament', 'run', file)}",
+        f"Keep {key_file} safe: only that key can resume the event or rule on its games.",
+    )
+
+
+def run(
+    file: FileArgument,
+    workers: Workers,
+    where: Where,
+    one_round: Annotated[
+        bool, typer.Option("--round", help="Only one round: that in progress, or else the next.")
+    ] = False,
+    listen: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="Without --server, where guests connect."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play the event, as its arbiter. Run it again at any time, and it goes on where it was."""
+    plan = _plan(file)
+    has_guests = any(entrant.is_guest for entrant in plan.entrants)
+    with _venue(where, listen, has_guests) as (client, address), workers.executor() as executor:
+        finding.check_is_organiser(client, plan)
+        reporter = _Reporter(client, address, where)
+        connect = partial(replace(where, store=None).client, client.address)
+        folder = str(file.resolve().parent)
+        runner = Runner(
+            client, partial(_plan, file), executor, connect, reporter, folder, 2 * workers.count
+        )
+        reporter.invite(plan)
+        record = runner.run(one_round)
+        _say_standings(standings_of(record, _plan(file)), as_json)
+        if reporter.has_waited and not where.address:
+            time.sleep(_FAREWELL_SECONDS)
+
+
+@contextmanager
+def _venue(where: Where, listen: str | None, has_guests: bool) -> Iterator[tuple[Client, str]]:
+    """The organiser's client, and the address for invites."""
+    if listen and where.address:
+        raise WrongUsage("Give --listen or --server, not both: a server has its own address.")
+    with ExitStack() as stack:
+        with as_usage():
+            if listen or (has_guests and not where.address):
+                own = (
+                    where.own_server(listen) if listen else where.own_server_for_guests("127.0.0.1")
+                )
+                bound = stack.enter_context(own)
+                near = bound.replace("0.0.0.0", "127.0.0.1").replace("[::]", "[::1]")
+                client, address = stack.enter_context(where.client(near)), address_for_guests(bound)
+            else:
+                client = stack.enter_context(where.connect())
+                address = client.address
+        yield client, address
+
+
+def _invites(client: Client, plan: Plan, address: str | None) -> dict[str, str]:
+    guests = [e for e in plan.entrants if e.is_guest and e.name not in plan.withdrawn]
+    return {
+        e.name: str(Invite("event", finding.invite_code(client, plan.name, e), address))
+        for e in guests
+    }
+
+
+class _Reporter:
+    def __init__(self, client: Client, address: str, where: Where) -> None:
+        self.has_waited = False
+        self._client, self._address = client, address
+        self._flags = ["--insecure"] * where.insecure
+        self._invited: set[str] = set()
+
+    def invite(self, plan: Plan) -> None:
+        for name, invite in _invites(self._client, plan, self._address).items():
+            if name not in self._invited:
+                self._invited.add(name)
+                terminal.tell(
+                    f"Invite for {name}: {terminal.command_line('join', invite, *self._flags)}"
+                )
+
+    def round_drawn(self, record: Record) -> None:
+        self.invite(record.as_plan())
+        terminal.tell(terminal.heading(f"Round {len(record.sheets)}"))
+
+    def game_waits(self, record: Record, game: Game) -> None:
+        self.has_waited = True
+        terminal.tell(terminal.faint(f"  {game_text(played(record, game))}"))
+
+    def game_ended(self, record: Record, game: Game) -> None:
+        receipts.keep(game.match)
+        terminal.tell(f"  {game_text(played(record, game))}")
+
+    def outage(self, refusal: Unavailable | None) -> None:
+        back = "The server is back. Everyone has a full clock."
+        terminal.tell(f"{refusal.message} Waiting for it." if refusal else back)
+
+
+def _say_standings(event: Standings, as_json: bool) -> None:
+    if as_json:
+        terminal.say_json(event)
+    else:
+        terminal.say(*standings_lines(event))
+
+
+def invites(file: FileArgument, where: Where, as_json: JsonOption = False) -> None:
+    """Print each guest's invite, which is good for the whole event."""
+    plan = _plan(file)
+    with where.connect() as client:
+        finding.check_is_organiser(client, plan)
+        found = _invites(client, plan, where.address)
+    if as_json:
+        terminal.say_json({"invites": found})
+    elif found:
+        terminal.say(*terminal.columns(found.items()))
+    else:
+        terminal.tell("The file has no guest: an entrant with neither `bot` nor `python`.")
+
+
+def standings(
+    file: FileArgument,
+    where: Where,
+    as_json: JsonOption = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each entrant.")] = False,
+) -> None:
+    """Compute the standings, even while the event runs."""
+    if as_json and as_csv:
+        raise WrongUsage("Give --json or --csv, not both.")
+    plan = _plan(file)
+    with where.connect() as client:
+        event = standings_of(finding.record_of(client, plan), plan)
+    if as_csv:
+        terminal.say_csv(csv_rows(event))
+    else:
+        _say_standings(event, as_json)
+
+
+def rematch(
+    file: FileArgument,
+    match: sources.MatchArgument,
+    where: Where,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="It goes into the log.")],
+) -> None:
+    """Make a game void, and have it played again."""
+    plan, match = _plan(file), sources.match_id(match)
+    if not reason.strip():
+        raise WrongUsage("--reason is empty.")
+    with where.connect() as client:
+        finding.check_is_organiser(client, plan)
+        record = finding.record_of(client, plan)
+        game = next((game for game in record.games() if game.match.match == match), None)
+        if game is None:
+            raise Refusal(Reason.NO_MATCH, f"{match} is no game that counts in {plan.name}.")
+        receipts.keep(client.rule(match, None, PLAY_AGAIN + reason))
+    again = terminal.command_line("tournament", "run", file, *where.flags())
+    terminal.say(
+        f"To be played again: {record.describe(game.slot)}. If the runner has stopped: {again}"
+    )
+
+
+def review(
+    file: FileArgument,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The site's folder.")
+    ],
+    workers: Workers,
+    where: Where,
+) -> None:
+    """Write the event as a static site.
+
+    It has the standings, luck and skill, highlights, and every game with its log.
+    """
+    plan = _plan(file)
+    with where.connect() as client, workers.executor() as executor:
+        record = finding.record_of(client, plan)
+        with terminal.progress("Reviewing") as progress:
+            event = site.write_site(client, record, plan, output, executor, save, progress)
+    terminal.say(f"Reviewed {words.counted(len(event.games), 'game')}. Open {output / site.INDEX}")
+
+
+def audit(
+    source: Annotated[
+        Path,
+        typer.Argument(metavar="DIR|FILE", help="A review's folder, or the tournament's file."),
+    ],
+    workers: Workers,
+    where: Where,
+    as_json: JsonOption = False,
+) -> None:
+    """Check every log, and that the standings follow from them."""
+    with workers.executor() as executor, terminal.progress("Auditing") as progress:
+        if source.is_dir():
+            found = proof.prove_folder(source, executor, receipts.kept, progress)
+        else:
+            plan = _plan(source)
+            with where.connect() as client:
+                found = proof.prove_on_server(client, plan, executor, receipts.kept, progress)
+    if as_json:
+        terminal.say_json(msgspec.to_builtins(found))
+    else:
+        terminal.say(*_proof_lines(found))
+    if not found.ok:
+        raise typer.Exit(REFUSED)
+
+
+def _proof_lines(found: proof.Proof) -> Iterator[Text]:
+    logs = words.counted(found.matches, "log")
+    verdict = ("ok.", "bold green") if found.ok else ("FAILED.", "bold red")
+    yield Text.assemble(
+        f"{found.tournament}: ", verdict, f" The standings follow from {logs}." * found.ok
+    )
+    for title, style, findings in (
+        ("Failure", "red", found.failures),
+        ("Ruling", "cyan", found.rulings),
+        ("Note", "yellow", found.notes),
+    ):
+        for each in findings:
+            yield Text.assemble(
+                (f"  {title}: ", style), f"{each.match}: " if each.match else "", each.text
+            )
+
+
+TOURNAMENT = {
+    command.__name__: command for command in (init, run, invites, standings, rematch, review, audit)
+}

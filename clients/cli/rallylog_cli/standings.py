@@ -1,0 +1,113 @@
+"""A tournament's standings, for people and for spreadsheets."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich.text import Text
+
+from rallylog_arena.tournaments.scores import MEANINGS
+from rallylog_arena.tournaments.standings import Meeting, Played, Row, Standings
+from rallylog_cli import terminal, words
+
+_MOST_IN_A_CROSS_TABLE = 16
+_SHORT = {
+    "head_to_head": "h2h",
+    "sonneborn_berger": "SB",
+    "difference": "diff",
+    "rounds_passed": "passed",
+}
+
+
+def standings_lines(event: Standings) -> Iterator[terminal.Line]:
+    ended = sum(game.counts and game.result is not None for game in event.games)
+    stage = "final" if event.finished else f"round {event.rounds}" if event.rounds else "not begun"
+    format, games = event.format.replace("-", " "), words.counted(ended, "game")
+    yield terminal.heading(f"{event.tournament}: {format}, {stage}, {games}")
+    yield from _table(event)
+    order = ", then ".join(f"{_SHORT.get(name, name)} ({MEANINGS[name]})" for name in event.order)
+    yield from map(terminal.faint, terminal.wrapped(f"Ranked by {order}, then seed."))
+    if test := event.sprt:
+        verdict = f"{test.accepted} is accepted" if test.accepted else "no verdict"
+        bounds = f"{test.lower:.2f} to {test.upper:.2f}"
+        pairs = words.counted(test.pairs, "pair")
+        yield f"SPRT: LLR {test.llr:.2f} ({bounds}) after {pairs}: {verdict}."
+    if event.format == "knockout":
+        for round, meetings in groupby(event.pairings, lambda meeting: meeting.round):
+            yield from ("", terminal.heading(f"Round {round}"))
+            yield from terminal.columns(map(_meeting, meetings), indent=2)
+    notable = [game for game in event.games if game.result is None or game.reason]
+    if notable:
+        yield from ("", terminal.heading("In play, or ruled on"))
+        yield from (f"  {game_text(game)}" for game in notable)
+
+
+def game_text(game: Played) -> str:
+    """It begins with the id, which `rule`, `watch` and `review` take."""
+    result = game.result or "in play"
+    outcome = game.winner + result[1:] if game.winner else result
+    score = "-".join(map(str, game.score))
+    text = f"{game.match}  {game.round}.{game.game}  {game.south} v {game.north} {score}, {outcome}"
+    return f"{text}. {game.reason}" if game.reason else text
+
+
+def _table(event: Standings) -> list[Text]:
+    rows, wins = event.standings, event.wins_against()
+    rivals = rows if event.format != "knockout" and len(rows) <= _MOST_IN_A_CROSS_TABLE else []
+
+    def cells(row: Row) -> list[terminal.Line]:
+        elo = (
+            [f"{row.elo.rating:+}", f"{row.elo.low:+} to {row.elo.high:+}"] if row.elo else ["", ""]
+        )
+        return [
+            str(row.rank),
+            row.name + " (withdrawn)" * row.withdrawn,
+            Text(str(row.points), "bold"),
+            f"{row.wins}-{row.losses}",
+            *map(str, row.tiebreaks.values()),
+            *elo,
+            *(
+                "x" if rival is row else str(wins.get((row.name, rival.name), "·"))
+                for rival in rivals
+            ),
+        ]
+
+    headings = ["", "entrant", "points", "W-L", *(_SHORT.get(n, n) for n in rows[0].tiebreaks)]
+    headings += ["Elo", "95%", *(str(rival.rank) for rival in rivals)]
+    table: list[list[terminal.Line]] = [[*map(terminal.faint, headings)], *map(cells, rows)]
+    return terminal.columns(table, right=[0, *range(2, len(headings))])
+
+
+def _meeting(meeting: Meeting) -> list[str]:
+    if len(meeting.entrants) == 1:
+        return [meeting.entrants[0], "bye", ""]
+    return [meeting.entrants[0], "-".join(map(str, meeting.wins)), meeting.entrants[1]]
+
+
+def csv_rows(event: Standings) -> Iterator[list[object]]:
+    tiebreaks = event.standings[0].tiebreaks
+    yield [
+        "rank",
+        "name",
+        "points",
+        "games",
+        "wins",
+        "losses",
+        *tiebreaks,
+        "elo",
+        "elo_low",
+        "elo_high",
+        "withdrawn",
+    ]
+    for row in event.standings:
+        elo = (row.elo.rating, row.elo.low, row.elo.high) if row.elo else (None,) * 3
+        yield [
+            row.rank,
+            row.name,
+            row.points,
+            row.games,
+            row.wins,
+            row.losses,
+            *row.tiebreaks.values(),
+            *elo,
+            row.withdrawn,
+        ]

@@ -1,0 +1,90 @@
+// A tournament entrant made from the .proto alone. It plays until you stop it.
+//
+//   npm install
+//   node bot.js event:CODE@HOST:PORT
+//
+// Set PLAYER_KEY to a long random text, and it keeps its seat if it is restarted in mid-game.
+
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import grpc from "@grpc/grpc-js";
+import { loadSync } from "@grpc/proto-loader";
+
+const [, code, address] = /^event:(.+)@(.+)$/.exec(process.argv[2] ?? "") ?? [];
+if (!code) {
+  console.error("Usage: node bot.js event:CODE@HOST:PORT");
+  process.exit(2);
+}
+
+const includeDirs = [fileURLToPath(new URL("../../proto", import.meta.url))];
+const proto = loadSync("rallylog/v1/match_service.proto", { includeDirs, enums: String, defaults: true });
+const { MatchService } = grpc.loadPackageDefinition(proto).rallylog.v1;
+const options = { "grpc.enable_http_proxy": 0, "grpc.max_reconnect_backoff_ms": 1000 };
+const service = new MatchService(address, grpc.credentials.createInsecure(), options);
+const metadata = new grpc.Metadata();
+metadata.set("authorization", `Bearer ${process.env.PLAYER_KEY ?? randomUUID()}`);
+
+// A refusal changed nothing. After any other failure, the same request is safe to send again.
+const isRefusal = (error) =>
+  error.code !== grpc.status.UNAVAILABLE && error.metadata?.get("grpc-status-details-bin").length > 0;
+
+async function call(method, request) {
+  for (;;) {
+    try {
+      return await new Promise((resolve, reject) =>
+        service[method](request, metadata, (error, reply) => (error ? reject(error) : resolve(reply))),
+      );
+    } catch (error) {
+      if (isRefusal(error)) throw error;
+      await sleep(250);
+    }
+  }
+}
+
+function choose(view) {
+  const faults = view.aims.filter((aim) => aim.color === "COLOR_GRAY").map((aim) => aim.tap);
+  const sound = view.legal.filter((tap) => !faults.includes(tap));
+  const taps = sound.length ? sound : view.legal;
+  return taps[Math.floor(Math.random() * taps.length)];
+}
+
+async function nextMatch() {
+  for (let pageToken = ""; ; ) {
+    const page = await call("listMatches", { invite: code, pageToken });
+    const open = page.matches.find((match) => match.status !== "STATUS_OVER");
+    if (open) return open.created;
+    pageToken = page.nextPageToken;
+    if (!pageToken) await sleep(500);
+  }
+}
+
+async function play(matchId) {
+  const detail = "DETAIL_TURN";
+  for (;;) {
+    const { view: now } = await call("getView", { matchId, detail });
+    const updates = service.watch({ matchId, after: { seq: now.seq, hash: now.hash }, detail }, metadata);
+    updates.on("error", () => {}); // Cancelling it is reported as one.
+    try {
+      for await (const { view, latest } of updates) {
+        if (view.result) return view.result;
+        if (!latest || !view.seats.includes(view.next)) continue;
+        const seen = { seq: view.seq, hash: view.hash };
+        await call("tap", { requestId: randomUUID(), matchId, seen, tap: choose(view), detail });
+      }
+    } catch (error) {
+      // The server is away, or the match moved on: look again.
+      if (error.code === undefined) throw error;
+      await sleep(250);
+    } finally {
+      updates.cancel();
+    }
+  }
+}
+
+for (;;) {
+  const { matchId, labels } = await nextMatch();
+  await call("joinMatch", { requestId: randomUUID(), matchId, code });
+  const { winner } = await play(matchId);
+  console.log(JSON.stringify({ round: labels.round, south: labels.south, north: labels.north, winner }));
+}

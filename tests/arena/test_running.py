@@ -1,0 +1,282 @@
+import csv
+import json
+import subprocess
+import threading
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from rallylog_arena.tournaments import arbiter
+from rallylog_arena.tournaments.pairing import next_sheet
+from rallylog_arena.tournaments.plan import read_plan
+from rallylog_arena.tournaments.record import Game, Record, Slot
+from rallylog_client import Client, Invite
+from tests.arena.events import KEY, toml, write
+from tests.support.command import finish
+from tests.support.processes import ServerProcess
+from tests.support.waiting import DEADLINE_SECONDS, until
+
+THREE = {"Ann": "casual", "Bo": "random", "Cy": "casual"}
+ONE = ("--workers", 1)
+
+
+def run(user, *options):
+    return user.json("tournament", "run", "open.toml", *ONE, *options)
+
+
+def standings(user, *options):
+    return user.json("tournament", "standings", "open.toml", *options)
+
+
+def invite_of(user, name, *options):
+    return user.json("tournament", "invites", "open.toml", *options)["invites"][name]
+
+
+def test_the_file_that_init_writes_runs_as_it_is(me, rival):
+    assert str(me.home / "player.key") in me("tournament", "init", "open.toml").out
+    assert "already exists" in me.refused("tournament", "init", "open.toml")
+    assert "organiser" in rival.refused("tournament", "run", "open.toml")
+    event = me.json("tournament", "run", "open.toml", "--workers", 2)
+    assert event["finished"]
+    assert len(event["games"]) == 6
+    assert standings(rival, "--store", f"sqlite:///{me.home}/matches.db") == event
+    assert run(me) == event
+
+
+def test_bots_share_the_luck_of_a_pair_and_nobody_else_does(me):
+    def seeds():
+        logs = (me("log", game["match"], "--json").lines for game in run(me)["games"])
+        return [log[-1]["seed"] for log in logs]
+
+    write(me, {"Ann": "casual", "Bo": "casual"}, games=4)
+    a, b, c, d = seeds()
+    assert a == b != c == d
+    Path("first.py").write_text("def choose(view):\n    print('mine')\n    return view.legal[0]\n")
+    write(me, {"Ann": "casual", "Bo": {"python": "first:choose"}}, name="Other")
+    assert len(set(seeds())) == 2
+
+
+def test_one_round_at_a_time_with_a_field_that_changes(me):
+    write(me, THREE)
+    assert (run(me, "--round")["rounds"], run(me, "--round")["rounds"]) == (1, 2)
+    write(me, THREE | {"Bo": {"bot": "random", "withdrawn": True}, "Di": "random"})
+    event = run(me)
+    late = {
+        name
+        for game in event["games"]
+        if game["round"] > 2
+        for name in (game["south"], game["north"])
+    }
+    assert late == {"Ann", "Cy", "Di"}
+    assert "Bo (withdrawn)" in me("tournament", "standings", "open.toml").out
+
+
+@pytest.mark.parametrize(
+    ("entrants", "fields", "cause"),
+    [
+        (THREE, {"games": 4}, "its `games` is 2"),
+        (THREE, {"settings": {"points": 2}}, "its `points` is 1"),
+        (THREE, {"game": "pickleball"}, "its `game` is dice-tennis"),
+        (THREE | {"Bo": "strong"}, {}, "Bo entered as `random`"),
+        ({"Ann": "casual", "Bo": "random"}, {}, "Cy is no longer in the file"),
+        (dict(reversed(THREE.items())), {}, "order Ann, Bo, Cy"),
+    ],
+)
+def test_any_other_change_is_refused(me, entrants, fields, cause):
+    write(me, THREE)
+    run(me, "--round")
+    write(me, entrants, **fields)
+    assert cause in me.refused("tournament", "run", "open.toml")
+
+
+def test_only_the_organisers_own_games_count(me, rival, server):
+    at = ("--server", server)
+    write(me, THREE)
+    event = run(me, *at)
+    match = event["games"][0]["match"]
+    me("export", match, "-o", "copy.rally", *at)
+    me("import", "copy.rally", *at)
+    with Client(server, KEY) as organiser, Client(server) as stranger:
+        real = organiser.summary(match)
+        labels = real.created.labels
+        organiser.resign(organiser.branch(match, at=0, labels=labels).view)
+        for client, request in ((organiser, ""), (stranger, real.request)):
+            made = client.create("dice-tennis", {"points": 1}, labels=labels, request_id=request)
+            client.resign(made.view)
+    assert standings(me, *at) == event
+    proof = me.json("tournament", "audit", "open.toml", *ONE, *at)
+    assert (proof["ok"], len(proof["notes"])) == (True, 4)
+
+
+def test_the_organiser_overrules_and_has_a_game_played_again(me):
+    write(me, THREE)
+    first, second, *_ = run(me)["games"]
+    side, loser = (
+        ("N", first["north"]) if first["winner"] == first["south"] else ("S", first["south"])
+    )
+    me("rule", first["match"], "--winner", side, "--reason", "Marked dice.")
+    me("tournament", "rematch", "open.toml", second["match"], "--reason", "Wrong table.")
+    assert not standings(me)["finished"]
+    event = run(me)
+    assert event["games"][0]["winner"] == loser
+    assert [game["counts"] for game in event["games"]] == [True, False, *[True] * 5]
+    assert sum(row["points"] for row in event["standings"]) == 6
+    rulings = me.json("tournament", "audit", "open.toml", *ONE)["rulings"]
+    assert {ruling["match"] for ruling in rulings} == {first["match"], second["match"]}
+
+
+@pytest.mark.parametrize(
+    "body", ["raise ValueError", "__import__('time').sleep(999)", "return 'nonsense'"]
+)
+def test_an_entrant_that_crashes_or_hangs_loses_on_time(me, body):
+    Path("broken.py").write_text(f"def choose(view):\n    {body}\n")
+    write(me, {"Ann": "casual", "Bo": {"python": "broken:choose"}}, games=1, clock=0.2)
+    (game,) = run(me)["games"]
+    assert (game["winner"], game["result"]) == ("Ann", "S wins by timeout")
+
+
+def test_a_callable_that_cannot_be_loaded_stops_the_event_before_it_begins(me):
+    write(me, {"Ann": "casual", "Bo": {"python": "nowhere:choose"}})
+    assert "nowhere:choose cannot be loaded" in me.refused("tournament", "run", "open.toml", *ONE)
+    assert standings(me)["games"] == []
+
+
+def test_one_who_does_not_come_loses_and_if_neither_does_neither_scores(me, server):
+    write(me, {"Ann": "casual", "Bo": {}, "Cy": {}}, games=1, allowance=0.1)
+    rows = run(me, "--server", server)["standings"]
+    assert [(row["name"], row["points"], row["elo"]) for row in rows] == [
+        ("Ann", 2, None),
+        ("Bo", 0, None),
+        ("Cy", 0, None),
+    ]
+
+
+def test_sprt_stops_once_the_result_is_clear(me):
+    write(me, {"Ann": "casual", "Bo": "random"}, games=2000, sprt={"elo1": 150})
+    event = run(me)
+    assert (event["finished"], event["sprt"]["accepted"]) == (True, "elo1")
+    assert len(event["games"]) <= 2 * event["sprt"]["pairs"] + 4
+
+
+def test_the_csv_is_safe_in_a_spreadsheet(me):
+    write(me, {"=1+1": "casual", 'Bo, "the" best': "random"})
+    run(me)
+    rows = csv.DictReader(me("tournament", "standings", "open.toml", "--csv").out.splitlines())
+    assert {row["name"] for row in rows} == {"'=1+1", 'Bo, "the" best'}
+
+
+def test_a_person_has_one_game_at_a_time_and_both_seats_of_a_side(me, rival, server):
+    at, settings = ("--server", server), {"points": 1, "format": "doubles"}
+    write(me, {"Ann": {}, "Bo": "casual"}, game="pickleball", settings=settings)
+    invite = invite_of(me, "Ann", *at)
+    assert "No game is waiting" in rival("join", invite).out
+    runner = me.start("tournament", "run", "open.toml", *ONE, *at)
+    for number, seats in ((1, "S1 S2"), (2, "N1 N2")):
+        until(lambda: "No game" not in rival("join", invite).out)
+        shown = rival("join", invite).out
+        assert f"round 1 · game {number}" in shown
+        assert f"you hold {seats}" in shown
+        assert "Clock: 60 s a tap." in shown
+        assert len(standings(me, *at)["games"]) == number
+        rival("resign", rival.json("join", invite)["match"], *at)
+    assert finish(runner).status == 0
+
+
+def test_a_bot_in_javascript_and_a_built_in_one_play_an_event_on_their_invites(
+    me, rival, server, pytestconfig
+):
+    write(me, {"Node": {}, "Far": {}, "Near": "casual"}, game="pickleball", games=1)
+    runner = me.start("tournament", "run", "open.toml", *ONE, "--json", "--server", server)
+    node_invite, far_invite = (runner.stderr.readline().split()[-1] for _ in "12")
+    script = pytestconfig.rootpath / "examples/javascript/bot.js"
+    far = rival.start("bot", far_invite, "--level", "casual")
+    with subprocess.Popen(["node", script, node_invite], stdout=subprocess.PIPE, text=True) as node:
+        try:
+            said = [json.loads(node.stdout.readline()) for _ in "12"]
+            event = json.loads(finish(runner).out)
+        finally:
+            node.kill()
+    assert "The tournament is over." in finish(far).err
+    assert all("Node" in (game["south"], game["north"]) for game in said)
+    assert [game["result"] in ("S wins", "N wins") for game in event["games"]] == [True] * 3
+
+
+def test_without_a_server_the_runner_serves_its_guests_itself(me):
+    write(me, {"Ann": {}, "Bo": "casual"}, games=1)
+    runner = me.start("tournament", "run", "open.toml", *ONE, "--listen", "127.0.0.1:0")
+    invite = Invite.parse(runner.stderr.readline().split()[-1])
+    with Client(invite.address) as ann:
+        ann.resign(ann.next_match(invite).match)
+    assert "Ann v Bo 0-0, Bo wins by resignation" in finish(runner).err
+
+
+def test_eight_entrants_with_the_runner_and_the_server_killed_along_the_way(me, store_url):
+    bots = {f"Bot {number}": ("casual", "random")[number % 2] for number in range(6)}
+    write(me, {"Remote": {}, **bots, "Absent": {}}, games=1, allowance=3)
+    with ServerProcess(store_url) as server, Client(server.address, patience=None) as remote:
+        at = ("--server", server.address)
+        invite, may_go_on = Invite.parse(invite_of(me, "Remote", *at)), threading.Semaphore(0)
+        stuck = threading.Semaphore(0)
+
+        def enter():
+            for number in range(7):
+                view = remote.next_match(invite)
+                if number in (2, 4):
+                    stuck.release()
+                    may_go_on.acquire()
+                remote.play(view, lambda view: view.legal[0])
+
+        threading.Thread(target=enter, daemon=True).start()
+        command = ("tournament", "run", "open.toml", "--workers", 2, *at)
+        runner = me.start(*command)
+        assert stuck.acquire(timeout=DEADLINE_SECONDS)
+        runner.kill()
+        finish(runner)
+        may_go_on.release()
+        runner = me.start(*command)
+        assert stuck.acquire(timeout=DEADLINE_SECONDS)
+        server.restart()
+        may_go_on.release()
+        ran = finish(runner)
+        assert ran.status == 0, ran.err
+        assert "The server is back." in ran.err
+
+        event = standings(me, *at)
+        assert event["finished"]
+        assert len(me("list", "--json", *at).lines) == 28
+        assert set(
+            Counter(frozenset((g["south"], g["north"])) for g in event["games"]).values()
+        ) == {1}
+        assert [row["games"] for row in event["standings"]] == [7] * 8
+        for game in event["games"]:
+            assert ("by" in game["result"]) == ("Absent" in (game["south"], game["north"]))
+        assert me.json("tournament", "audit", "open.toml", *ONE, *at)["ok"]
+        me("tournament", "review", "open.toml", "-o", "site", *ONE, *at)
+    assert me.json("tournament", "audit", "site", *ONE)["matches"] == 28
+
+
+def test_after_an_outage_the_runner_allows_a_full_clock(monkeypatch, address):
+    now = [0.0]
+    monkeypatch.setattr(arbiter, "monotonic", lambda: now[0])
+    record = Record("Open", "")
+    record.add_sheet(next_sheet(record, read_plan(toml({"Ann": {}, "Bo": {}}, clock=60), "f")))
+    with Client(address) as organiser:
+        made = organiser.create("dice-tennis", seats=[], clock=0.001)  # late at once, by the server
+        for seat, invite in made.invites.items():
+            organiser.with_key(seat * 20).join(invite)
+        game, judge = (
+            Game(Slot(1, 1, 1), 0, 1, organiser.summary(made.match)),
+            arbiter.Arbiter(organiser),
+        )
+        for now[0], is_outage, is_over in (
+            (0, 0, 0),
+            (59, 0, 0),
+            (500, 1, 0),
+            (559, 0, 0),
+            (561, 0, 1),
+        ):
+            if is_outage:
+                judge.forget()
+            judge.watch_over(record, game)
+            assert bool(organiser.view(made.match).result) == is_over

@@ -1,0 +1,31 @@
+from tests.support.waiting import until
+
+
+def test_a_timeout_is_claimed_by_the_other_side(me, rival, server):
+    at = ("--server", server)
+    new = me.json("new", "pickleball", "--seat", "N", "--clock", "0.001", *at)
+    assert "starts when every seat is taken" in me.refused("claim", new["match"], *at)
+    assert rival.json("join", new["invites"]["S"])["deadline"]
+    until(lambda: "S is out of time" in me("show", new["match"], *at).out)
+    assert "North wins the match by timeout." in me("claim", new["match"], *at).out
+    me("export", new["match"], "-o", "late.rally", *at)
+    assert me.json("show", "late.rally")["winner"] == "N"
+
+
+def test_a_claim_that_comes_too_soon_says_how_long_is_left(me):
+    match = me.new("dice-tennis", "--clock", 3600)
+    assert "still has 3" in me.refused("claim", match)
+    assert "has no clock" in me.refused("claim", me.new("dice-tennis"))
+    assert "A clock is" in me.refused("new", "dice-tennis", "--clock", 0)
+
+
+def test_the_arbiter_rules_and_the_log_and_the_audit_show_it(me):
+    match = me.new("pickleball", "--seat", "none")
+    me.refused("rule", match, "--reason", "Why?", status=2)
+    assert me.json("rule", match, "--winner", "n", "--reason", "Rain.")["winner"] == "N"
+    assert (
+        "The match is void by ruling. Hail." in me("rule", match, "--void", "--reason", "Hail.").out
+    )
+    assert "ruling: North wins. Rain." in me("log", match).out
+    assert len(me.json("audit", match)["rulings"]) == 2
+    assert "has none" in me.refused("rule", me.new("pickleball"), "--void", "--reason", "No.")
