@@ -21,6 +21,7 @@ bot = "casual"
     [
         FILE.encode("utf-8-sig"),
         FILE.encode("utf-16"),
+        FILE.replace("é", "e\u0301"),
         FILE.encode("cp1252"),
         FILE.replace("\n", "\r\n\r\n"),
         FILE.replace("swiss", " Swiss").replace("game", "Game").replace("casual", "CASUAL"),

@@ -152,6 +152,14 @@ def test_one_who_does_not_come_loses_and_if_neither_does_neither_scores(me, serv
     ]
 
 
+def test_a_game_that_fills_its_log_is_void(me, monkeypatch):
+    for module in ("rallylog_engine.commands", "rallylog_arena.tournaments.arbiter"):
+        monkeypatch.setattr(f"{module}.MAX_EVENTS", 40)
+    write(me, {"Ann": "casual", "Bo": "casual"}, games=1, settings={"points": 99})
+    (game,) = run(me)["games"]
+    assert (game["result"], game["reason"]) == ("void", "It reached the limit of 40 events.")
+
+
 def test_sprt_stops_once_the_result_is_clear(me):
     write(me, {"Ann": "casual", "Bo": "random"}, games=2000, sprt={"elo1": 150})
     event = run(me)

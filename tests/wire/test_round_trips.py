@@ -80,8 +80,13 @@ def test_every_kind_of_event():
         desk.do("ann", "undo")
         desk.do("bob", "answer_offer", accept)
     desk.do("bob", "resign")
-    assert {type(match.event.body) for match in desk.log} == set(get_args(Body))
+    timed = Desk.of_mode("dice tennis", holders={"S": "cy", "N": "bob"}, clock=1.5)
+    timed.wait(2)
+    for command in (("claim",), ("rule", "S", "Too strict."), ("rule", None, "Rain.")):
+        timed.do("ann", *command)
+    assert {type(match.event.body) for match in (*desk.log, *timed.log)} == set(get_args(Body))
     check_log(desk.log)
+    check_log(timed.log)
 
 
 def test_an_event_of_a_later_release_is_refused_and_not_skipped():

@@ -49,7 +49,7 @@ def render_page(
     graded = [step for step in reviewed if step.decision and step.decision.grade]
     graded.sort(key=lambda step: -step.decision.loss.game if step.decision else 0)
     return (
-        _templates()
+        templates_of("rallylog_replay.page")
         .get_template("page.html")
         .render(
             replay=replay,
@@ -75,9 +75,10 @@ def render_page(
 
 
 @cache
-def _templates() -> Environment:
+def templates_of(package: str) -> Environment:
+    """Escaping, strict, and with the pages' own words and links."""
     templates = Environment(
-        loader=PackageLoader(__package__),
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -38,12 +38,22 @@ def tap_of(level, position):
     return getattr(STRATEGY, level)(position.state, Random(0))
 
 
-@pytest.mark.parametrize("name", SETTINGS)
-@pytest.mark.parametrize(("south", "north"), [("strong", "random"), ("quick", "casual")])
+@pytest.mark.parametrize(
+    ("name", "south", "north"),
+    [(name, "strong", "random") for name in SETTINGS]
+    + [(name, "quick", "casual") for name in SETTINGS if name != "low cards"],
+)
 def test_a_game_is_played_to_its_end(name, south, north):
     setup = Setup.of("pickleball", SETTINGS[name] | {"points": "1"})
     *_, last = steps_of(setup, south, north, name)
     assert last.state.winner
+
+
+def test_with_only_low_cards_sound_receivers_keep_the_server_from_scoring():
+    """A server can get no nearer than 4 to a dinked return, and no total is above 3."""
+    setup = Setup.of("pickleball", SETTINGS["low cards"])
+    ends = [step.state for step in steps_of(setup, "quick", "casual", "low") if step.state.rally]
+    assert [end.rally.winner for end in ends[:10]] == ["N", "S"] * 5
 
 
 @pytest.mark.parametrize("name", built_in_cards())

@@ -3,9 +3,11 @@
 from time import monotonic
 
 from rallylog_arena.tournaments.record import NO_SHOW, Game, Record
-from rallylog_client import Client, Reason, Refusal
+from rallylog_client import Client, Detail, Reason, Refusal
 from rallylog_engine.game import other_side, side_of
+from rallylog_engine.limits import MAX_EVENTS
 
+_LONGEST_COMMAND = 3  # events: a tap and the draws that it calls up
 _TOO_LATE = (Reason.STALE, Reason.MATCH_OVER, Reason.NO_TIMEOUT, Reason.NOT_ARBITER)
 
 
@@ -38,6 +40,13 @@ class Arbiter:
             except Refusal as refusal:
                 if refusal.reason not in _TOO_LATE:
                     raise
+
+    def ends_if_full(self, game: Game) -> bool:
+        """Under some settings no server can ever score."""
+        view = self._client.view(game.match.match, detail=Detail.RECEIPT)
+        if is_full := view.seq >= MAX_EVENTS - _LONGEST_COMMAND:
+            self._client.rule(view, None, f"It reached the limit of {MAX_EVENTS:,} events.")
+        return is_full
 
     def _claim(self, record: Record, game: Game) -> None:
         view = self._client.view(game.match.match)

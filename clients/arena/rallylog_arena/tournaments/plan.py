@@ -1,6 +1,7 @@
 """The organiser's file."""
 
 import re
+import unicodedata
 from typing import Any, Literal
 
 import msgspec
@@ -96,7 +97,8 @@ def _text(place: str, value: object, limit: int = _LONGEST_NAME) -> str:
     if not isinstance(value, str) or not value.strip():
         raise BadSetting(place, f'`{field}` needs some text in quotes: {field} = "…".')
     try:
-        return one_line(f"`{field}`", value, limit)
+        # Or a name would be another entrant's once an editor has saved its accents apart.
+        return one_line(f"`{field}`", unicodedata.normalize("NFC", value), limit)
     except Refusal as refusal:
         raise BadSetting(place, refusal.message) from None
 

@@ -214,9 +214,10 @@ class Runner:
             self._clear(slot)  # so that it is seated again
             if isinstance(failure, Refusal) and failure.reason is Reason.LOG_GONE:
                 raise Unavailable("The store has lost some taps.")
-            if not isinstance(failure, Unavailable):
+            if isinstance(failure, Unavailable):
+                raise Unavailable(f"A bot cannot play. {failure.message}")
+            if not (isinstance(failure, Refusal) and self._arbiter.ends_if_full(self._open[slot])):
                 raise failure
-            raise Unavailable(f"A bot cannot play. {failure.message}")
         asked = time.monotonic()
         self._record.add(self._impatient.summary(self._open[slot].match.match))
         if time.monotonic() - asked > _OUTAGE_SECONDS:

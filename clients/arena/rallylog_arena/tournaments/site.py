@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.record import Record
@@ -23,7 +22,8 @@ from rallylog_replay.analysis.figures import PlayedRally
 from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
 from rallylog_replay.analysis.reviewing import ReviewedStep
 from rallylog_replay.auditing import audit_with_log
-from rallylog_replay.page import Link, Replay, base_styles, render_page, step_link, words
+from rallylog_replay.page import Link, Replay, render_page, words
+from rallylog_replay.page.rendering import templates_of
 from rallylog_replay.text import read_text
 
 INDEX, STANDINGS, ARCHIVES, PAGES = "index.html", "standings.json", "archives", "matches"
@@ -76,12 +76,17 @@ def write_site(
             _add(totals[game.north], found.totals["N"].items())
             mistakes += [(game, step) for step in found.mistakes]
             rallies += [(game, *rally) for rally in found.rallies]
-    page = _template().render(
-        event=standings,
-        game=words.game_text(Setup.of(plan.terms.game, plan.terms.settings)),
-        totals=totals,
-        mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
-        rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],
+    page = (
+        templates_of("rallylog_arena.tournaments")
+        .get_template(INDEX)
+        .render(
+            meanings=MEANINGS,
+            event=standings,
+            game=words.game_text(Setup.of(plan.terms.game, plan.terms.settings)),
+            totals=totals,
+            mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
+            rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],
+        )
     )
     published = {"site_format": _SITE_FORMAT, **msgspec.to_builtins(standings)}
     save(folder / STANDINGS, msgspec.json.format(msgspec.json.encode(published)) + b"\n")
@@ -127,20 +132,6 @@ def _review(job: tuple[bytes, str, str]) -> _Reviewed:
     worst = sorted(filter(_cost, found.steps), key=_cost, reverse=True)[:_HIGHLIGHTS]
     longest = sorted(enumerate(found.figures.rallies, 1), key=lambda each: -each[1].shots)
     return _Reviewed(data, page.encode(), totals, worst, longest[:_HIGHLIGHTS])
-
-
-def _template() -> Template:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals.update(
-        base_styles=base_styles, step_link=step_link, words=words, meanings=MEANINGS
-    )
-    return templates.get_template(INDEX)
 
 
 def read_published(folder: Path) -> Standings:

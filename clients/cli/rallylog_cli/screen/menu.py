@@ -98,12 +98,14 @@ class MenuScreen(ChoosingScreen):
             first_button = next(each.name for each in self.prompt.choices if each.action)
             self.point_at(self._current(rows[at]) if at < len(rows) else first_button)
             return
-        await super().press_arrow(arrow)
-        if (moved := self.prompt.named(self.cursor)) and choice and moved is not choice:
-            if not (choice.draft and moved.draft and moved.draft[0] == choice.draft[0]):
-                self.point_at(moved.name if moved.action and choice.action else choice.name)
-            elif moved.draft[0].options:
-                self._set(*moved.draft)
+        if choice is None:
+            return
+        row = choice.draft and choice.draft[0]
+        beside = [each for each in self.prompt.choices if (each.draft and each.draft[0]) == row]
+        to = beside[(beside.index(choice) + (1 if arrow == "right" else -1)) % len(beside)]
+        self.point_at(to.name)
+        if row and row.options:
+            self._set(*to.draft)
 
     def _current(self, row: Setting) -> str:
         value = self.form.value(row)
