@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, cast
@@ -81,6 +81,21 @@ async def _listening(servicer: Servicer, address: Address) -> AsyncIterator[str]
         await server.stop(_GRACE_SECONDS)
 
 
+def run_to_its_end(main: Coroutine[Any, Any, None]) -> None:
+    """`asyncio.run` for a server. grpcio's calls outlast its stop by a moment, and print a
+    traceback if the loop cancels them.
+    """
+
+    async def run() -> None:
+        try:
+            await main
+        finally:
+            if others := asyncio.all_tasks() - {asyncio.current_task()}:
+                await asyncio.wait(others, timeout=_GRACE_SECONDS)
+
+    asyncio.run(run())
+
+
 @contextmanager
 def serving_in_background(
     store_url: str, listen: str = "127.0.0.1:0", *, insecure: bool = False
@@ -99,7 +114,7 @@ def serving_in_background(
                 raise
             ready.set_exception(failure)
 
-    thread = threading.Thread(target=lambda: asyncio.run(serve()), name="server", daemon=True)
+    thread = threading.Thread(target=lambda: run_to_its_end(serve()), name="server", daemon=True)
     thread.start()
     try:
         yield ready.result()

@@ -137,3 +137,15 @@ def test_sigterm_ends_open_streams_with_unavailable_and_exits_cleanly(store_url)
         assert "stopping" in refused("UNAVAILABLE", "UNAVAILABLE", play.read, 1).message
         assert server.logs[-1]["event"] == "stopped"
         assert "error" not in {entry["level"] for entry in server.logs}
+
+
+def test_clients_that_leave_as_the_server_stops_leave_no_traceback_in_its_log(sqlite_url):
+    with ServerProcess(sqlite_url) as server, ThreadPoolExecutor(1) as pool:
+        with Raw(server.address, "ann") as ann:
+            health = health_pb2_grpc.HealthStub(ann.channel)
+            watches = [health.Watch(health_pb2.HealthCheckRequest()) for _ in range(300)]
+            assert all(map(next, watches))
+            status = pool.submit(server.terminate)
+            next(watches[0])
+        assert status.result() == 0
+        assert server.logs[-1]["event"] == "stopped"

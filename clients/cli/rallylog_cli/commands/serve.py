@@ -12,6 +12,7 @@ from rallylog_cli.connecting import InsecureOption, StoreOption, store_url
 from rallylog_cli.failures import as_usage
 from rallylog_cli.server_logs import log_as_json
 from rallylog_server import serving
+from rallylog_server.server import run_to_its_end
 from rallylog_wire import DEFAULT_ADDRESS
 
 
@@ -30,7 +31,7 @@ def serve(
     It prints `listening on HOST:PORT` when ready, and logs JSON lines to stderr.
     """
     log_as_json(log_level)
-    asyncio.run(_serve(store_url(store), listen, insecure))
+    run_to_its_end(_serve(store_url(store), listen, insecure))
 
 
 async def _serve(store: str, listen: str, insecure: bool) -> None:
