@@ -25,7 +25,7 @@ def test_a_pass_says_what_it_cannot_vouch_for(me):
 def test_each_source_gets_a_line_and_one_failure_fails_the_command(me):
     match = played(me)
     me("export", match, "-o", "good.jsonl")
-    Path("bad.jsonl").write_text(Path("good.jsonl").read_text().replace("f11", "g11"))
+    Path("bad.jsonl").write_text(Path("good.jsonl").read_text().replace("stand f11", "stand g11"))
     record = SAMPLES / "dice-tennis.rally"
     lines = me("audit", "bad.jsonl", "good.jsonl", record, "gone.jsonl", "--json", status=1).lines
     assert [(line["ok"], line["seq"]) for line in lines] == [

@@ -53,7 +53,7 @@ def test_a_live_watcher_is_told_when_its_log_is_gone(quick_sweep, ann, store_url
 @pytest.mark.parametrize(
     "damage",
     [
-        lambda data: data.replace(b"h1", b"g1"),
+        lambda data: data.replace(b"stand h1", b"stand g1"),
         lambda data: data.replace(b'"tap",', b'"shout",'),
         lambda data: data[:20],
     ],

@@ -116,7 +116,9 @@ def test_a_different_log_under_an_id_in_use_is_refused(ann, elsewhere):
 
 
 def test_a_bad_file_is_refused_by_its_line_and_nothing_is_stored(ann, elsewhere):
-    forged = elsewhere.export(elsewhere.tap(elsewhere.create(), *SERVE)).replace(b"h1", b"g1")
+    forged = elsewhere.export(elsewhere.tap(elsewhere.create(), *SERVE)).replace(
+        b"stand h1", b"stand g1"
+    )
     bad_file = ("INVALID_ARGUMENT", "BAD_FILE", ann.upload)
     assert "line 5: Event 4 fails" in refused(*bad_file, forged).message
     assert "line 2" in refused(*bad_file, b"game: pickleball\nS stand h9", RECORD).message

@@ -66,8 +66,8 @@ def test_a_stored_match_is_audited_and_can_be_branched_where_it_was_undone(visit
 
 
 def test_a_live_match_with_secrets_shows_only_what_the_caller_may_see(visit, me, tmp_path):
-    made = me.json("new", "dice-tennis", "--seat", "S", "--undo", "free")
-    match, store = made["match"], f"sqlite:///{next(me.home.glob('*.*[bt3e]'))}"
+    made = me.json("new", "dice-tennis", "--seat", "S", "--undo", "free", "--seed", "page")
+    match, store = made["match"], f"sqlite:///{me.home}/matches.db"
     rival = User(tmp_path / "rival", RALLYLOG_STORE=store)
     rival("join", made["invites"]["N"])
     me("tap", match, "keep")
@@ -82,7 +82,7 @@ def test_a_live_match_with_secrets_shows_only_what_the_caller_may_see(visit, me,
     expect(page.locator("#seat-S .pile")).to_have_attribute("aria-label", f"Dice: {' '.join(ours)}")
     expect(page.locator("#seat-N .die.secret")).to_have_count(8)
     expect(page.locator(".side-line .move")).to_contain_text(["reroll" + " ?" * 7, "roll ?"])
-    assert " ".join(theirs[:7]) in " ".join(ours) or " ".join(theirs[:7]) not in ran.out
+    assert " ".join(theirs[:7]) not in ran.out
     expect(page.locator("#verdict")).to_have_text("Not audited")
     expect(page.locator("#audit")).to_contain_text("only what S may see")
     assert commands_on(page) == [f"rallylog whatif {match} --at 1"]
