@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from distributed import LocalCluster
 
 from rallylog_arena.tournaments import arbiter
 from rallylog_arena.tournaments.pairing import next_sheet
@@ -55,6 +56,19 @@ def test_bots_share_the_luck_of_a_pair_and_nobody_else_does(me):
     Path("first.py").write_text("def choose(view):\n    print('mine')\n    return view.legal[0]\n")
     write(me, {"Ann": "casual", "Bo": {"python": "first:choose"}}, name="Other")
     assert len(set(seeds())) == 2
+
+
+def test_a_dask_cluster_plays_the_same_games_as_one_worker(me, rival):
+    for organiser in (me, rival):
+        write(organiser, THREE)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **options) as cluster:
+        at = ("--scheduler", cluster.scheduler_address)
+        ran = rival.run("tournament", "run", "open.toml", "--json", *at)
+        assert ran.status == 0, ran.err
+        assert rival.run("tournament", "review", "open.toml", "-o", "site", *at).status == 0
+        assert rival.run("tournament", "audit", "site", *at).status == 0
+    assert json.loads(ran.out)["standings"] == run(me)["standings"]
 
 
 def test_one_round_at_a_time_with_a_field_that_changes(me):
