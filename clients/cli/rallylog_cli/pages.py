@@ -8,7 +8,8 @@ from rallylog_cli import receipts, terminal
 from rallylog_cli.saving import save
 from rallylog_cli.sources import MatchSource, Source
 from rallylog_engine import Detail, Reason, Refusal
-from rallylog_replay import Archive, Verdict, audit, read_archive
+from rallylog_replay import Archive, Verdict, read_archive
+from rallylog_replay.auditing import audit_with_log
 from rallylog_replay.page import Replay, render_page
 
 if TYPE_CHECKING:
@@ -41,8 +42,11 @@ def _audited(source: Source) -> tuple[Replay, Verdict | None]:
         return Replay(source.setup, source.labels, source.line(Detail.POSITION)), None
     archive = Archive(data, source.name)
     is_copy = not isinstance(source, MatchSource) or source.summary.imported
-    verdict = audit(archive, receipts.kept(archive.match, archive.hash if is_copy else None))
-    return Replay.of_log(read_archive(data, source.name)), verdict
+    verdict, log = audit_with_log(
+        archive, receipts.kept(archive.match, archive.hash if is_copy else None)
+    )
+    # A log that fails its audit may still fold, and is shown with that verdict.
+    return Replay.of_log(log or read_archive(data, source.name)), verdict
 
 
 def _as_the_caller_sees(match: MatchSource) -> Replay:
