@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 CHANCE = "*"
 SIDES = ("S", "N")
+SIDE_NAMES = {"S": "South", "N": "North"}
 
 
 def side_of(seat: str) -> str:

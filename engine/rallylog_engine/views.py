@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.events import Body, Created, Drawn, LuckGiven, Tapped
-from rallylog_engine.game import Aim, Rally, Score, State
+from rallylog_engine.game import Aim, Rally, Score, State, other_side, side_of
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.match import LuckKind, Match, Offer, Result, Status
 
@@ -69,6 +69,10 @@ class View(Struct, frozen=True):
     @property
     def my_turn(self) -> bool:
         return self.next in self.seats
+
+    @property
+    def is_asked_to_undo(self) -> bool:
+        return self.offer is not None and other_side(self.offer.side) in map(side_of, self.seats)
 
     @property
     def colors(self) -> dict[str, str]:

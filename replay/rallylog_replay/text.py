@@ -54,10 +54,6 @@ def read_text(data: bytes | str, source: str) -> str:
     return text
 
 
-def read_lines(data: bytes | str, source: str) -> list[str]:
-    return read_text(data, source).split("\n")
-
-
 def filled_lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, stripped, with its number. Blank ones cost no memory."""
     number, counted = 1, 0

@@ -6,12 +6,12 @@ from contextlib import closing
 from random import Random
 
 from rallylog_client import Client, Reason, Refusal, Summary, View
+from rallylog_client.connection import OVERTAKEN
 from rallylog_engine.bots import choose, read_level
-from rallylog_engine.game import other_side, side_of
 from rallylog_engine.games import find_game
 
 # Another player got there first, and the next update will say how.
-_OVERTAKEN = (Reason.STALE, Reason.MATCH_OVER, Reason.NO_UNDO)
+BOT_OVERTAKEN = (*OVERTAKEN, Reason.NO_UNDO)
 
 
 def derived_key(owner_key: str, purpose: str) -> str:
@@ -35,10 +35,6 @@ class Bot:
         return choose(self._game, self.level, view.position, Random(f"{self._seed}/{view.step}"))
 
 
-def is_offered_undo(view: View) -> bool:
-    return view.offer is not None and other_side(view.offer.side) in map(side_of, view.seats)
-
-
 def play_out(client: Client, match: View | str, bot: Callable[[View], str]) -> View:
     """Like `Client.play`, for a friendly game: it also accepts every offer to undo."""
     while True:
@@ -53,14 +49,14 @@ def _play_from(client: Client, view: View, bot: Callable[[View], str]) -> View:
     with closing(client.watch(view, after=view)) as updates:
         while not view.result:
             try:
-                if is_offered_undo(view):
+                if view.is_asked_to_undo:
                     view = client.answer_offer(view, accept=True)
                     continue
                 if view.my_turn:
                     view = client.tap(view, bot(view))
                     continue
             except Refusal as refusal:
-                if refusal.reason not in _OVERTAKEN:
+                if refusal.reason not in BOT_OVERTAKEN:
                     raise
             view = next(u.view for u in updates if u.latest and u.view.seq > view.seq)
     return view

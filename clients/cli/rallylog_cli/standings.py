@@ -7,7 +7,8 @@ from rich.text import Text
 
 from rallylog_arena.tournaments.scores import MEANINGS
 from rallylog_arena.tournaments.standings import Meeting, Played, Row, Standings
-from rallylog_cli import terminal, words
+from rallylog_cli import terminal
+from rallylog_engine.errors import counted
 
 _MOST_IN_A_CROSS_TABLE = 16
 _SHORT = {
@@ -21,7 +22,7 @@ _SHORT = {
 def standings_lines(event: Standings) -> Iterator[terminal.Line]:
     ended = sum(game.counts and game.result is not None for game in event.games)
     stage = "final" if event.finished else f"round {event.rounds}" if event.rounds else "not begun"
-    format, games = event.format.replace("-", " "), words.counted(ended, "game")
+    format, games = event.format.replace("-", " "), counted(ended, "game")
     yield terminal.heading(f"{event.tournament}: {format}, {stage}, {games}")
     yield from _table(event)
     order = ", then ".join(f"{_SHORT.get(name, name)} ({MEANINGS[name]})" for name in event.order)
@@ -29,7 +30,7 @@ def standings_lines(event: Standings) -> Iterator[terminal.Line]:
     if test := event.sprt:
         verdict = f"{test.accepted} is accepted" if test.accepted else "no verdict"
         bounds = f"{test.lower:.2f} to {test.upper:.2f}"
-        pairs = words.counted(test.pairs, "pair")
+        pairs = counted(test.pairs, "pair")
         yield f"SPRT: LLR {test.llr:.2f} ({bounds}) after {pairs}: {verdict}."
     if event.format == "knockout":
         for round, meetings in groupby(event.pairings, lambda meeting: meeting.round):

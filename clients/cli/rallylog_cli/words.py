@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import assert_never
 
 from rallylog_engine import CHANCE, Rally, Result, SeenEvent, Setup, View
+from rallylog_engine.errors import counted
 from rallylog_engine.events import (
     Created,
     Drawn,
@@ -19,14 +20,8 @@ from rallylog_engine.events import (
     Undone,
     UndoOffered,
 )
-from rallylog_engine.game import other_side
+from rallylog_engine.game import SIDE_NAMES, other_side
 from rallylog_engine.labels import written_name
-
-SIDE_NAMES = {"S": "South", "N": "North"}
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def game_text(game: str, settings: Mapping[str, str]) -> str:

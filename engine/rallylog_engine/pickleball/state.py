@@ -38,6 +38,9 @@ class Phase(StrEnum):
     OVER = auto()
 
 
+HIT_PHASES = (Phase.STARTER, Phase.CONTROLLER, Phase.HIT_DRAW, Phase.PAWN, Phase.AIM)
+
+
 class Volley(StrEnum):
     PUT_AWAY = auto()
     ERNE = auto()

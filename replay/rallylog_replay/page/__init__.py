@@ -1,8 +1,7 @@
 """The replay page: one self-contained HTML file for a match. The server never loads this."""
 
-from rallylog_replay.page.assets import base_styles
 from rallylog_replay.page.frames import step_link
 from rallylog_replay.page.rendering import Link, render_page
 from rallylog_replay.page.replays import Replay
 
-__all__ = ["Link", "Replay", "base_styles", "render_page", "step_link"]
+__all__ = ["Link", "Replay", "render_page", "step_link"]

@@ -22,6 +22,7 @@ from rallylog_engine.pickleball.rally import called_score
 from rallylog_engine.pickleball.serve import serve_landing
 from rallylog_engine.pickleball.shots import flight_of
 from rallylog_engine.pickleball.state import (
+    HIT_PHASES,
     cards_total,
     controller,
     hit_total,
@@ -44,7 +45,6 @@ _SHOT_COLORS = {
     "purple": "a put-away or a HIT",
     "gray": "a fault",
 }
-_HIT_PHASES = (Phase.STARTER, Phase.CONTROLLER, Phase.HIT_DRAW, Phase.PAWN, Phase.AIM)
 _DEEDS = {
     "stand": "stands on {}",
     "shot": "turns the shot card to {}",
@@ -170,7 +170,7 @@ def _notes(state: Pickleball, seat: str) -> Iterator[str]:
     player = state.players[seat]
     if seat == state.server and state.next:
         yield "server"
-    if state.rules.doubles and state.phase in _HIT_PHASES[:-1]:
+    if state.rules.doubles and state.phase in HIT_PHASES[:-1]:
         yield from ["Starter"] * (seat == starter(state))
         yield from ["Controller"] * (seat == controller(state))
     if state.rules.advanced:
@@ -198,7 +198,7 @@ def _facts(state: Pickleball) -> Iterator[str]:
         why = ", fatigued" if state.swing.fatigued else ", as a lob" if total != cards else ""
         yield f"Total {total}{why}"
     has_missed = state.rally and state.rally.reason == "missed"
-    if state.ball and (state.phase in _HIT_PHASES[:-1] or has_missed):
+    if state.ball and (state.phase in HIT_PHASES[:-1] or has_missed):
         seats = state.rules.seats_of(receiving_side(state))
         gaps = [f"{distance(pawn_of(state, seat), state.ball)} from {seat}" for seat in seats]
         yield f"ball {', '.join(gaps)}"

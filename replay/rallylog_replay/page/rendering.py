@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rallylog_engine.errors import counted
+from rallylog_engine.game import SIDE_NAMES
 from rallylog_engine.labels import USUAL_LABELS
 from rallylog_replay.auditing import Verdict
 from rallylog_replay.page import assets, words
@@ -84,6 +86,8 @@ def templates_of(package: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(assets=assets, words=words, step_link=step_link)
+    templates.globals.update(
+        assets=assets, words=words, counted=counted, SIDE_NAMES=SIDE_NAMES, step_link=step_link
+    )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates

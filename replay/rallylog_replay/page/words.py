@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 from rallylog_engine import Rally, Result, Setup
-from rallylog_engine.game import other_side
+from rallylog_engine.game import SIDE_NAMES, other_side
 
-SIDE_NAMES = {"S": "South", "N": "North"}
 _ENDINGS = {
     "ace": "an Ace",
     "serve-fault": "{}'s serve fault",
@@ -20,10 +19,6 @@ _ENDINGS = {
 
 def side_names(labels: Mapping[str, str]) -> dict[str, str]:
     return {side: labels.get(name.lower()) or name for side, name in SIDE_NAMES.items()}
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def game_text(setup: Setup) -> str:

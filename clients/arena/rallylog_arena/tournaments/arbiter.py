@@ -19,9 +19,8 @@ class Arbiter:
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._since: dict[
-            str, tuple[object, float]
-        ] = {}  # by match: what has lasted, and from when
+        # By match: what has lasted, and from when.
+        self._since: dict[str, tuple[object, float]] = {}
 
     def forget(self) -> None:
         self._since.clear()
@@ -50,13 +49,13 @@ class Arbiter:
 
     def _claim(self, record: Record, game: Game) -> None:
         view = self._client.view(game.match.match)
-        late = record.entrants[game.south if side_of(view.next or "S") == "S" else game.north]
+        late = record.entrants_in(game.slot)[side_of(view.next or "S")]
         # A built-in bot is late only if the runner is.
         if view.step == game.match.step and not late.is_bot:
             self._client.claim(view)
 
     def _rule_on_absence(self, record: Record, game: Game) -> None:
-        entrants = {"S": record.entrants[game.south], "N": record.entrants[game.north]}
+        entrants = record.entrants_in(game.slot)
         free = {side_of(seat) for seat in game.match.free_seats}
         if not (
             absent := [side for side in entrants if side in free and not entrants[side].is_bot]

@@ -16,6 +16,7 @@ from rallylog_arena.tournaments.record import Record, Slot
 from rallylog_arena.tournaments.schedule import due
 from rallylog_arena.tournaments.standings import Standings, standings_of
 from rallylog_client import Client, Reason, Refusal, Summary
+from rallylog_engine import CHANCE
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES
 from rallylog_engine.views import summary_of
 from rallylog_replay import Archive, Receipt
@@ -58,7 +59,7 @@ def _check(job: tuple[str, bytes, list[Receipt]]) -> _Checked:
     if log.now.id != name:
         return _Checked(name, failure=f"It holds another match, {log.now.id}.")
     is_copied = log.given_luck or any(
-        m.is_opening(m.event) and m.line.by not in (None, "*") for m in log
+        m.is_opening(m.event) and m.line.by not in (None, CHANCE) for m in log
     )
     failure = "Its luck or its first taps were copied in, not played." if is_copied else ""
     return _Checked(name, summary_of(log.now), failure, verdict.rulings)

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from rallylog_arena.tournaments.plan import Entrant, Plan, Terms
 from rallylog_client import Reason, Refusal, Summary
+from rallylog_engine.game import SIDES
 from rallylog_engine.limits import MAX_LABELS, MAX_TEXT
 
 NO_SHOW = "No show: "  # how these rulings' reasons begin
@@ -149,8 +150,13 @@ class Record:
             return None
         return (first, second) if slot.game % 2 else (second, first)
 
+    def entrants_in(self, slot: Slot) -> dict[str, Entrant]:
+        """By side."""
+        numbers = self.sides(slot) or ()
+        return {side: self.entrants[n] for side, n in zip(SIDES, numbers, strict=True)}
+
     def describe(self, slot: Slot) -> str:
-        south, north = (self.entrants[number].name for number in self.sides(slot) or ())
+        south, north = (entrant.name for entrant in self.entrants_in(slot).values())
         again = f" (attempt {slot.attempt})" if slot.attempt > 1 else ""
         return f"round {slot.round}, game {slot.game}{again}, {south} v {north}"
 
@@ -164,7 +170,7 @@ class Record:
         return labels | _sheet_labels(sheet) if slot[1:] == (first, 1, 1) else labels
 
     def _plain_labels(self, slot: Slot) -> dict[str, str]:
-        south, north = (self.entrants[number].name for number in self.sides(slot) or ())
+        south, north = (entrant.name for entrant in self.entrants_in(slot).values())
         labels = {"tournament": self.name, "event": self.name, "south": south, "north": north}
         return labels | {"round": str(slot.round), "game": str(slot.game)}
 

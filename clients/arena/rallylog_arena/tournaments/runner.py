@@ -1,6 +1,5 @@
 """Running a tournament. All that it must remember is in the matches, so it may be killed."""
 
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -10,6 +9,7 @@ from multiprocessing.process import BaseProcess
 from typing import Protocol
 
 from rallylog_arena.bots import derived_key
+from rallylog_arena.threads import in_thread
 from rallylog_arena.tournaments import seats
 from rallylog_arena.tournaments.arbiter import Arbiter
 from rallylog_arena.tournaments.finding import (
@@ -19,7 +19,7 @@ from rallylog_arena.tournaments.finding import (
     record_of,
 )
 from rallylog_arena.tournaments.pairing import next_sheet
-from rallylog_arena.tournaments.plan import Entrant, Plan
+from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.record import Game, Record, Slot
 from rallylog_arena.tournaments.schedule import due, is_between_rounds
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
@@ -138,21 +138,21 @@ class Runner:
             self._look_at(slot)
         return True
 
-    def _entrants(self, slot: Slot) -> dict[str, Entrant]:
-        numbers = self._record.sides(slot) or ()
-        return {side: self._record.entrants[n] for side, n in zip("SN", numbers, strict=True)}
-
     def _is_between_bots(self, slot: Slot) -> bool:
-        return all(entrant.is_bot for entrant in self._entrants(slot).values())
+        return all(entrant.is_bot for entrant in self._record.entrants_in(slot).values())
 
     def _create_due_games(self) -> None:
         """Anyone but a built-in bot has one game at a time."""
-        busy = {entrant for slot in self._open for entrant in self._entrants(slot).values()}
+        busy = {
+            entrant for slot in self._open for entrant in self._record.entrants_in(slot).values()
+        }
         room, passed = self.at_once - sum(map(self._is_between_bots, self._open)), set()
         for slot in list(due(self._record)):
             if slot[:2] in passed:
                 continue
-            people = {entrant for entrant in self._entrants(slot).values() if not entrant.is_bot}
+            people = {
+                entrant for entrant in self._record.entrants_in(slot).values() if not entrant.is_bot
+            }
             if people & busy or (not people and room <= 0):
                 passed.add(slot[:2])
             else:
@@ -161,7 +161,8 @@ class Runner:
                 room -= not people
 
     def _create(self, slot: Slot) -> None:
-        record, terms, entrants = self._record, self._record.terms, self._entrants(slot)
+        record = self._record
+        terms, entrants = record.terms, record.entrants_in(slot)
         codes = {side: invite_code(self.client, record.name, e) for side, e in entrants.items()}
         made = self._impatient.create(
             terms.game,
@@ -187,8 +188,8 @@ class Runner:
 
     def _seat(self, game: Game) -> None:
         slot, name = game.slot, self._record.name
-        own = {}
-        for side, entrant in self._entrants(slot).items():
+        entrants, own = self._record.entrants_in(slot), {}
+        for side, entrant in entrants.items():
             if not entrant.is_guest:
                 key = derived_key(self.client.key, f"tournament/key\n{name}\n{entrant.name}")
                 invite = Invite(game.match.match, invite_code(self.client, name, entrant))
@@ -198,9 +199,10 @@ class Runner:
             return
         self._jobs[slot], self._processes[slot] = [], []
         for side, seat in own.items():
-            if self._entrants(slot)[side].is_bot:
+            if entrants[side].is_bot:
                 patient = self.client.with_key(seat.key).with_patience(None)
-                self._jobs[slot].append(_in_thread(seats.play_bot, patient, seat))
+                # Not on the executor, where waiting for a person would hold up the bots' games.
+                self._jobs[slot].append(in_thread(seats.play_bot, patient, seat))
             else:
                 self._processes[slot].append(seats.start_callable(self.connect, seat, self.folder))
         if len(own) < 2:
@@ -235,18 +237,3 @@ class Runner:
         for process in self._processes.pop(slot, ()):
             process.kill()
             process.join()
-
-
-def _in_thread(work: Callable[..., None], *arguments: object) -> Future[None]:
-    """Not on the executor, where waiting for a person would hold up the games between bots."""
-    done: Future[None] = Future()
-
-    def run() -> None:
-        try:
-            work(*arguments)
-            done.set_result(None)
-        except Exception as failure:
-            done.set_exception(failure)
-
-    threading.Thread(target=run, name="bot", daemon=True).start()
-    return done

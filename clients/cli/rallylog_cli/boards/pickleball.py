@@ -21,6 +21,7 @@ from rallylog_engine.pickleball.board import (
 from rallylog_engine.pickleball.cards import CARD_NAMES, pile_text, wind_name
 from rallylog_engine.pickleball.rally import called_score
 from rallylog_engine.pickleball.state import (
+    HIT_PHASES,
     cards_total,
     controller,
     hit_total,
@@ -48,7 +49,6 @@ PADDLES = {
     "black": "bold grey100 on grey0",
 }
 SERVE_PHASES = (Phase.SERVE_FINESSE, Phase.SERVE_POWER, Phase.SERVE_DRAW)
-HIT_PHASES = (Phase.STARTER, Phase.CONTROLLER, Phase.HIT_DRAW, Phase.PAWN, Phase.AIM)
 
 _PANEL_WIDTH = 33  # what is left of 80 columns beside the widest court
 _LEGEND = "● ball  • its path  ◦ token  + legal  ~ kitchen  : back rows"

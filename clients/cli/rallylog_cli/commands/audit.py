@@ -14,8 +14,8 @@ from rallylog_cli import receipts, sources, terminal
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED, WrongUsage
 from rallylog_cli.showing import JsonOption
-from rallylog_cli.words import counted
 from rallylog_engine import DamagedLog, Refusal, Unavailable
+from rallylog_engine.errors import counted
 from rallylog_replay import Archive, Receipt, Verdict, read_record
 from rallylog_replay import audit as audit_archive
 

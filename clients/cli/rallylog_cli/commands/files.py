@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from rallylog_cli import receipts, sources, terminal, words
+from rallylog_cli import receipts, sources, terminal
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED, WrongUsage, report
 from rallylog_cli.saving import save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import FORMATS, FileFormat, MatchArgument, PartialOption
 from rallylog_engine import Refusal, Unavailable
+from rallylog_engine.errors import counted
 from rallylog_replay import Archive
 
 
@@ -81,7 +82,7 @@ def import_files(
                     {"file": name, "ok": True, "match": view.match, "step": view.step}
                 )
             else:
-                terminal.say(f"{name}: match {view.match}, {words.counted(view.step, 'step')}")
+                terminal.say(f"{name}: match {view.match}, {counted(view.step, 'step')}")
     if failed:
         if len(files) > 1:
             terminal.tell(f"{failed} of {len(files)} files failed. The others are stored.")

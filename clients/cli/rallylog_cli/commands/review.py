@@ -14,7 +14,8 @@ from rallylog_cli.showing import HtmlOption, JsonOption, write_page
 from rallylog_cli.sources import PartialOption, Source, open_source
 from rallylog_cli.workers import Workers
 from rallylog_engine import View
-from rallylog_engine.game import SIDES
+from rallylog_engine.errors import counted
+from rallylog_engine.game import SIDE_NAMES, SIDES
 from rallylog_replay import analysis
 from rallylog_replay.analysis import Figures, Review, ReviewedStep
 
@@ -166,7 +167,7 @@ def _figures(figures: Figures) -> Iterator[terminal.Line]:
     sides = figures.sides.values()
     yield from terminal.columns(
         [
-            ["", *map(terminal.faint, words.SIDE_NAMES.values())],
+            ["", *map(terminal.faint, SIDE_NAMES.values())],
             ["rallies won", *(str(side.rallies_won) for side in sides)],
             ["won on serve", *(f"{side.won_on_serve} of {side.served}" for side in sides)],
             ["aces", *(str(side.aces) for side in sides)],
@@ -177,10 +178,10 @@ def _figures(figures: Figures) -> Iterator[terminal.Line]:
     )
     shots = [rally.shots for rally in rallies]
     yield (
-        f"  {words.counted(len(shots), 'rally', 'rallies')} of {sum(shots) / len(shots):.1f} shots "
+        f"  {counted(len(shots), 'rally', 'rallies')} of {sum(shots) / len(shots):.1f} shots "
         f"on average. The longest, rally {shots.index(max(shots)) + 1}, had {max(shots)}."
     )
     yield f"  They ended: {counts(figures.endings)}."
-    for name, side in zip(words.SIDE_NAMES.values(), sides, strict=True):
+    for name, side in zip(SIDE_NAMES.values(), sides, strict=True):
         if side.shots_by_color:
             yield f"  {name}'s shots: {counts(side.shots_by_color)}."

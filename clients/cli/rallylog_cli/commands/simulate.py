@@ -12,6 +12,7 @@ from rallylog_cli.showing import JsonOption
 from rallylog_cli.workers import Workers
 from rallylog_engine import Setup
 from rallylog_engine.bots import read_level
+from rallylog_engine.errors import counted
 from rallylog_engine.limits import MAX_EVENTS
 from rallylog_replay import analysis
 from rallylog_replay.analysis import Estimate
@@ -61,7 +62,7 @@ def simulate(
     if change:
         terminal.say(terminal.faint("  * more than chance. Both had the same luck, game for game."))
     if stopped := sum(found.unfinished):
-        terminal.say(f"  {words.counted(stopped, 'game')} did not end in {MAX_EVENTS:,} steps.")
+        terminal.say(f"  {counted(stopped, 'game')} did not end in {MAX_EVENTS:,} steps.")
 
 
 def _settings(pairs: list[str] | None) -> dict[str, str]:

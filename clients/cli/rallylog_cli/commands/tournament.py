@@ -19,7 +19,7 @@ from rallylog_arena.tournaments.plan import Plan, read_plan
 from rallylog_arena.tournaments.record import PLAY_AGAIN, Game, Record
 from rallylog_arena.tournaments.runner import Runner
 from rallylog_arena.tournaments.standings import Standings, played, standings_of
-from rallylog_cli import home, receipts, sources, terminal, words
+from rallylog_cli import home, receipts, sources, terminal
 from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
 from rallylog_cli.saving import save
@@ -28,6 +28,7 @@ from rallylog_cli.standings import csv_rows, game_text, standings_lines
 from rallylog_cli.workers import Workers
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
 from rallylog_client.values import player_id
+from rallylog_engine.errors import counted
 from rallylog_engine.limits import MAX_CARD_BYTES
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The tournament's TOML file.")]
@@ -230,7 +231,7 @@ def review(
         record = finding.record_of(client, plan)
         with terminal.progress("Reviewing") as progress:
             event = site.write_site(client, record, plan, output, executor, save, progress)
-    terminal.say(f"Reviewed {words.counted(len(event.games), 'game')}. Open {output / site.INDEX}")
+    terminal.say(f"Reviewed {counted(len(event.games), 'game')}. Open {output / site.INDEX}")
 
 
 def audit(
@@ -259,7 +260,7 @@ def audit(
 
 
 def _proof_lines(found: proof.Proof) -> Iterator[Text]:
-    logs = words.counted(found.matches, "log")
+    logs = counted(found.matches, "log")
     verdict = ("ok.", "bold green") if found.ok else ("FAILED.", "bold red")
     yield Text.assemble(
         f"{found.tournament}: ", verdict, f" The standings follow from {logs}." * found.ok

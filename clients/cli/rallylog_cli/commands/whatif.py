@@ -7,14 +7,14 @@ import msgspec
 import typer
 from rich.text import Text
 
-from rallylog_cli import boards, terminal, words
+from rallylog_cli import boards, terminal
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import PartialOption, Source, SourceArgument, open_source
 from rallylog_cli.workers import Workers
 from rallylog_engine import CHANCE, Detail, Reason, Refusal, State, View
-from rallylog_engine.game import other_side, side_of
+from rallylog_engine.game import SIDE_NAMES, other_side, side_of
 from rallylog_replay.analysis import Comparison, Estimate, Option, WhatIf
 from rallylog_replay.analysis.reviewing import judge
 from rallylog_replay.rallies import rally_of
@@ -146,7 +146,7 @@ def _opponent(comparison: Comparison) -> list[str]:
 
 
 def comparison_lines(comparison: Comparison, step: int, most: int | None) -> Iterator[Text]:
-    options, side = comparison.options, words.SIDE_NAMES[side_of(comparison.seat)]
+    options, side = comparison.options, SIDE_NAMES[side_of(comparison.seat)]
     shown = [o for n, o in enumerate(options) if most is None or n < most or o.played or o.asked]
     yield terminal.heading(
         f"{comparison.seat}'s options after step {step}, with {side}'s chance in %"

@@ -50,9 +50,9 @@ class GameApp(App[None]):
     def parting_words(self) -> list[str]:
         if self.table is None or self.table.known.now.result:
             return []
-        ticket, free = self.table.ticket, self.table.known.summary.free_seats
+        ticket = self.table.ticket
         command = terminal.command_line("play", ticket.match, *ticket.where.flags())
-        invites = [f"Invite for {s}: {text}" for s, text in ticket.invites.items() if s in free]
+        invites = [f"Invite for {s}: {text}" for s, text in self.table.unused_invites.items()]
         return [f"Saved. To play on: {command}", *invites]
 
     async def on_mount(self) -> None:

@@ -15,7 +15,7 @@ from rallylog_cli.screen.games.kit import Kit, Scene
 from rallylog_cli.screen.games.names import called
 from rallylog_cli.screen.picture import Picture, cut, wrapped
 from rallylog_cli.screen.sitting import Snapshot
-from rallylog_engine.game import SIDES, side_of
+from rallylog_engine.game import SIDE_NAMES, SIDES, side_of
 
 SMALLEST = Size(80, 24)
 
@@ -87,7 +87,7 @@ def _score(table: Table) -> Text:
 
 
 def _name(known: Snapshot, side: str) -> str:
-    name = words.SIDE_NAMES[side]
+    name = SIDE_NAMES[side]
     if label := known.summary.created.labels.get(name.lower()):
         return f"{side} {cut(Text(label), _LONGEST_NAME).plain}"
     if side in map(side_of, known.now.seats):

@@ -5,7 +5,8 @@ from rallylog_cli.screen.choices import Choice, Prompt
 from rallylog_cli.screen.games.names import called
 from rallylog_cli.screen.sitting import Snapshot
 from rallylog_engine import View
-from rallylog_engine.game import other_side, side_of
+from rallylog_engine.errors import counted
+from rallylog_engine.game import other_side
 
 
 def _action(action: str, key: str, label: str, brief: str = "", about: str = "") -> Choice:
@@ -74,14 +75,10 @@ def hand_over(seat: str) -> Prompt:
     )
 
 
-def is_asked_to_undo(view: View) -> bool:
-    return view.offer is not None and other_side(view.offer.side) in map(side_of, view.seats)
-
-
 def undo_offer(view: View) -> Prompt:
     assert view.offer is not None
     choices = (_action("accept", "y", "Accept"), _action("decline", "n", "Decline"))
-    steps = words.counted(view.step - view.offer.to_step, "step")
+    steps = counted(view.step - view.offer.to_step, "step")
     return Prompt(choices, "decline", f"{called(view.offer.side)} asks to take back {steps}.")
 
 

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 from rallylog_arena import HouseBots
+from rallylog_arena.bots import BOT_OVERTAKEN
 from rallylog_cli import receipts
 from rallylog_cli.screen.venue import PERSON, Lineup, bots_of, seating
 from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary, Unavailable, View
@@ -13,7 +14,6 @@ from rallylog_client.calls import BranchLuck
 from rallylog_engine.events import Seated, SeedRevealed
 
 _QUIET_SECONDS = 0.5  # of a server, before the player is told
-_OVERTAKEN = (Reason.STALE, Reason.MATCH_OVER, Reason.NO_UNDO)
 
 
 class Snapshot(NamedTuple):
@@ -145,7 +145,7 @@ class Sitting:
                 ):
                     self._refresh()
             except Refusal as refusal:
-                if refusal.reason not in _OVERTAKEN:
+                if refusal.reason not in BOT_OVERTAKEN:
                     self._report(refusal)
 
     def _report(self, refusal: Refusal) -> None:

@@ -75,6 +75,11 @@ class TableScreen(ChoosingScreen):
         return self.known.line[-1 if self._at is None else self._at]
 
     @property
+    def unused_invites(self) -> dict[str, str]:
+        free = self.known.summary.free_seats
+        return {seat: text for seat, text in self.ticket.invites.items() if seat in free}
+
+    @property
     def _is_shared(self) -> bool:
         """Whether two people with secrets from each other use this terminal."""
         now = self.known.now
@@ -93,7 +98,7 @@ class TableScreen(ChoosingScreen):
             return prompts.looking_back(known, self._at)
         if now.result:
             return prompts.finished(now, in_event=bool(self.ticket.event))
-        if prompts.is_asked_to_undo(now):
+        if now.is_asked_to_undo:
             return prompts.undo_offer(now)
         if known.ends_situation and now.seats and not self.sitting.plays_on:
             return prompts.after_situation()
@@ -107,9 +112,8 @@ class TableScreen(ChoosingScreen):
         known, state = self.known, self.view.position
         if self._is_shared:
             state = self.kit.game.seen_by(state, (self._seated,))
-        has_invites = self.ticket.invites.keys() & known.summary.free_seats
-        self.tools = prompts.tools(known, bool(has_invites))
-        offer = self._at is None and known.now.offer and not prompts.is_asked_to_undo(known.now)
+        self.tools = prompts.tools(known, bool(self.unused_invites))
+        offer = self._at is None and known.now.offer and not known.now.is_asked_to_undo
         table = Table(
             self.kit,
             known,
@@ -241,8 +245,7 @@ class TableScreen(ChoosingScreen):
         await self._ask(Page("Rules", self.kit.rules.read_text("utf-8")))
 
     async def do_invites(self) -> None:
-        free = self.known.summary.free_seats
-        invites = {seat: text for seat, text in self.ticket.invites.items() if seat in free}
+        invites = self.unused_invites
         lines = "\n\n".join(f"For {seat}:\n{invite}" for seat, invite in invites.items())
         text = f"Your guest runs `rallylog`, chooses Join, and pastes the invite.\n\n{lines}"
         if await self._ask(Ask("Invite", text, ("Back", "Copy"))) == "Copy":

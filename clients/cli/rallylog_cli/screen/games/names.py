@@ -1,6 +1,6 @@
 """What seats are called in a sentence."""
 
-from rallylog_cli.words import SIDE_NAMES
+from rallylog_engine.game import SIDE_NAMES
 
 
 def called(seat: str | None) -> str:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rallylog_cli.screen.choices import Choice, Prompt
-from rallylog_cli.words import counted
 from rallylog_engine import View
 from rallylog_engine.dice_tennis import DiceTennis, Phase
 from rallylog_engine.dice_tennis.rules import MAX_ROLLS, REACH
 from rallylog_engine.dice_tennis.state import FACES, Faces
 from rallylog_engine.dice_tennis.taps import Hit, faces_in, faces_text, hit_in
+from rallylog_engine.errors import counted
 
 
 class Draft(NamedTuple):

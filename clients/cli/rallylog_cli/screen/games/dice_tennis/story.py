@@ -1,10 +1,10 @@
 """Dice tennis's steps as sentences. None names a face that only its owner may see."""
 
 from rallylog_cli.screen.games.names import called
-from rallylog_cli.words import counted
 from rallylog_engine import View
 from rallylog_engine.dice_tennis import DiceTennis
 from rallylog_engine.dice_tennis.taps import faces_text, hit_in
+from rallylog_engine.errors import counted
 
 
 def advise(tap: str) -> str:
