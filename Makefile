@@ -35,6 +35,7 @@ COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version
 lock: $(UV)
 	$(COMPILE) --all-extras --group dev -o requirements/dev.txt
 	$(COMPILE) --constraint requirements/dev.txt -o requirements/run.txt
+	$(COMPILE) --constraint requirements/dev.txt --group bench -o requirements/bench.txt
 
 $(UV):
 	@scripts/get-uv "$(PYTHON)" $(UV_VERSION)

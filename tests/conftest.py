@@ -6,7 +6,8 @@ import pytest
 import structlog
 
 from rallylog_server import serving_in_background
-from tests.support.redis_server import connect, running_redis
+from tests.support.redis_processes import connect
+from tests.support.redis_server import running_redis
 
 
 @pytest.fixture(autouse=True)

@@ -35,6 +35,8 @@ class Reason(StrEnum):
     INTERNAL = auto()
     NOT_ARBITER = auto()
     NO_TIMEOUT = auto()
+    NO_ACCESS = auto()
+    TOO_FAST = auto()
 
 
 class Refusal(Exception):

@@ -34,10 +34,11 @@ class Address(NamedTuple):
         except ValueError:
             return self.host.lower() == "localhost"
 
-    def check_plain_text_is_allowed(self, insecure: bool) -> None:
-        if not (insecure or self.is_loopback):
+    def check_plain_text_is_allowed(self, is_safe: bool, tls_option: str) -> None:
+        if not (is_safe or self.is_loopback):
             raise Refusal(
                 Reason.BAD_REQUEST,
                 f"{self} is not a loopback address, and player keys would cross the network "
-                "unencrypted. Pass --insecure if you trust that network.",
+                f"unencrypted. Use TLS with {tls_option}, or pass --insecure if you "
+                "trust that network.",
             )

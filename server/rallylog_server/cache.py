@@ -14,6 +14,7 @@ from rallylog_engine.fold import MATCH_ID
 from rallylog_engine.views import Viewer
 from rallylog_server.private import Private
 from rallylog_server.stores import Store
+from rallylog_server.tally import TALLY
 
 log = structlog.get_logger()
 
@@ -104,6 +105,7 @@ class Table:
             self.log = Log()
             self._tell_watchers()
             raise _without_secrets(refusal, loaded, self.id) from None
+        TALLY.cache_loads += bool(loaded)
         self.log = loaded
         self._tell_watchers()
 
@@ -151,27 +153,43 @@ class Cache:
             table.check_exists()
             return table
 
+    async def confirm(self, match: Match) -> None:
+        """Before answering with an event that an earlier try has appended."""
+        if not await self.store.confirm(match.id, match.seq, match.hash):
+            raise Unavailable("The store has failed over meanwhile. Send the command again.")
+
     def settle(self, table: Table) -> None:
         """Count a table's events, and forget tables that are empty or were longest unused."""
-        self._events += len(table.log) - table.counted_events
-        table.counted_events = len(table.log)
+        self._count(table, len(table.log))
         if not table.counted_events and not table.in_use:
             self._tables.pop(table.id, None)
+        if self._events > self._capacity:
+            self._make_room(table)
+
+    def _make_room(self, kept: Table) -> None:
         for _ in range(min(len(self._tables), 64)):
             if self._events <= self._capacity:
                 break
             oldest = next(iter(self._tables.values()))
-            if oldest.in_use or oldest is table:
+            if oldest.in_use or oldest is kept:
                 self._tables.move_to_end(oldest.id)
             else:
-                self._events -= self._tables.pop(oldest.id).counted_events
+                self._count(self._tables.pop(oldest.id), 0)
+
+    def _count(self, table: Table, events: int) -> None:
+        self._events += events - table.counted_events
+        TALLY.cached_events += events - table.counted_events
+        TALLY.cached_matches += bool(events) - bool(table.counted_events)
+        table.counted_events = events
 
     def watch(self, table: Table, wake: Callable[[], None]) -> None:
         if not table.watchers:
             self.store.follow(table.id, self._may_have_grown)
         table.watchers.add(wake)
+        TALLY.watchers += 1
 
     def unwatch(self, table: Table, wake: Callable[[], None]) -> None:
+        TALLY.watchers -= wake in table.watchers
         table.watchers.discard(wake)
         if not table.watchers and self._tables.get(table.id) is table:
             self.store.unfollow(table.id)
@@ -180,6 +198,8 @@ class Cache:
     def close(self) -> None:
         for task in (self._sweeping, *self._checks.values()):
             task.cancel()
+        for table in self._tables.values():
+            self._count(table, 0)
 
     def _may_have_grown(self, match_id: str, seq: int | None) -> None:
         table = self._tables.get(match_id)

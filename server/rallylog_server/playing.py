@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Unavailable, View
 from rallylog_engine.commands import Cause, Draft
+from rallylog_engine.events import Tapped
 from rallylog_engine.views import seen_event, view_of
 from rallylog_server.cache import Cache, Table
 from rallylog_server.listing import holder_term
 from rallylog_server.players import Caller, invite_hash
+from rallylog_server.tally import TALLY
 
 log = structlog.get_logger()
 
@@ -86,8 +88,12 @@ async def _append(
                 last = table.log.now
                 if await cache.store.append(table.id, last.seq, last.hash, draft.entries):
                     table.add(draft.folded)
+                    TALLY.taps += type(draft.folded[0].event.body) is Tapped
                     return _answer(table, command, draft.folded)
+                TALLY.conflicts += 1
             elif is_fresh:
+                await cache.confirm(earlier[-1] if earlier else table.log.now)
+                TALLY.repeats += bool(earlier)
                 return _answer(table, command, earlier)
         await table.refresh()
         is_fresh = True
@@ -152,4 +158,7 @@ def _answer(table: Table, command: Command, folded: list[Match]) -> Answer:
     """As the caller could see it then, so that a repeat gets the same."""
     match = folded[-1] if folded else table.log.now
     viewer = table.viewer(command.caller.player, match)
-    return Answer(view_of(match, viewer, command.detail), [seen_event(m, viewer) for m in folded])
+    view = view_of(match, viewer, command.detail)
+    if command.detail is Detail.RECEIPT:
+        return Answer(view, [])
+    return Answer(view, [seen_event(each, viewer) for each in folded])

@@ -4,27 +4,29 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from concurrent.futures import Future
-from contextlib import asynccontextmanager, contextmanager
-from typing import Any, cast
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from typing import Any
 
 import grpc
 import structlog
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1.health_pb2_grpc import add_HealthServicer_to_server
 from grpc_reflection.v1alpha import reflection
 
-from rallylog.v1 import match_service_pb2, match_service_pb2_grpc
 from rallylog_engine import Unavailable
 from rallylog_server.cache import Cache
-from rallylog_server.edge.servicer import Servicer
+from rallylog_server.edge.access import AccessKeyCheck, tls_credentials
+from rallylog_server.edge.health import HEALTH, Health
+from rallylog_server.edge.limits import Limits
+from rallylog_server.edge.servicer import SERVICE, Servicer
+from rallylog_server.options import ServerOptions
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
 
 log = structlog.get_logger()
 
-_SERVICE = match_service_pb2.DESCRIPTOR.services_by_name["MatchService"].full_name
 _GRACE_SECONDS = 5
-_OPTIONS = (
-    ("grpc.so_reuseport", 0),  # or a second server would share the port in silence
+_DEFAULTS = ServerOptions()
+_GRPC_OPTIONS = (
     # The defaults cancel some of a few thousand streams that open at once.
     ("grpc.server.max_pending_requests", 20_000),
     ("grpc.server.max_pending_requests_hard_limit", 30_000),
@@ -36,49 +38,53 @@ _OPTIONS = (
 
 @asynccontextmanager
 async def serving(
-    store_url: str, listen: str = "127.0.0.1:0", *, insecure: bool = False
+    store_url: str, listen: str = "127.0.0.1:0", options: ServerOptions = _DEFAULTS
 ) -> AsyncIterator[str]:
     """Serves until the block ends. `async with serving("sqlite:///a.db") as address: …`
 
     Raises Unavailable if the store cannot be reached or the port is taken.
     """
     address = Address.parse(listen)
-    address.check_plain_text_is_allowed(insecure)
-    store = await open_store(store_url)
-    cache = Cache(store)
-    try:
-        async with _listening(Servicer(cache), address) as bound:
-            log.info("serving", address=bound, store=without_password(store_url))
+    credentials = tls_credentials(options)
+    address.check_plain_text_is_allowed(options.insecure or bool(credentials), "--tls-cert")
+    guards = [] if options.access_key is None else [AccessKeyCheck(options.access_key)]
+    async with AsyncExitStack() as stack:
+        store = await open_store(store_url)
+        stack.push_async_callback(store.close)
+        cache = stack.enter_context(closing(Cache(store)))
+        # By default a second server would share the port in silence.
+        sharing = ("grpc.so_reuseport", int(options.share_port))
+        server = grpc.aio.server(interceptors=guards, options=(*_GRPC_OPTIONS, sharing))
+        servicer, health = Servicer(cache, Limits(options)), Health(store, SERVICE.full_name)
+        server.add_generic_rpc_handlers([servicer.handler()])
+        add_HealthServicer_to_server(health, server)
+        services = [SERVICE.full_name, HEALTH, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(services, server)
+        bound = _bind(server, address, credentials)
+        await server.start()
+        log.info("serving", address=bound, tls=bool(credentials), store=without_password(store_url))
+        try:
             yield bound
-    finally:
-        cache.close()
-        await store.close()
+        finally:
+            health.stop()
+            servicer.end_streams()
+            await server.stop(_GRACE_SECONDS)
     log.info("stopped")
 
 
-@asynccontextmanager
-async def _listening(servicer: Servicer, address: Address) -> AsyncIterator[str]:
-    server = grpc.aio.server(options=_OPTIONS)
-    health_servicer = cast(Any, health).aio.HealthServicer()
-    match_service_pb2_grpc.add_MatchServiceServicer_to_server(cast(Any, servicer), server)
-    health_pb2_grpc.add_HealthServicer_to_server(health_servicer, server)
-    reflection.enable_server_reflection(
-        [_SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server
-    )
+def _bind(server: grpc.aio.Server, address: Address, tls: grpc.ServerCredentials | None) -> str:
     try:
-        port = server.add_insecure_port(str(address))
+        text = str(address)
+        port = server.add_secure_port(text, tls) if tls else server.add_insecure_port(text)
     except RuntimeError:
-        raise Unavailable(
-            f"Cannot listen on {address}: the port is in use, or the host is not this machine."
-        ) from None
-    await health_servicer.set(_SERVICE, health_pb2.HealthCheckResponse.SERVING)
-    await server.start()
-    try:
-        yield str(Address(address.host, port))
-    finally:
-        await health_servicer.enter_graceful_shutdown()
-        servicer.end_streams()
-        await server.stop(_GRACE_SECONDS)
+        raise cannot_listen(address) from None
+    return str(Address(address.host, port))
+
+
+def cannot_listen(address: Address) -> Unavailable:
+    return Unavailable(
+        f"Cannot listen on {address}: the port is in use, or the host is not this machine."
+    )
 
 
 def run_to_its_end(main: Coroutine[Any, Any, None]) -> None:
@@ -98,7 +104,7 @@ def run_to_its_end(main: Coroutine[Any, Any, None]) -> None:
 
 @contextmanager
 def serving_in_background(
-    store_url: str, listen: str = "127.0.0.1:0", *, insecure: bool = False
+    store_url: str, listen: str = "127.0.0.1:0", options: ServerOptions = _DEFAULTS
 ) -> Iterator[str]:
     """`serving`, on a thread of its own, for a program that has no event loop."""
     ready: Future[str] = Future()
@@ -106,7 +112,7 @@ def serving_in_background(
 
     async def serve() -> None:
         try:
-            async with serving(store_url, listen, insecure=insecure) as address:
+            async with serving(store_url, listen, options) as address:
                 ready.set_result(address)
                 await asyncio.wrap_future(stop)
         except Exception as failure:

@@ -115,12 +115,14 @@ async def import_archive(
         if not table.log:
             private = Private(index_item(match.id, cache.store.now()))
             await _store_new(cache, table, private, list(archived), list(archived.entries()))
+            await table.refresh()
         if table.log.last_hash != match.hash:
             raise Refusal(
                 Reason.ID_IN_USE,
                 f"This store already has a different log under the id {match.id}. "
                 "Branch the file to play on from it, or import it into another store.",
             )
+        await cache.confirm(match)
         return Started(view_of(table.log.now, table.viewer(start.caller.player), start.detail), {})
 
 
@@ -144,9 +146,8 @@ async def _start(
     opening = None if is_repeat else await find_opening()
 
     async with cache.table(match_id) as table:
-        if opening:
-            await _open(cache, table, start, opening, chosen_seed, fingerprint)
-        else:
+        is_new = opening and await _open(cache, table, start, opening, chosen_seed, fingerprint)
+        if not is_new:
             await table.refresh()
         table.check_exists()
         if table.private.imported or table.log.now.first.player != caller.player:
@@ -154,13 +155,15 @@ async def _start(
         if table.private.fingerprint != fingerprint:
             raise request_reused()
         match = table.log.caused_by(caller.player, start.request)[-1]
+        if not is_new:
+            await cache.confirm(match)
         view = view_of(match, table.viewer(caller.player, match), start.detail)
         return Started(view, _invites(start, match.seats, match.seats_of(caller.player)))
 
 
 async def _open(
     cache: Cache, table: Table, start: Start, opening: Opening, chosen_seed: str, fingerprint: str
-) -> None:
+) -> bool:
     all_seats = opening.setup.game.seats(opening.line.state)
     seats = _creator_seats(start.seating, opening, all_seats)
     seed = Seed(chosen_seed or secrets.token_hex(32), salt=secrets.token_hex(16))
@@ -179,21 +182,22 @@ async def _open(
     draft = await asyncio.to_thread(drafting) if opening.line.number else drafting()
     invites = {seat: invite_hash(code) for seat, code in _invites(start, all_seats, seats).items()}
     private = Private(index_item(table.id, cause.time), seed, invites, fingerprint)
-    await _store_new(cache, table, private, draft.folded, draft.entries)
+    return await _store_new(cache, table, private, draft.folded, draft.entries)
 
 
 async def _store_new(
     cache: Cache, table: Table, private: Private, folded: list[Match], entries: list[Entry]
-) -> None:
-    """Leaves in `table` whichever log got there first."""
+) -> bool:
+    """False if another log got there first."""
     # The index first: an item with no log is skipped, but a log with no item would be lost.
     await cache.store.index(private.listed_as, index_terms(folded[-1], private))
-    if await cache.store.append(table.id, 0, NO_HASH, entries, private.encode()):
-        table.log, table.private = Log(), private
-        table.add(folded)
-        log.info("match stored", match=table.id, game=folded[0].created.game, events=len(entries))
-    else:
-        await table.refresh()
+    if not await cache.store.append(table.id, 0, NO_HASH, entries, private.encode()):
+        return False
+    table.log, table.private = Log(), private
+    table.add(folded)
+    first = folded[0]
+    log.info("match stored", match=table.id, request=first.event.request, game=first.created.game)
+    return True
 
 
 def _creator_seats(

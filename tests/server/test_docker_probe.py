@@ -1,4 +1,4 @@
-"""`scripts/need-redis` trusts the probe to say whether the tests can have Redis in Docker."""
+"""The probe that says whether the tests can have Redis in Docker."""
 
 import json
 import os
@@ -19,7 +19,8 @@ class Engine(BaseHTTPRequestHandler):
 
 
 def probe(port, root, home):
-    command = [sys.executable, "-m", "tests.support.redis_server", "--docker-answers"]
+    code = "from tests.support.redis_server import *; raise SystemExit(not docker_answers())"
+    command = [sys.executable, "-c", code]
     env = {"PATH": os.environ["PATH"], "HOME": str(home), "DOCKER_HOST": f"tcp://127.0.0.1:{port}"}
     return subprocess.run(command, cwd=root, env=env).returncode
 

@@ -13,7 +13,7 @@ from rallylog_engine.events import NO_HASH, Entry
 from rallylog_server import serving_in_background
 from rallylog_server.stores import open_store
 from tests.support.raw import Raw, kinds, refused, request
-from tests.support.redis_server import connect
+from tests.support.redis_processes import connect
 from tests.support.waiting import eventually, free_port
 
 
@@ -142,8 +142,10 @@ async def test_following_resumes_after_its_connection_is_cut(redis_url, redis):
     woken.clear()
     assert redis.client_kill_filter(_type="pubsub") == 1
     await eventually(lambda: ("m", None) in woken)
-    await store.append("m", 0, NO_HASH, [Entry(b"{}", "h")], b"p")
+    other = await open_store(redis_url)
+    await other.append("m", 0, NO_HASH, [Entry(b"{}", "h")], b"p")
     await eventually(lambda: ("m", 1) in woken)
+    await other.close()
     await store.close()
 
 

@@ -115,12 +115,15 @@ async def test_items_are_found_by_term_in_falling_order(store, other):
     assert await other.find("all", "3", 1) == ["2"]
     assert await other.find("only 1", None, 10) == ["1"]
     assert await other.find("none", None, 10) == []
+    await store.unindex("2", ["all", "none"])
+    assert await other.find("all", None, 10) == ["3", "1"]
 
 
 async def test_delete_removes_one_log_and_its_private_record(store):
     for match in "mn":
         await store.append(match, 0, NO_HASH, entries("a"), b"p")
-    await store.delete("m")
+    assert not await store.delete("m", 1, "hash of b")
+    assert await store.delete("m", 1, "hash of a")
     assert (await store.read("m", 1, 10), await store.private("m")) == ([], None)
     assert await store.read("n", 1, 10) == entries("a")
     assert await store.append("m", 0, NO_HASH, entries("b"), b"q")

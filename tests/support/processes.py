@@ -77,6 +77,10 @@ class ServerProcess:
         self.start()
 
     @property
+    def pid(self):
+        return self._process.pid
+
+    @property
     def is_running(self):
         return self._process is not None and self._process.poll() is None
 

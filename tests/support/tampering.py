@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from tests.support.redis_server import connect
+from tests.support.redis_processes import connect
 
 
 def cut_log(url, match, keep):

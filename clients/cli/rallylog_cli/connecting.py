@@ -4,7 +4,7 @@ import os
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -28,7 +28,12 @@ StoreOption = Annotated[
     ),
 ]
 InsecureOption = Annotated[
-    bool, typer.Option("--insecure", help="Allow an unencrypted address that is not loopback.")
+    bool,
+    typer.Option(
+        "--insecure",
+        envvar="RALLYLOG_INSECURE",
+        help="Allow an unencrypted address that is not loopback.",
+    ),
 ]
 
 
@@ -43,6 +48,18 @@ class Where(OptionGroup):
         typer.Option(metavar="HOST:PORT", help="The server to ask.  [env: RALLYLOG_SERVER]"),
     ] = None
     store: StoreOption = None
+    ca: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            envvar="RALLYLOG_CA",
+            help="Use TLS, and trust this authority; or `public` for the usual ones.",
+        ),
+    ] = None
+    access_key: Annotated[
+        str | None,
+        typer.Option(metavar="KEY", envvar="RALLYLOG_ACCESS_KEY", help="If the server wants one."),
+    ] = None
     insecure: InsecureOption = False
 
     def __post_init__(self) -> None:
@@ -59,11 +76,7 @@ class Where(OptionGroup):
 
     def invited_to(self, address: str | None) -> "Where":
         """An option beats an invite's address, which beats the environment."""
-        return (
-            self
-            if self.server or self.store or not address
-            else Where(address, None, self.insecure)
-        )
+        return self if self.server or self.store or not address else replace(self, server=address)
 
     def flags(self) -> list[str]:
         """The options that a next command needs to find the same matches."""
@@ -72,6 +85,13 @@ class Where(OptionGroup):
             from rallylog_server.stores import without_password
 
             flags += ["--store", without_password(self.store)]
+        return flags + self.guests_flags()
+
+    def guests_flags(self) -> list[str]:
+        """Those that an invite does not replace. The access key itself is never printed."""
+        flags = ["--ca", self.ca] if self.ca and self.address else []
+        if self.access_key not in (None, os.environ.get("RALLYLOG_ACCESS_KEY")):
+            flags += ["--access-key", "KEY"]
         return flags + ["--insecure"] * self.insecure
 
     @contextmanager
@@ -84,9 +104,18 @@ class Where(OptionGroup):
     def client(self, address: str, key: str | None = None) -> "Client":
         # Imported late: a command on a file needs no gRPC.
         from rallylog_client import Client
+        from rallylog_wire import Address
 
-        key = key or home.player_key()
-        return Client(address, key, insecure=self.insecure, patience=_PATIENCE_SECONDS)
+        # The server inside a command has no certificate.
+        is_remote = self.address and Address.parse(self.address) == Address.parse(address)
+        return Client(
+            address,
+            key or home.player_key(),
+            insecure=self.insecure,
+            ca=self.ca if is_remote else None,
+            access_key=self.access_key,
+            patience=_PATIENCE_SECONDS,
+        )
 
     @contextmanager
     def own_server_for_guests(self, host: str) -> Iterator[str]:
@@ -104,10 +133,11 @@ class Where(OptionGroup):
     @contextmanager
     def own_server(self, listen: str = "127.0.0.1:0") -> Iterator[str]:
         from rallylog_cli.server_logs import log_only_warnings
-        from rallylog_server import serving_in_background
+        from rallylog_server import ServerOptions, serving_in_background
 
         log_only_warnings()
-        with serving_in_background(store_url(self.store), listen, insecure=self.insecure) as bound:
+        options = ServerOptions(insecure=self.insecure, access_key=self.access_key)
+        with serving_in_background(store_url(self.store), listen, options) as bound:
             yield bound
 
 

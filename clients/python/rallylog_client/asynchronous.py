@@ -5,6 +5,7 @@ import inspect
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import aclosing
+from os import PathLike
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import grpc
@@ -15,7 +16,6 @@ from rallylog_client import calls
 from rallylog_client.calls import Call, Page
 from rallylog_client.connection import (
     CALL_SECONDS,
-    CHANNEL_OPTIONS,
     DEFAULT_PATIENCE,
     FILE_SECONDS,
     OVERTAKEN,
@@ -24,11 +24,11 @@ from rallylog_client.connection import (
     as_method,
     client_closed,
 )
-from rallylog_client.play_stream import PLAY_FIELDS, PlayStream
+from rallylog_client.play_stream import PlayStream
 from rallylog_client.values import Invite, Update, first_open
-from rallylog_engine import Detail, Refusal, SeenEvent, Unavailable, View
+from rallylog_engine import Detail, Refusal, SeenEvent, View
 from rallylog_engine.limits import MIB
-from rallylog_wire import DEFAULT_ADDRESS
+from rallylog_wire import DEFAULT_ADDRESS, PLAY_FIELDS
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -69,11 +69,13 @@ class AsyncClient(Connection):
         key: str | None = None,
         *,
         insecure: bool = False,
+        ca: str | PathLike[str] | None = None,
+        access_key: str | None = None,
         patience: float | None = DEFAULT_PATIENCE,
         one_stream: bool = False,
     ) -> None:
-        super().__init__(address, key, insecure, patience)
-        self._channel = grpc.aio.insecure_channel(self.address, CHANNEL_OPTIONS)
+        super().__init__(address, key, insecure, ca, access_key, patience)
+        self._channel: grpc.aio.Channel = self._open_channel(grpc.aio)
         self._stub = MatchServiceStub(self._channel)
         self._one_stream = one_stream
         self._streams: dict[str, PlayStream] = {}  # by player, since a stream has one key
@@ -129,7 +131,7 @@ class AsyncClient(Connection):
                             if update.events or not has_yielded:
                                 after, has_yielded = update.view, True
                                 yield update
-            except (grpc.RpcError, Unavailable) as error:
+            except (grpc.RpcError, Refusal) as error:
                 await asyncio.sleep(retries.pause_after(error))
 
     async def play(
@@ -190,7 +192,7 @@ class AsyncClient(Connection):
             try:
                 with self._while_open():
                     return call.read(await self._send_once(call), self.address)
-            except (grpc.RpcError, Unavailable) as error:
+            except (grpc.RpcError, Refusal) as error:
                 await asyncio.sleep(retries.pause_after(error))
 
     async def _send_once(self, call: Call[Any]) -> Any:

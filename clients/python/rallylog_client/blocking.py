@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from os import PathLike
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 import grpc
@@ -13,7 +14,6 @@ from rallylog_client import calls
 from rallylog_client.calls import Call, Page
 from rallylog_client.connection import (
     CALL_SECONDS,
-    CHANNEL_OPTIONS,
     DEFAULT_PATIENCE,
     FILE_SECONDS,
     OVERTAKEN,
@@ -56,6 +56,9 @@ class Client(Connection):
     Without a `key` it makes one, which is then `client.key`. While the server is away a call is
     sent again, and takes effect once, for `patience` seconds (None: for ever); then it raises
     Unavailable. Any other failure raises Refusal and has changed nothing.
+
+    `ca` turns TLS on: the PEM file of the authority that signed the server's certificate, or
+    "public" for the usual ones. Without it, an address that is not loopback needs `insecure`.
     """
 
     def __init__(
@@ -64,10 +67,12 @@ class Client(Connection):
         key: str | None = None,
         *,
         insecure: bool = False,
+        ca: str | PathLike[str] | None = None,
+        access_key: str | None = None,
         patience: float | None = DEFAULT_PATIENCE,
     ) -> None:
-        super().__init__(address, key, insecure, patience)
-        self._channel = grpc.insecure_channel(self.address, CHANNEL_OPTIONS)
+        super().__init__(address, key, insecure, ca, access_key, patience)
+        self._channel: grpc.Channel = self._open_channel(grpc)
         self._stub = MatchServiceStub(self._channel)
 
     def __enter__(self) -> Self:

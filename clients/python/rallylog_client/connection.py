@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from os import PathLike
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import grpc
@@ -17,7 +19,7 @@ from google.rpc.status_pb2 import Status
 from rallylog.v1 import refusal_pb2
 from rallylog_client.values import new_key, player_id
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_wire import Address, read_refusal
+from rallylog_wire import ACCESS_KEY_METADATA, Address, check_access_key, read_pem, read_refusal
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,6 +32,7 @@ CHANNEL_OPTIONS = (
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.use_local_subchannel_pool", 1),
 )
+PUBLIC_AUTHORITIES = "public"
 DEFAULT_PATIENCE = 30.0
 CALL_SECONDS = 20.0
 FILE_SECONDS = 300.0
@@ -46,17 +49,28 @@ _WORTH_RESENDING = (
     grpc.StatusCode.UNKNOWN,
     grpc.StatusCode.INTERNAL,
 )
+_PASSING = (Reason.UNAVAILABLE, Reason.TOO_FAST)
 _FIRST_PAUSE = 0.02
 _LONGEST_PAUSE = 1.0
 
 
 class Connection:
     def __init__(
-        self, address: str, key: str | None, insecure: bool, patience: float | None
+        self,
+        address: str,
+        key: str | None,
+        insecure: bool,
+        ca: str | PathLike[str] | None,
+        access_key: str | None,
+        patience: float | None,
     ) -> None:
         parsed = Address.parse(address)
-        parsed.check_plain_text_is_allowed(insecure)
+        parsed.check_plain_text_is_allowed(insecure or ca is not None, "--ca")
         self.address = str(parsed)
+        self._tls = None if ca is None else _trusting(ca)
+        if access_key is not None:
+            check_access_key(access_key)
+        self._access = ((ACCESS_KEY_METADATA, access_key),) if access_key else ()
         self._use_key(new_key() if key is None else key)
         self._patience = patience
         self._closed = threading.Event()
@@ -73,12 +87,18 @@ class Connection:
         other._patience = seconds
         return other
 
+    def _open_channel(self, api: Any) -> Any:
+        """`api` is `grpc` or `grpc.aio`."""
+        if self._tls:
+            return api.secure_channel(self.address, self._tls, CHANNEL_OPTIONS)
+        return api.insecure_channel(self.address, CHANNEL_OPTIONS)
+
     def _use_key(self, key: str) -> None:
         if not re.fullmatch(r"[!-~]{16,200}", key):
             raise Refusal(Reason.NO_KEY, "A player key has 16 to 200 visible ASCII characters.")
         self.key = key
         self.player = player_id(key)
-        self._metadata = (("authorization", f"Bearer {key}"),)
+        self._metadata = (("authorization", f"Bearer {key}"), *self._access)
 
     def _retries(self) -> "Retries":
         return Retries(self._patience, self.address)
@@ -92,6 +112,11 @@ class Connection:
             if not self._closed.is_set() or _is_this_task_cancelled(failure):
                 raise
             raise client_closed() from None
+
+
+def _trusting(ca: str | PathLike[str]) -> grpc.ChannelCredentials:
+    roots = None if ca == PUBLIC_AUTHORITIES else read_pem(Path(ca), "CERTIFICATE")
+    return grpc.ssl_channel_credentials(roots)
 
 
 def client_closed() -> Refusal:
@@ -110,10 +135,23 @@ def refusal_from(error: grpc.RpcError, address: str) -> Refusal:
                 if detail.Unpack(message := refusal_pb2.Refusal()):
                     return read_refusal(message)
     if error.code() in _WORTH_RESENDING:
-        return Unavailable(f"No rallylog server answers at {address}.")
+        return Unavailable(f"No rallylog server answers at {address}.{_tls_hint(error)}")
     if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:
         return Refusal(Reason.LIMIT, f"The request is too large: {error.details()}")
     return Refusal(Reason.INTERNAL, f"{address} answered {error.code().name}: {error.details()}")
+
+
+def _tls_hint(error: grpc.RpcError) -> str:
+    """grpcio tells these failures apart only in its text."""
+    details = (error.details() or "").lower()
+    if "hostname verification" in details or "peer name" in details:
+        return " Its certificate is for another host name."
+    if "certificate_verify_failed" in details:
+        return " Its certificate has expired, or is not signed by the authority in --ca."
+    if "handshake" in details and ("tls" in details or "ssl" in details):
+        return " If it does not use TLS, leave out --ca."
+    is_hung_up = "socket closed" in details or "end of tcp stream" in details
+    return " If it uses TLS, pass --ca." if is_hung_up and "to connect" in details else ""
 
 
 class Retries:
@@ -135,7 +173,7 @@ class Retries:
         if self._failing_since is None:
             self._failing_since = now
         gives_up = self._patience is not None and now - self._failing_since >= self._patience
-        if gives_up or not isinstance(refusal, Unavailable):
+        if gives_up or not (isinstance(refusal, Refusal) and refusal.reason in _PASSING):
             raise refusal from None
         self._pause = min(self._pause * 2, _LONGEST_PAUSE)
         return self._pause * random.uniform(0.5, 1)

@@ -84,6 +84,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """PERMISSION_DENIED. Only the match's arbiter may do this."""
     REASON_NO_TIMEOUT: _Reason.ValueType  # 27
     """FAILED_PRECONDITION. There is no clock, or it has not run out."""
+    REASON_NO_ACCESS: _Reason.ValueType  # 28
+    """UNAUTHENTICATED. The server wants its access key, in the metadata `rallylog-access-key`."""
+    REASON_TOO_FAST: _Reason.ValueType  # 29
+    """RESOURCE_EXHAUSTED. Past the operator's limit of commands a second. Wait, and send it again."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """What a program can act on. Treat a value that you don't know by its gRPC status."""
@@ -147,6 +151,10 @@ REASON_NOT_ARBITER: Reason.ValueType  # 26
 """PERMISSION_DENIED. Only the match's arbiter may do this."""
 REASON_NO_TIMEOUT: Reason.ValueType  # 27
 """FAILED_PRECONDITION. There is no clock, or it has not run out."""
+REASON_NO_ACCESS: Reason.ValueType  # 28
+"""UNAUTHENTICATED. The server wants its access key, in the metadata `rallylog-access-key`."""
+REASON_TOO_FAST: Reason.ValueType  # 29
+"""RESOURCE_EXHAUSTED. Past the operator's limit of commands a second. Wait, and send it again."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

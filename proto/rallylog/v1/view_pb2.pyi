@@ -32,7 +32,7 @@ class _DetailEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Detail.ValueTy
     DETAIL_UNSPECIFIED: _Detail.ValueType  # 0
     """The same as DETAIL_POSITION."""
     DETAIL_RECEIPT: _Detail.ValueType  # 1
-    """Only match_id, seq and hash."""
+    """Only match_id, seq and hash. A command's answer then has no events either."""
     DETAIL_TURN: _Detail.ValueType  # 2
     """Everything but the position."""
     DETAIL_POSITION: _Detail.ValueType  # 3
@@ -43,7 +43,7 @@ class Detail(_Detail, metaclass=_DetailEnumTypeWrapper):
 DETAIL_UNSPECIFIED: Detail.ValueType  # 0
 """The same as DETAIL_POSITION."""
 DETAIL_RECEIPT: Detail.ValueType  # 1
-"""Only match_id, seq and hash."""
+"""Only match_id, seq and hash. A command's answer then has no events either."""
 DETAIL_TURN: Detail.ValueType  # 2
 """Everything but the position."""
 DETAIL_POSITION: Detail.ValueType  # 3

@@ -247,3 +247,23 @@ def watcher(
 def write_update(update: Update, detail: Detail, response: pb.WatchResponse) -> None:
     _write_answer(update, detail, response)
     response.latest = update.latest
+
+
+# The calls with one response. `Play` carries those that its `Command` has a field for.
+BY_METHOD: dict[str, Call] = {
+    "CreateMatch": create_match,
+    "JoinMatch": join_match,
+    "Tap": tap,
+    "Undo": undo,
+    "AnswerOffer": answer_offer,
+    "Resign": resign,
+    "Claim": claim,
+    "Rule": rule,
+    "Branch": branch,
+    "GetView": get_view,
+    "GetMatch": get_match,
+    "ReadLine": read_line,
+    "ReadEvents": read_events,
+    "ListMatches": list_matches,
+    "Import": import_file,
+}

@@ -9,6 +9,7 @@ from google.protobuf.any_pb2 import Any
 from google.rpc.status_pb2 import Status
 
 from rallylog_engine import Reason, Refusal
+from rallylog_server.tally import TALLY
 from rallylog_wire import refusal_message
 
 log = structlog.get_logger()
@@ -39,12 +40,12 @@ CODES = {
             Reason.BAD_INVITE,
             Reason.SECRET,
         ),
-        _Code.UNAUTHENTICATED: (Reason.NO_KEY,),
+        _Code.UNAUTHENTICATED: (Reason.NO_KEY, Reason.NO_ACCESS),
         _Code.NOT_FOUND: (Reason.NO_MATCH,),
         _Code.OUT_OF_RANGE: (Reason.NO_STEP,),
         _Code.ALREADY_EXISTS: (Reason.SEAT_TAKEN, Reason.ID_IN_USE),
         _Code.ABORTED: (Reason.STALE, Reason.LOG_GONE),
-        _Code.RESOURCE_EXHAUSTED: (Reason.LIMIT,),
+        _Code.RESOURCE_EXHAUSTED: (Reason.LIMIT, Reason.TOO_FAST),
         _Code.DATA_LOSS: (Reason.DAMAGED_LOG,),
         _Code.UNAVAILABLE: (Reason.UNAVAILABLE,),
         _Code.INTERNAL: (Reason.INTERNAL,),
@@ -66,7 +67,9 @@ class ServerFault(Exception):
 
 
 def as_refusal(failure: Exception, call: str, request: object) -> Refusal:
-    """Also logs the failure."""
+    """Also logs and counts the failure."""
+    reason = failure.reason if isinstance(failure, Refusal) else Reason.INTERNAL
+    TALLY.calls[call, CODES[reason].name] += 1
     ids = {name: getattr(request, f"{name}_id", "")[:64] for name in ("match", "request")}
     ids = {name: value for name, value in ids.items() if value}
     if not isinstance(failure, Refusal):

@@ -1,7 +1,8 @@
 """The long-lived streams, `Watch` and `Play`."""
 
 import asyncio
-from collections import deque
+from abc import ABC, abstractmethod
+from collections import OrderedDict, deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from typing import Any
 
@@ -12,29 +13,20 @@ from rallylog_server.cache import Cache
 from rallylog_server.edge import calls
 from rallylog_server.edge.failures import as_refusal
 from rallylog_server.players import Caller
+from rallylog_server.tally import TALLY
 from rallylog_server.watching import Watcher
-from rallylog_wire import refusal_message
+from rallylog_wire import PLAY_FIELDS, refusal_message
 
 STALL_SECONDS = 30.0
+_STALL_CHECKS = 5
 _MOST_UNANSWERED = 2 * MAX_FRAME_COMMANDS
 
-_PLAY_CALLS: dict[str, calls.Call] = {
-    "create_match": calls.create_match,
-    "join_match": calls.join_match,
-    "tap": calls.tap,
-    "undo": calls.undo,
-    "answer_offer": calls.answer_offer,
-    "resign": calls.resign,
-    "claim": calls.claim,
-    "rule": calls.rule,
-    "branch": calls.branch,
-    "get_view": calls.get_view,
-}
+_METHODS = {field: method for method, field in PLAY_FIELDS.items()}
 
-Write = Callable[[Any], Awaitable[None]]
+Write = Callable[[bytes], Awaitable[None]]
 
 
-class Stream:
+class Stream(ABC):
     """Sleeps until there is something to send, or until it must end."""
 
     def __init__(self, cache: Cache, caller: Caller, write: Write) -> None:
@@ -43,10 +35,36 @@ class Stream:
         self._write = write
         self._has_news = asyncio.Event()
         self._failure: BaseException | None = None
+        self._blocked_checks: int | None = None  # how many the write under way has outlasted
+
+    async def run(self) -> None:
+        # One timer a stream: a time-out for each write would cost as much as the rules of a tap.
+        loop = asyncio.get_running_loop()
+
+        def check_for_stall() -> None:
+            nonlocal timer
+            if self._blocked_checks == _STALL_CHECKS:
+                stall.reschedule(loop.time())
+                return
+            if self._blocked_checks is not None:
+                self._blocked_checks += 1
+            timer = loop.call_later(STALL_SECONDS / _STALL_CHECKS, check_for_stall)
+
+        timer = loop.call_soon(check_for_stall)
+        try:
+            async with asyncio.timeout(None) as stall:
+                await self._serve()
+        except TimeoutError:
+            raise Unavailable("The client stopped reading. Resume from its last update.") from None
+        finally:
+            timer.cancel()
 
     def end(self, failure: BaseException) -> None:
         self._failure = failure
         self._has_news.set()
+
+    @abstractmethod
+    async def _serve(self) -> None: ...
 
     async def _wait_for_news(self) -> None:
         await self._has_news.wait()
@@ -54,17 +72,19 @@ class Stream:
         if self._failure:
             raise self._failure
 
-    async def _send(self, message: object) -> None:
-        try:
-            async with asyncio.timeout(STALL_SECONDS):
-                await self._write(message)
-        except TimeoutError:
-            raise Unavailable("The client stopped reading. Resume from its last update.") from None
+    async def _send(self, message: bytes) -> None:
+        self._blocked_checks = 0
+        await self._write(message)
+        self._blocked_checks = None
 
 
 class WatchStream(Stream):
-    async def run(self, request: pb.WatchRequest) -> None:
-        watcher = calls.watcher(self._cache, self._caller, request, self._has_news.set)
+    def __init__(self, cache: Cache, caller: Caller, write: Write, asked: pb.WatchRequest) -> None:
+        super().__init__(cache, caller, write)
+        self._asked = asked
+
+    async def _serve(self) -> None:
+        watcher = calls.watcher(self._cache, self._caller, self._asked, self._has_news.set)
         try:
             await watcher.start()
             while True:
@@ -72,26 +92,37 @@ class WatchStream(Stream):
                 while not self._failure and (update := watcher.next_update()):
                     response = pb.WatchResponse()
                     calls.write_update(update, watcher.detail, response)
-                    await self._send(response)
+                    await self._send(response.SerializeToString())
         finally:
             watcher.stop()
 
 
 class PlayStream(Stream):
-    def __init__(self, cache: Cache, caller: Caller, write: Write) -> None:
+    """Each reply is serialized as a frame of its own. Joined, protobuf reads them as one."""
+
+    def __init__(
+        self,
+        cache: Cache,
+        caller: Caller,
+        write: Write,
+        frames: AsyncIterator[pb.PlayRequest],
+        count_command: Callable[[], None],
+    ) -> None:
         super().__init__(cache, caller, write)
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._replies: deque[pb.Reply] = deque()
+        self._frames = frames
+        self._count_command = count_command
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._replies: deque[bytes] = deque()
         self._watchers: dict[int, Watcher] = {}
-        self._woken: dict[int, None] = {}  # tags, in the order in which they get a turn
+        self._woken: OrderedDict[int, None] = OrderedDict()  # tags, which get a turn in this order
         self._has_room = asyncio.Event()
 
-    async def run(self, frames: AsyncIterator[pb.PlayRequest]) -> None:
-        self._spawn(self._read(frames))
+    async def _serve(self) -> None:
+        self._spawn(self._read())
         try:
             while self._tasks or self._replies or self._watchers:
                 await self._wait_for_news()
-                while not self._failure and (frame := self._next_frame()).replies:
+                while not self._failure and (frame := self._next_frame()):
                     await self._send(frame)
                 self._has_room.set()
             if self._failure:
@@ -109,17 +140,18 @@ class PlayStream(Stream):
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
-        self._has_news.set()
         if not task.cancelled() and (failure := task.exception()):
             self.end(failure)
+        elif not self._tasks:
+            self._has_news.set()
 
-    async def _read(self, frames: AsyncIterator[pb.PlayRequest]) -> None:
-        async for frame in frames:
+    async def _read(self) -> None:
+        async for frame in self._frames:
             if len(frame.commands) > MAX_FRAME_COMMANDS:
                 cause = (
                     f"A frame has at most {MAX_FRAME_COMMANDS:,} commands. None was carried out."
                 )
-                self._refuse(0, Refusal(Reason.LIMIT, cause), "play", frame)
+                self._refuse(0, Refusal(Reason.LIMIT, cause), "Play", frame)
             else:
                 for command in frame.commands:
                     self._take(command)
@@ -129,33 +161,40 @@ class PlayStream(Stream):
                 await self._has_room.wait()
 
     def _take(self, command: pb.Command) -> None:
-        name, tag = command.WhichOneof("call"), command.tag
+        field, tag = command.WhichOneof("call"), command.tag
+        request = getattr(command, field) if field else None
         try:
-            if name is None:
+            if field is None:
                 raise Refusal(Reason.BAD_REQUEST, "The command has no call that this server knows.")
             if not tag:
                 raise Refusal(Reason.BAD_REQUEST, "A command needs a `tag` other than 0.")
-            if name == "unwatch":
+            if field == "unwatch":
                 self._unwatch(tag)
-            elif name == "watch":
+            elif field == "watch":
                 self._watch(tag, command.watch)
             else:
-                self._spawn(self._answer(tag, name, getattr(command, name)))
+                self._count_command()
+                self._spawn(self._answer(tag, field, request))
         except Refusal as refusal:
-            self._refuse(tag, refusal, name or "play", command)
+            self._refuse(tag, refusal, _METHODS.get(field or "", "Play"), request)
 
-    async def _answer(self, tag: int, name: str, request: object) -> None:
-        reply = pb.Reply(tag=tag)
+    async def _answer(self, tag: int, field: str, request: object) -> None:
+        frame, method = pb.PlayResponse(), _METHODS[field]
+        response = getattr(frame.replies.add(tag=tag), field)
         try:
-            await _PLAY_CALLS[name](self._cache, self._caller, request, getattr(reply, name))
+            await calls.BY_METHOD[method](self._cache, self._caller, request, response)
         except Exception as failure:
-            self._refuse(tag, failure, name, request)
+            self._refuse(tag, failure, method, request)
         else:
-            self._replies.append(reply)
+            TALLY.calls[method, "OK"] += 1
+            self._reply(frame)
 
-    def _refuse(self, tag: int, failure: Exception, name: str, request: object) -> None:
-        refusal = refusal_message(as_refusal(failure, name, request))
-        self._replies.append(pb.Reply(tag=tag, refusal=refusal))
+    def _refuse(self, tag: int, failure: Exception, method: str, request: object) -> None:
+        refusal = refusal_message(as_refusal(failure, method, request))
+        self._reply(pb.PlayResponse(replies=[pb.Reply(tag=tag, refusal=refusal)]))
+
+    def _reply(self, frame: pb.PlayResponse) -> None:
+        self._replies.append(frame.SerializeToString())
         self._has_news.set()
 
     def _watch(self, tag: int, request: pb.WatchRequest) -> None:
@@ -169,9 +208,10 @@ class PlayStream(Stream):
             except Exception as failure:
                 if self._watchers.get(tag) is watcher:
                     self._unwatch(tag)
-                    self._refuse(tag, failure, "watch", request)
+                    self._refuse(tag, failure, "Watch", request)
 
         self._unwatch(tag)
+        self._count_command()
         watcher = self._watchers[tag] = calls.watcher(self._cache, self._caller, request, wake)
         self._spawn(start())
 
@@ -181,31 +221,29 @@ class PlayStream(Stream):
         self._woken.pop(tag, None)
         self._has_news.set()
 
-    def _next_frame(self) -> pb.PlayResponse:
+    def _next_frame(self) -> bytes:
         """Answers first, then an update from each woken watch in turn, until the frame is full."""
-        frame, size = pb.PlayResponse(), 0
-        while size < MIB and len(frame.replies) < MAX_FRAME_COMMANDS:
-            if self._replies:
-                frame.replies.append(self._replies.popleft())
-            elif not self._woken:
-                break
-            elif not self._add_update(frame):
-                continue
-            size += frame.replies[-1].ByteSize()
-        return frame
+        replies: list[bytes] = []
+        size = 0
+        while (self._replies or self._woken) and size < MIB and len(replies) < MAX_FRAME_COMMANDS:
+            if reply := self._replies.popleft() if self._replies else self._next_update():
+                replies.append(reply)
+                size += len(reply)
+        return b"".join(replies)
 
-    def _add_update(self, frame: pb.PlayResponse) -> bool:
-        tag = next(iter(self._woken))
-        del self._woken[tag]
+    def _next_update(self) -> bytes:
+        tag, _ = self._woken.popitem(last=False)
         watcher = self._watchers[tag]
         try:
             update = watcher.next_update()
         except Refusal as refusal:
             self._unwatch(tag)
-            self._refuse(tag, refusal, "watch", None)
-            return False
-        if update:
-            calls.write_update(update, watcher.detail, frame.replies.add(tag=tag).watch)
-            if not update.latest:
-                self._woken[tag] = None
-        return update is not None
+            self._refuse(tag, refusal, "Watch", None)
+            return b""
+        if not update:
+            return b""
+        if not update.latest:
+            self._woken[tag] = None
+        frame = pb.PlayResponse()
+        calls.write_update(update, watcher.detail, frame.replies.add(tag=tag).watch)
+        return frame.SerializeToString()

@@ -1,17 +1,12 @@
 """Where logs are kept."""
 
-import re
 from pathlib import Path
 
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.errors import quoted
-from rallylog_server.stores.store import Store
+from rallylog_server.stores.store import Store, without_password
 
 __all__ = ["Store", "open_store", "without_password"]
-
-
-def without_password(url: str) -> str:
-    return re.sub(r"(?<=password=)[^&]*", "***", re.sub(r"(?<=//).*@", "***@", url))
 
 
 async def open_store(url: str) -> Store:
@@ -22,7 +17,7 @@ async def open_store(url: str) -> Store:
         from rallylog_server.stores.sqlite_store import SqliteStore
 
         return SqliteStore(_sqlite_path(rest[1:]))
-    if scheme in ("redis", "rediss"):
+    if scheme.partition("+")[0] in ("redis", "rediss"):
         return await _open_redis(url)
     raise Refusal(
         Reason.BAD_REQUEST,
@@ -44,13 +39,9 @@ def _sqlite_path(text: str) -> Path:
 
 
 async def _open_redis(url: str) -> Store:
-    from rallylog_server.stores.redis_store import RedisStore
+    from rallylog_server.stores.redis.store import RedisStore
 
-    name = without_password(url)
-    try:
-        store = RedisStore(url, name)
-    except (ValueError, TypeError):
-        raise Refusal(Reason.BAD_REQUEST, f"{quoted(name, 80)} is not a Redis URL.") from None
+    store = RedisStore(url)
     try:
         await store.start()
     except BaseException:

@@ -1,8 +1,11 @@
 """A round trip or a disk sync costs the same for one job as for hundreds, so jobs share them."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Generic, TypeVar
+
+from rallylog_server.tally import Timings
 
 Job = TypeVar("Job")
 
@@ -12,11 +15,20 @@ _MOST_JOBS = 512
 class Batcher(Generic[Job]):
     """One batch runs at a time, and the next is whatever arrived meanwhile, so there is no timer.
 
-    `run` returns an answer or an exception for each job, or raises for them all.
+    `run` returns an answer or an exception for each job, or raises for them all. `unanswered` gets
+    each job that may have taken effect although its caller does not know: it failed, or was
+    given up.
     """
 
-    def __init__(self, run: Callable[[list[Job]], Awaitable[Sequence[object]]]) -> None:
+    def __init__(
+        self,
+        run: Callable[[list[Job]], Awaitable[Sequence[object]]],
+        timings: Timings,
+        unanswered: Callable[[Job], None] = lambda job: None,
+    ) -> None:
         self._run = run
+        self._timings = timings
+        self._unanswered = unanswered
         self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
         self._draining: asyncio.Task[None] | None = None
 
@@ -36,17 +48,20 @@ class Batcher(Generic[Job]):
         try:
             while self._waiting:
                 batch, self._waiting = self._waiting[:_MOST_JOBS], self._waiting[_MOST_JOBS:]
+                began = time.perf_counter()
                 try:
                     answers = await self._run([job for job, _ in batch])
                 except Exception as failure:
                     # Those that queued behind a dead store should not each wait for a time-out.
                     batch, self._waiting = batch + self._waiting, []
                     answers = [failure] * len(batch)
-                for (_, future), answer in zip(batch, answers, strict=True):
+                self._timings.add(time.perf_counter() - began)
+                for (job, future), answer in zip(batch, answers, strict=True):
                     if future.cancelled():
-                        continue
-                    if isinstance(answer, Exception):
+                        self._unanswered(job)
+                    elif isinstance(answer, Exception):
                         future.set_exception(answer)
+                        self._unanswered(job)
                     else:
                         future.set_result(answer)
         finally:

@@ -14,11 +14,13 @@ from rallylog_engine import Unavailable
 from rallylog_engine.events import FORMAT, NO_HASH, Entry, check_format
 from rallylog_server.stores.batching import Batcher
 from rallylog_server.stores.store import Wake
+from rallylog_server.tally import TALLY, Timings
 
 T = TypeVar("T")
 _Job = Callable[[sqlite3.Connection], Any]
 
 _APPLICATION_ID = int.from_bytes(b"RLOG")
+_SIGNATURE = f"PRAGMA application_id = {_APPLICATION_ID}"
 _BUSY_SECONDS = 5
 _POLL_SECONDS = 0.025
 _SCHEMA = (
@@ -29,7 +31,7 @@ _SCHEMA = (
         UNIQUE (match, seq))""",
     "CREATE TABLE private (match TEXT PRIMARY KEY, record TEXT NOT NULL) WITHOUT ROWID",
     "CREATE TABLE listing (term TEXT, item TEXT, PRIMARY KEY (term, item)) WITHOUT ROWID",
-    f"PRAGMA application_id = {_APPLICATION_ID}",
+    _SIGNATURE,
     f"PRAGMA user_version = {FORMAT}",
 )
 
@@ -83,14 +85,21 @@ def _use_write_ahead_log(db: sqlite3.Connection) -> None:
             return
 
 
+def _ends_with(db: sqlite3.Connection, match: str, seq: int, last_hash: str) -> bool:
+    last = db.execute(
+        "SELECT seq, hash FROM events WHERE match = ? ORDER BY seq DESC LIMIT 1", (match,)
+    ).fetchone()
+    return (last or (0, NO_HASH.encode())) == (seq, last_hash.encode())
+
+
 class _Connection:
     """A connection on a thread of its own. Each batch of jobs is one transaction."""
 
-    def __init__(self, path: Path, begin: str) -> None:
+    def __init__(self, path: Path, begin: str, timings: Timings) -> None:
         self._db = _connect(path)
         self._begin = begin
         self._thread = ThreadPoolExecutor(1, "sqlite")
-        self._batcher = Batcher(self._run)
+        self._batcher = Batcher(self._run, timings)
 
     async def __call__(self, job: Callable[[sqlite3.Connection], T]) -> T:
         answer: T = await self._batcher.submit(job)
@@ -117,8 +126,8 @@ class SqliteStore:
     def __init__(self, path: Path) -> None:
         try:
             _prepare(path)
-            self._write = _Connection(path, "BEGIN IMMEDIATE")
-            self._read = _Connection(path, "BEGIN")
+            self._write = _Connection(path, "BEGIN IMMEDIATE", TALLY.store_writes)
+            self._read = _Connection(path, "BEGIN", TALLY.store_reads)
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise Unavailable(f"The SQLite store {path} cannot be opened: {cause}.") from error
@@ -129,12 +138,9 @@ class SqliteStore:
         self, match: str, seq: int, last_hash: str, entries: Sequence[Entry], private: bytes = b""
     ) -> bool:
         def append(db: sqlite3.Connection) -> bool:
-            last = db.execute(
-                "SELECT seq, hash FROM events WHERE match = ? ORDER BY seq DESC LIMIT 1", (match,)
-            ).fetchone()
-            if (last or (0, NO_HASH.encode())) != (seq, last_hash.encode()):
+            if not _ends_with(db, match, seq, last_hash):
                 return False
-            if not last:
+            if not seq:
                 db.execute("REPLACE INTO private VALUES (?, CAST(? AS TEXT))", (match, private))
             db.executemany(
                 "INSERT INTO events (match, seq, event, hash) VALUES (?, ?, CAST(? AS TEXT), ?)",
@@ -143,6 +149,9 @@ class SqliteStore:
             return True
 
         return await self._write(append)
+
+    async def confirm(self, match: str, seq: int, hash: str) -> bool:
+        return True  # Nothing can be read before it is on the disk.
 
     async def read(self, match: str, seq: int, count: int) -> list[Entry]:
         rows = await self._select(
@@ -168,6 +177,11 @@ class SqliteStore:
         insert = "INSERT OR IGNORE INTO listing VALUES (?, ?)"
         await self._write(lambda db: db.executemany(insert, rows).rowcount)
 
+    async def unindex(self, item: str, terms: Sequence[str]) -> None:
+        rows = [(term, item) for term in terms]
+        delete = "DELETE FROM listing WHERE term = ? AND item = ?"
+        await self._write(lambda db: db.executemany(delete, rows).rowcount)
+
     async def find(self, term: str, before: str | None, count: int) -> list[str]:
         rows = await self._select(
             "SELECT item FROM listing WHERE term = ? AND item < ? ORDER BY item DESC LIMIT ?",
@@ -178,12 +192,18 @@ class SqliteStore:
     def now(self) -> datetime:
         return datetime.now(UTC)
 
-    async def delete(self, match: str) -> None:
-        def delete(db: sqlite3.Connection) -> None:
+    async def delete(self, match: str, seq: int, last_hash: str) -> bool:
+        def delete(db: sqlite3.Connection) -> bool:
+            if not _ends_with(db, match, seq, last_hash):
+                return False
             db.execute("DELETE FROM events WHERE match = ?", (match,))
             db.execute("DELETE FROM private WHERE match = ?", (match,))
+            return True
 
-        await self._write(delete)
+        return await self._write(delete)
+
+    async def try_writing(self) -> None:
+        await self._write(lambda db: db.execute(_SIGNATURE).fetchall())
 
     async def close(self) -> None:
         if self._polling:

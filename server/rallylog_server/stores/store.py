@@ -1,5 +1,6 @@
 """What the service needs of a store. A store knows nothing of games or events."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Protocol
@@ -8,6 +9,10 @@ from rallylog_engine.events import Entry
 
 # Called with a match id and the seq that its log has reached, or None for "it may have changed".
 Wake = Callable[[str, int | None], None]
+
+
+def without_password(url: str) -> str:
+    return re.sub(r"(?<=password=)[^&]*", "***", re.sub(r"(?<=//).*@", "***@", url))
 
 
 class Store(Protocol):
@@ -21,18 +26,29 @@ class Store(Protocol):
         True means durable. A new log has `seq` 0 and NO_HASH, and comes with its private record.
         """
 
+    async def confirm(self, match: str, seq: int, hash: str) -> bool:
+        """Whether an event that was just read is as durable as an append makes it.
+
+        Its own append may have failed for want of that, and left it there all the same.
+        """
+
     async def read(self, match: str, seq: int, count: int) -> list[Entry]:
         """Up to `count` entries, from `seq` on."""
 
     async def private(self, match: str) -> bytes | None: ...
 
     def follow(self, match: str, wake: Wake) -> None:
-        """Soon after anyone appends, call `wake`. It may also be called when nothing happened."""
+        """Call `wake` soon after any append, unless this store gave its caller True for it.
+
+        It may also be called when nothing happened.
+        """
 
     def unfollow(self, match: str) -> None: ...
 
     async def index(self, item: str, terms: Sequence[str]) -> None:
         """Make `item` findable under each term."""
+
+    async def unindex(self, item: str, terms: Sequence[str]) -> None: ...
 
     async def find(self, term: str, before: str | None, count: int) -> list[str]:
         """Up to `count` items under a term, in falling order, that sort before `before`."""
@@ -40,7 +56,10 @@ class Store(Protocol):
     def now(self) -> datetime:
         """The store's time, which every server on it shares."""
 
-    async def delete(self, match: str) -> None:
-        """Remove a log and its private record. Its index items stay, and listing skips them."""
+    async def delete(self, match: str, seq: int, last_hash: str) -> bool:
+        """Remove a log and its private record, if it still ends with that event."""
+
+    async def try_writing(self) -> None:
+        """Write something of no meaning, to learn whether the store takes writes."""
 
     async def close(self) -> None: ...

@@ -1,29 +1,58 @@
 """`rallylog serve`."""
 
-import asyncio
 import signal
-from contextlib import AsyncExitStack
-from typing import Annotated, Literal
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
+import structlog
 import typer
 
 from rallylog_cli import terminal
 from rallylog_cli.connecting import InsecureOption, StoreOption, store_url
 from rallylog_cli.failures import as_usage
 from rallylog_cli.server_logs import log_as_json
-from rallylog_server import serving
-from rallylog_server.server import run_to_its_end
+from rallylog_cli.serving import STOP_SIGNALS, Job, Workers, serve_until_signalled
+from rallylog_server import ServerOptions
+from rallylog_server.metrics import Tallies, serving_metrics
+from rallylog_server.tally import TALLY
 from rallylog_wire import DEFAULT_ADDRESS
+
+log = structlog.get_logger()
+
+
+def _option(name: str, metavar: str | None, help: str, **more: Any) -> Any:
+    return typer.Option(envvar=f"RALLYLOG_{name}", metavar=metavar, help=help, **more)
 
 
 def serve(
     store: StoreOption = None,
     listen: Annotated[
-        str, typer.Option(metavar="HOST:PORT", help="Port 0 picks a free one.")
+        str, _option("LISTEN", "HOST:PORT", "Port 0 picks a free one.")
     ] = DEFAULT_ADDRESS,
+    tls_cert: Annotated[
+        Path | None, _option("TLS_CERT", "FILE", "The certificate and its chain, as PEM.")
+    ] = None,
+    tls_key: Annotated[Path | None, _option("TLS_KEY", "FILE", "Its private key.")] = None,
     insecure: InsecureOption = False,
+    access_key: Annotated[
+        str | None, _option("ACCESS_KEY", "KEY", "Let in only clients that show this.")
+    ] = None,
+    max_commands_per_second: Annotated[
+        int, _option("MAX_COMMANDS_PER_SECOND", "N", "Of one client. 0 is no limit.", min=0)
+    ] = 0,
+    max_streams: Annotated[
+        int, _option("MAX_STREAMS", "N", "That one client has open. 0 is no limit.", min=0)
+    ] = 0,
+    workers: Annotated[
+        int, _option("WORKERS", "N", "Processes that share the port.", min=1, max=256)
+    ] = 1,
+    metrics: Annotated[
+        str | None, _option("METRICS", "HOST:PORT", "Serve Prometheus metrics here, over HTTP.")
+    ] = None,
     log_level: Annotated[
-        Literal["debug", "info", "warning", "error"], typer.Option(help="The least that is logged.")
+        Literal["debug", "info", "warning", "error"],
+        _option("LOG_LEVEL", None, "The least that is logged."),
     ] = "info",
 ) -> None:
     """Run a server until Ctrl-C or SIGTERM.
@@ -31,15 +60,29 @@ def serve(
     It prints `listening on HOST:PORT` when ready, and logs JSON lines to stderr.
     """
     log_as_json(log_level)
-    run_to_its_end(_serve(store_url(store), listen, insecure))
+    options = ServerOptions(
+        insecure=insecure,
+        tls_cert=tls_cert,
+        tls_key=tls_key,
+        access_key=access_key,
+        max_commands_per_second=max_commands_per_second,
+        max_streams=max_streams,
+        share_port=workers > 1,
+    )
+    job = Job(store_url(store), listen, options, log_level)
+    with as_usage(), ExitStack() as stack:
 
+        def ready(address: str, tallies: Tallies = lambda: {0: TALLY.copy()}) -> None:
+            if metrics is not None:
+                bound = stack.enter_context(serving_metrics(metrics, tallies))
+                log.info("serving metrics", url=f"http://{bound}/metrics")
+            terminal.say(f"listening on {address}")
 
-async def _serve(store: str, listen: str, insecure: bool) -> None:
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with AsyncExitStack() as stack:
-        with as_usage():
-            address = await stack.enter_async_context(serving(store, listen, insecure=insecure))
-        terminal.say(f"listening on {address}")
-        await stop.wait()
+        if workers == 1:
+            serve_until_signalled(job, ready)
+            return
+        for number in STOP_SIGNALS:
+            signal.signal(number, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), Workers(job, workers) as running:
+            ready(running.address, running.tallies)
+            running.keep_running()

@@ -204,7 +204,7 @@ def _begin(
         return
     show_view(table, view, as_json)
     terminal.say("", terminal.heading(f"Match {made.match}"))
-    flags = [flag for flag in where.flags() if not where.address or flag == "--insecure"]
+    flags = where.guests_flags() if where.address else where.flags()
     for seat, invite in invites.items():
         terminal.say(f"Invite for {seat}: {terminal.command_line('join', invite, *flags)}")
     if view.my_turn:

@@ -124,7 +124,7 @@ class _Reporter:
     def __init__(self, client: Client, address: str, where: Where) -> None:
         self.has_waited = False
         self._client, self._address = client, address
-        self._flags = ["--insecure"] * where.insecure
+        self._flags = where.guests_flags()
         self._invited: set[str] = set()
 
     def invite(self, plan: Plan) -> None:

@@ -165,7 +165,7 @@ class GameApp(App[None]):
 
     async def _join(self, invite: Invite) -> None:
         is_far = bool(invite.address and not Address.parse(invite.address).is_loopback)
-        if insecure := is_far and not self.venue.where.insecure:
+        if insecure := is_far and not (self.venue.where.insecure or self.venue.where.ca):
             warning = f"Your player key would go to {invite.address} unencrypted."
             question = Ask("Trust this network?", warning, ("No", "Yes"))
             if await self.push_screen_wait(question) != "Yes":

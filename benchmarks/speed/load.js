@@ -1,0 +1,190 @@
+'use strict';
+// The peer's load, for rallylog: dice tennis, one tap in flight in each match, picked uniformly
+// from the legal ones. Both players watch, and the next tap goes once both have the update.
+//
+// Usage: node load.js '{"address": …, "matches": 64, "streams": 0, "watched": 64, "detail": "TURN"}'
+// With 0 streams each player has a connection. In a match that is not watched, one player holds
+// both seats. Each line on stdin is a number of seconds to play for, and is answered with a line
+// of figures. Any refusal ends the run with status 1.
+
+const path = require('node:path');
+const readline = require('node:readline');
+const { randomUUID } = require('node:crypto');
+const { setTimeout: sleep } = require('node:timers/promises');
+const grpc = require('@grpc/grpc-js');
+const protobuf = require('protobufjs');
+
+const options = JSON.parse(process.argv[2]);
+const MOST_IN_A_FRAME = 1000;
+
+const root = new protobuf.Root();
+root.resolvePath = (_, name) =>
+  name.startsWith('google/') ? name : path.join(__dirname, '../../proto', name);
+root.loadSync('rallylog/v1/match_service.proto');
+const PlayRequest = root.lookupType('PlayRequest');
+const PlayResponse = root.lookupType('PlayResponse');
+const details = root.lookupEnum('Detail').values;
+const DETAIL = details[`DETAIL_${options.detail}`];
+
+function fail(reason) {
+  console.error(`load: ${reason}`);
+  process.exit(1);
+}
+
+/** A player key with a connection and a Play stream of its own. */
+class Player {
+  constructor() {
+    const metadata = new grpc.Metadata();
+    metadata.set('authorization', `Bearer ${randomUUID()}`);
+    const client = new grpc.Client(options.address, grpc.credentials.createInsecure(), {
+      'grpc.use_local_subchannel_pool': 1,
+      'grpc.enable_http_proxy': 0,
+      'grpc.enable_retries': 0,
+      'grpc.enable_channelz': 0,
+    });
+    this.handlers = new Map();
+    this.lastTag = 0;
+    this.unsent = [];
+    this.stream = client
+      .makeBidiStreamRequest(
+        '/rallylog.v1.MatchService/Play',
+        (frame) => PlayRequest.encode(frame).finish(),
+        (bytes) => PlayResponse.decode(bytes),
+        metadata
+      )
+      .on('error', (error) => fail(error.message))
+      .on('data', ({ replies }) => {
+        for (const reply of replies) {
+          if (reply.refusal) fail(reply.refusal.message);
+          this.handlers.get(reply.tag)(reply);
+        }
+      });
+  }
+
+  send(command) {
+    if (this.unsent.push(command) > 1) return;
+    process.nextTick(() => {
+      while (this.unsent.length) {
+        this.stream.write({ commands: this.unsent.splice(0, MOST_IN_A_FRAME) });
+      }
+    });
+  }
+
+  ask(call, request, then) {
+    const tag = ++this.lastTag;
+    this.handlers.set(tag, (reply) => {
+      this.handlers.delete(tag);
+      then(reply[call]);
+    });
+    request.requestId = randomUUID();
+    this.send({ tag, [call]: request });
+  }
+
+  /** Gives the function that ends the watch. */
+  watch(view, each) {
+    const tag = ++this.lastTag;
+    this.handlers.set(tag, (reply) => each(reply.watch.view));
+    const after = { seq: view.seq, hash: view.hash };
+    this.send({ tag, watch: { matchId: view.matchId, after, detail: DETAIL } });
+    return () => {
+      this.handlers.delete(tag);
+      this.send({ tag, unwatch: {} });
+    };
+  }
+}
+
+let latencies = null; // in ms, while playing
+let paused = []; // what each table does next
+let finished = 0;
+
+function tap(player, view, detail, then) {
+  const choice = view.legal[Math.floor(Math.random() * view.legal.length)];
+  const seen = { seq: view.seq, hash: view.hash };
+  const sentAt = performance.now();
+  player.ask('tap', { matchId: view.matchId, seen, tap: choice, detail }, (answer) => {
+    latencies?.push(performance.now() - sentAt);
+    then(answer.view);
+  });
+}
+
+function whenPlaying(next) {
+  if (latencies) next();
+  else paused.push(next);
+}
+
+function playBothSeats(player) {
+  const go = (view) => {
+    if (!view.result) return whenPlaying(() => tap(player, view, DETAIL, go));
+    finished++;
+    playBothSeats(player);
+  };
+  player.ask('createMatch', { game: 'dice-tennis', detail: DETAIL }, ({ view }) => go(view));
+}
+
+function playWatched(players) {
+  const views = [null, null];
+  let awaited = 2;
+  let unwatch;
+  const arrived = () => {
+    if (--awaited > 0) return;
+    if (views[0].seq !== views[1].seq) fail('the two players are at different events');
+    if (views[0].result) {
+      finished++;
+      unwatch.forEach((end) => end());
+      return playWatched(players);
+    }
+    const mover = views[0].next === 'S' ? 0 : 1;
+    if (views[1 - mover].legal.length) fail("a view showed the opponent's taps");
+    awaited = 3; // the answer and both updates
+    whenPlaying(() => tap(players[mover], views[mover], details.DETAIL_RECEIPT, arrived));
+  };
+  const seating = { seats: ['S'] };
+  const detail = details.DETAIL_RECEIPT;
+  players[0].ask('createMatch', { game: 'dice-tennis', seating, detail }, ({ view, invites }) =>
+    players[1].ask('joinMatch', { matchId: view.matchId, code: invites.N, detail }, (joined) => {
+      unwatch = players.map((player, seat) =>
+        player.watch(joined.view, (view) => {
+          views[seat] = view;
+          arrived();
+        })
+      );
+    })
+  );
+}
+
+async function untilAllPause() {
+  latencies = null;
+  while (paused.length < options.matches) await sleep(5);
+}
+
+async function measure(seconds) {
+  const times = (latencies = []);
+  const start = performance.now();
+  paused.splice(0).forEach((next) => next());
+  await sleep(seconds * 1000);
+  const elapsed = (performance.now() - start) / 1000;
+  await untilAllPause();
+  const sorted = Float64Array.from(times).sort();
+  return {
+    taps: sorted.length,
+    taps_per_s: sorted.length / elapsed,
+    p50_us: sorted[sorted.length >> 1] * 1000,
+    finished,
+  };
+}
+
+async function main() {
+  const shared = Array.from({ length: options.streams }, () => new Player());
+  const player = (number) => shared[number % shared.length] ?? new Player();
+  for (let number = 0; number < options.matches; number++) {
+    if (number < options.watched) playWatched([player(2 * number), player(2 * number + 1)]);
+    else playBothSeats(player(number));
+  }
+  await untilAllPause();
+  for await (const line of readline.createInterface({ input: process.stdin })) {
+    console.log(JSON.stringify(await measure(Number(line))));
+  }
+  process.exit(0);
+}
+
+main().catch((error) => fail(error.stack));

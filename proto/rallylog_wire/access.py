@@ -1,0 +1,24 @@
+"""Certificates and the access key, as servers and clients both check them."""
+
+import re
+from pathlib import Path
+
+from rallylog_engine import Reason, Refusal
+
+ACCESS_KEY_METADATA = "rallylog-access-key"
+
+
+def check_access_key(key: str) -> None:
+    if not re.fullmatch(r"[!-~]{1,200}", key):
+        raise Refusal(Reason.BAD_REQUEST, "An access key has 1 to 200 visible ASCII characters.")
+
+
+def read_pem(path: Path, wanted: str) -> bytes:
+    """`wanted` is CERTIFICATE or PRIVATE KEY. grpcio would not say what is wrong with a file."""
+    try:
+        data = path.read_bytes()
+    except OSError as failure:
+        raise Refusal(Reason.BAD_REQUEST, f"Cannot read {path}: {failure.strerror}.") from None
+    if f"{wanted}-----".encode() not in data:
+        raise Refusal(Reason.BAD_REQUEST, f"{path} has no {wanted.lower()} in PEM form.")
+    return data.removeprefix(b"\xef\xbb\xbf")

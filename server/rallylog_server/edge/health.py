@@ -1,0 +1,74 @@
+"""`grpc.health.v1.Health`: SERVING means that a tap would be stored."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+import grpc
+import structlog
+from grpc_health.v1.health_pb2 import DESCRIPTOR, HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthServicer
+
+from rallylog_engine import Unavailable
+from rallylog_server.stores import Store
+
+log = structlog.get_logger()
+
+HEALTH = DESCRIPTOR.services_by_name["Health"].full_name
+_FRESH_SECONDS = 0.5
+
+_Context = grpc.aio.ServicerContext[Any, Any]
+
+
+class Health(HealthServicer):
+    """It tries a write when asked, so an idle server writes nothing."""
+
+    def __init__(self, store: Store, service: str) -> None:
+        self._store = store
+        self._services = ("", service)
+        self._stopping = asyncio.Event()
+        self._trying = asyncio.Lock()
+        self._tried_at = float("-inf")
+        self._can_write = True
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    async def Check(self, request: HealthCheckRequest, context: _Context) -> Any:
+        if request.service not in self._services:
+            await context.abort(grpc.StatusCode.NOT_FOUND, "This server has no such service.")
+        return await self._status(request.service)
+
+    async def Watch(self, request: HealthCheckRequest, context: _Context) -> None:
+        told = None
+        while True:
+            is_last = self._stopping.is_set()
+            if (status := await self._status(request.service)) != told:
+                await context.write(told := status)
+            if is_last:
+                return
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), _FRESH_SECONDS)
+
+    async def _status(self, service: str) -> HealthCheckResponse:
+        if service not in self._services:
+            return HealthCheckResponse(status="SERVICE_UNKNOWN")
+        is_serving = not self._stopping.is_set() and await self._store_takes_writes()
+        return HealthCheckResponse(status="SERVING" if is_serving else "NOT_SERVING")
+
+    async def _store_takes_writes(self) -> bool:
+        async with self._trying:
+            if time.monotonic() - self._tried_at > _FRESH_SECONDS:
+                try:
+                    await self._store.try_writing()
+                except Unavailable as refusal:
+                    if self._can_write:
+                        log.error("the store takes no writes", cause=refusal.message)
+                    self._can_write = False
+                else:
+                    if not self._can_write:
+                        log.info("the store takes writes again")
+                    self._can_write = True
+                self._tried_at = time.monotonic()
+            return self._can_write

@@ -1,0 +1,1 @@
+"""Logs in Redis: alone, under Sentinel, or as a Cluster."""

@@ -1,0 +1,148 @@
+"""Sends many commands in one round trip to each Redis that has their keys.
+
+redis-py's own pipelines will not do. WAIT counts only what its own connection wrote, and they
+choose connections themselves and resend on others.
+"""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from hiredis import pack_command
+from redis.asyncio.connection import Connection
+from redis.exceptions import AskError, MovedError, ReadOnlyError, RedisError, ResponseError
+
+from rallylog_engine import DamagedLog, Unavailable
+from rallylog_engine.errors import counted
+from rallylog_server.stores.redis.primaries import find_primaries
+from rallylog_server.stores.redis.urls import Node, RedisUrl
+
+_ANSWER_SECONDS = 10
+_REPLICA_MILLISECONDS = 1_000
+_MOST_REDIRECTS = 4
+
+
+class Command(NamedTuple):
+    slot: int
+    words: tuple[Any, ...]
+
+
+def unreachable(url: RedisUrl, error: Exception) -> Unavailable:
+    cause = str(error) or f"It did not answer in {_ANSWER_SECONDS} seconds."
+    return Unavailable(f"Redis at {url.name} cannot be reached: {cause}")
+
+
+class Pipeline:
+    """One `run` at a time. It never sends again what Redis may have carried out."""
+
+    def __init__(self, url: RedisUrl, replicas: int = 0) -> None:
+        self._url = url
+        self._replicas = replicas
+        self._primaries: list[Node] = []  # by slot; forgotten whenever a connection is
+        self._connections: dict[Node, Connection] = {}
+
+    async def run(self, commands: Sequence[Command]) -> list[object]:
+        """An answer or a refusal for each command."""
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                await self._drop_closed_connections()
+                answers = await self._follow_redirects(commands)
+        except (RedisError, OSError) as error:
+            self._primaries = []
+            raise unreachable(self._url, error) from error
+        return [self._refusal(a) if isinstance(a, RedisError | OSError) else a for a in answers]
+
+    async def close(self) -> None:
+        for connection in self._connections.values():
+            await connection.disconnect(nowait=True)
+
+    async def _drop_closed_connections(self) -> None:
+        """There may have been a failover since, and the old primary would answer from the past."""
+        for connection in self._connections.values():
+            if connection.is_connected:
+                with suppress(RedisError):
+                    if not await connection.can_read():
+                        continue
+                await self._drop(connection)
+
+    async def _drop(self, connection: Connection) -> None:
+        self._primaries = []
+        await connection.disconnect(nowait=True)
+
+    async def _follow_redirects(self, commands: Sequence[Command]) -> list[object]:
+        if not self._primaries:
+            self._primaries = await find_primaries(self._url, frozenset(self._connections))
+        if len(self._primaries) == 1:
+            return await self._exchange(self._primaries[0], [each.words for each in commands])
+        answers: list[object] = [None] * len(commands)
+        due = {number: self._primaries[each.slot] for number, each in enumerate(commands)}
+        for _ in range(_MOST_REDIRECTS):
+            numbers_by_node: dict[Node, list[int]] = defaultdict(list)
+            for number, node in due.items():
+                numbers_by_node[node].append(number)
+            await asyncio.gather(
+                *(self._ask_node(*share, commands, answers) for share in numbers_by_node.items())
+            )
+            due = {n: (a.host, a.port) for n, a in enumerate(answers) if isinstance(a, AskError)}
+            if not due:
+                break
+        return answers
+
+    async def _ask_node(
+        self, node: Node, numbers: list[int], commands: Sequence[Command], answers: list[object]
+    ) -> None:
+        """One node of a Cluster. Its failure is not that of the others."""
+        words: list[tuple[Any, ...]] = []
+        places = []
+        for number in numbers:
+            if isinstance(answers[number], MovedError):  # a kind of AskError
+                self._primaries = []
+            elif isinstance(answers[number], AskError):
+                words.append(("ASKING",))
+            places.append(len(words))
+            words.append(commands[number].words)
+        try:
+            replies = await self._exchange(node, words)
+        except (RedisError, OSError, Unavailable) as error:
+            replies = [error] * len(words)
+        for number, place in zip(numbers, places, strict=True):
+            answers[number] = replies[place]
+
+    async def _exchange(self, node: Node, commands: list[tuple[Any, ...]]) -> list[object]:
+        if node not in self._connections:
+            self._connections[node] = self._url.connection_to(node)
+        connection, replies = self._connections[node], list[object]()
+        if self._replicas:
+            commands = [*commands, ("WAIT", self._replicas, _REPLICA_MILLISECONDS)]
+        try:
+            await connection.send_packed_command(b"".join(map(pack_command, commands)), False)
+            for _ in commands:
+                try:
+                    replies.append(await connection.read_response())
+                except ResponseError as error:
+                    replies.append(error)
+            if self._replicas:
+                self._check_copied(replies.pop())
+        except BaseException:
+            await self._drop(connection)
+            raise
+        if any(isinstance(reply, ReadOnlyError) for reply in replies):
+            await self._drop(connection)  # It has become a replica.
+        return replies
+
+    def _check_copied(self, count: object) -> None:
+        if not isinstance(count, int) or count < self._replicas:
+            raise Unavailable(
+                f"Redis at {self._url.name} did not confirm that the write has reached "
+                f"{counted(self._replicas, 'replica')}."
+            )
+
+    def _refusal(self, error: Exception) -> Exception:
+        if not isinstance(error, ResponseError):
+            return unreachable(self._url, error)
+        if "WRONGTYPE" in str(error):
+            return DamagedLog(1, "One of its Redis keys holds a value of another type.")
+        cause = str(error).partition(" script: ")[0]
+        return Unavailable(f"Redis at {self._url.name} refuses: {error.status_code or ''} {cause}")

@@ -1,0 +1,60 @@
+"""What Redis must check and do in one go. A script does not roll back, so it checks first."""
+
+from rallylog_engine.events import NO_HASH
+from rallylog_server.stores.redis.follower import CHANNEL
+
+DONE, CONFLICT, DAMAGED = 1, 0, -1
+
+# XADD's own id is no check: it accepts gaps.
+_ENDS_WITH = f"""
+local function ends_with(log, seq, hash)
+  local found = redis.pcall('XREVRANGE', log, '+', '-', 'COUNT', 1)
+  if found.err then return {DAMAGED} end
+  local last = found[1] or {{'0-0', {{[4] = '{NO_HASH}'}}}}
+  return (last[1] == seq .. '-0' and last[2][4] == hash) and {DONE} or {CONFLICT}
+end
+"""
+
+# Any number of appends, each with its own answer. One append's KEYS: the log, and if it is new its
+# private record. Its ARGV: seq, last hash, private record, number of entries, then data, hash, ...
+# Redis refuses a script's first write or none, so lack of memory cannot stop it halfway.
+APPEND = f"""{_ENDS_WITH}
+local answers, news, key, at = {{}}, {{ARGV[1]}}, 1, 2
+while at <= #ARGV do
+  local log, seq, count = KEYS[key], ARGV[at], tonumber(ARGV[at + 3])
+  local answer = ends_with(log, seq, ARGV[at + 1])
+  if seq == '0' then
+    key = key + 1
+    if answer == {DONE} then redis.call('SET', KEYS[key], ARGV[at + 2]) end
+  end
+  for i = 1, answer == {DONE} and count or 0 do
+    local data, hash = ARGV[at + 2 + 2 * i], ARGV[at + 3 + 2 * i]
+    local id = string.format('%d-0', seq + i)
+    local added = redis.pcall('XADD', log, id, 'event', data, 'hash', hash)
+    if added.err then
+      if not added.err:find('The ID specified') then return added end
+      answer = {DAMAGED}
+      break
+    end
+  end
+  if answer == {DONE} then news[#news + 1] = string.format('%s %d', log, seq + count) end
+  answers[#answers + 1], key, at = answer, key + 1, at + 4 + 2 * count
+end
+if #news > 1 then redis.pcall('PUBLISH', '{CHANNEL}', table.concat(news, ' ')) end
+return answers
+""".encode()
+
+# KEYS: log, private record. ARGV: seq, hash. The empty write gives WAIT something to wait for.
+CONFIRM = f"""
+local found = redis.call('XRANGE', KEYS[1], ARGV[1], ARGV[1])[1]
+if not found or found[2][4] ~= ARGV[2] then return {CONFLICT} end
+redis.call('APPEND', KEYS[2], '')
+return {DONE}
+""".encode()
+
+# KEYS: log, private record. ARGV: seq, last hash.
+DELETE = f"""{_ENDS_WITH}
+local answer = ends_with(KEYS[1], ARGV[1], ARGV[2])
+if answer == {DONE} then redis.call('DEL', KEYS[1], KEYS[2]) end
+return answer
+""".encode()

@@ -1,0 +1,197 @@
+"""One stream a match, one entry an event, with the `seq` as its id."""
+
+import asyncio
+import itertools
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from redis.exceptions import RedisError
+
+from rallylog_engine import DamagedLog, Unavailable
+from rallylog_engine.events import FORMAT, Entry, check_format
+from rallylog_server.stores.batching import Batcher
+from rallylog_server.stores.redis import scripts
+from rallylog_server.stores.redis.follower import Follower
+from rallylog_server.stores.redis.pipeline import Command, Pipeline, unreachable
+from rallylog_server.stores.redis.primaries import check_settings, find_primaries, slot_of
+from rallylog_server.stores.redis.urls import Node, RedisUrl
+from rallylog_server.stores.store import Wake
+from rallylog_server.tally import TALLY
+
+_CLOCK_SECONDS = 30
+_FORMAT_KEY = "rallylog:format"
+
+
+def _log_key(match: str) -> str:
+    """The braces put a match's keys in one Cluster slot."""
+    return f"rallylog:{{{match}}}:log"
+
+
+def _private_key(match: str) -> str:
+    return f"rallylog:{{{match}}}:private"
+
+
+def _index_key(term: str) -> str:
+    return f"rallylog:index:{term}"
+
+
+def _entry(fields: list[bytes]) -> Entry:
+    """Whatever else someone has put there fails the hash check."""
+    return Entry(fields[1], fields[-1].decode(errors="replace"))
+
+
+class _Append(NamedTuple):
+    keys: list[str]
+    values: list[object]
+
+
+class RedisStore:
+    def __init__(self, url: str) -> None:
+        """Call `start` next."""
+        self._url = parsed = RedisUrl.parse(url)
+        # Apart, so that a read never waits for a replica.
+        appends, writes = Pipeline(parsed, parsed.replicas), Pipeline(parsed, parsed.replicas)
+        self._append_pipeline, reads = appends, Pipeline(parsed)
+        self._pipelines = appends, writes, reads
+        self._follower = Follower(parsed)
+        self._appends = Batcher(self._append_all, TALLY.store_writes, self._wake_own_followers)
+        self._writes = Batcher(writes.run, TALLY.store_writes)
+        self._reads = Batcher(reads.run, TALLY.store_reads)
+        self._clock_offset = 0.0
+        self._clock_keeper: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        try:
+            await check_settings(self._url)
+        except (RedisError, OSError) as error:
+            raise unreachable(self._url, error) from error
+        await self._set_clock()
+        await self._check_format()
+        self._clock_keeper = asyncio.create_task(self._keep_clock())
+
+    async def append(
+        self, match: str, seq: int, last_hash: str, entries: Sequence[Entry], private: bytes = b""
+    ) -> bool:
+        keys = [_log_key(match)] if seq else [_log_key(match), _private_key(match)]
+        values: list[object] = [seq, last_hash, private, len(entries)]
+        for entry in entries:
+            values += entry
+        return _is_done(await self._appends.submit(_Append(keys, values)))
+
+    async def confirm(self, match: str, seq: int, hash: str) -> bool:
+        return not self._url.replicas or await self._run_script(scripts.CONFIRM, match, seq, hash)
+
+    async def read(self, match: str, seq: int, count: int) -> list[Entry]:
+        rows = await self._read("XRANGE", _log_key(match), seq, "+", "COUNT", count)
+        return [_entry(fields) for _, fields in rows]
+
+    async def private(self, match: str) -> bytes | None:
+        record: bytes | None = await self._read("GET", _private_key(match))
+        return record
+
+    def follow(self, match: str, wake: Wake) -> None:
+        self._follower.follow(_log_key(match), match, wake)
+
+    def unfollow(self, match: str) -> None:
+        self._follower.unfollow(_log_key(match))
+
+    async def index(self, item: str, terms: Sequence[str]) -> None:
+        await asyncio.gather(*(self._write("ZADD", _index_key(term), 0, item) for term in terms))
+
+    async def unindex(self, item: str, terms: Sequence[str]) -> None:
+        await asyncio.gather(*(self._write("ZREM", _index_key(term), item) for term in terms))
+
+    async def find(self, term: str, before: str | None, count: int) -> list[str]:
+        top = "+" if before is None else f"({before}"
+        items = await self._read("ZREVRANGEBYLEX", _index_key(term), top, "-", "LIMIT", 0, count)
+        return [item.decode() for item in items]
+
+    def now(self) -> datetime:
+        """Without a round trip: an event's time is hashed, so it is needed before the append."""
+        return datetime.fromtimestamp(time.monotonic() + self._clock_offset, UTC)
+
+    async def delete(self, match: str, seq: int, last_hash: str) -> bool:
+        return await self._run_script(scripts.DELETE, match, seq, last_hash)
+
+    async def try_writing(self) -> None:
+        try:
+            primaries = await find_primaries(self._url)
+        except (RedisError, OSError) as error:
+            raise unreachable(self._url, error) from error
+        keys: dict[Node, str] = {}
+        wanted, names = len(set(primaries)), (f"rallylog:probe:{n}" for n in itertools.count())
+        while len(keys) < wanted:
+            key = next(names)
+            keys[primaries[slot_of(self._url, key)]] = key
+        await asyncio.gather(*(self._write("SET", key, "", "EX", 1) for key in keys.values()))
+
+    async def close(self) -> None:
+        if self._clock_keeper:
+            self._clock_keeper.cancel()
+        await self._follower.close()
+        for batcher in (self._appends, self._writes, self._reads):
+            await batcher.finish()
+        for pipeline in self._pipelines:
+            await pipeline.close()
+
+    def _read(self, verb: str, key: str, *values: object) -> "asyncio.Future[Any]":
+        return self._reads.submit(Command(slot_of(self._url, key), (verb, key, *values)))
+
+    def _write(self, verb: str, key: str, *values: object) -> "asyncio.Future[Any]":
+        return self._writes.submit(Command(slot_of(self._url, key), (verb, key, *values)))
+
+    async def _run_script(self, script: bytes, match: str, *values: object) -> bool:
+        words = ("EVAL", script, 2, _log_key(match), _private_key(match), *values)
+        command = Command(slot_of(self._url, _log_key(match)), words)
+        return _is_done(await self._writes.submit(command))
+
+    async def _append_all(self, appends: list[_Append]) -> list[object]:
+        """In one script for each slot, which outside a Cluster is one in all."""
+        numbers_by_slot: dict[int, list[int]] = defaultdict(list)
+        for number, append in enumerate(appends):
+            numbers_by_slot[slot_of(self._url, append.keys[0])].append(number)
+        commands = []
+        for slot, numbers in numbers_by_slot.items():
+            keys = [key for number in numbers for key in appends[number].keys]
+            values = [value for number in numbers for value in appends[number].values]
+            words = ("EVAL", scripts.APPEND, len(keys), *keys, self._follower.name, *values)
+            commands.append(Command(slot, words))
+        answers: list[object] = [None] * len(appends)
+        replies = await self._append_pipeline.run(commands)
+        for numbers, reply in zip(numbers_by_slot.values(), replies, strict=True):
+            for place, number in enumerate(numbers):
+                answers[number] = reply[place] if isinstance(reply, list) else reply
+        return answers
+
+    def _wake_own_followers(self, append: _Append) -> None:
+        self._follower.wake(append.keys[0].encode())
+
+    async def _check_format(self) -> None:
+        if written := await self._read("GET", _FORMAT_KEY):
+            if not written.isdigit():
+                raise Unavailable(f"`{_FORMAT_KEY}` in Redis at {self._url.name} is not a number.")
+            check_format(int(written))
+        else:
+            with suppress(Unavailable):  # A Redis that will not write can still be read.
+                await self._write("SET", _FORMAT_KEY, FORMAT, "NX")
+
+    async def _set_clock(self) -> None:
+        before = time.monotonic()
+        seconds, microseconds = map(int, await self._reads.submit(Command(0, ("TIME",))))
+        self._clock_offset = seconds + microseconds / 1e6 - (before + time.monotonic()) / 2
+
+    async def _keep_clock(self) -> None:
+        while True:
+            await asyncio.sleep(_CLOCK_SECONDS)
+            with suppress(Unavailable):
+                await self._set_clock()
+
+
+def _is_done(answer: int) -> bool:
+    if answer == scripts.DAMAGED:
+        raise DamagedLog(1, "Something else than rallylog has changed its key in Redis.")
+    return answer == scripts.DONE

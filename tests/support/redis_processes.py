@@ -1,0 +1,212 @@
+"""`redis-server` on loopback, from `deploy/redis.conf`: alone, under Sentinel, or as a Cluster."""
+
+import shutil
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from tests.support.waiting import free_port, until
+
+CONF = Path(__file__).parents[2] / "deploy" / "redis.conf"
+SLOTS = 16_384
+_MOST_STARTS = 5
+
+
+def connect(url):
+    """A plain client, for looking behind a store's back."""
+    return redis.Redis.from_url(url, protocol=2, retry=Retry(NoBackoff(), 0))
+
+
+class RedisProcess:
+    """A restart keeps its port and its files."""
+
+    _READY = "Ready to accept connections"
+
+    def __init__(self, *settings, folder=None):
+        self._settings = settings
+        self._folder = tempfile.TemporaryDirectory(prefix="rallylog-redis-", dir=folder)
+        self.folder = Path(self._folder.name)
+        self._process = None
+
+    def __enter__(self):
+        # Another process may take a port between our choosing it and Redis binding it.
+        for _ in range(_MOST_STARTS):
+            self.port = free_port()
+            own = [f"port {self.port}", "bind 127.0.0.1", f'dir "{self.folder}"', "logfile log"]
+            lines = [*self._base(), *own, *self._settings]
+            (self.folder / "conf").write_text("\n".join(lines) + "\n")
+            if self._launch():
+                return self
+        raise RuntimeError(f"redis-server did not start:\n{self.log}")
+
+    def __exit__(self, *exception):
+        self.kill()
+        self._folder.cleanup()
+
+    @property
+    def address(self):
+        return f"127.0.0.1:{self.port}"
+
+    @property
+    def url(self):
+        return f"redis://{self.address}"
+
+    @property
+    def pid(self):
+        return self._process.pid
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def ask(self, *command):
+        with connect(self.url) as client:
+            return client.execute_command(*command)
+
+    def kill(self):
+        """`kill -9`."""
+        self._process.kill()
+        self._process.wait()
+
+    def start(self):
+        assert self._launch(), self.log
+
+    def restart(self):
+        self.kill()
+        self.start()
+
+    def _base(self):
+        return [f'include "{CONF}"', "repl-diskless-sync-delay 0"]
+
+    def _launch(self, *flags):
+        """Ready by its log and not by a ping, which someone else's Redis would answer."""
+        program = shutil.which("redis-server")
+        assert program, "This needs redis-server, which `make test` installs."
+        (self.folder / "log").write_text("")
+        command = [program, self.folder / "conf", *flags]
+        self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+        until(lambda: self._READY in self.log or self._process.poll() is not None)
+        return self._process.poll() is None
+
+
+class _Sentinel(RedisProcess):
+    _READY = "+monitor"
+
+    def _base(self):
+        return []
+
+    def _launch(self):
+        return super()._launch("--sentinel")
+
+
+class _ClusterNode(RedisProcess):
+    def _base(self):
+        cluster = ["cluster-enabled yes", "cluster-node-timeout 2000"]
+        return [*super()._base(), *cluster, f"cluster-port {free_port()}"]
+
+
+class UnderSentinel:
+    """A primary, two replicas and three Sentinels."""
+
+    def __init__(self, stack):
+        first = stack.enter_context(RedisProcess())
+        replica = f"replicaof 127.0.0.1 {first.port}"
+        self.nodes = [first, *(stack.enter_context(RedisProcess(replica)) for _ in range(2))]
+        self._wait_for_replicas(first)
+        settings = (
+            f"sentinel monitor games 127.0.0.1 {first.port} 2",
+            "sentinel down-after-milliseconds games 500",
+            "sentinel failover-timeout games 3000",
+            "sentinel parallel-syncs games 2",
+        )
+        self.sentinels = [stack.enter_context(_Sentinel(*settings)) for _ in range(3)]
+        self.url = f"redis+sentinel://{','.join(each.address for each in self.sentinels)}/games"
+        until(self._sentinels_know_everyone)
+
+    @property
+    def primary(self):
+        """None while the Sentinels disagree."""
+        ports = {self._as_seen_by(sentinel)["port"] for sentinel in self.sentinels}
+        return next((node for node in self.nodes if ports == {node.port}), None)
+
+    def fail_over(self):
+        """`kill -9` the primary. It comes back as a replica of the new one."""
+        old = until(lambda: self.primary)
+        old.kill()
+        new = until(lambda: self.primary is not old and self.primary)
+        old.start()
+        old.ask("REPLICAOF", "127.0.0.1", new.port)  # Sentinel would, some seconds later.
+        self._wait_for_replicas(new)
+        until(self._sentinels_know_everyone)
+
+    def _as_seen_by(self, sentinel):
+        with connect(sentinel.url) as client:
+            return client.sentinel_masters()["games"]
+
+    def _sentinels_know_everyone(self):
+        states = map(self._as_seen_by, self.sentinels)
+        return all(s["num-other-sentinels"] == s["num-slaves"] == 2 for s in states)
+
+    def _wait_for_replicas(self, primary):
+        def online():
+            return str(primary.ask("INFO", "replication")).count("'online'")
+
+        until(lambda: online() == 2)
+
+
+class Cluster:
+    """Three primaries."""
+
+    def __init__(self, stack):
+        self.nodes = [stack.enter_context(_ClusterNode()) for _ in range(3)]
+        self.url = f"redis+cluster://{','.join(node.address for node in self.nodes)}"
+        self._ids = {node: node.ask("CLUSTER", "MYID") for node in self.nodes}
+        self._owners = [self.nodes[slot * 3 // SLOTS] for slot in range(SLOTS)]
+        bus = self.nodes[0].ask("CONFIG", "GET", "cluster-port")[1]
+        for number, node in enumerate(self.nodes):
+            slots = [slot for slot, owner in enumerate(self._owners) if owner is node]
+            node.ask("CLUSTER", "ADDSLOTSRANGE", slots[0], slots[-1])
+            node.ask("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
+        for node in self.nodes[1:]:
+            node.ask("CLUSTER", "MEET", "127.0.0.1", self.nodes[0].port, bus)
+        self.wait_until_whole()
+
+    def wait_until_whole(self):
+        until(lambda: all(b"cluster_state:ok" in n.ask("CLUSTER", "INFO") for n in self.nodes))
+
+    def owner_of(self, key):
+        return self._owners[redis.crc.key_slot(key.encode())]
+
+    @contextmanager
+    def resharding(self, key):
+        """Moves the key's slot to the next node as `redis-cli --cluster reshard` does.
+
+        The block gets a function that moves one more key, and runs while the slot is on its way.
+        """
+        slot, source = redis.crc.key_slot(key.encode()), self.owner_of(key)
+        target = self.nodes[(self.nodes.index(source) + 1) % 3]
+
+        def move_a_key():
+            keys = source.ask("CLUSTER", "GETKEYSINSLOT", slot, 1)
+            return keys and source.ask("MIGRATE", "127.0.0.1", target.port, keys[0], 0, 10_000)
+
+        target.ask("CLUSTER", "SETSLOT", slot, "IMPORTING", self._ids[source])
+        source.ask("CLUSTER", "SETSLOT", slot, "MIGRATING", self._ids[target])
+        yield move_a_key
+        while move_a_key():
+            pass
+        for node in sorted(self.nodes, key=lambda node: (node is not target, node is not source)):
+            node.ask("CLUSTER", "SETSLOT", slot, "NODE", self._ids[target])
+        self._owners[slot] = target
+
+
+@contextmanager
+def running(kind):
+    """`with running(Cluster) as cluster:`"""
+    with ExitStack() as stack:
+        yield kind(stack)
