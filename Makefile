@@ -3,10 +3,11 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 UV_VERSION := 0.13.15
 BIN := .venv/bin
+SOURCE := engine proto replay server clients
 JS := examples/javascript
-test check proto: export PATH := $(CURDIR)/$(BIN):$(PATH)
+test check proto bench soak: export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo install test check proto lock
+.PHONY: demo install test bench soak check proto lock
 
 demo: install
 	@$(BIN)/rallylog demo
@@ -17,6 +18,19 @@ test: .venv/installed-dev $(JS)/node_modules
 	@scripts/need-redis
 	@scripts/need-chromium >/dev/null
 	$(BIN)/pytest -n auto
+
+# `make bench PARTS="engine start"` runs only those.
+bench: .venv/installed-dev .venv/installed-bench benchmarks/node_modules
+	@scripts/need-redis
+	@$(BIN)/python -m compileall -q $(SOURCE)
+	$(BIN)/python -m benchmarks.speed $(PARTS)
+
+# Faults on each of the four kinds of store.
+FAULTS ?= 250
+SEED ?= 1
+soak: .venv/installed-dev
+	@scripts/need-redis
+	$(BIN)/python -m tests.faults --faults $(FAULTS) --seed $(SEED)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check
@@ -47,14 +61,15 @@ $(UV):
 	@echo "Installing rallylog and its libraries into .venv"
 	@$(UV) pip install --quiet --python .venv --compile-bytecode --require-hashes -r $<
 	@$(UV) pip install --quiet --python .venv --no-deps --editable .
+	@$(BIN)/python -m compileall -q $(SOURCE)
 	@touch $@
 
-.venv/installed-dev: requirements/dev.txt .venv/installed
-	@echo "Installing the test tools into .venv"
+.venv/installed-%: requirements/%.txt .venv/installed
+	@echo "Installing $< into .venv"
 	@$(UV) pip install --quiet --python .venv --compile-bytecode --require-hashes -r $<
 	@touch $@
 
-$(JS)/node_modules: $(JS)/package-lock.json
+%/node_modules: %/package-lock.json
 	@command -v npm >/dev/null || scripts/install-package npm npm npm
-	cd $(JS) && npm ci --silent --no-audit --no-fund
+	cd $* && npm ci --ignore-scripts --silent --no-audit --no-fund
 	@touch $@

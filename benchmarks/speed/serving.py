@@ -3,12 +3,14 @@
 import json
 import os
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+from benchmarks.speed.report import Row, interleaved
 from tests.support.processes import ServerProcess
 from tests.support.redis_processes import RedisProcess
 
@@ -20,6 +22,7 @@ class Figures(NamedTuple):
     taps_per_s: float
     cpu_us_per_tap: float
     p50_us: float
+    finished: int = 0  # matches, so far
 
 
 @contextmanager
@@ -31,10 +34,10 @@ def durable_server():
 
 
 @contextmanager
-def our_load(server, redis, matches, streams=0, watched=None, detail="TURN"):
+def our_load(server, redis, matches, streams=0, watched=None):
     """Gives a function that plays for some seconds. Between its calls the matches rest."""
     options = {"address": server.address, "matches": matches, "streams": streams}
-    options |= {"watched": matches if watched is None else watched, "detail": detail}
+    options |= {"watched": matches if watched is None else watched, "detail": "TURN"}
     command = ["node", _BENCHMARKS / "speed" / "load.js", json.dumps(options)]
     processes = [psutil.Process(each.pid) for each in (server, redis)]
 
@@ -47,7 +50,7 @@ def our_load(server, redis, matches, streams=0, watched=None, detail="TURN"):
         print(seconds, file=load.stdin, flush=True)
         figures = json.loads(load.stdout.readline())
         cpu = (cpu_seconds() - before) * 1e6 / figures["taps"]
-        return Figures(figures["taps_per_s"], cpu, figures["p50_us"])
+        return Figures(figures["taps_per_s"], cpu, figures["p50_us"], figures["finished"])
 
     with subprocess.Popen(command, **_PIPES) as load:
         try:
@@ -71,3 +74,70 @@ def peer_round():
     many = figures["concurrent"]
     busy = Figures(many["taps_per_s"], many["server_cpu_us_per_tap"], many["p50_us"])
     return busy, figures["single"]["p50_us"]
+
+
+def _rates(rounds):
+    return [figures.taps_per_s for figures in rounds]
+
+
+def _per_cpu_second(rounds):
+    return [1e6 / figures.cpu_us_per_tap for figures in rounds]
+
+
+def against_the_peer():
+    with durable_server() as ours, ExitStack() as stack:
+        loads = [(64,), (512, 4), (512, 4, 0), (1,)]
+        plays = [stack.enter_context(our_load(*ours, *load)) for load in loads]
+        peer, busy, batched, both_seats, alone = interleaved(
+            peer_round, *(partial(play, 3) for play in plays)
+        )
+    peer_busy, peer_alone = zip(*peer, strict=True)
+    peer_rates = _rates(peer_busy)
+    yield Row("64 matches, taps a second, against the peer", _rates(busy), peer_rates, at_least=1)
+    cpu = map(_per_cpu_second, (busy, peer_busy))
+    yield Row("the same, taps a second of CPU", *cpu, at_least=1.2)
+    measure = "512 matches on 4 streams, against the peer's 64 (it has no such mode)"
+    yield Row(measure, _rates(batched), peer_rates, at_least=5)
+    yield Row("the same, with one client in both seats", _rates(both_seats), peer_rates)
+    medians = [figures.p50_us for figures in alone]
+    yield Row("one match alone, µs a tap, against the peer", medians, peer_alone, at_most=2)
+
+
+def crowd():
+    """Until as many matches have ended as are in play, so that they are at every stage."""
+    with (
+        durable_server() as (server, redis),
+        durable_server() as other,
+        our_load(server, redis, 10_000, 4, 2_000) as many,
+        our_load(*other, 512, 4, 102) as few,
+    ):
+        process, sizes = psutil.Process(server.pid), []
+
+        def play():
+            figures = many(8)
+            sizes.append(process.memory_info().rss / 2**20)
+            return figures
+
+        while play().finished < 10_000:
+            pass
+        rounds = interleaved(play, partial(few, 3))
+    measure = "10,000 matches, 2,000 watched, taps a second, against 512 with 102 watched"
+    yield Row(measure, *map(_rates, rounds), at_least=0.5)
+    yield Row("the same, the server's most MiB", [max(sizes)], [1024], at_most=1)
+
+
+def bytes_stored():
+    """Of whole matches with both seats taken, with their private records and index items."""
+    with durable_server() as (server, redis):
+        before = redis.ask("INFO", "memory")["used_memory"]
+        with our_load(server, redis, 8, 1) as play:
+            while play(2).finished < 400:
+                pass
+        memory = redis.ask("INFO", "memory")["used_memory"] - before
+        disk = redis.ask("INFO", "persistence")["aof_current_size"]
+        logs = redis.ask("KEYS", "*:log")
+        events = sum(redis.ask("XLEN", log) for log in logs)
+    yield (
+        f"\nA dice-tennis match has {events / len(logs):.0f} events. One takes "
+        f"{memory / events:.0f} bytes of Redis's memory and {disk / events:.0f} of its file."
+    )

@@ -57,7 +57,9 @@ def begin(event: Event, hash: str) -> Match:
         raise _impossible("It does not give every setting in canonical form.")
     if settle_labels(created.labels) != created.labels:
         raise _impossible("Its labels are not in canonical form.")
-    return Match(event, created, setup, event, hash, setup.start(), 1, event.time, holders={})
+    start = setup.start()
+    seats = setup.game.seats(start.state)
+    return Match(event, created, setup, seats, event, hash, start, 1, event.time, holders={})
 
 
 def fold(match: Match, event: Event, hash: str) -> Match:

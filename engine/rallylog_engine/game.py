@@ -1,6 +1,7 @@
 """What the log needs from a game. Taps and chance outcomes are strings in canonical notation."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from msgspec import Struct
@@ -62,7 +63,12 @@ class Draw(Struct, frozen=True, gc=False):
         for _ in range(self.count):
             ticket, pick = divmod(ticket, len(self.pool))
             picks.append(pick)
-        return " ".join([self.verb, *[self.pool[pick] for pick in sorted(picks)]])
+        return _outcome(self.verb, self.pool, tuple(sorted(picks)))
+
+
+@lru_cache(maxsize=8192)
+def _outcome(verb: str, pool: tuple[str, ...], picks: tuple[int, ...]) -> str:
+    return " ".join([verb, *[pool[pick] for pick in picks]])
 
 
 class Aim(Struct, frozen=True, gc=False):

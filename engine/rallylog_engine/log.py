@@ -1,6 +1,8 @@
 """A match's whole log in memory, folded once."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import UTC
 
 from rallylog_engine.errors import DamagedLog, Reason, Refusal
 from rallylog_engine.events import (
@@ -22,7 +24,7 @@ class Log:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.given_luck: dict[str, str] = {}
         self._history: list[Match] = []
-        self._first_seqs: dict[str, dict[str, int]] = {}  # by player, then request
+        self._first_seqs: dict[str, dict[str, int]] = defaultdict(dict)  # by player, request
         self.read(entries)
 
     def __len__(self) -> int:
@@ -54,14 +56,13 @@ class Log:
 
     def read(self, entries: Iterable[Entry]) -> None:
         """Check and fold stored entries. Raises DamagedLog at the first that cannot stand."""
-        history = self._history
-        for data, hash in entries:
-            seq = len(history) + 1
+        history, last_hash = self._history, self.last_hash
+        for seq, (data, hash) in enumerate(entries, len(history) + 1):
             event = decode_event(seq, data)
-            if event.seq == seq and chain_hash(self.last_hash, data) != hash:
+            if event.seq == seq and chain_hash(last_hash, data) != hash:
                 raise DamagedLog(seq, "Its hash does not match its bytes and the hash before it.")
             # With an offset, a time in year 1 or 9999 may not exist in UTC, where clients read it.
-            if event.time.utcoffset():
+            if event.time.tzinfo is not UTC and event.time.utcoffset():
                 raise DamagedLog(seq, "Its time is not in UTC.")
             try:
                 self.add(fold(history[-1], event, hash) if history else begin(event, hash))
@@ -69,12 +70,13 @@ class Log:
                 if refusal.reason is Reason.NEWER_FORMAT:
                     raise
                 raise DamagedLog(seq, refusal.message) from None
+            last_hash = hash
 
     def add(self, match: Match) -> None:
         """Append a match that was folded from the last one."""
         event = match.event
         self._history.append(match)
-        self._first_seqs.setdefault(event.player, {}).setdefault(event.request, event.seq)
+        self._first_seqs[event.player].setdefault(event.request, event.seq)
         if type(event.body) is LuckGiven:
             self.given_luck.update(event.body.outcomes)
 

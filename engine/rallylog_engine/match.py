@@ -39,6 +39,7 @@ class Match(Struct, frozen=True, eq=False):
     first: Event
     created: Created
     setup: Setup
+    seats: tuple[str, ...]
     event: Event
     hash: str
     line: Step
@@ -57,10 +58,6 @@ class Match(Struct, frozen=True, eq=False):
     @property
     def seq(self) -> int:
         return self.event.seq
-
-    @property
-    def seats(self) -> tuple[str, ...]:
-        return self.setup.game.seats(self.line.state)
 
     @property
     def result(self) -> Result | None:

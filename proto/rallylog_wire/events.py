@@ -49,11 +49,11 @@ def write_event(event: SeenEvent, message: pb.Event) -> None:
     write_time(event.time, message.time)
     match body := event.body:
         case Tapped():
-            message.tapped.seat = body.seat
-            message.tapped.tap = body.tap
+            tapped = message.tapped
+            tapped.seat, tapped.tap = body.seat, body.tap
         case Drawn():
-            message.drawn.key = body.key
-            message.drawn.outcome = body.outcome
+            drawn = message.drawn
+            drawn.key, drawn.outcome = body.key, body.outcome
         case Created():
             message.created.CopyFrom(created_message(body))
         case LuckGiven():

@@ -157,8 +157,7 @@ def _check_not_stale(table: Table, seen: Seen | None) -> None:
 def _answer(table: Table, command: Command, folded: list[Match]) -> Answer:
     """As the caller could see it then, so that a repeat gets the same."""
     match = folded[-1] if folded else table.log.now
-    viewer = table.viewer(command.caller.player, match)
-    view = view_of(match, viewer, command.detail)
     if command.detail is Detail.RECEIPT:
-        return Answer(view, [])
-    return Answer(view, [seen_event(each, viewer) for each in folded])
+        return Answer(View(match.id, match.seq, match.hash), [])
+    viewer = table.viewer(command.caller.player, match)
+    return Answer(view_of(match, viewer, command.detail), [seen_event(m, viewer) for m in folded])

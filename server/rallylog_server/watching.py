@@ -51,23 +51,24 @@ class Watcher:
 
     def next_update(self) -> Update | None:
         """Raises a refusal if the log that the watcher knew is gone."""
-        table, seen = self._table, self._seen
         if not self._is_ready:
             return None
+        table, seen = self._table, self._seen
         if seen:
             check_known(table, seen)
-        table.check_exists()
-        seq = seen.seq if seen else 0
-        if seq < len(table.log):
+        else:
+            table.check_exists()
+        seq, now = seen.seq if seen else 0, table.log.now
+        if seq < now.seq:
             folded = table.log.rest_of_command(seq, MOST_IN_A_PAGE)
         elif self._has_greeted:
             return None
         else:
             folded = []
-        match, viewer = folded[-1] if folded else table.log.now, table.viewer(self._player)
+        match, viewer = folded[-1] if folded else now, table.viewer(self._player, now)
         self._seen, self._has_greeted = Seen(match.seq, match.hash), True
         events = [seen_event(each, viewer) for each in folded]
-        return Update(view_of(match, viewer, self.detail), events, match is table.log.now)
+        return Update(view_of(match, viewer, self.detail), events, match is now)
 
     def _wake_if_ready(self) -> None:
         if self._is_ready:

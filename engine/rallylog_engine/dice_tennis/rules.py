@@ -14,6 +14,7 @@ MAX_ROLLS = 3  # the first and two rerolls
 REACH = 1
 
 _POOL = tuple(map(str, FACES))
+_WITHIN_REACH = {face: [s for s in FACES if abs(s - face) <= REACH] for face in FACES}
 _STAND_TAPS = tuple(f"stand {square}" for square in FACES)
 
 
@@ -26,14 +27,29 @@ def pending_draw(state: DiceTennis) -> Draw:
     seat, player = state.turn, state.players[state.turn]
     number = state.score.south + state.score.north + 1
     if state.phase is Phase.LAND:
-        return Draw(f"land/{seat}/{number}/{player.hits - 1}", "land", _POOL, seat=seat)
-    dice = state.rules.dice - len(player.dice)
-    return Draw(f"roll/{seat}/{number}/{player.rolls}/{dice}", "roll", _POOL, dice, seat)
+        return _landing(seat, number, player.hits - 1)
+    return _roll(seat, number, player.rolls, state.rules.dice - len(player.dice))
+
+
+# Cached values are shared, which also keeps a server's folded logs small.
+@cache
+def _landing(seat: str, round: int, earlier: int) -> Draw:
+    return Draw(f"land/{seat}/{round}/{earlier}", "land", _POOL, seat=seat)
+
+
+@cache
+def _roll(seat: str, round: int, earlier: int, dice: int) -> Draw:
+    return Draw(f"roll/{seat}/{round}/{earlier}/{dice}", "roll", _POOL, dice, seat)
 
 
 def is_possible(draw: Draw, step: str) -> bool:
+    return _faces_thrown(draw.verb, step) == draw.count
+
+
+@lru_cache(maxsize=8192)
+def _faces_thrown(verb: str, step: str) -> int:
     faces = faces_in(step)
-    return len(faces) == draw.count and step == f"{draw.verb} {faces_text(faces)}"
+    return len(faces) if step == f"{verb} {faces_text(faces)}" else 0
 
 
 def legal_taps(state: DiceTennis) -> tuple[str, ...]:
@@ -45,6 +61,7 @@ def legal_taps(state: DiceTennis) -> tuple[str, ...]:
     return _STAND_TAPS if phase is Phase.STAND else ()
 
 
+@lru_cache(maxsize=65536)
 def without(dice: Faces, faces: Faces) -> Faces:
     """Raises ValueError unless `dice` has every one of `faces`."""
     rest = list(dice)
@@ -53,9 +70,10 @@ def without(dice: Faces, faces: Faces) -> Faces:
     return tuple(rest)
 
 
-def choices(dice: Faces, count: int) -> Iterator[Faces]:
+@lru_cache(maxsize=16384)
+def choices(dice: Faces, count: int) -> tuple[Faces, ...]:
     """Each distinct way to pick `count` of the dice."""
-    return iter(dict.fromkeys(combinations(dice, count)))
+    return tuple(dict.fromkeys(combinations(dice, count)))
 
 
 @cache
@@ -71,16 +89,15 @@ def _keep_taps(dice: Faces) -> tuple[str, ...]:
 
 def legal_hits(dice: Faces, meeple: int, ball: int | None) -> Iterator[Hit]:
     for face in dict.fromkeys(dice):
-        if ball not in (None, face):
+        if ball is not None and ball != face:
             continue
         if abs(meeple - face) <= REACH:
             yield Hit(face)
             continue
         spare = without(dice, (face,))
-        for square in FACES:
-            if abs(square - face) <= REACH:
-                for paid in choices(spare, abs(square - meeple)):
-                    yield Hit(face, square, paid)
+        for square in _WITHIN_REACH[face]:
+            for paid in choices(spare, abs(square - meeple)):
+                yield Hit(face, square, paid)
 
 
 _hit_tap = lru_cache(maxsize=None)(Hit.__str__)

@@ -37,6 +37,7 @@ def faces_text(faces: Faces) -> str:
     return " ".join(["?" if face == HIDDEN else str(face) for face in faces])
 
 
+@lru_cache(maxsize=8192)
 def faces_in(text: str) -> Faces:
     return tuple(sorted([int(character) for character in text if character in "123456"]))
 

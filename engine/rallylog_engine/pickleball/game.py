@@ -60,6 +60,7 @@ class PickleballGame:
     has_secrets = False
     setting_names: tuple[str, ...] = SETTING_NAMES
     faults: tuple[str, ...] = ("serve-fault", "net", "out", "smashed")
+    _last_listed: tuple[Pickleball | None, tuple[str, ...]] = None, ()
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
         return read_settings(given).written()
@@ -87,7 +88,12 @@ class PickleballGame:
         return wanted(state)
 
     def legal(self, state: Pickleball) -> tuple[str, ...]:
-        return _PHASES[state.phase][0](state)
+        # Whoever lists the taps mostly applies one next, which has to list them again.
+        listed, taps = self._last_listed
+        if listed is not state:
+            taps = _PHASES[state.phase][0](state)
+            self._last_listed = state, taps
+        return taps
 
     def aims(self, state: Pickleball) -> tuple[Aim, ...]:
         if state.phase is not Phase.AIM:
@@ -102,14 +108,14 @@ class PickleballGame:
         return pending_draw(state)
 
     def apply(self, state: Pickleball, step: str) -> Pickleball:
-        taps, play = _PHASES[state.phase]
+        _, play = _PHASES[state.phase]
         verb, _, argument = step.partition(" ")
         if state.next == CHANCE:
             if is_possible(pending_draw(state), verb, argument):
                 return play(state, verb, argument)
-        elif step in taps(state):
+        elif step in self.legal(state):
             return play(state, verb, argument)
-        raise IllegalTap(why_illegal(state, step), taps(state))
+        raise IllegalTap(why_illegal(state, step), self.legal(state))
 
     def secret_of(self, state: Pickleball, step: str) -> str | None:
         return None

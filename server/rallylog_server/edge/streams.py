@@ -40,6 +40,7 @@ class Stream(ABC):
     async def run(self) -> None:
         # One timer a stream: a time-out for each write would cost as much as the rules of a tap.
         loop = asyncio.get_running_loop()
+        timer: asyncio.Handle
 
         def check_for_stall() -> None:
             nonlocal timer
