@@ -93,7 +93,8 @@ class Player {
   }
 }
 
-let latencies = null; // in ms, while playing
+let isPlaying = false;
+let latencies = []; // in ms
 let paused = []; // what each table does next
 let finished = 0;
 
@@ -102,13 +103,13 @@ function tap(player, view, detail, then) {
   const seen = { seq: view.seq, hash: view.hash };
   const sentAt = performance.now();
   player.ask('tap', { matchId: view.matchId, seen, tap: choice, detail }, (answer) => {
-    latencies?.push(performance.now() - sentAt);
+    latencies.push(performance.now() - sentAt);
     then(answer.view);
   });
 }
 
 function whenPlaying(next) {
-  if (latencies) next();
+  if (isPlaying) next();
   else paused.push(next);
 }
 
@@ -153,18 +154,19 @@ function playWatched(players) {
 }
 
 async function untilAllPause() {
-  latencies = null;
+  isPlaying = false;
   while (paused.length < options.matches) await sleep(5);
 }
 
 async function measure(seconds) {
-  const times = (latencies = []);
+  latencies = [];
+  isPlaying = true;
   const start = performance.now();
   paused.splice(0).forEach((next) => next());
   await sleep(seconds * 1000);
-  const elapsed = (performance.now() - start) / 1000;
   await untilAllPause();
-  const sorted = Float64Array.from(times).sort();
+  const elapsed = (performance.now() - start) / 1000;
+  const sorted = Float64Array.from(latencies).sort();
   return {
     taps: sorted.length,
     taps_per_s: sorted.length / elapsed,

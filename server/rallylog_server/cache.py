@@ -9,17 +9,15 @@ import structlog
 
 from rallylog_engine import DamagedLog, Log, Match, Reason, Refusal, Unavailable
 from rallylog_engine.errors import quoted
-from rallylog_engine.events import Entry
 from rallylog_engine.fold import MATCH_ID
 from rallylog_engine.views import Viewer
 from rallylog_server.private import Private
-from rallylog_server.stores import Store
+from rallylog_server.stores.store import PAGE, Store, read_to_end
 from rallylog_server.tally import TALLY
 
 log = structlog.get_logger()
 
 CACHED_EVENTS = 500_000
-_PAGE = 2_000
 _SWEEP_SECONDS = 5.0
 
 
@@ -70,7 +68,7 @@ class Table:
     async def refresh(self) -> None:
         """Agree with the store. After a failover the same `seq` may hold another event."""
         if known := len(self.log):
-            entries = await self._read_from(known)
+            entries = await read_to_end(self._cache.store, self.id, known)
             if entries and entries[0].hash == self.log.last_hash:
                 with suppress(Refusal):  # Loading it afresh will say what is wrong.
                     self.log.read(entries[1:])
@@ -79,21 +77,13 @@ class Table:
                     return
         await self._load()
 
-    async def _read_from(self, seq: int) -> list[Entry]:
-        entries: list[Entry] = []
-        while True:
-            page = await self._cache.store.read(self.id, seq + len(entries), _PAGE)
-            entries += page
-            if len(page) < _PAGE:
-                return entries
-
     async def _load(self) -> None:
         """Page by page and out of sight, so that a long log holds up no other match."""
         store, loaded = self._cache.store, Log()
         try:
-            while page := await store.read(self.id, len(loaded) + 1, _PAGE):
+            while page := await store.read(self.id, len(loaded) + 1, PAGE):
                 loaded.read(page)
-                if len(page) < _PAGE:
+                if len(page) < PAGE:
                     break
             if loaded:
                 if loaded.now.id != self.id:

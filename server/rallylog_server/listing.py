@@ -15,12 +15,16 @@ from rallylog_server.players import invite_hash, sha256
 from rallylog_server.private import Private
 
 MOST_MATCHES = 100
-_EVERY_MATCH = "all"
+EVERY_MATCH = "all"
 
 
 def index_item(match_id: str, time: datetime) -> str:
     """Items sort by time."""
     return f"{time:%Y%m%dT%H%M%S.%f}:{match_id}"
+
+
+def match_of(item: str) -> str:
+    return item.partition(":")[2]
 
 
 def holder_term(player: str) -> str:
@@ -32,7 +36,7 @@ def _label_term(name: str, value: str) -> str:
 
 
 def index_terms(match: Match, private: Private) -> list[str]:
-    terms = [_EVERY_MATCH, *(_label_term(*label) for label in match.created.labels.items())]
+    terms = [EVERY_MATCH, *(_label_term(*label) for label in match.created.labels.items())]
     if not private.imported:
         terms.append(f"creator:{match.first.player}")
         terms += map(holder_term, set(match.holders.values()))
@@ -61,7 +65,7 @@ async def list_matches(cache: Cache, wanted: Filter, size: int, token: str) -> P
     page, weight = Page(), 0
     for item, following in zip(items[:size], [*items[1:], None], strict=False):
         page.next_token = item if following else ""
-        match_id = item.partition(":")[2]
+        match_id = match_of(item)
         try:
             table = await cache.fresh(match_id)
         except Unavailable:
@@ -87,7 +91,7 @@ def _narrowest_term(wanted: Filter, labels: dict[str, str]) -> str:
         return _label_term(*next(iter(labels.items())))
     if wanted.holder:
         return holder_term(wanted.holder)
-    return f"creator:{wanted.creator}" if wanted.creator else _EVERY_MATCH
+    return f"creator:{wanted.creator}" if wanted.creator else EVERY_MATCH
 
 
 def _passes(summary: Summary, private: Private, wanted: Filter, labels: dict[str, str]) -> bool:

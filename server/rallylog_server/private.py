@@ -1,5 +1,7 @@
 """A match's private record: stored with its first event, outside the chain, and never sent."""
 
+from codecs import BOM_UTF8
+
 import msgspec
 from msgspec import Struct
 
@@ -7,7 +9,7 @@ from rallylog_engine import DamagedLog
 from rallylog_engine.luck import Seed
 
 
-class Private(Struct, frozen=True, omit_defaults=True):
+class Private(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     listed_as: str  # its item in the store's index
     seed: Seed | None = None  # an imported archive has none
     invites: dict[str, str] = {}  # seat: the code's hash
@@ -23,6 +25,6 @@ class Private(Struct, frozen=True, omit_defaults=True):
     @classmethod
     def decode(cls, data: bytes | None) -> "Private":
         try:
-            return msgspec.json.decode(data or b"", type=cls)
+            return msgspec.json.decode((data or b"").removeprefix(BOM_UTF8), type=cls)
         except ValueError:
             raise DamagedLog(1, "Its private record is missing or unreadable.") from None

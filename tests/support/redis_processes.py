@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -120,7 +121,8 @@ class UnderSentinel:
         self._wait_for_replicas(first)
         settings = (
             f"sentinel monitor games 127.0.0.1 {first.port} 2",
-            "sentinel down-after-milliseconds games 500",
+            # A Sentinel takes up to a second to reconnect. With less, it fails over for no reason.
+            "sentinel down-after-milliseconds games 1500",
             "sentinel failover-timeout games 3000",
             "sentinel parallel-syncs games 2",
         )
@@ -134,9 +136,16 @@ class UnderSentinel:
         ports = {self._as_seen_by(sentinel)["port"] for sentinel in self.sentinels}
         return next((node for node in self.nodes if ports == {node.port}), None)
 
-    def fail_over(self):
-        """`kill -9` the primary. It comes back as a replica of the new one."""
+    def fail_over(self, lagging=False):
+        """`kill -9` the primary. It comes back as a replica of the new one.
+
+        With `lagging`, it first takes writes that reach no replica.
+        """
         old = until(lambda: self.primary)
+        if lagging:
+            old.ask("ACL", "SETUSER", "default", "-psync", "-sync")
+            old.ask("CLIENT", "KILL", "TYPE", "replica")
+            time.sleep(0.3)
         old.kill()
         new = until(lambda: self.primary is not old and self.primary)
         old.start()
@@ -150,7 +159,10 @@ class UnderSentinel:
 
     def _sentinels_know_everyone(self):
         states = map(self._as_seen_by, self.sentinels)
-        return all(s["num-other-sentinels"] == s["num-slaves"] == 2 for s in states)
+        return all(
+            s["num-other-sentinels"] == s["num-slaves"] == 2 and s["flags"] == "master"
+            for s in states
+        )
 
     def _wait_for_replicas(self, primary):
         def online():

@@ -52,6 +52,8 @@ SECTIONS = {
         "export": ("files:export", "Save a match as a .rally record or a .jsonl archive."),
         "import": ("files:import_files", "Store records and archives."),
         "serve": ("serve:serve", "Run a server."),
+        "backup": ("backups:backup", "Save every match of a store, and free it of finished ones."),
+        "restore": ("backups:restore", "Bring a backup back, into any store."),
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}

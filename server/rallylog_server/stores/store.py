@@ -7,6 +7,8 @@ from typing import Protocol
 
 from rallylog_engine.events import Entry
 
+PAGE = 2_000  # entries in one read, so that a long log holds up no other match
+
 # Called with a match id and the seq that its log has reached, or None for "it may have changed".
 Wake = Callable[[str, int | None], None]
 
@@ -63,3 +65,12 @@ class Store(Protocol):
         """Write something of no meaning, to learn whether the store takes writes."""
 
     async def close(self) -> None: ...
+
+
+async def read_to_end(store: Store, match: str, seq: int) -> list[Entry]:
+    entries: list[Entry] = []
+    while True:
+        page = await store.read(match, seq + len(entries), PAGE)
+        entries += page
+        if len(page) < PAGE:
+            return entries

@@ -1,0 +1,165 @@
+"""`rallylog backup` and `rallylog restore`, which work on the store itself."""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rallylog_cli import terminal
+from rallylog_cli.connecting import StoreOption, store_url
+from rallylog_cli.failures import REFUSED, WrongUsage, as_usage, report
+from rallylog_cli.saving import save, sync_folder
+from rallylog_cli.server_logs import log_only_warnings
+from rallylog_cli.showing import JsonOption
+from rallylog_engine import Reason, Refusal, Unavailable
+from rallylog_engine.errors import counted
+from rallylog_engine.fold import MATCH_ID
+from rallylog_replay import Archive
+from rallylog_server import backups
+from rallylog_server.backups import Copy, Verified
+from rallylog_server.stores import Store, open_store
+
+_ARCHIVE, _PRIVATE = ".jsonl", ".private.json"
+
+
+class _Outcomes:
+    """What became of each match. One that fails does not stop the others."""
+
+    def __init__(self, as_json: bool) -> None:
+        self.counts: Counter[str] = Counter()
+        self._as_json = as_json
+
+    async def add(self, match: str, work: Awaitable[str | None]) -> None:
+        reason = None
+        try:
+            outcome = await work
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            outcome, reason = "failed", refusal.message
+            report(Refusal(refusal.reason, f"Match {match}: {reason}"))
+        if outcome:
+            self.counts[outcome] += 1
+            if self._as_json:
+                terminal.say_json(
+                    {"match": match, "ok": not reason, "outcome": outcome, "reason": reason}
+                )
+
+    def finish(self, summary: str) -> None:
+        if not self._as_json:
+            terminal.say(summary)
+        if failed := self.counts["failed"]:
+            terminal.tell(f"{counted(failed, 'match', 'matches')} failed.")
+            raise typer.Exit(REFUSED)
+
+
+def backup(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="New, or an earlier backup.")
+    ],
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Remove finished matches once their files are verified.")
+    ] = False,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Save every match of a store. Keep the folder secret: it has the seeds of live matches."""
+    outcomes = _Outcomes(as_json)
+
+    async def run() -> None:
+        async with _opened(store) as opened:
+            output.mkdir(mode=0o700, parents=True, exist_ok=True)
+            async for match in backups.match_ids(opened):
+                await outcomes.add(match, _back_up(opened, match, output, prune))
+
+    asyncio.run(run())
+    pruned = outcomes.counts["pruned"]
+    saved = counted(outcomes.counts["saved"] + pruned, "match", "matches")
+    outcomes.finish(f"Saved {saved} in {output}." + f" Removed {pruned:,} finished." * prune)
+
+
+def restore(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="As `backup` wrote it.")],
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring a backup's matches back, with their seats. Nothing in the store is overwritten."""
+    names = {path.name.removesuffix(_ARCHIVE).removesuffix(_PRIVATE) for path in folder.iterdir()}
+    if not (matches := sorted(filter(MATCH_ID.fullmatch, names))):
+        raise Refusal(Reason.BAD_FILE, f"{folder} has no match that `rallylog backup` saved.")
+    outcomes = _Outcomes(as_json)
+
+    async def bring_back(opened: Store, match: str) -> str:
+        saved = _read(folder, match).verified(str(folder / f"{match}{_ARCHIVE}"))
+        return await backups.restore(opened, saved)
+
+    async def run() -> None:
+        async with _opened(store) as opened:
+            for match in matches:
+                await outcomes.add(match, bring_back(opened, match))
+
+    asyncio.run(run())
+    restored, present = outcomes.counts["restored"], outcomes.counts["present"]
+    also = f" The store already had {present:,}." if present else ""
+    outcomes.finish(f"Restored {counted(restored, 'match', 'matches')}.{also}")
+
+
+@asynccontextmanager
+async def _opened(given: str | None) -> AsyncIterator[Store]:
+    if given == "" or (
+        not given and os.environ.get("RALLYLOG_SERVER") and not os.environ.get("RALLYLOG_STORE")
+    ):
+        raise WrongUsage("Give --store: this works on the store itself, never through a server.")
+    log_only_warnings()
+    with as_usage():
+        store = await open_store(store_url(given))
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+async def _back_up(store: Store, match: str, folder: Path, prune: bool) -> str | None:
+    if not (copy := await backups.copy_of(store, match)):
+        return None
+    archive = folder / f"{match}{_ARCHIVE}"
+    is_saved = archive.exists() and _read(folder, match, missing=b"") == copy
+    if is_saved and not prune:
+        return "saved"
+    verified = copy.verified("The stored log")
+    if not is_saved:
+        _write(copy, verified, folder)
+    return "pruned" if prune and await backups.prune(store, verified) else "saved"
+
+
+def _write(copy: Copy, verified: Verified, folder: Path) -> None:
+    match = verified.log.now.id
+    archive = folder / f"{match}{_ARCHIVE}"
+    if archive.exists():
+        earlier = Archive(archive.read_bytes().partition(b"\n")[0], str(archive))
+        if not verified.log.has(earlier.events, earlier.hash):
+            raise Refusal(
+                Reason.ID_IN_USE, f"{archive} has events that the store lacks, so it is kept."
+            )
+    save(folder / f"{match}{_PRIVATE}", copy.private, mode=0o600)
+    save(archive, copy.archive, mode=0o600)
+    sync_folder(folder)
+    if _read(folder, match) != copy:
+        raise Refusal(Reason.BAD_FILE, f"{archive} does not read back as it was written.")
+
+
+def _read(folder: Path, match: str, missing: bytes | None = None) -> Copy:
+    def read(path: Path) -> bytes:
+        try:
+            return path.read_bytes()
+        except OSError as failure:
+            if missing is None:
+                raise Refusal(Reason.BAD_FILE, f"Cannot read {path}: {failure.strerror}.") from None
+            return missing
+
+    return Copy(read(folder / f"{match}{_ARCHIVE}"), read(folder / f"{match}{_PRIVATE}"))

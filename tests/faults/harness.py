@@ -1,0 +1,171 @@
+"""One run: a store, two servers, four tables, and faults in an order that the seed decides."""
+
+import asyncio
+import tempfile
+import time
+from collections import Counter
+from contextlib import AsyncExitStack
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from tests.faults import checks
+from tests.faults.clients import REQUEST_MARK, Ledger, playing
+from tests.faults.proxy import Proxy
+from tests.support.processes import ServerProcess
+from tests.support.redis_processes import Cluster, RedisProcess, UnderSentinel
+from tests.support.waiting import DEADLINE_SECONDS, eventually
+
+STORES = ("redis", "sentinel", "cluster", "sqlite")
+_ANSWERS_BETWEEN_FAULTS = 12
+
+
+class Outcome(NamedTuple):
+    problems: list[str]
+    faults: Counter
+    ledger: Ledger
+
+
+class Harness:
+    def __init__(self, seed, env):
+        self._seed, self._rng, self._env = seed, Random(seed), env
+        self._ledger = Ledger()
+        self._faults = {
+            "kill a server": self._kill_server,
+            "cut a client off before a command": partial(self._cut_client, "before"),
+            "cut a client off after a command": partial(self._cut_client, "after"),
+            "stall a watcher": self._stall_watcher,
+        }
+
+    async def run(self, store, count):
+        async with AsyncExitStack() as stack:
+            url, servers_url = await getattr(self, f"_start_{store}")(stack)
+            # On threads, since this loop carries their way to Redis.
+            self._servers = [ServerProcess(servers_url, env=self._env) for _ in range(2)]
+            await asyncio.gather(
+                *(asyncio.to_thread(stack.enter_context, s) for s in self._servers)
+            )
+            self._proxies = [
+                await stack.enter_async_context(Proxy(s.address)) for s in self._servers
+            ]
+            addresses = [proxy.address for proxy in self._proxies]
+            self._tables = await stack.enter_async_context(
+                playing(addresses, self._seed, self._ledger)
+            )
+            faults = await self._break_things(count)
+            archives = await self._come_to_rest(url)
+            listed = await asyncio.to_thread(checks.listed_matches, url)
+            problems = list(checks.faults_in(self._ledger, archives, listed, store == "sentinel"))
+            logs = [line for server in self._servers for line in server.logs]
+            problems += [f"A server logged {line}." for line in logs if line["level"] == "error"]
+            return Outcome(problems, faults, self._ledger)
+
+    async def _break_things(self, count):
+        """In shuffled rounds, so that even a short run has every kind."""
+        names = []
+        while len(names) < count:
+            names += self._rng.sample(sorted(self._faults), len(self._faults))
+        for name in names[:count]:
+            await self._let_play(_ANSWERS_BETWEEN_FAULTS)
+            async with asyncio.timeout(3 * DEADLINE_SECONDS):
+                await self._faults[name]()
+        await self._let_play(_ANSWERS_BETWEEN_FAULTS)
+        return Counter(names[:count])
+
+    async def _let_play(self, answers):
+        """That this ever returns is the proof that the servers recover by themselves."""
+        wanted = len(self._ledger.answered) + answers
+        await eventually(lambda: self._check_tasks() or len(self._ledger.answered) >= wanted)
+
+    def _check_tasks(self):
+        for each in (*self._tables, *self._ledger.watchers.values()):
+            if each.task.done():
+                each.task.result()
+
+    async def _come_to_rest(self, url):
+        for table in self._tables:
+            table.stop()
+        async with asyncio.timeout(DEADLINE_SECONDS):
+            await asyncio.gather(*(table.task for table in self._tables))
+        archives, deadline = await checks.stored_archives(url, self._ledger), time.monotonic() + 30
+        for match, watcher in self._ledger.watchers.items():
+            events = archives.get(match, b"\n").count(b"\n") - 1
+            while len(watcher.seen) < events and time.monotonic() < deadline:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        self._check_tasks()
+        return archives
+
+    # Each start gives the store's URL, and the one that the servers use.
+
+    async def _start_sqlite(self, stack):
+        url = f"sqlite:///{stack.enter_context(tempfile.TemporaryDirectory())}/store.db"
+        return url, url
+
+    async def _start_redis(self, stack):
+        redis = stack.enter_context(RedisProcess())
+        proxy = await stack.enter_async_context(Proxy(redis.address))
+        self._faults |= {
+            "kill Redis": partial(asyncio.to_thread, redis.restart),
+            "cut Redis off before a write": partial(proxy.cut, "before", b"XADD"),
+            "cut Redis off after a write": partial(proxy.cut, "after", b"XADD"),
+        }
+        return redis.url, f"redis://{proxy.address}"
+
+    async def _start_sentinel(self, stack):
+        redis = UnderSentinel(stack)
+        self._faults |= {
+            "kill the primary": partial(self._fail_over, redis, lagging=False),
+            "kill the primary while its replicas lag": partial(
+                self._fail_over, redis, lagging=True
+            ),
+            "drop Redis's connections": partial(self._drop_connections, redis.nodes),
+        }
+        return redis.url, redis.url
+
+    async def _start_cluster(self, stack):
+        cluster = Cluster(stack)
+        self._faults |= {
+            "move a live match's slot": partial(self._reshard, cluster),
+            "kill a node": partial(self._restart_node, cluster),
+            "drop Redis's connections": partial(self._drop_connections, cluster.nodes),
+        }
+        return cluster.url, cluster.url
+
+    async def _kill_server(self):
+        await asyncio.to_thread(self._rng.choice(self._servers).restart)
+
+    async def _cut_client(self, when):
+        await self._rng.choice(self._proxies).cut(when, REQUEST_MARK.encode())
+
+    async def _stall_watcher(self):
+        watcher = self._ledger.watchers[await self._live_match()]
+        watcher.is_reading.clear()
+        await self._let_play(8 * _ANSWERS_BETWEEN_FAULTS)
+        watcher.is_reading.set()
+
+    async def _live_match(self):
+        table = self._rng.choice(self._tables)
+        return await eventually(lambda: table.match)
+
+    async def _fail_over(self, redis, lagging):
+        await asyncio.to_thread(redis.fail_over, lagging)
+
+    async def _drop_connections(self, nodes):
+        for node in nodes:
+            for kind in ("normal", "pubsub"):
+                node.ask("CLIENT", "KILL", "TYPE", kind)
+
+    async def _reshard(self, cluster):
+        with cluster.resharding(f"{{{await self._live_match()}}}") as move_a_key:
+            for _ in range(2):  # its log and its private record
+                await asyncio.sleep(0.1)
+                move_a_key()
+            await asyncio.sleep(0.1)
+
+    async def _restart_node(self, cluster):
+        await asyncio.to_thread(self._rng.choice(cluster.nodes).restart)
+        await asyncio.to_thread(cluster.wait_until_whole)
+
+
+def run(store, faults, seed, env=None):
+    return asyncio.run(Harness(seed, env).run(store, faults))

@@ -1,0 +1,43 @@
+"""A short run on each store, and two that show that the harness can fail."""
+
+import pytest
+
+from tests.faults.harness import STORES, run
+
+
+@pytest.mark.parametrize("store", STORES)
+def test_nothing_is_lost_or_doubled(store):
+    problems, faults, ledger = run(store, faults=7, seed=1)
+    assert problems == []
+    assert len(faults) == (4 if store == "sqlite" else 7)
+    assert ledger.resent
+    assert ledger.refused
+
+
+def sabotaged(folder, code):
+    """The environment of a server that runs `code` first."""
+    (folder / "sitecustomize.py").write_text(code)
+    return {"PYTHONPATH": str(folder)}
+
+
+def test_without_the_repeat_check_a_command_that_took_effect_is_refused(tmp_path):
+    code = """
+import sys
+from rallylog_engine import Log
+caused_by = Log.caused_by
+def forgetful(*asked):
+    return [] if sys._getframe(1).f_code.co_name == "_decide" else caused_by(*asked)
+Log.caused_by = forgetful
+"""
+    problems = run("redis", faults=14, seed=1, env=sabotaged(tmp_path, code)).problems
+    assert any("was refused as stale, and is in a log" in problem for problem in problems)
+
+
+def test_without_waiting_for_a_replica_a_failover_loses_answered_commands(tmp_path):
+    code = """
+import rallylog_server.stores.redis.pipeline as pipeline
+begin = pipeline.Pipeline.__init__
+pipeline.Pipeline.__init__ = lambda self, url, replicas=0: begin(self, url)
+"""
+    problems = run("sentinel", faults=7, seed=1, env=sabotaged(tmp_path, code)).problems
+    assert any("was answered with event" in problem for problem in problems)
