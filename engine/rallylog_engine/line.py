@@ -67,13 +67,13 @@ class Step(Struct, frozen=True, eq=False):
         return Step(self.number + 1, by, tap, game.apply(state, tap), self)
 
     def back_to(self, number: int) -> "Step":
-        if not 0 <= number <= self.number:
-            raise Refusal(
-                Reason.NO_STEP, f"There is no step {number}: the line has steps 0 to {self.number}."
-            )
         step = self
         while step.previous and step.number > number:
             step = step.previous
+        if step.number != number:
+            raise Refusal(
+                Reason.NO_STEP, f"There is no step {number}: the line has steps 0 to {self.number}."
+            )
         return step
 
     def since(self, number: int) -> list["Step"]:

@@ -65,10 +65,11 @@ async def prune(store: Store, saved: Verified) -> bool:
 async def restore(store: Store, saved: Verified) -> Literal["restored", "present"]:
     """Adds the events that the store lacks. It never takes any away."""
     log, match = saved.log, saved.log.now
+    entries = list(log.entries())
     while True:
         stored = await read_to_end(store, match.id, 1)
         shared = min(len(stored), len(log))
-        if shared and not log.has(shared, stored[shared - 1].hash):
+        if stored[:shared] != entries[:shared]:
             raise Refusal(Reason.ID_IN_USE, "The store has a different log under this id.")
         private = Private.decode(await store.private(match.id)) if stored else saved.private
         if private.imported and not saved.private.imported:
@@ -77,7 +78,7 @@ async def restore(store: Store, saved: Verified) -> Literal["restored", "present
                 "The store has it as an imported archive, without seats. Restore into another.",
             )
         await store.index(private.listed_as, index_terms(match, private))
-        if not (missing := list(log.entries())[shared:]):
+        if not (missing := entries[shared:]):
             return "present"
         last_hash = log.at(shared).hash if shared else NO_HASH
         if await store.append(match.id, shared, last_hash, missing, private.encode()):

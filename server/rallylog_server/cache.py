@@ -2,138 +2,62 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-import structlog
-
-from rallylog_engine import DamagedLog, Log, Match, Reason, Refusal, Unavailable
-from rallylog_engine.errors import quoted
+from rallylog_engine import Log, Match, Refusal, Unavailable
 from rallylog_engine.fold import MATCH_ID
-from rallylog_engine.views import Viewer
-from rallylog_server.private import Private
-from rallylog_server.stores.store import PAGE, Store, read_to_end
+from rallylog_server.stores import Store
+from rallylog_server.table import Table, no_match
 from rallylog_server.tally import TALLY
+from rallylog_server.tip import Tip
 
-log = structlog.get_logger()
-
-CACHED_EVENTS = 500_000
+CACHED_EVENTS = 400_000  # in whole logs, at about 1 KB each
+_EVENTS_A_TIP = 50  # what a tip weighs beside its own events
+_TIP_SHARE = 8  # so many more events fit in tips
 _SWEEP_SECONDS = 5.0
 
 
-class Table:
-    """One match, and who is watching it. Hold it with `async with` to read the store or append."""
+class _Shelf:
+    """Tables with their weights, least recently used first."""
 
-    def __init__(self, match_id: str, cache: "Cache") -> None:
-        self.id = match_id
-        self.log = Log()  # empty until loaded, and when the stored one is gone or damaged
-        self.private = Private("")
-        self.watchers: set[Callable[[], None]] = set()
-        self.counted_events = 0
-        self._cache = cache
-        self._lock = asyncio.Lock()
-        self._users = 0
+    def __init__(self, capacity: int) -> None:
+        self.weight = 0
+        self._capacity = capacity
+        self._weights: OrderedDict[Table, int] = OrderedDict()
 
-    async def __aenter__(self) -> "Table":
-        self._users += 1
-        try:
-            await self._lock.acquire()
-        except BaseException:
-            self._users -= 1
-            raise
-        return self
+    def put(self, table: Table, weight: int) -> None:
+        """A weight of 0 takes it off."""
+        self.weight += weight - self._weights.pop(table, 0)
+        if weight:
+            self._weights[table] = weight
 
-    async def __aexit__(self, *exception: object) -> None:
-        self._lock.release()
-        self._users -= 1
-        self._cache.settle(self)
-
-    @property
-    def in_use(self) -> bool:
-        return bool(self._users or self.watchers)
-
-    def viewer(self, player: str, match: Match | None = None) -> Viewer:
-        return Viewer.of(match or self.log.now, player, self.private.imported)
-
-    def check_exists(self) -> None:
-        if not self.log:
-            raise no_match(self.id)
-
-    def add(self, folded: Iterable[Match]) -> None:
-        """Events that this server has just appended."""
-        for match in folded:
-            self.log.add(match)
-        self._tell_watchers()
-
-    async def refresh(self) -> None:
-        """Agree with the store. After a failover the same `seq` may hold another event."""
-        if known := len(self.log):
-            entries = await read_to_end(self._cache.store, self.id, known)
-            if entries and entries[0].hash == self.log.last_hash:
-                with suppress(Refusal):  # Loading it afresh will say what is wrong.
-                    self.log.read(entries[1:])
-                    if len(entries) > 1:
-                        self._tell_watchers()
-                    return
-        await self._load()
-
-    async def _load(self) -> None:
-        """Page by page and out of sight, so that a long log holds up no other match."""
-        store, loaded = self._cache.store, Log()
-        try:
-            while page := await store.read(self.id, len(loaded) + 1, PAGE):
-                loaded.read(page)
-                if len(page) < PAGE:
-                    break
-            if loaded:
-                if loaded.now.id != self.id:
-                    raise DamagedLog(1, "It creates another match.")
-                self.private = Private.decode(await store.private(self.id))
-        except Unavailable:
-            raise
-        except Refusal as refusal:
-            self.log = Log()
-            self._tell_watchers()
-            raise _without_secrets(refusal, loaded, self.id) from None
-        TALLY.cache_loads += bool(loaded)
-        self.log = loaded
-        self._tell_watchers()
-
-    def _tell_watchers(self) -> None:
-        for wake in self.watchers:
-            wake()
-
-
-def _without_secrets(refusal: Refusal, loaded: Log, match_id: str) -> Refusal:
-    """Why a tap was illegal may name the dice that a player held."""
-    if isinstance(refusal, DamagedLog):
-        if refusal.seq > 1 and loaded and loaded.now.setup.game.has_secrets:
-            refusal = DamagedLog(refusal.seq, "It does not follow from the events before it.")
-        log.error("damaged log", match=match_id, seq=refusal.seq, cause=refusal.cause)
-    return refusal
-
-
-def no_match(match_id: str) -> Refusal:
-    return Refusal(Reason.NO_MATCH, f"There is no match {quoted(match_id)}.")
+    def surplus(self, kept: Table) -> Iterator[Table]:
+        """Those to take off. It looks at only a few, since all may be in use."""
+        for _ in range(64):
+            if self.weight <= self._capacity:
+                return
+            oldest = next(iter(self._weights))
+            self._weights.move_to_end(oldest)
+            if not oldest.in_use and oldest is not kept:
+                yield oldest
 
 
 class Cache:
     def __init__(self, store: Store, capacity: int = CACHED_EVENTS) -> None:
         self.store = store
-        self._capacity = capacity
-        self._events = 0
-        self._tables: OrderedDict[str, Table] = OrderedDict()  # least recently used first
+        self._tables: dict[str, Table] = {}
+        self._logs, self._tips = _Shelf(capacity), _Shelf(capacity * _TIP_SHARE)
         self._checks: dict[str, asyncio.Task[None]] = {}
         self._wanted: dict[str, int | None] = {}
         self._sweeping = asyncio.create_task(self._sweep())
 
     def table(self, match_id: str) -> Table:
         if table := self._tables.get(match_id):
-            self._tables.move_to_end(match_id)
             return table
         if not MATCH_ID.fullmatch(match_id):
             raise no_match(match_id)
-        table = self._tables[match_id] = Table(match_id, self)
+        table = self._tables[match_id] = Table(match_id, self.store, self._settle)
         return table
 
     async def fresh(self, match_id: str) -> Table:
@@ -148,30 +72,6 @@ class Cache:
         if not await self.store.confirm(match.id, match.seq, match.hash):
             raise Unavailable("The store has failed over meanwhile. Send the command again.")
 
-    def settle(self, table: Table) -> None:
-        """Count a table's events, and forget tables that are empty or were longest unused."""
-        self._count(table, len(table.log))
-        if not table.counted_events and not table.in_use:
-            self._tables.pop(table.id, None)
-        if self._events > self._capacity:
-            self._make_room(table)
-
-    def _make_room(self, kept: Table) -> None:
-        for _ in range(min(len(self._tables), 64)):
-            if self._events <= self._capacity:
-                break
-            oldest = next(iter(self._tables.values()))
-            if oldest.in_use or oldest is kept:
-                self._tables.move_to_end(oldest.id)
-            else:
-                self._count(self._tables.pop(oldest.id), 0)
-
-    def _count(self, table: Table, events: int) -> None:
-        self._events += events - table.counted_events
-        TALLY.cached_events += events - table.counted_events
-        TALLY.cached_matches += bool(events) - bool(table.counted_events)
-        table.counted_events = events
-
     def watch(self, table: Table, wake: Callable[[], None]) -> None:
         if not table.watchers:
             self.store.follow(table.id, self._may_have_grown)
@@ -183,13 +83,29 @@ class Cache:
         table.watchers.discard(wake)
         if not table.watchers and self._tables.get(table.id) is table:
             self.store.unfollow(table.id)
-            self.settle(table)
+            self._settle(table)
 
     def close(self) -> None:
         for task in (self._sweeping, *self._checks.values()):
             task.cancel()
-        for table in self._tables.values():
-            self._count(table, 0)
+
+    def _settle(self, used: Table) -> None:
+        """Past the capacity, a live match shrinks to its tip, and a finished one is forgotten."""
+        self._weigh(used)
+        for table in self._logs.surplus(used):
+            table.tip = None if table.log.now.result else Tip(table.log)
+            table.log = Log()
+            self._weigh(table)
+        for table in self._tips.surplus(used):
+            table.tip = None
+            self._weigh(table)
+
+    def _weigh(self, table: Table) -> None:
+        self._logs.put(table, len(table.log))
+        self._tips.put(table, table.tip.now.seq + _EVENTS_A_TIP if table.tip else 0)
+        if not (table.log or table.tip or table.in_use):
+            self._tables.pop(table.id, None)
+        TALLY.cached_matches, TALLY.cached_events = len(self._tables), self._logs.weight
 
     def _may_have_grown(self, match_id: str, seq: int | None) -> None:
         table = self._tables.get(match_id)

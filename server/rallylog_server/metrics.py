@@ -25,7 +25,7 @@ _GAUGES = {
     "streams": "Open Watch, Play and Export streams.",
     "watchers": "Watches, on streams of their own or on Play.",
     "cached_matches": "Matches in the cache.",
-    "cached_events": "Events in the cache.",
+    "cached_events": "Events in those of them that are cached whole.",
 }
 
 

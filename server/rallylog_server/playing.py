@@ -9,9 +9,10 @@ from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Unavailab
 from rallylog_engine.commands import Cause, Draft
 from rallylog_engine.events import Tapped
 from rallylog_engine.views import seen_event, view_of
-from rallylog_server.cache import Cache, Table
+from rallylog_server.cache import Cache
 from rallylog_server.listing import holder_term
 from rallylog_server.players import Caller, invite_hash
+from rallylog_server.table import Table
 from rallylog_server.tally import TALLY
 
 log = structlog.get_logger()
@@ -76,6 +77,8 @@ async def _append(
     cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
 ) -> Answer:
     """The usual way is one round trip: draft from the cache, and let the append check it."""
+    if (draft := _draft_at_tip(cache, table, command, act)) and await _store(cache, table, draft):
+        return _answer(table, command, draft.folded)
     is_fresh = False
     for _ in range(_MOST_CONFLICTS):
         try:
@@ -85,12 +88,8 @@ async def _append(
                 raise
         else:
             if draft.entries and not earlier:
-                last = table.log.now
-                if await cache.store.append(table.id, last.seq, last.hash, draft.entries):
-                    table.add(draft.folded)
-                    TALLY.taps += type(draft.folded[0].event.body) is Tapped
+                if await _store(cache, table, draft):
                     return _answer(table, command, draft.folded)
-                TALLY.conflicts += 1
             elif is_fresh:
                 await cache.confirm(earlier[-1] if earlier else table.log.now)
                 TALLY.repeats += bool(earlier)
@@ -99,6 +98,33 @@ async def _append(
         is_fresh = True
     log.warning("too many conflicts", match=command.match)
     raise Unavailable("Others kept changing the match meanwhile. Send the command again.")
+
+
+async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
+    last = (table.tip or table.log).now
+    if not await cache.store.append(table.id, last.seq, last.hash, draft.entries):
+        TALLY.conflicts += 1
+        return False
+    table.add(draft.folded)
+    TALLY.taps += type(draft.folded[0].event.body) is Tapped
+    return True
+
+
+def _draft_at_tip(
+    cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
+) -> Draft | None:
+    """None for anything but a new, legal command on the latest event."""
+    tip, seed, player = table.tip, table.private.seed, command.caller.player
+    if not (tip and seed) or tip.may_have(player, command.request):
+        return None
+    if command.seen not in (None, Seen(tip.now.seq, tip.now.hash)):
+        return None
+    draft = Draft(tip.now, Cause(player, command.request, cache.store.now()), seed, tip.given_luck)
+    try:
+        act(draft)
+    except Refusal:
+        return None
+    return draft if draft.entries else None
 
 
 def _decide(

@@ -20,11 +20,12 @@ from rallylog_engine.opening import BranchPoint, Opening, branch_of, branch_of_r
 from rallylog_engine.views import view_of
 from rallylog_replay import Archive, built_in_card, read_card, read_record
 from rallylog_replay.auditing import audited_log
-from rallylog_server.cache import Cache, Table
+from rallylog_server.cache import Cache
 from rallylog_server.listing import index_item, index_terms
 from rallylog_server.players import MIN_SECRET, Caller, invite_hash
 from rallylog_server.playing import request_reused
 from rallylog_server.private import Private
+from rallylog_server.table import Table
 
 log = structlog.get_logger()
 
@@ -193,7 +194,7 @@ async def _store_new(
     await cache.store.index(private.listed_as, index_terms(folded[-1], private))
     if not await cache.store.append(table.id, 0, NO_HASH, entries, private.encode()):
         return False
-    table.log, table.private = Log(), private
+    table.log, table.tip, table.private = Log(), None, private
     table.add(folded)
     first = folded[0]
     log.info("match stored", match=table.id, request=first.event.request, game=first.created.game)

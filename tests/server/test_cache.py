@@ -1,8 +1,11 @@
 """A server keeps only a cache: whatever happens to the store, the store has the last word."""
 
+import itertools
+
 import pytest
 
-from rallylog_engine import Detail
+from rallylog_engine import Detail, Refusal
+from rallylog_engine.commands import Draft
 from rallylog_server import cache, playing, serving_in_background, starting
 from rallylog_server.players import caller_from
 from rallylog_server.stores import open_store
@@ -87,5 +90,40 @@ async def test_a_small_cache_forgets_matches_but_never_a_watched_one(store_url):
         command = playing.Command(caller, "tap", match, detail=Detail.TURN)
         answer = await playing.carry_out(small, command, lambda draft: draft.tap("stand h1"))
         assert answer.view.step == 1
+    small.close()
+    await store.close()
+
+
+async def test_a_match_that_shrank_to_its_tip_taps_unloaded_and_loads_for_all_else(store_url):
+    store, caller = await open_store(store_url), caller_from("Bearer the-key-of-player-ann")
+    small, game = cache.Cache(store, capacity=20), starting.NewGame("pickleball", {})
+    numbers = map(str, itertools.count())
+    first = (await starting.create(small, starting.Start(caller, "new"), game)).view
+
+    async def shrunk(act, request=None, seen=None):
+        """The view after a command, and whether that had to load the log."""
+        while not small.table(first.match).tip:
+            start = starting.Start(caller, next(numbers))
+            other = (await starting.create(small, start, game)).view.match
+            await playing.carry_out(small, playing.Command(caller, "r", other), Draft.resign)
+        command = playing.Command(caller, request or next(numbers), first.match, seen)
+        view = (await playing.carry_out(small, command, act)).view
+        return view, bool(small.table(first.match).log)
+
+    def tap(text):
+        return lambda draft: draft.tap(text)
+
+    stood, loaded = await shrunk(tap("stand h1"), "stand", playing.Seen(first.seq, first.hash))
+    assert (stood.tap, loaded) == ("stand h1", False)
+    for text in ("stand f11", "pass", "draw"):
+        view, loaded = await shrunk(tap(text))
+    assert (view.step, view.by, loaded) == (5, "*", False)
+    assert await shrunk(tap("stand h1"), "stand") == (stood, True)
+    with pytest.raises(Refusal, match="has changed"):
+        await shrunk(tap("draw"), seen=playing.Seen(stood.seq, stood.hash))
+    view, loaded = await shrunk(Draft.undo)
+    assert (view.step, view.tap, loaded) == (3, "pass", True)
+    with pytest.raises(Refusal, match="another command"):
+        await shrunk(tap("draw"), "new")
     small.close()
     await store.close()

@@ -163,3 +163,23 @@ def test_a_server_goes_on_after_redis_drops_its_connections(address, redis):
             assert redis.client_kill_filter(_type="normal", skipme=True) >= 1
             view = client.tap(view, tap)
         assert (view.seq, view.step) == (5, 2)
+
+
+def test_a_stream_whose_last_events_were_deleted_damages_only_its_own_match(ann, redis):
+    broken, sound = ann.tap(ann.create(), "stand h1"), ann.create()
+    redis.xdel(f"rallylog:{{{broken.match_id}}}:log", f"{broken.seq}-0")
+    refused("DATA_LOSS", "DAMAGED_LOG", ann.tap, ann.view(broken), "stand g1")
+    assert ann.tap(sound, "stand h1").step == 1
+
+
+async def test_an_append_that_was_given_up_wakes_the_servers_own_followers(redis_url):
+    store, woken = await open_store(redis_url), []
+    store.follow("m", lambda *wake: woken.append(wake))
+    await eventually(lambda: woken)
+    woken.clear()
+    append = asyncio.create_task(store.append("m", 0, NO_HASH, [Entry(b"{}", "h")], b"p"))
+    await asyncio.sleep(0)
+    append.cancel()
+    await eventually(lambda: woken)
+    assert await store.read("m", 1, 9)
+    await store.close()

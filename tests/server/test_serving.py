@@ -3,7 +3,6 @@
 import grpc
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
-from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from structlog.testing import capture_logs
 
@@ -11,7 +10,7 @@ from rallylog.v1 import refusal_pb2
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_server import reading, serving_in_background
 from rallylog_server.edge.failures import CODES
-from tests.support.raw import command, reason_of, refused
+from tests.support.raw import command, health_of, reason_of, refused
 
 SERVICE = "rallylog.v1.MatchService"
 
@@ -23,9 +22,7 @@ def store_url(sqlite_url):
 
 @pytest.mark.parametrize("service", ["", SERVICE])
 def test_health(spectator, service):
-    health = health_pb2_grpc.HealthStub(spectator.channel)
-    answer = health.Check(health_pb2.HealthCheckRequest(service=service))
-    assert answer.status == health_pb2.HealthCheckResponse.SERVING
+    assert health_of(spectator.channel, service) == "SERVING"
 
 
 def test_reflection_describes_the_service(spectator):

@@ -7,6 +7,8 @@ import uuid
 import grpc
 import pytest
 from google.rpc.status_pb2 import Status
+from grpc_health.v1.health_pb2 import HealthCheckRequest
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1 import refusal_pb2
@@ -23,6 +25,11 @@ def receipt(of):
 
 def reason_of(refusal):
     return refusal_pb2.Reason.Name(refusal.reason).removeprefix("REASON_")
+
+
+def health_of(channel, service=""):
+    answer = HealthStub(channel).Check(HealthCheckRequest(service=service))
+    return answer.ServingStatus.Name(answer.status)
 
 
 def kinds(events):

@@ -90,7 +90,8 @@ class RedisProcess:
         assert program, "This needs redis-server, which `make test` installs."
         (self.folder / "log").write_text("")
         command = [program, self.folder / "conf", *flags]
-        self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+        # It inherits Python's deafness to SIGXFSZ, so that a limit on files acts as a full disk.
+        self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL, restore_signals=False)
         until(lambda: self._READY in self.log or self._process.poll() is not None)
         return self._process.poll() is None
 

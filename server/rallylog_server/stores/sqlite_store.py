@@ -114,7 +114,8 @@ class _Connection:
                 db.execute(self._begin)
                 return [job(db) for job in jobs]
         except sqlite3.Error as error:
-            raise Unavailable(f"The SQLite store failed: {error}.") from error
+            hint = " Is its disk full?" if "I/O" in str(error) else ""
+            raise Unavailable(f"The SQLite store failed: {error}.{hint}") from error
 
     async def close(self) -> None:
         await self._batcher.finish()

@@ -1,0 +1,21 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t rallylog .
+FROM python:3.13-slim AS build
+WORKDIR /src
+COPY requirements/run.txt requirements/
+RUN python -m venv /opt/rallylog \
+    && /opt/rallylog/bin/pip install --no-cache-dir --require-hashes -r requirements/run.txt
+COPY . .
+RUN /opt/rallylog/bin/pip install --no-cache-dir --no-deps .
+
+FROM python:3.13-slim
+COPY --from=build /opt/rallylog /opt/rallylog
+RUN useradd --uid 10001 --create-home --home-dir /data rallylog
+USER 10001
+# It will not start until it is given a certificate, or RALLYLOG_INSECURE=1.
+ENV PATH=/opt/rallylog/bin:$PATH \
+    RALLYLOG_HOME=/data \
+    RALLYLOG_LISTEN=0.0.0.0:7411
+VOLUME /data
+EXPOSE 7411
+ENTRYPOINT ["rallylog"]
+CMD ["serve"]

@@ -1,0 +1,109 @@
+"""Redis behind TLS, with replicas, under Sentinel and as a Cluster. tests/faults breaks them."""
+
+import asyncio
+
+import pytest
+from structlog.testing import capture_logs
+
+from rallylog_engine import Refusal, Unavailable
+from rallylog_engine.events import NO_HASH, Entry
+from rallylog_server import serving_in_background
+from rallylog_server.stores import open_store, without_password
+from rallylog_server.stores.redis.urls import RedisUrl
+from tests.support.certificates import certificates
+from tests.support.raw import Raw, kinds, refused, request
+from tests.support.redis_processes import Cluster, RedisProcess, running
+from tests.support.waiting import free_port, until
+
+
+@pytest.mark.parametrize(
+    ("url", "nodes", "service", "replicas", "db"),
+    [
+        ("redis://a", [("a", 6379)], "", 0, None),
+        ("rediss://u:p%40@[::1]:7/3?replicas=2", [("::1", 7)], "", 2, 3),
+        ("redis+sentinel://:p@a,b:2/Games/4", [("a", 26379), ("b", 2)], "Games", 1, 4),
+        ("redis+sentinel://a/g?replicas=0&sentinel_password=p", [("a", 26379)], "g", 0, None),
+        ("rediss+cluster://a:1,b:2/", [("a", 1), ("b", 2)], "", 0, None),
+    ],
+)
+def test_urls(url, nodes, service, replicas, db):
+    parsed = RedisUrl.parse(url)
+    assert (list(parsed.nodes), parsed.service, parsed.replicas) == (nodes, service, replicas)
+    assert parsed.options.get("db") == db
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "redis://:hunter2@a,b",
+        "redis://:hunter2@a/games",
+        "redis://:hunter2/x@a",
+        "redis://a?replicas=-1&password=hunter2",
+        "redis+sentinel://a?sentinel_password=hunter2",
+        "redis+ring://:hunter2@a",
+    ],
+)
+def test_a_bad_url_is_refused_without_its_password(url):
+    with pytest.raises(Refusal, match="not a Redis URL") as refusal:
+        RedisUrl.parse(url)
+    assert "hunter2" not in refusal.value.message + without_password(url)
+
+
+async def test_redis_behind_tls(tmp_path):
+    tls, port = certificates(tmp_path), free_port()
+    files = f"tls-cert-file {tls.cert}", f"tls-key-file {tls.key}", "tls-auth-clients no"
+    with RedisProcess(f"tls-port {port}", *files):
+        with pytest.raises(Unavailable, match="certificate"):
+            await open_store(f"rediss://127.0.0.1:{port}")
+        store = await open_store(f"rediss://127.0.0.1:{port}?ssl_ca_certs={tls.ca}")
+        assert await store.append("m", 0, NO_HASH, [Entry(b"{}", "h")], b"p")
+        await store.close()
+
+
+def test_nothing_is_answered_before_a_replica_has_it_not_even_a_repeat():
+    with RedisProcess() as primary, RedisProcess(f"replicaof 127.0.0.1 {primary.port}") as replica:
+        until(lambda: primary.ask("WAIT", 1, 100))
+        with capture_logs() as logs, serving_in_background(primary.url):
+            assert "Add `?replicas=1`" in str(logs)
+        with (
+            serving_in_background(f"{primary.url}?replicas=1") as address,
+            Raw(address, "a") as ann,
+        ):
+            view = ann.create()
+            tap = request("Tap", match_id=view.match_id, tap="stand h1")
+            replica.kill()
+            for _ in range(2):
+                refusal = refused("UNAVAILABLE", "UNAVAILABLE", ann.send, "Tap", tap)
+                assert "1 replica" in refusal.message
+                assert ann.view(view).step == 1  # The primary has it all the same.
+            replica.start()
+            until(lambda: primary.ask("WAIT", 1, 100))
+            assert kinds(ann.send("Tap", tap).events) == ["tapped"]
+            assert replica.ask("XLEN", f"rallylog:{{{view.match_id}}}:log") == view.seq + 1
+
+
+async def test_a_cluster_spreads_matches_and_serves_those_of_live_nodes():
+    with running(Cluster) as cluster:
+        with pytest.raises(Unavailable, match=r"Begin its URL redis\+cluster://"):
+            await open_store(cluster.nodes[0].url)
+        store, matches = await open_store(cluster.url), [f"m{n}" for n in range(60)]
+        appends = (store.append(m, 0, NO_HASH, [Entry(b"{}", m)], b"p") for m in matches)
+        assert all(await asyncio.gather(*appends))
+        await store.try_writing()
+        dead = cluster.nodes[0]
+        dead.kill()
+        logs = await asyncio.gather(*(store.read(m, 1, 9) for m in matches), return_exceptions=True)
+        lost = [cluster.owner_of(f"{{{m}}}") is dead for m in matches]
+        assert [isinstance(log, Unavailable) for log in logs] == lost
+        assert 0 < sum(lost) < len(matches)
+        with pytest.raises(Unavailable):
+            await store.try_writing()
+        await store.close()
+
+
+async def test_sentinels_that_are_not_there_are_an_error_that_has_no_password():
+    with pytest.raises(Unavailable, match="No Sentinel knows a live `games`") as refusal:
+        await open_store(
+            f"redis+sentinel://127.0.0.1:{free_port()}/games?sentinel_password=hunter2"
+        )
+    assert "hunter2" not in refusal.value.message
