@@ -4,10 +4,11 @@ UV := .tools/bin/uv
 UV_VERSION := 0.13.15
 BIN := .venv/bin
 SOURCE := engine proto replay server clients
+API_BASELINE := tests/promises/api.binpb
 JS := examples/javascript
 test check proto bench soak: export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo install test bench soak check proto lock
+.PHONY: demo install test bench soak check proto baseline lock
 
 demo: install
 	@$(BIN)/rallylog demo
@@ -38,10 +39,17 @@ check: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	$(BIN)/buf breaking --against $(API_BASELINE)
 	scripts/check-proto
 
 proto: .venv/installed-dev
 	scripts/generate-proto proto
+
+# Adds what is new to the promises. It fails where one would be broken.
+baseline: .venv/installed-dev
+	$(BIN)/buf breaking --against $(API_BASELINE)
+	$(BIN)/buf build --exclude-source-info -o $(API_BASELINE)
+	$(BIN)/python -m tests.promises.interface
 
 # Requirements files and not uv.lock, which would tie the project to one package index.
 COMPILE := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \

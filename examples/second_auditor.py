@@ -1,4 +1,4 @@
-"""`python examples/second_auditor.py ARCHIVE` checks a finished match's hashes and luck.
+"""`python examples/second_auditor.py ARCHIVE` checks a match's hashes and luck.
 
 It follows `docs/log-format.md` with only the standard library, and knows no rules.
 """
@@ -48,6 +48,8 @@ def outcome(created: dict[str, Any], seed: str, key: str, known: dict[str, str])
 
 
 header, *lines = Path(sys.argv[1]).read_bytes().splitlines()
+if json.loads(header)["format"] != 1:
+    sys.exit("This auditor knows only format 1.")
 events, last = [json.loads(line) for line in lines], "0" * 64
 for seq, (event, line) in enumerate(zip(events, lines, strict=True), 1):
     stored = line[: line.rindex(b',"hash":')] + b"}"
@@ -57,7 +59,8 @@ check(json.loads(header)["hash"] == last, events[-1], "last hash")
 
 reveals = [event for event in events if event["body"]["type"] == "revealed"]
 if not reveals:
-    sys.exit("The match has not ended, so its luck cannot be checked.")
+    print(f"ok {last}, but its luck cannot be checked until the match ends")
+    sys.exit()
 created, seed, salt = events[0]["body"], reveals[0]["body"]["seed"], reveals[0]["body"]["salt"]
 commitment = hashlib.sha256(f"{salt}:{seed}".encode()).hexdigest()
 check(commitment == created["commitment"], reveals[0], "seed")

@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from benchmarks.speed import commands, engine, long_match, serving
+from benchmarks.speed import commands, engine, long_match, profile, serving
 from benchmarks.speed.report import HEADER
 
 PARTS = {
@@ -17,19 +17,22 @@ PARTS = {
     "growth": commands.growth,
     "bytes": serving.bytes_stored,
 }
+ON_REQUEST = {"profile": profile.by_area}  # py-spy needs the right to trace a process
 
 
 def main():
     parser = argparse.ArgumentParser(description="Measure rallylog against its targets.")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS | ON_REQUEST)}"
+    )
     names = parser.parse_args().parts or PARTS
-    if unknown := set(names) - set(PARTS):
+    if unknown := set(names) - {*PARTS, *ON_REQUEST}:
         parser.error(f"there is no part {unknown.pop()}")
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores.")
     print("The peer keeps matches in memory only; rallylog syncs each tap to the disk.\n")
     print(HEADER)
     for name in names:
-        for row in PARTS[name]():
+        for row in (PARTS | ON_REQUEST)[name]():
             print(row, flush=True)
 
 

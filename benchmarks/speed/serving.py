@@ -130,7 +130,7 @@ def bytes_stored():
     """Of whole matches with both seats taken, with their private records and index items."""
     with durable_server() as (server, redis):
         before = redis.ask("INFO", "memory")["used_memory"]
-        with our_load(server, redis, 8, 1) as play:
+        with our_load(server, redis, 8, 2) as play:
             while play(2).finished < 400:
                 pass
         memory = redis.ask("INFO", "memory")["used_memory"] - before

@@ -8,34 +8,68 @@ from rallylog_engine.errors import (
     Unavailable,
     UnreadableTap,
 )
+from rallylog_engine.events import (
+    Created,
+    Drawn,
+    Entry,
+    Event,
+    LuckGiven,
+    Origin,
+    Resigned,
+    Ruled,
+    Seated,
+    SeedRevealed,
+    Tapped,
+    TimedOut,
+    UndoDeclined,
+    Undone,
+    UndoOffered,
+)
 from rallylog_engine.game import CHANCE, Aim, Draw, Game, Rally, Score, State
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.log import Log
 from rallylog_engine.match import Match, Offer, Result
+from rallylog_engine.opening import Opening
 from rallylog_engine.views import Detail, SeenEvent, Summary, View
 
 __all__ = [
     "CHANCE",
     "Aim",
+    "Created",
     "DamagedLog",
     "Detail",
     "Draw",
+    "Drawn",
+    "Entry",
+    "Event",
     "Game",
     "IllegalTap",
     "Log",
+    "LuckGiven",
     "Match",
     "Offer",
+    "Opening",
+    "Origin",
     "Rally",
     "Reason",
     "Refusal",
+    "Resigned",
     "Result",
+    "Ruled",
     "Score",
+    "Seated",
+    "SeedRevealed",
     "SeenEvent",
     "Setup",
     "State",
     "Step",
     "Summary",
+    "Tapped",
+    "TimedOut",
     "Unavailable",
+    "UndoDeclined",
+    "UndoOffered",
+    "Undone",
     "UnreadableTap",
     "View",
 ]

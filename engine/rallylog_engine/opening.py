@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rallylog_engine.clock import clock_ms
 from rallylog_engine.commands import Cause, Draft, read_side
-from rallylog_engine.errors import Reason, Refusal, listed, quoted
+from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.events import (
     FORMAT,
     NO_HASH,
@@ -47,18 +47,6 @@ class Opening(Struct, frozen=True):
     @classmethod
     def new(cls, setup: Setup) -> "Opening":
         return cls(setup, setup.start())
-
-    def seats_named(self, names: Sequence[str]) -> tuple[str, ...]:
-        """The seats with these names, in seat order."""
-        seats = self.setup.game.seats(self.line.state)
-        wanted = [name.strip().upper() for name in names]
-        for name in wanted:
-            if name not in seats:
-                raise Refusal(
-                    Reason.BAD_REQUEST,
-                    f"There is no seat {quoted(name)}: this match has {listed(seats, 'and')}.",
-                )
-        return tuple(seat for seat in seats if seat in wanted)
 
 
 class BranchPoint(Struct, frozen=True):

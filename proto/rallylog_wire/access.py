@@ -1,11 +1,22 @@
-"""Certificates and the access key, as servers and clients both check them."""
+"""Plain text, certificates and the access key, as servers and clients both check them."""
 
 import re
 from pathlib import Path
 
 from rallylog_engine import Reason, Refusal
+from rallylog_wire.addresses import Address
 
 ACCESS_KEY_METADATA = "rallylog-access-key"
+
+
+def check_plain_text_is_allowed(address: Address, is_safe: bool, tls_option: str) -> None:
+    if not (is_safe or address.is_loopback):
+        raise Refusal(
+            Reason.BAD_REQUEST,
+            f"{address} is not a loopback address, and player keys would cross the network "
+            f"unencrypted. Use TLS with {tls_option}, or pass --insecure if you "
+            "trust that network.",
+        )
 
 
 def check_access_key(key: str) -> None:

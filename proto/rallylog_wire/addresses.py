@@ -33,12 +33,3 @@ class Address(NamedTuple):
             return ipaddress.ip_address(self.host.strip("[]")).is_loopback
         except ValueError:
             return self.host.lower() == "localhost"
-
-    def check_plain_text_is_allowed(self, is_safe: bool, tls_option: str) -> None:
-        if not (is_safe or self.is_loopback):
-            raise Refusal(
-                Reason.BAD_REQUEST,
-                f"{self} is not a loopback address, and player keys would cross the network "
-                f"unencrypted. Use TLS with {tls_option}, or pass --insecure if you "
-                "trust that network.",
-            )

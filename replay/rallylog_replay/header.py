@@ -10,10 +10,10 @@ from rallylog_engine.labels import USUAL_LABELS, label_name, settle_labels
 from rallylog_engine.limits import MAX_TEXT, check_length
 from rallylog_engine.notation import plain, read_whole_number
 from rallylog_replay.cards import built_in_card
-from rallylog_replay.text import BadFile
+from rallylog_replay.text import BadFile, check_version
 from rallylog_replay.toml_files import field_name
 
-_OWN_NAMES = ("game", "rules", "situation", "result")
+_OWN_NAMES = ("version", "game", "rules", "situation", "result")
 _NAMES = {*_OWN_NAMES, *USUAL_LABELS, *(name for game in GAMES for name in game.setting_names)}
 _CARD = "situation."
 _FREE_TEXT = ("situation", "situation.title", "situation.advice")
@@ -87,6 +87,8 @@ class Header:
             check_length(quoted(field.name), field.value, limit)
         except Refusal as refusal:
             raise BadFile.from_refusal(self._source, field.line, refusal) from None
+        if field.name == "version":
+            check_version(field.value, self._source, field.line)
         if any(reads_as_step(field.name, field.value, game) for game in GAMES):
             raise self._bad(
                 field,

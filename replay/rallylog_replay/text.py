@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from rallylog_engine import Reason, Refusal
+from rallylog_engine.events import check_format
 from rallylog_engine.limits import check_size
 
 _BOMS = (
@@ -99,3 +100,13 @@ def _one_byte_encoding(data: bytes) -> str:
     is_broken = re.search("[\udc80-\udcff]", text)
     has_utf8 = re.search("[^\0-\x7f\udc80-\udcff]", text)
     return "cp1252" if is_broken and not has_utf8 else "utf-8"
+
+
+def check_version(text: str, source: str, line: int | None) -> None:
+    """Of a file that people type. None says it yet, but a later format will."""
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise BadFile(source, line, "`version` is the file's format: 1, or left out.")
+    try:
+        check_format(int(text))
+    except Refusal as refusal:
+        raise BadFile.from_refusal(source, line, refusal) from None

@@ -11,7 +11,7 @@ from rallylog_engine import Reason, Refusal
 from rallylog_engine.errors import BadSetting
 from rallylog_engine.limits import MAX_TEXT
 from rallylog_engine.notation import plain
-from rallylog_replay.text import BadFile, check_file_size, read_text
+from rallylog_replay.text import BadFile, check_file_size, check_version, read_text
 
 _MAX_DOTS = 1_000  # in a line: tomllib takes quadratic time and memory on `a.a.a.…`
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
@@ -24,6 +24,9 @@ class TomlFile:
         # Text from a web page has no-break spaces, which TOML does not take for spaces.
         self._lines = _ODD_SPACES.sub(" ", read_text(data, source)).split("\n")
         self.document = _read_toml(source, self._lines)
+        check_version(
+            str(self.document.pop("version", 1)), source, _line_of("version", self._lines)
+        )
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

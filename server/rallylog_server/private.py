@@ -6,14 +6,20 @@ import msgspec
 from msgspec import Struct
 
 from rallylog_engine import DamagedLog
+from rallylog_engine.events import FORMAT, check_format
 from rallylog_engine.luck import Seed
 
 
-class Private(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class _Versioned(Struct):
+    format: int
+
+
+class Private(Struct, frozen=True, forbid_unknown_fields=True):
     listed_as: str  # its item in the store's index
     seed: Seed | None = None  # an imported archive has none
     invites: dict[str, str] = {}  # seat: the code's hash
     fingerprint: str = ""  # of the request that created it
+    format: int = FORMAT
 
     @property
     def imported(self) -> bool:
@@ -24,7 +30,9 @@ class Private(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
     @classmethod
     def decode(cls, data: bytes | None) -> "Private":
+        data = (data or b"").removeprefix(BOM_UTF8)
         try:
-            return msgspec.json.decode((data or b"").removeprefix(BOM_UTF8), type=cls)
+            check_format(msgspec.json.decode(data, type=_Versioned).format)
+            return msgspec.json.decode(data, type=cls)
         except ValueError:
             raise DamagedLog(1, "Its private record is missing or unreadable.") from None

@@ -21,6 +21,7 @@ from rallylog_server.edge.servicer import SERVICE, Servicer
 from rallylog_server.options import ServerOptions
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
+from rallylog_wire.access import check_plain_text_is_allowed
 
 log = structlog.get_logger()
 
@@ -46,7 +47,7 @@ async def serving(
     """
     address = Address.parse(listen)
     credentials = tls_credentials(options)
-    address.check_plain_text_is_allowed(options.insecure or bool(credentials), "--tls-cert")
+    check_plain_text_is_allowed(address, options.insecure or bool(credentials), "--tls-cert")
     guards = [] if options.access_key is None else [AccessKeyCheck(options.access_key)]
     async with AsyncExitStack() as stack:
         store = await open_store(store_url)

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from rallylog_engine import Detail, Log, Match, Reason, Refusal, Setup, View
 from rallylog_engine.commands import Cause
 from rallylog_engine.events import NO_HASH, Entry, UndoPolicy
+from rallylog_engine.game import side_of
 from rallylog_engine.limits import MAX_TEXT, check_length
 from rallylog_engine.luck import Seed
 from rallylog_engine.opening import BranchPoint, Opening, branch_of, branch_of_record, open_match
@@ -165,8 +166,8 @@ async def _start(
 async def _open(
     cache: Cache, table: Table, start: Start, opening: Opening, chosen_seed: str, fingerprint: str
 ) -> bool:
-    all_seats = opening.setup.game.seats(opening.line.state)
-    seats = _creator_seats(start.seating, opening, all_seats)
+    all_seats = opening.setup.seats
+    seats = _creator_seats(start.seating, opening.setup)
     seed = Seed(chosen_seed or secrets.token_hex(32), salt=secrets.token_hex(16))
     cause = Cause(start.caller.player, start.request, cache.store.now())
     drafting = partial(
@@ -201,12 +202,14 @@ async def _store_new(
     return True
 
 
-def _creator_seats(
-    seating: Seating, opening: Opening, all_seats: tuple[str, ...]
-) -> tuple[str, ...]:
-    invited = opening.seats_named(list(seating.invites))
-    named = opening.seats_named(seating.seats)
-    if named and (seating.no_seat or set(named) & set(invited)):
+def _creator_seats(seating: Seating, setup: Setup) -> tuple[str, ...]:
+    all_seats = setup.seats
+    invited, wanted = (
+        {seat for name in names for seat in setup.seats_named(name)}
+        for names in (seating.invites, seating.seats)
+    )
+    named = tuple(seat for seat in all_seats if seat in wanted)
+    if named and (seating.no_seat or wanted & invited):
         raise Refusal(Reason.BAD_REQUEST, "A seat cannot be both taken and left to someone else.")
     if not all(MIN_SECRET <= len(code.strip()) <= MAX_TEXT for code in seating.invites.values()):
         raise Refusal(
@@ -220,7 +223,9 @@ def _creator_seats(
 def _invites(start: Start, all_seats: tuple[str, ...], taken: tuple[str, ...]) -> dict[str, str]:
     own = {seat.strip().upper(): code.strip() for seat, code in start.seating.invites.items()}
     return {
-        seat: own.get(seat) or start.caller.invite_code(start.request, seat)
+        seat: own.get(seat)
+        or own.get(side_of(seat))
+        or start.caller.invite_code(start.request, seat)
         for seat in all_seats
         if seat not in taken
     }

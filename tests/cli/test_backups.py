@@ -143,5 +143,6 @@ def test_an_imported_archive_comes_back_as_one(ann, folder, tmp_path):
 def test_wrong_usage(tmp_path):
     remote = User(tmp_path, RALLYLOG_SERVER="127.0.0.1:1")
     assert "never through a server" in remote.refused("backup", "-o", tmp_path, status=2)
+    assert "Restored 0 matches" in User(tmp_path)("restore", tmp_path).out
     assert "has no match" in User(tmp_path).refused("restore", tmp_path)
     assert "No such file" in User(tmp_path).refused("restore", tmp_path / "none")

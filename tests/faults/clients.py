@@ -13,7 +13,8 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client.connection import CHANNEL_OPTIONS, refusal_from
 from rallylog_engine import Reason
-from rallylog_wire import PLAY_FIELDS, read_refusal
+from rallylog_wire import read_refusal
+from rallylog_wire.frames import PLAY_FIELDS
 from tests.support.raw import receipt
 
 REQUEST_MARK = "fault-"  # in every request id, so that a proxy can tell a command when it sees one

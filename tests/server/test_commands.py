@@ -254,3 +254,17 @@ def test_detail_decides_how_much_of_a_view_is_sent(ann):
     assert whole.HasField("pickleball")
     whole.ClearField("pickleball")
     assert turn == whole
+
+
+def test_a_side_stands_for_both_its_seats(ann, bob):
+    seating = pb.Seating(seats=["s"], invites={"N": CODE})
+    created = ann.CreateMatch(game="pickleball", settings={"format": "doubles"}, seating=seating)
+    assert (created.view.seats, dict(created.invites)) == (["S1", "S2"], {"N1": CODE, "N2": CODE})
+    assert bob.JoinMatch(match_id=created.view.match_id, code=CODE).view.seats == ["N1", "N2"]
+
+
+def test_an_answer_with_only_a_receipt_has_no_events(ann):
+    view = ann.create()
+    answer = ann.Tap(match_id=view.match_id, tap="stand h1", detail=view_pb2.DETAIL_RECEIPT)
+    assert (answer.view.seq, answer.view.hash) == (view.seq + 1, ann.view(view).hash)
+    assert (answer.events, answer.view.legal) == ([], [])

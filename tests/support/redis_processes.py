@@ -28,11 +28,13 @@ class RedisProcess:
 
     _READY = "Ready to accept connections"
 
-    def __init__(self, *settings, folder=None):
+    def __init__(self, *settings, dump=None):
         self._settings = settings
-        self._folder = tempfile.TemporaryDirectory(prefix="rallylog-redis-", dir=folder)
+        self._folder = tempfile.TemporaryDirectory(prefix="rallylog-redis-")
         self.folder = Path(self._folder.name)
         self._process = None
+        if dump:
+            shutil.copy(dump, self.folder)
 
     def __enter__(self):
         # Another process may take a port between our choosing it and Redis binding it.

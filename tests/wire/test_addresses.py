@@ -4,12 +4,13 @@ import pytest
 
 from rallylog_engine import Refusal
 from rallylog_wire import Address
+from rallylog_wire.access import check_plain_text_is_allowed
 
 
 @pytest.mark.parametrize("text", ["127.0.0.1:7411", "127.8.9.1:0", "LocalHost:1", "[::1]:65535"])
 def test_loopback_needs_no_consent(text):
     address = Address.parse(f" {text}\n")
-    address.check_plain_text_is_allowed(False, "--ca")
+    check_plain_text_is_allowed(address, False, "--ca")
     assert str(address) == text
 
 
@@ -17,8 +18,8 @@ def test_loopback_needs_no_consent(text):
 def test_any_other_host_needs_insecure(host):
     address = Address.parse(f"{host}:7411")
     with pytest.raises(Refusal, match="--insecure"):
-        address.check_plain_text_is_allowed(False, "--ca")
-    address.check_plain_text_is_allowed(True, "--ca")
+        check_plain_text_is_allowed(address, False, "--ca")
+    check_plain_text_is_allowed(address, True, "--ca")
 
 
 @pytest.mark.parametrize("text", ["", "host", ":1", "host:", "host:65536", "::1:80", "http://a:1"])

@@ -1,1 +1,3 @@
 """The `rallylog` command."""
+
+__all__: list[str] = []

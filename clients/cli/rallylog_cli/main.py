@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
-from typer.core import TyperGroup
+from typer.core import CompletionItem, TyperGroup  # type: ignore[attr-defined]
 from typer.main import get_command
 
 from rallylog_cli.garbage import collect_rarely
@@ -90,6 +90,13 @@ class LazyCommands(TyperGroup):
             built.command(each)(with_groups_spread(command))
         return get_command(built)
 
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        """From the table, since Typer would import every command to ask for its summary."""
+        if incomplete.startswith("-"):
+            return super().shell_complete(ctx, incomplete)
+        names = [name for name in COMMANDS if name.startswith(incomplete)]
+        return [CompletionItem(name, help=COMMANDS[name][1]) for name in names]
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, COMMANDS))
         for title, section in SECTIONS.items():
@@ -97,7 +104,7 @@ class LazyCommands(TyperGroup):
                 formatter.write_dl([(name.ljust(width), e[1]) for name, e in section.items()])
 
 
-app = typer.Typer(cls=LazyCommands, add_completion=False, **_PLAIN)
+app = typer.Typer(cls=LazyCommands, **_PLAIN)
 
 
 def _print_version(wanted: bool) -> None:

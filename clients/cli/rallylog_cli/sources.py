@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal, NamedTuple
 
 import typer
 
@@ -44,15 +44,23 @@ class File(NamedTuple):
 def read_bytes(name: str, limit: int) -> bytes:
     """One byte past the limit at most, which is enough for a reader to refuse it."""
     if name == "-":
-        return sys.stdin.buffer.read(limit + 1)
+        return _read_up_to(sys.stdin.buffer, limit + 1)
     try:
         with Path(name).expanduser().open("rb") as file:
-            return file.read(limit + 1)
+            return _read_up_to(file, limit + 1)
     except OSError as failure:
         if isinstance(failure, FileNotFoundError) and name.isalnum():
             cause = "is neither a file nor a match id, which has 12 letters and digits"
             raise Refusal(Reason.BAD_FILE, f"{name} {cause}.") from None
         raise Refusal(Reason.BAD_FILE, f"{name}: {failure.strerror}.") from None
+
+
+def _read_up_to(file: BinaryIO, most: int) -> bytes:
+    """`file.read(most)` would reserve all of that for the smallest file."""
+    data = bytearray()
+    while piece := file.read(min(most - len(data), 65_536)):
+        data += piece
+    return bytes(data)
 
 
 def read_file(name: str) -> File:

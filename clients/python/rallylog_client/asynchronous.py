@@ -28,7 +28,8 @@ from rallylog_client.play_stream import PlayStream
 from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Detail, Refusal, SeenEvent, View
 from rallylog_engine.limits import MIB
-from rallylog_wire import DEFAULT_ADDRESS, PLAY_FIELDS
+from rallylog_wire import DEFAULT_ADDRESS
+from rallylog_wire.frames import PLAY_FIELDS
 
 P = ParamSpec("P")
 T = TypeVar("T")

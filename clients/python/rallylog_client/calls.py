@@ -11,8 +11,10 @@ from rallylog_engine.errors import listed, quoted
 from rallylog_engine.events import UndoPolicy
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
 from rallylog_engine.match import Status
-from rallylog_wire import DETAILS, STATUSES, UNDO_POLICIES, read_event, read_summary, read_view
+from rallylog_wire import read_event, read_summary, read_view
 from rallylog_wire.enums import Words
+from rallylog_wire.events import UNDO_POLICIES
+from rallylog_wire.views import DETAILS, STATUSES
 
 P = ParamSpec("P")
 T = TypeVar("T")

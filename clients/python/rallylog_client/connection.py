@@ -19,7 +19,13 @@ from google.rpc.status_pb2 import Status
 from rallylog.v1 import refusal_pb2
 from rallylog_client.values import new_key, player_id
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_wire import ACCESS_KEY_METADATA, Address, check_access_key, read_pem, read_refusal
+from rallylog_wire import Address, read_refusal
+from rallylog_wire.access import (
+    ACCESS_KEY_METADATA,
+    check_access_key,
+    check_plain_text_is_allowed,
+    read_pem,
+)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -65,7 +71,7 @@ class Connection:
         patience: float | None,
     ) -> None:
         parsed = Address.parse(address)
-        parsed.check_plain_text_is_allowed(insecure or ca is not None, "--ca")
+        check_plain_text_is_allowed(parsed, insecure or ca is not None, "--ca")
         self.address = str(parsed)
         self._tls = None if ca is None else _trusting(ca)
         if access_key is not None:

@@ -11,7 +11,8 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog_client.connection import refusal_from
 from rallylog_engine import Refusal, Unavailable
 from rallylog_engine.limits import MAX_FRAME_COMMANDS, MIB
-from rallylog_wire import PLAY_FIELDS, read_refusal
+from rallylog_wire import read_refusal
+from rallylog_wire.frames import PLAY_FIELDS
 
 _MOST_UNREAD_UPDATES = 4_000
 

@@ -118,7 +118,9 @@ class Seating(_message.Message):
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The seats that the creator takes. Empty means all that `invites` does not name."""
+        """The seats that the creator takes. Empty means all that `invites` does not name.
+        Here and in `invites`, S or N stands for both seats of a side in doubles.
+        """
 
     @_builtins.property
     def invites(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:

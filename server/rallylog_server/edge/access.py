@@ -11,7 +11,7 @@ from rallylog_engine import Reason, Refusal
 from rallylog_server.edge.failures import as_refusal, rich_status
 from rallylog_server.edge.health import HEALTH
 from rallylog_server.options import ServerOptions
-from rallylog_wire import ACCESS_KEY_METADATA, check_access_key, read_pem
+from rallylog_wire.access import ACCESS_KEY_METADATA, check_access_key, read_pem
 
 
 def tls_credentials(options: ServerOptions) -> grpc.ServerCredentials | None:

@@ -13,8 +13,10 @@ from rallylog_server.cache import Cache
 from rallylog_server.players import Caller
 from rallylog_server.playing import Answer, Command, Seen, carry_out
 from rallylog_server.watching import Update, Watcher
-from rallylog_wire import DETAILS, STATUSES, UNDO_POLICIES, summary_message, write_event, write_view
+from rallylog_wire import summary_message, write_event, write_view
 from rallylog_wire.enums import Words
+from rallylog_wire.events import UNDO_POLICIES
+from rallylog_wire.views import DETAILS, STATUSES
 
 T = TypeVar("T")
 

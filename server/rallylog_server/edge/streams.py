@@ -15,7 +15,8 @@ from rallylog_server.edge.failures import as_refusal
 from rallylog_server.players import Caller
 from rallylog_server.tally import TALLY
 from rallylog_server.watching import Watcher
-from rallylog_wire import PLAY_FIELDS, refusal_message
+from rallylog_wire import refusal_message
+from rallylog_wire.frames import PLAY_FIELDS
 
 STALL_SECONDS = 30.0
 _STALL_CHECKS = 5

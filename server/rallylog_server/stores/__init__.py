@@ -4,9 +4,10 @@ from pathlib import Path
 
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.errors import quoted
-from rallylog_server.stores.store import Store, without_password
+from rallylog_server.stores.store import Store as Store
+from rallylog_server.stores.store import without_password as without_password
 
-__all__ = ["Store", "open_store", "without_password"]
+__all__: list[str] = []
 
 
 async def open_store(url: str) -> Store:

@@ -3,3 +3,5 @@
 `plan` reads the organiser's file, and `record` reads what has happened from the matches alone.
 `pairing` draws the next round, `runner` plays it, and `standings`, `site` and `proof` report.
 """
+
+__all__: list[str] = []

@@ -6,10 +6,10 @@ from rich.text import Text
 
 from rallylog_cli import words
 from rallylog_cli.boards import dice_tennis, pickleball
-from rallylog_cli.boards.pickleball import colored_tap
+from rallylog_cli.boards.pickleball import colored_tap as colored_tap
 from rallylog_engine import Setup, State, View
 
-__all__ = ["colored_tap", "draw", "position_json"]
+__all__: list[str] = []
 
 
 def _board_of(position: State) -> Any:

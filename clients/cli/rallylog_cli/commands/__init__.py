@@ -1,1 +1,3 @@
 """One function for each command. `main.py` imports only the module that is asked for."""
+
+__all__: list[str] = []

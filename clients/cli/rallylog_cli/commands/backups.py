@@ -90,7 +90,8 @@ def restore(
 ) -> None:
     """Bring a backup's matches back, with their seats. Nothing in the store is overwritten."""
     names = {path.name.removesuffix(_ARCHIVE).removesuffix(_PRIVATE) for path in folder.iterdir()}
-    if not (matches := sorted(filter(MATCH_ID.fullmatch, names))):
+    matches = sorted(filter(MATCH_ID.fullmatch, names))
+    if names and not matches:  # An empty folder is the backup of an empty store.
         raise Refusal(Reason.BAD_FILE, f"{folder} has no match that `rallylog backup` saved.")
     outcomes = _Outcomes(as_json)
 

@@ -6,4 +6,4 @@ from rallylog_engine.strategy import Strategy
 
 STRATEGY: Strategy[DiceTennis] = DiceTennisStrategy()
 
-__all__ = ["STRATEGY"]
+__all__: list[str] = []

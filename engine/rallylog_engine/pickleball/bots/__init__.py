@@ -6,4 +6,4 @@ from rallylog_engine.strategy import Strategy
 
 STRATEGY: Strategy[Pickleball] = PickleballStrategy()
 
-__all__ = ["STRATEGY"]
+__all__: list[str] = []

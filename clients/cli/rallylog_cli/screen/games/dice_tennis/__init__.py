@@ -7,6 +7,8 @@ from rallylog_cli.screen.games.dice_tennis import choices, court, story
 from rallylog_cli.screen.games.kit import Kit, Setting
 from rallylog_engine.dice_tennis import DICE_TENNIS, DiceTennis
 
+__all__: list[str] = []
+
 KIT = Kit[DiceTennis](
     game=DICE_TENNIS,
     title="Dice tennis",

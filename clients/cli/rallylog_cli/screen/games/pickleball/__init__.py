@@ -8,6 +8,8 @@ from rallylog_cli.screen.games.pickleball import choices, court, panel, settings
 from rallylog_engine.pickleball import PICKLEBALL, Pickleball
 from rallylog_engine.pickleball.rally import called_score
 
+__all__: list[str] = []
+
 KIT = Kit[Pickleball](
     game=PICKLEBALL,
     title="Pickleball",

@@ -1,0 +1,1 @@
+"""What releases have promised: programs keep working, and stored data opens."""

@@ -1,0 +1,123 @@
+"""The public Python names and the command line, as one promise a line.
+
+`python -m tests.promises.interface` adds new ones to the baseline. It never takes one away.
+"""
+
+import enum
+import inspect
+import pkgutil
+import re
+import sys
+import tomllib
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path, PurePath
+
+from rallylog_cli.main import app, get_command
+
+BASELINE = Path(__file__).with_name("interface.txt")
+_PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())
+_PLAIN = (str, int, float, type(None), enum.Enum)
+_NEEDED = "is required"
+
+
+def packages():
+    """All but the generated one, which `buf breaking` guards."""
+    for folder in _PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]:
+        if (name := PurePath(folder).name) != "rallylog":
+            yield (package := import_module(name))
+            inner = pkgutil.walk_packages(package.__path__, f"{name}.")
+            yield from (import_module(each.name) for each in inner if each.ispkg)
+
+
+def promises_of(name, value):
+    yield name
+    if isinstance(value, enum.Enum):
+        yield f"{name} = {value.value!r}"
+    elif inspect.isclass(value):
+        yield from _of_class(name, value)
+    elif inspect.isroutine(value):
+        yield from _of_call(name, value)
+
+
+def _is_ours(kind):
+    return kind.__module__.startswith(("rallylog", "tests"))
+
+
+def _of_class(name, kind):
+    ours = list(filter(_is_ours, kind.__mro__))
+    yield from (f"{name} is a {base.__name__}" for base in ours[1:] if issubclass(base, Exception))
+    members = {member for base in ours for member in (*vars(base), *inspect.get_annotations(base))}
+    for base in ours:
+        with suppress(OSError):  # A base that was generated has no source.
+            members.update(
+                re.findall(r"self\.(\w+)(?=(?:, self\.\w+)*(?::.*)? = )", inspect.getsource(base))
+            )
+    for member in sorted(member for member in members if not member.startswith("_")):
+        value = getattr(kind, member, None)
+        is_own = (
+            inspect.isfunction(value) or inspect.ismethod(value) or isinstance(value, enum.Enum)
+        )
+        yield from promises_of(f"{name}.{member}", value if is_own else None)
+    if not (issubclass(kind, enum.Enum) or getattr(kind, "_is_protocol", False)):
+        yield from _of_call(name, kind)
+
+
+def _of_call(name, function):
+    if inspect.iscoroutinefunction(function):
+        yield f"{name} is awaited"
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    for place, each in enumerate(parameters, 1):
+        yield (parameter := f"{name}({each.name})")
+        if each.kind is each.POSITIONAL_OR_KEYWORD:
+            yield f"{parameter} is argument {place}"
+        if each.default is not each.empty:
+            is_plain = isinstance(each.default, _PLAIN)
+            yield f"{parameter} defaults" + (f" to {each.default!r}" if is_plain else "")
+        elif each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+            yield f"{parameter} {_NEEDED}"
+
+
+def _of_command(name, command):
+    yield name
+    arguments = [each for each in command.params if each.param_type_name == "argument"]
+    for each in command.params:
+        spellings = [f"argument-{arguments.index(each) + 1}"] if each in arguments else each.opts
+        for option in (f"{name}({spelling})" for spelling in (*spellings, *each.secondary_opts)):
+            yield option
+            if each.required:
+                yield f"{option} {_NEEDED}"
+            if getattr(each, "is_flag", False):
+                yield f"{option} takes no value"
+            if each.multiple or each.nargs == -1:
+                yield f"{option} may be repeated"
+            if each.envvar:
+                yield f"{option} reads {each.envvar}"
+            yield from (f"{option} takes {choice}" for choice in each.type_descriptor.choices or ())
+    for inner in getattr(command, "commands", ()):
+        yield from _of_command(f"{name} {inner}", command.get_command(None, inner))
+
+
+def current():
+    found = set(_of_command("rallylog", get_command(app)))
+    for package in packages():
+        for name in package.__all__:
+            found.update(promises_of(f"{package.__name__}.{name}", getattr(package, name)))
+    return found
+
+
+def baseline():
+    return set(BASELINE.read_text().splitlines())
+
+
+def broken(promised, now):
+    """What is gone, and what old calls do not give but now must. Needing less is no break."""
+    gone = {line for line in promised - now if not line.endswith(_NEEDED)}
+    needed = {line for line in now - promised if line.endswith(_NEEDED)}
+    return sorted(gone | {line for line in needed if line.partition("(")[0] in promised})
+
+
+if __name__ == "__main__":
+    if faults := broken(baseline(), now := current()):
+        sys.exit("\n".join(["These would break programs:", *faults]))
+    BASELINE.write_text("".join(f"{line}\n" for line in sorted(now)))

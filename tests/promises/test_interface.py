@@ -1,0 +1,33 @@
+import pytest
+
+from tests.promises.interface import baseline, broken, current, packages, promises_of
+
+
+def test_each_package_says_what_is_public():
+    assert [package.__name__ for package in packages() if not hasattr(package, "__all__")] == []
+
+
+def test_no_program_that_worked_with_a_release_breaks():
+    assert broken(baseline(), current()) == []
+
+
+def test_what_is_new_is_in_the_baseline():
+    assert sorted(current() - baseline()) == [], "If these are meant to be public: make baseline"
+
+
+@pytest.mark.parametrize(
+    ("later", "breaks"),
+    [
+        (lambda match, taps=1, *, quiet=False: None, False),
+        (lambda match=None, taps=1: None, False),
+        (lambda match, count=1: None, True),
+        (lambda match, taps=2: None, True),
+        (lambda match, taps: None, True),
+        (lambda match, *, taps=1: None, True),
+        (lambda match, side=None, taps=1: None, True),
+        (lambda match, taps=1, *, side: None, True),
+    ],
+)
+def test_what_counts_as_a_break(later, breaks):
+    before, after = (set(promises_of("undo", each)) for each in (lambda match, taps=1: None, later))
+    assert bool(broken(before, after)) == breaks
