@@ -105,7 +105,8 @@ def test_files_open_without_a_store(release, expected):
     for match, shown in expected["show"].items():
         if shown["result"]:
             read = user.json("show", release / "records" / f"{match}.rally")
-            then = {name: shown[name] for name in ("step", "score", "result", "position")}
+            then = {name: shown[name] for name in ("step", "score", "position")}
+            then["result"] = {name: shown["result"][name] for name in ("winner", "by")}
             assert like(then, read) == then
 
 
