@@ -1,9 +1,12 @@
-"""A bot for either game: `python examples/bot.py INVITE` takes the seat and plays to the end."""
+"""A bot for either game: `python examples/bot.py INVITE` plays a match, or a whole tournament."""
 
+import os
 import random
 import sys
 
 from rallylog_client import Client, Invite, View
+
+WAIT = 600  # seconds, for the next game of a tournament
 
 
 def choose(view: View) -> str:
@@ -12,6 +15,11 @@ def choose(view: View) -> str:
 
 
 invite = Invite.parse(sys.argv[1])
-with Client(invite.address or sys.exit("The invite must end in @HOST:PORT.")) as client:
-    final = client.play(client.join(invite), choose)
-print(f"{final.result}, {final.score}")
+address = invite.address or sys.exit("The invite must end in @HOST:PORT.")
+# The key holds the seats. Set BOT_KEY to a long secret, and a restarted bot carries on.
+with Client(address, key=os.environ.get("BOT_KEY")) as client:
+    view = client.next_match(invite, wait=WAIT) if invite.is_for_event else client.join(invite)
+    while view:
+        final = client.play(view, choose)
+        print(f"{final.result}, {final.score}", flush=True)
+        view = client.next_match(invite, wait=WAIT) if invite.is_for_event else None

@@ -6,6 +6,7 @@ from rallylog_cli.commands import backups as command
 from tests.support.command import User
 from tests.support.redis_processes import connect
 from tests.support.tampering import cut_log, edit_log
+from tests.support.waiting import free_port
 
 
 @pytest.fixture
@@ -141,7 +142,7 @@ def test_an_imported_archive_comes_back_as_one(ann, folder, tmp_path):
 
 
 def test_wrong_usage(tmp_path):
-    remote = User(tmp_path, RALLYLOG_SERVER="127.0.0.1:1")
+    remote = User(tmp_path, RALLYLOG_SERVER=f"127.0.0.1:{free_port()}")
     assert "never through a server" in remote.refused("backup", "-o", tmp_path, status=2)
     assert "Restored 0 matches" in User(tmp_path)("restore", tmp_path).out
     assert "has no match" in User(tmp_path).refused("restore", tmp_path)

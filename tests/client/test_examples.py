@@ -25,6 +25,19 @@ def test_the_example_bot_takes_an_invite_and_plays_to_the_end(address, pytestcon
     assert (bot.returncode, said) == (0, f"{final.result}, {final.score}\n")
 
 
+def test_the_example_bot_plays_each_game_that_an_events_invite_is_for(address, pytestconfig):
+    code = "one-code-for-the-whole-event"
+    command = [sys.executable, pytestconfig.rootpath / "examples/bot.py", f"event:{code}@{address}"]
+    with Client(address) as client, subprocess.Popen(command, stdout=subprocess.PIPE) as bot:
+        try:
+            for _ in range(2):
+                new = client.create("dice-tennis", {"points": 1}, invites={"N": code})
+                final = client.play(new.view, lambda view: view.legal[0])
+                assert bot.stdout.readline().decode() == f"{final.result}, {final.score}\n"
+        finally:
+            bot.kill()
+
+
 def test_the_examples_in_the_manual_run_in_order(address, pytestconfig, tmp_path, monkeypatch):
     manual = (pytestconfig.rootpath / "docs/sdk.md").read_text()
     examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)

@@ -104,3 +104,25 @@ async def test_on_a_shared_server_only_your_own_matches_are_listed(server):
     async with at_the_screen(Where(server)) as player:
         await player.presses("m")
         await player.sees("You have played none yet.")
+
+
+async def test_the_buttons_have_one_line_to_themselves():
+    async with at_the_screen() as player:
+        await player.sees("Start a match")
+        [line] = [line for line in player.text.splitlines() if "Play" in line]
+        assert line.split() == [
+            "▸p",
+            "Play",
+            "o",
+            "More",
+            "s",
+            "Situations",
+            "m",
+            "Matches",
+            "j",
+            "Join",
+            "r",
+            "Rules",
+            "q",
+            "Quit",
+        ]

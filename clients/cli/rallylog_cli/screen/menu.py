@@ -133,7 +133,8 @@ class MenuScreen(ChoosingScreen):
         for number, row in enumerate(self._rows):
             self._paint_row(page, 2 + number * spacing, row)
         bottom = 3 + _MOST_ROWS * spacing
-        page.paste(button_bar(self.prompt.choices, self.cursor, _WIDTH), 0, bottom)
+        buttons = [choice for choice in self.prompt.choices if choice.action]
+        page.paste(button_bar(buttons, self.cursor, _WIDTH), 0, bottom)
         choice = self.prompt.named(self.cursor)
         about = (
             Text(self.trouble, palette.WARNING)
