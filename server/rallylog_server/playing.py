@@ -113,7 +113,7 @@ async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
 def _draft_at_tip(
     cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
 ) -> Draft | None:
-    """None for anything but a new, legal command on the latest event."""
+    """None for anything but a new, legal tap on the latest event."""
     tip, seed, player = table.tip, table.private.seed, command.caller.player
     if not (tip and seed) or tip.may_have(player, command.request):
         return None
@@ -124,7 +124,7 @@ def _draft_at_tip(
         act(draft)
     except Refusal:
         return None
-    return draft if draft.entries else None
+    return None if draft.match.line is tip.now.line else draft
 
 
 def _decide(

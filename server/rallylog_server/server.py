@@ -5,7 +5,7 @@ import threading
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import grpc
 import structlog
@@ -24,6 +24,8 @@ from rallylog_wire import Address
 from rallylog_wire.access import check_plain_text_is_allowed
 
 log = structlog.get_logger()
+
+T = TypeVar("T")
 
 _GRACE_SECONDS = 5
 _DEFAULTS = ServerOptions()
@@ -88,19 +90,19 @@ def cannot_listen(address: Address) -> Unavailable:
     )
 
 
-def run_to_its_end(main: Coroutine[Any, Any, None]) -> None:
+def run_to_its_end(main: Coroutine[Any, Any, T]) -> T:
     """`asyncio.run` for a server. grpcio's calls outlast its stop by a moment, and print a
     traceback if the loop cancels them.
     """
 
-    async def run() -> None:
+    async def run() -> T:
         try:
-            await main
+            return await main
         finally:
             if others := asyncio.all_tasks() - {asyncio.current_task()}:
                 await asyncio.wait(others, timeout=_GRACE_SECONDS)
 
-    asyncio.run(run())
+    return asyncio.run(run())
 
 
 @contextmanager

@@ -147,3 +147,20 @@ def test_wrong_usage(tmp_path):
     assert "Restored 0 matches" in User(tmp_path)("restore", tmp_path).out
     assert "has no match" in User(tmp_path).refused("restore", tmp_path)
     assert "No such file" in User(tmp_path).refused("restore", tmp_path / "none")
+
+
+def test_importing_a_backups_archive_does_not_cost_the_backup_its_seed(ann, folder):
+    match = finished(ann)
+    ann("backup", "-o", folder, "--prune")
+    private = (folder / f"{match}.private.json").read_bytes()
+    ann("import", folder / f"{match}.jsonl")
+    assert ann.json("backup", "-o", folder, "--prune")["outcome"] == "pruned"
+    assert (folder / f"{match}.private.json").read_bytes() == private
+    ann("restore", folder)
+    assert listed(ann, "--mine") == {match}
+
+
+def test_a_mistyped_store_is_not_backed_up_as_an_empty_one(tmp_path):
+    arguments = "backup", "-o", tmp_path / "b", "--store", f"sqlite:///{tmp_path}/typo.db"
+    assert "does not exist" in User(tmp_path).refused(*arguments, status=3)
+    assert not list(tmp_path.iterdir())

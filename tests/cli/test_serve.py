@@ -144,3 +144,8 @@ def test_the_log_has_ids_and_no_secret():
     assert {"event": "match stored", "match": made.match, "request": "first"}.items() <= logs[
         1
     ].items()
+
+
+def test_an_empty_variable_does_not_start_an_open_server(tmp_path):
+    ran = User(tmp_path, RALLYLOG_ACCESS_KEY="").run("serve", "--listen", "127.0.0.1:0")
+    assert (ran.status, "RALLYLOG_ACCESS_KEY is empty" in ran.err) == (2, True)

@@ -204,3 +204,4 @@ async def playing(addresses, seed, ledger, count=4):
         await asyncio.gather(*tasks, return_exceptions=True)
         await doors.close()
         await narrow.close()
+        await asyncio.sleep(0.2)  # grpcio still reports on the cancelled calls, to this loop.

@@ -9,6 +9,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from rallylog_server.server import run_to_its_end
 from tests.faults import checks
 from tests.faults.clients import REQUEST_MARK, Ledger, playing
 from tests.faults.proxy import Proxy
@@ -114,6 +115,7 @@ class Harness:
     async def _start_sentinel(self, stack):
         redis = UnderSentinel(stack)
         self._faults |= {
+            "fail over as planned": partial(asyncio.to_thread, redis.switch_over),
             "kill the primary": partial(self._fail_over, redis, lagging=False),
             "kill the primary while its replicas lag": partial(
                 self._fail_over, redis, lagging=True
@@ -168,4 +170,4 @@ class Harness:
 
 
 def run(store, faults, seed, env=None):
-    return asyncio.run(Harness(seed, env).run(store, faults))
+    return run_to_its_end(Harness(seed, env).run(store, faults))

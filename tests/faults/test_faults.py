@@ -7,9 +7,9 @@ from tests.faults.harness import STORES, run
 
 @pytest.mark.parametrize("store", STORES)
 def test_nothing_is_lost_or_doubled(store):
-    problems, faults, ledger = run(store, faults=7, seed=1)
+    problems, faults, ledger = run(store, faults=8, seed=1)
     assert problems == []
-    assert len(faults) == (4 if store == "sqlite" else 7)
+    assert len(faults) == {"redis": 7, "sentinel": 8, "cluster": 7, "sqlite": 4}[store]
     assert ledger.resent
     assert ledger.refused
 
@@ -37,7 +37,7 @@ def test_without_waiting_for_a_replica_a_failover_loses_answered_commands(tmp_pa
     code = """
 import rallylog_server.stores.redis.pipeline as pipeline
 begin = pipeline.Pipeline.__init__
-pipeline.Pipeline.__init__ = lambda self, url, replicas=0: begin(self, url)
+pipeline.Pipeline.__init__ = lambda self, primaries, writes: begin(self, primaries, False)
 """
-    problems = run("sentinel", faults=7, seed=1, env=sabotaged(tmp_path, code)).problems
+    problems = run("sentinel", faults=8, seed=1, env=sabotaged(tmp_path, code)).problems
     assert any("was answered with event" in problem for problem in problems)

@@ -125,5 +125,7 @@ async def test_a_match_that_shrank_to_its_tip_taps_unloaded_and_loads_for_all_el
     assert (view.step, view.tap, loaded) == (3, "pass", True)
     with pytest.raises(Refusal, match="another command"):
         await shrunk(tap("draw"), "new")
+    view, loaded = await shrunk(Draft.resign)
+    assert (view.tap, view.result.by, loaded) == ("pass", "resignation", True)
     small.close()
     await store.close()

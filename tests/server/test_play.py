@@ -124,3 +124,12 @@ def test_a_frame_takes_1000_commands_and_a_larger_one_is_refused_whole(ann):
         for _ in range(4):  # more than the server takes before it stops reading for a while
             play.send(*full)
         assert [reply.get_view.view.seq for reply in play.finish()] == [view.seq] * 4000
+
+
+def test_watches_that_end_before_they_begin_do_not_block_the_stream(ann):
+    view = ann.create()
+    pair = command(1, "Watch", match_id=view.match_id), pb.Command(tag=1, unwatch=pb.Unwatch())
+    with ann.play() as play:
+        for _ in range(8):
+            play.send(*pair * 500)
+        assert play.ask(command(2, "GetView", match_id=view.match_id))[0].get_view.view == view

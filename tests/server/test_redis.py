@@ -183,3 +183,14 @@ async def test_an_append_that_was_given_up_wakes_the_servers_own_followers(redis
     await eventually(lambda: woken)
     assert await store.read("m", 1, 9)
     await store.close()
+
+
+async def test_a_user_who_may_not_subscribe_is_warned(redis_url, redis):
+    redis.execute_command("ACL SETUSER deaf on >hunter2 ~rallylog:* resetchannels +@all")
+    store = await open_store(redis_url.replace("//", "//deaf:hunter2@"))
+    with capture_logs() as logs:
+        store.follow("m", print)
+        await eventually(lambda: "may not use the channel rallylog:appended" in str(logs))
+    assert await store.append("m", 0, NO_HASH, [Entry(b"{}", "h")], b"p")
+    await store.close()
+    redis.acl_deluser("deaf")

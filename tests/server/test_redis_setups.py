@@ -2,6 +2,7 @@
 
 import asyncio
 
+import psutil
 import pytest
 from structlog.testing import capture_logs
 
@@ -9,6 +10,7 @@ from rallylog_engine import Refusal, Unavailable
 from rallylog_engine.events import NO_HASH, Entry
 from rallylog_server import serving_in_background
 from rallylog_server.stores import open_store, without_password
+from rallylog_server.stores.redis import pipeline
 from rallylog_server.stores.redis.urls import RedisUrl
 from tests.support.certificates import certificates
 from tests.support.raw import Raw, kinds, refused, request
@@ -23,6 +25,7 @@ from tests.support.waiting import free_port, until
         ("rediss://u:p%40@[::1]:7/3?replicas=2", [("::1", 7)], "", 2, 3),
         ("redis+sentinel://:p@a,b:2/Games/4", [("a", 26379), ("b", 2)], "Games", 1, 4),
         ("redis+sentinel://a/g?replicas=0&sentinel_password=p", [("a", 26379)], "g", 0, None),
+        ("redis://a?password=p@b", [("a", 6379)], "", 0, None),
         ("rediss+cluster://a:1,b:2/", [("a", 1), ("b", 2)], "", 0, None),
     ],
 )
@@ -41,6 +44,10 @@ def test_urls(url, nodes, service, replicas, db):
         "redis://a?replicas=-1&password=hunter2",
         "redis+sentinel://a?sentinel_password=hunter2",
         "redis+ring://:hunter2@a",
+        "redis+sentinel://a?sentinel_password=p@hunter2",
+        "redis://app:12#hunter2@a",
+        "redis://app:12?hunter2@a",
+        "rediss://:hunter2@a?ssl_cert_reqs=REQUIRED",
     ],
 )
 def test_a_bad_url_is_refused_without_its_password(url):
@@ -98,6 +105,17 @@ async def test_a_cluster_spreads_matches_and_serves_those_of_live_nodes():
         assert 0 < sum(lost) < len(matches)
         with pytest.raises(Unavailable):
             await store.try_writing()
+        await store.close()
+
+
+async def test_a_hung_node_fails_only_its_own_share_of_a_batch(monkeypatch):
+    monkeypatch.setattr(pipeline, "_ANSWER_SECONDS", 1.5)
+    with running(Cluster) as cluster:
+        store, matches = await open_store(cluster.url), [f"m{n}" for n in range(20)]
+        psutil.Process((hung := cluster.nodes[0]).pid).suspend()
+        appends = (store.append(m, 0, NO_HASH, [Entry(b"{}", m)], b"p") for m in matches)
+        answers = await asyncio.gather(*appends, return_exceptions=True)
+        assert [a is True for a in answers] == [cluster.owner_of(m) is not hung for m in matches]
         await store.close()
 
 

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import redis
@@ -150,8 +150,24 @@ class UnderSentinel:
             old.ask("CLIENT", "KILL", "TYPE", "replica")
             time.sleep(0.3)
         old.kill()
-        new = until(lambda: self.primary is not old and self.primary)
+        until(lambda: self.primary not in (old, None))
         old.start()
+        self._settle(old)
+
+    def switch_over(self):
+        """A planned failover, in which the old primary stays up and takes writes."""
+        old = until(lambda: self.primary)
+        until(self._begin_failover)
+        until(lambda: self.primary not in (old, None))
+        time.sleep(0.5)
+        self._settle(old)
+
+    def _begin_failover(self):
+        with suppress(redis.ResponseError):  # It may not have heard from a replica yet.
+            return self.sentinels[0].ask("SENTINEL", "FAILOVER", "games")
+
+    def _settle(self, old):
+        new = until(lambda: self.primary)
         old.ask("REPLICAOF", "127.0.0.1", new.port)  # Sentinel would, some seconds later.
         self._wait_for_replicas(new)
         until(self._sentinels_know_everyone)
@@ -162,7 +178,8 @@ class UnderSentinel:
 
     def _sentinels_know_everyone(self):
         states = map(self._as_seen_by, self.sentinels)
-        return all(
+        links = str([each.ask("SENTINEL", "REPLICAS", "games") for each in self.sentinels])
+        return links.count("b'ok'") == 6 and all(
             s["num-other-sentinels"] == s["num-slaves"] == 2 and s["flags"] == "master"
             for s in states
         )

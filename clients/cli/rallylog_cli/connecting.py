@@ -37,6 +37,13 @@ InsecureOption = Annotated[
 ]
 
 
+def access_key_to_ask_for(given: str | None) -> str | None:
+    """Typer takes an empty variable for an unset one, which would let everyone in."""
+    if given is None and os.environ.get("RALLYLOG_ACCESS_KEY") == "":
+        raise WrongUsage("RALLYLOG_ACCESS_KEY is empty. Set it to the key, or unset it.")
+    return given
+
+
 def store_url(given: str | None) -> str:
     return given or os.environ.get("RALLYLOG_STORE") or home.default_store()
 
@@ -131,12 +138,14 @@ class Where(OptionGroup):
             yield bound
 
     @contextmanager
-    def own_server(self, listen: str = "127.0.0.1:0") -> Iterator[str]:
+    def own_server(self, listen: str | None = None) -> Iterator[str]:
         from rallylog_cli.server_logs import log_only_warnings
         from rallylog_server import ServerOptions, serving_in_background
 
         log_only_warnings()
-        options = ServerOptions(insecure=self.insecure, access_key=self.access_key)
+        access_key = access_key_to_ask_for(self.access_key) if listen else self.access_key
+        options = ServerOptions(insecure=self.insecure, access_key=access_key)
+        listen = listen or "127.0.0.1:0"
         with serving_in_background(store_url(self.store), listen, options) as bound:
             yield bound
 

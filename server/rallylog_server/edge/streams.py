@@ -142,6 +142,7 @@ class PlayStream(Stream):
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
+        self._has_room.set()
         if not task.cancelled() and (failure := task.exception()):
             self.end(failure)
         elif not self._tasks:

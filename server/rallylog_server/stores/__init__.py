@@ -10,14 +10,14 @@ from rallylog_server.stores.store import without_password as without_password
 __all__: list[str] = []
 
 
-async def open_store(url: str) -> Store:
+async def open_store(url: str, *, create: bool = True) -> Store:
     """Raises Unavailable if the store cannot be reached. There is no fall-back."""
     # Each store is imported only when asked for: redis-py alone takes longer than a whole tap.
     scheme, _, rest = url.partition("://")
     if scheme == "sqlite" and rest.startswith("/") and rest.strip("/") not in ("", ":memory:"):
         from rallylog_server.stores.sqlite_store import SqliteStore
 
-        return SqliteStore(_sqlite_path(rest[1:]))
+        return SqliteStore(_sqlite_path(rest[1:], create))
     if scheme.partition("+")[0] in ("redis", "rediss"):
         return await _open_redis(url)
     raise Refusal(
@@ -27,7 +27,7 @@ async def open_store(url: str) -> Store:
     )
 
 
-def _sqlite_path(text: str) -> Path:
+def _sqlite_path(text: str, create: bool) -> Path:
     path = Path(text).expanduser()
     if not path.parent.is_dir():
         hint = (
@@ -36,6 +36,8 @@ def _sqlite_path(text: str) -> Path:
         raise Unavailable(
             f"The SQLite store's folder {path.absolute().parent} does not exist.{hint}"
         )
+    if not (create or path.exists()):
+        raise Unavailable(f"The SQLite store {path.absolute()} does not exist.")
     return path
 
 

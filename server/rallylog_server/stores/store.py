@@ -14,7 +14,7 @@ Wake = Callable[[str, int | None], None]
 
 
 def without_password(url: str) -> str:
-    return re.sub(r"(?<=password=)[^&]*", "***", re.sub(r"(?<=//).*@", "***@", url))
+    return re.sub(r"(?<=//).*@", "***@", re.sub(r"(?<=password=)[^&]*", "***", url))
 
 
 class Store(Protocol):

@@ -72,7 +72,7 @@ def backup(
     outcomes = _Outcomes(as_json)
 
     async def run() -> None:
-        async with _opened(store) as opened:
+        async with _opened(store, create=False) as opened:
             output.mkdir(mode=0o700, parents=True, exist_ok=True)
             async for match in backups.match_ids(opened):
                 await outcomes.add(match, _back_up(opened, match, output, prune))
@@ -100,7 +100,7 @@ def restore(
         return await backups.restore(opened, saved)
 
     async def run() -> None:
-        async with _opened(store) as opened:
+        async with _opened(store, create=True) as opened:
             for match in matches:
                 await outcomes.add(match, bring_back(opened, match))
 
@@ -111,14 +111,14 @@ def restore(
 
 
 @asynccontextmanager
-async def _opened(given: str | None) -> AsyncIterator[Store]:
+async def _opened(given: str | None, create: bool) -> AsyncIterator[Store]:
     if given == "" or (
         not given and os.environ.get("RALLYLOG_SERVER") and not os.environ.get("RALLYLOG_STORE")
     ):
         raise WrongUsage("Give --store: this works on the store itself, never through a server.")
     log_only_warnings()
     with as_usage():
-        store = await open_store(store_url(given))
+        store = await open_store(store_url(given), create=create)
     try:
         yield store
     finally:
@@ -128,12 +128,15 @@ async def _opened(given: str | None) -> AsyncIterator[Store]:
 async def _back_up(store: Store, match: str, folder: Path, prune: bool) -> str | None:
     if not (copy := await backups.copy_of(store, match)):
         return None
-    archive = folder / f"{match}{_ARCHIVE}"
-    is_saved = archive.exists() and _read(folder, match, missing=b"") == copy
-    if is_saved and not prune:
+    earlier = _read(folder, match, missing=b"")
+    if earlier == copy and not prune:
         return "saved"
     verified = copy.verified("The stored log")
-    if not is_saved:
+    if verified.private.imported and earlier.private:
+        # Someone may have imported this very backup's archive, which brings no seed or invites.
+        copy = copy._replace(private=earlier.private)
+        copy.verified(str(folder / f"{match}{_ARCHIVE}"))
+    if earlier != copy:
         _write(copy, verified, folder)
     return "pruned" if prune and await backups.prune(store, verified) else "saved"
 

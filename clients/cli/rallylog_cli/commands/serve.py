@@ -9,7 +9,7 @@ import structlog
 import typer
 
 from rallylog_cli import terminal
-from rallylog_cli.connecting import InsecureOption, StoreOption, store_url
+from rallylog_cli.connecting import InsecureOption, StoreOption, access_key_to_ask_for, store_url
 from rallylog_cli.failures import as_usage
 from rallylog_cli.server_logs import log_as_json
 from rallylog_cli.serving import STOP_SIGNALS, Job, Workers, serve_until_signalled
@@ -64,7 +64,7 @@ def serve(
         insecure=insecure,
         tls_cert=tls_cert,
         tls_key=tls_key,
-        access_key=access_key,
+        access_key=access_key_to_ask_for(access_key),
         max_commands_per_second=max_commands_per_second,
         max_streams=max_streams,
         share_port=workers > 1,

@@ -4,24 +4,34 @@ import asyncio
 import math
 import secrets
 
+import structlog
 from redis.asyncio.connection import Connection
-from redis.exceptions import RedisError
+from redis.exceptions import NoPermissionError, RedisError
 
-from rallylog_server.stores.redis.primaries import find_primaries
-from rallylog_server.stores.redis.urls import RedisUrl
+from rallylog_server.stores.redis.primaries import Primaries
 from rallylog_server.stores.store import Wake
+
+log = structlog.get_logger()
 
 # A message is its sender's name, then a log's key and new `seq` for each append of a batch.
 CHANNEL = "rallylog:appended"
 _RECONNECT_SECONDS = 0.25
+_FORBIDDEN_SECONDS = 300
+
+
+async def stop(task: asyncio.Task[None]) -> None:
+    # redis-py can swallow a cancellation that coincides with a time-out.
+    while not task.done():
+        task.cancel()
+        await asyncio.wait([task], timeout=0.1)
 
 
 class Follower:
     """Pub/sub may drop a message, so the service also sweeps its watched matches now and then."""
 
-    def __init__(self, url: RedisUrl) -> None:
+    def __init__(self, primaries: Primaries) -> None:
         self.name = secrets.token_hex(8).encode()
-        self._url = url
+        self._primaries = primaries
         self._followed: dict[bytes, tuple[str, Wake]] = {}
         self._running: asyncio.Task[None] | None = None
 
@@ -38,17 +48,22 @@ class Follower:
             wake(match, seq)
 
     async def close(self) -> None:
-        running, self._running = self._running, None
-        # redis-py can swallow a cancellation that coincides with a time-out.
-        while running and not running.done():
-            running.cancel()
-            await asyncio.wait([running], timeout=0.1)
+        if self._running:
+            await stop(self._running)
 
     async def _run(self) -> None:
         while True:
             try:
                 # In a Cluster every node passes on every message.
-                await self._listen(self._url.connection_to((await find_primaries(self._url))[0]))
+                node = (await self._primaries.look_up())[0]
+                await self._listen(self._primaries.url.connection_to(node))
+            except NoPermissionError:
+                log.warning(
+                    "Watchers get other servers' taps seconds late: this Redis user may not use "
+                    f"the channel {CHANNEL}.",
+                    store=self._primaries.url.name,
+                )
+                await asyncio.sleep(_FORBIDDEN_SECONDS)
             except (RedisError, OSError):
                 await asyncio.sleep(_RECONNECT_SECONDS)
 

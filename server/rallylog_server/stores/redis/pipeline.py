@@ -16,7 +16,7 @@ from redis.exceptions import AskError, MovedError, ReadOnlyError, RedisError, Re
 
 from rallylog_engine import DamagedLog, Unavailable
 from rallylog_engine.errors import counted
-from rallylog_server.stores.redis.primaries import find_primaries
+from rallylog_server.stores.redis.primaries import Primaries
 from rallylog_server.stores.redis.urls import Node, RedisUrl
 
 _ANSWER_SECONDS = 10
@@ -37,20 +37,18 @@ def unreachable(url: RedisUrl, error: Exception) -> Unavailable:
 class Pipeline:
     """One `run` at a time. It never sends again what Redis may have carried out."""
 
-    def __init__(self, url: RedisUrl, replicas: int = 0) -> None:
-        self._url = url
-        self._replicas = replicas
-        self._primaries: list[Node] = []  # by slot; forgotten whenever a connection is
+    def __init__(self, primaries: Primaries, writes: bool) -> None:
+        self._url = primaries.url
+        self._primaries = primaries
+        self._writes = writes
         self._connections: dict[Node, Connection] = {}
 
     async def run(self, commands: Sequence[Command]) -> list[object]:
         """An answer or a refusal for each command."""
         try:
-            async with asyncio.timeout(_ANSWER_SECONDS):
-                await self._drop_closed_connections()
-                answers = await self._follow_redirects(commands)
+            await self._drop_closed_connections()
+            answers = await self._follow_redirects(commands)
         except (RedisError, OSError) as error:
-            self._primaries = []
             raise unreachable(self._url, error) from error
         return [self._refusal(a) if isinstance(a, RedisError | OSError) else a for a in answers]
 
@@ -68,16 +66,15 @@ class Pipeline:
                 await self._drop(connection)
 
     async def _drop(self, connection: Connection) -> None:
-        self._primaries = []
+        self._primaries.forget()
         await connection.disconnect(nowait=True)
 
     async def _follow_redirects(self, commands: Sequence[Command]) -> list[object]:
-        if not self._primaries:
-            self._primaries = await find_primaries(self._url, frozenset(self._connections))
-        if len(self._primaries) == 1:
-            return await self._exchange(self._primaries[0], [each.words for each in commands])
+        primaries = await self._primaries.by_slot()
+        if len(primaries) == 1:
+            return await self._exchange(primaries[0], [each.words for each in commands])
         answers: list[object] = [None] * len(commands)
-        due = {number: self._primaries[each.slot] for number, each in enumerate(commands)}
+        due = {number: primaries[each.slot] for number, each in enumerate(commands)}
         for _ in range(_MOST_REDIRECTS):
             numbers_by_node: dict[Node, list[int]] = defaultdict(list)
             for number, node in due.items():
@@ -98,7 +95,7 @@ class Pipeline:
         places = []
         for number in numbers:
             if isinstance(answers[number], MovedError):  # a kind of AskError
-                self._primaries = []
+                self._primaries.forget()
             elif isinstance(answers[number], AskError):
                 words.append(("ASKING",))
             places.append(len(words))
@@ -114,17 +111,18 @@ class Pipeline:
         if node not in self._connections:
             self._connections[node] = self._url.connection_to(node)
         connection, replies = self._connections[node], list[object]()
-        if self._replicas:
-            commands = [*commands, ("WAIT", self._replicas, _REPLICA_MILLISECONDS)]
+        if replicas := self._primaries.replicas * self._writes:
+            commands = [*commands, ("WAIT", replicas, _REPLICA_MILLISECONDS)]
         try:
-            await connection.send_packed_command(b"".join(map(pack_command, commands)), False)
-            for _ in commands:
-                try:
-                    replies.append(await connection.read_response())
-                except ResponseError as error:
-                    replies.append(error)
-            if self._replicas:
-                self._check_copied(replies.pop())
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                await connection.send_packed_command(b"".join(map(pack_command, commands)), False)
+                for _ in commands:
+                    try:
+                        replies.append(await connection.read_response())
+                    except ResponseError as error:
+                        replies.append(error)
+            if replicas:
+                self._check_copied(replies.pop(), replicas)
         except BaseException:
             await self._drop(connection)
             raise
@@ -132,11 +130,11 @@ class Pipeline:
             await self._drop(connection)  # It has become a replica.
         return replies
 
-    def _check_copied(self, count: object) -> None:
-        if not isinstance(count, int) or count < self._replicas:
+    def _check_copied(self, count: object, replicas: int) -> None:
+        if not isinstance(count, int) or count < replicas:
             raise Unavailable(
                 f"Redis at {self._url.name} did not confirm that the write has reached "
-                f"{counted(self._replicas, 'replica')}."
+                f"{counted(replicas, 'replica')}."
             )
 
     def _refusal(self, error: Exception) -> Exception:

@@ -1,5 +1,6 @@
 """Which Redis has a key now, and whether it is fit to keep matches."""
 
+import asyncio
 from contextlib import suppress
 from typing import Any
 
@@ -14,23 +15,12 @@ from rallylog_server.stores.redis.urls import CONNECT_SECONDS, Node, RedisUrl
 
 log = structlog.get_logger()
 
+_SENTINEL_SECONDS = 0.25
+
 
 def slot_of(url: RedisUrl, key: str) -> int:
     """Outside a Cluster all keys share one."""
     return key_slot(key.encode()) if url.kind == "cluster" else 0
-
-
-async def find_primaries(url: RedisUrl, known: frozenset[Node] = frozenset()) -> list[Node]:
-    """By slot. `known` are more nodes to ask, as those in the URL may have left the Cluster."""
-    if url.kind == "single":
-        return [url.nodes[0]]
-    if url.kind == "sentinel":
-        return [await _ask_sentinels(url)]
-    *others, last = *url.nodes, *(known - set(url.nodes))
-    for node in others:
-        with suppress(RedisError, OSError):
-            return await _ask_cluster(url, node)
-    return await _ask_cluster(url, last)
 
 
 def _client(url: RedisUrl, node: Node, **options: Any) -> Redis:
@@ -38,15 +28,71 @@ def _client(url: RedisUrl, node: Node, **options: Any) -> Redis:
     return Redis.from_pool(ConnectionPool(host=node[0], port=node[1], **options))
 
 
-async def _ask_sentinels(url: RedisUrl) -> Node:
-    async with Sentinel([]) as sentinels:
-        login = {"username": None, "password": url.sentinel_password, "db": 0}
-        sentinels.sentinels = [_client(url, node, **login) for node in url.nodes]
+class Primaries:
+    """Shared by all of a store's connections, so that none reads from before another's write."""
+
+    def __init__(self, url: RedisUrl) -> None:
+        self.url = url
+        self.replicas = url.replicas  # that a write must reach
+        self._by_slot: list[Node] = []
+        self._known = dict.fromkeys(url.nodes)  # those in the URL may leave the Cluster
+        self._sentinels = Sentinel([])
+        if url.kind == "sentinel":
+            login = {"username": None, "password": url.sentinel_password, "db": 0}
+            self._sentinels.sentinels = [_client(url, node, **login) for node in url.nodes]
+
+    async def by_slot(self) -> list[Node]:
+        return self._by_slot or await self.look_up()
+
+    def forget(self) -> None:
+        self._by_slot = []
+
+    async def look_up(self) -> list[Node]:
+        if self.url.kind == "cluster":
+            self._by_slot = await self._ask_any_node()
+            self._known |= dict.fromkeys(set(self._by_slot))
+        elif self.url.kind == "sentinel":
+            self._by_slot = [await self._ask_sentinels()]
+        else:
+            self._by_slot = [self.url.nodes[0]]
+        return self._by_slot
+
+    async def keep_current(self) -> None:
+        """After a planned failover the old primary answers for seconds more, from the past."""
+        while self.url.kind == "sentinel":
+            await asyncio.sleep(_SENTINEL_SECONDS)
+            with suppress(RedisError, OSError):
+                await self.look_up()
+
+    async def close(self) -> None:
+        await self._sentinels.aclose()
+
+    async def _ask_any_node(self) -> list[Node]:
+        *others, last = self._known
+        for node in others:
+            with suppress(RedisError, OSError):
+                return await _ask_cluster(self.url, node)
+        return await _ask_cluster(self.url, last)
+
+    async def _ask_sentinels(self) -> Node:
+        service = self.url.service
         try:
-            primary: Node = await sentinels.discover_master(url.service)
+            await self._sentinels.discover_master(service)  # puts one that answers first
+            replicas = await self._sentinels.sentinels[0].sentinel_slaves(service)
+            # After the count, which must not be of a later set-up than the address.
+            primary: Node = await self._sentinels.discover_master(service)
         except MasterNotFoundError:  # Its text has each client's settings.
-            raise MasterNotFoundError(f"No Sentinel knows a live `{url.service}`.") from None
+            raise MasterNotFoundError(f"No Sentinel knows a live `{service}`.") from None
+        # Each that could be promoted. One would not do: while a planned failover promotes a
+        # replica, the others still confirm the old primary's writes, and then drop them.
+        fit = sum(map(_could_be_promoted, replicas))
+        self.replicas = max(self.url.replicas, fit) if self.url.replicas else 0
         return primary
+
+
+def _could_be_promoted(replica: dict[str, Any]) -> bool:
+    is_up = not (replica["is_sdown"] or replica["is_disconnected"])
+    return is_up and replica["master-link-status"] == "ok" and replica["slave-priority"] != 0
 
 
 async def _ask_cluster(url: RedisUrl, node: Node) -> list[Node]:
@@ -60,9 +106,10 @@ async def _ask_cluster(url: RedisUrl, node: Node) -> list[Node]:
     return [owners[slot] for slot in range(REDIS_CLUSTER_HASH_SLOTS)]
 
 
-async def check_settings(url: RedisUrl) -> None:
+async def check_settings(primaries: Primaries) -> None:
     """Raises Unavailable where matches could vanish, and warns where answered taps could."""
-    nodes = [await _settings_of(url, node) for node in set(await find_primaries(url))]
+    url = primaries.url
+    nodes = [await _settings_of(url, node) for node in set(await primaries.by_slot())]
     for settings in nodes:
         if (policy := settings.get("maxmemory_policy", "")).startswith("allkeys"):
             raise Unavailable(

@@ -15,9 +15,9 @@ from rallylog_engine import DamagedLog, Unavailable
 from rallylog_engine.events import FORMAT, Entry, check_format
 from rallylog_server.stores.batching import Batcher
 from rallylog_server.stores.redis import scripts
-from rallylog_server.stores.redis.follower import Follower
+from rallylog_server.stores.redis.follower import Follower, stop
 from rallylog_server.stores.redis.pipeline import Command, Pipeline, unreachable
-from rallylog_server.stores.redis.primaries import check_settings, find_primaries, slot_of
+from rallylog_server.stores.redis.primaries import Primaries, check_settings, slot_of
 from rallylog_server.stores.redis.urls import Node, RedisUrl
 from rallylog_server.stores.store import Wake
 from rallylog_server.tally import TALLY
@@ -52,26 +52,28 @@ class _Append(NamedTuple):
 class RedisStore:
     def __init__(self, url: str) -> None:
         """Call `start` next."""
-        self._url = parsed = RedisUrl.parse(url)
+        self._url = RedisUrl.parse(url)
+        self._primaries = primaries = Primaries(self._url)
         # Apart, so that a read never waits for a replica.
-        appends, writes = Pipeline(parsed, parsed.replicas), Pipeline(parsed, parsed.replicas)
-        self._append_pipeline, reads = appends, Pipeline(parsed)
+        appends, writes = Pipeline(primaries, writes=True), Pipeline(primaries, writes=True)
+        self._append_pipeline, reads = appends, Pipeline(primaries, writes=False)
         self._pipelines = appends, writes, reads
-        self._follower = Follower(parsed)
+        self._follower = Follower(primaries)
         self._appends = Batcher(self._append_all, TALLY.store_writes, self._wake_own_followers)
         self._writes = Batcher(writes.run, TALLY.store_writes)
         self._reads = Batcher(reads.run, TALLY.store_reads)
         self._clock_offset = 0.0
-        self._clock_keeper: asyncio.Task[None] | None = None
+        self._chores: list[asyncio.Task[None]] = []
 
     async def start(self) -> None:
         try:
-            await check_settings(self._url)
+            await check_settings(self._primaries)
         except (RedisError, OSError) as error:
             raise unreachable(self._url, error) from error
         await self._set_clock()
         await self._check_format()
-        self._clock_keeper = asyncio.create_task(self._keep_clock())
+        chores = self._keep_clock(), self._primaries.keep_current()
+        self._chores = list(map(asyncio.create_task, chores))
 
     async def append(
         self, match: str, seq: int, last_hash: str, entries: Sequence[Entry], private: bytes = b""
@@ -119,7 +121,7 @@ class RedisStore:
 
     async def try_writing(self) -> None:
         try:
-            primaries = await find_primaries(self._url)
+            primaries = await self._primaries.by_slot()
         except (RedisError, OSError) as error:
             raise unreachable(self._url, error) from error
         keys: dict[Node, str] = {}
@@ -130,13 +132,14 @@ class RedisStore:
         await asyncio.gather(*(self._write("SET", key, "", "EX", 1) for key in keys.values()))
 
     async def close(self) -> None:
-        if self._clock_keeper:
-            self._clock_keeper.cancel()
+        for chore in self._chores:
+            await stop(chore)
         await self._follower.close()
         for batcher in (self._appends, self._writes, self._reads):
             await batcher.finish()
         for pipeline in self._pipelines:
             await pipeline.close()
+        await self._primaries.close()
 
     def _read(self, verb: str, key: str, *values: object) -> "asyncio.Future[Any]":
         return self._reads.submit(Command(slot_of(self._url, key), (verb, key, *values)))

@@ -7,6 +7,7 @@ from msgspec import Struct
 from redis.asyncio.connection import Connection, parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
 
 from rallylog_engine import Reason, Refusal
 from rallylog_engine.errors import quoted
@@ -17,8 +18,8 @@ Node = tuple[str, int]
 CONNECT_SECONDS = 2
 _SENTINEL_PORT = 26379
 _URL = re.compile(
-    r"(?P<scheme>rediss?)(?:\+(?P<kind>sentinel|cluster))?://(?P<user>.*@)?"
-    r"(?P<nodes>[^/?]*)(?P<path>/[^?]*)?(?P<query>\?.*)?"
+    r"(?P<scheme>rediss?)(?:\+(?P<kind>sentinel|cluster))?://(?P<user>[^?#]*@)?"
+    r"(?P<nodes>[^/?#]*)(?P<path>/[^?#]*)?(?P<query>\?\w+=[^#]*)?"
 )
 
 
@@ -35,12 +36,12 @@ class RedisUrl(Struct, frozen=True):
     def parse(cls, url: str) -> "RedisUrl":
         try:
             return cls._parse(url)
-        except (ValueError, TypeError):  # Its text may quote the password.
+        except (ValueError, TypeError, RedisError):  # Its text may quote the password.
             raise Refusal(
                 Reason.BAD_REQUEST,
                 f"{quoted(without_password(url), 80)} is not a Redis URL such as "
                 "redis://HOST:PORT/DB, redis+sentinel://HOST:PORT,HOST:PORT/NAME or "
-                "redis+cluster://HOST:PORT,HOST:PORT.",
+                "redis+cluster://HOST:PORT,HOST:PORT. Percent-encode any / ? # or & in a password.",
             ) from None
 
     @classmethod
