@@ -37,7 +37,7 @@ _SCHEMA = (
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     db.text_factory = bytes
     try:
         db.execute("PRAGMA synchronous = FULL")
