@@ -130,6 +130,9 @@ class UnderSentinel:
             "sentinel parallel-syncs games 2",
         )
         self.sentinels = [stack.enter_context(_Sentinel(*settings)) for _ in range(3)]
+        for sentinel in self.sentinels:
+            with suppress(redis.ResponseError):  # Before Redis 7 it looks only every 10 seconds.
+                sentinel.ask("SENTINEL", "DEBUG", "INFO-PERIOD", 1000)
         self.url = f"redis+sentinel://{','.join(each.address for each in self.sentinels)}/games"
         until(self._sentinels_know_everyone)
 
