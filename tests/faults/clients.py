@@ -105,9 +105,16 @@ class Watcher:
     def __init__(self, match, doors):
         self.seen = []  # (seq, hash)
         self.restarts = 0
+        self._last = None
         self.is_reading = asyncio.Event()
         self.is_reading.set()
         self.task = asyncio.create_task(self._follow(match, doors))
+
+    def stop_after(self, view):
+        """Or a long run would be mostly watchers of finished matches."""
+        self._last = [(view.seq, view.hash)]
+        if self.seen[-1:] == self._last:
+            self.task.cancel()
 
     async def _follow(self, match, doors):
         while True:
@@ -116,6 +123,8 @@ class Watcher:
             try:
                 async for update in call:
                     self.seen += [(event.seq, event.hash) for event in update.events]
+                    if self.seen[-1:] == self._last:
+                        return
                     await self.is_reading.wait()
             except grpc.RpcError as error:
                 refusal = refusal_from(error, "")
@@ -162,6 +171,7 @@ class Table:
                     "JoinMatch", match_id=self.match, code=made.invites["N"]
                 )
                 await self._play_match()
+                self._ledger.watchers[self.match].stop_after(await south.view(self.match))
 
     async def _play_match(self):
         rng, view = self._rng, await self._players["S"].view(self.match)

@@ -80,7 +80,7 @@ class Harness:
 
     def _check_tasks(self):
         for each in (*self._tables, *self._ledger.watchers.values()):
-            if each.task.done():
+            if each.task.done() and not each.task.cancelled():
                 each.task.result()
 
     async def _come_to_rest(self, url):

@@ -78,21 +78,23 @@ class Primaries:
         service = self.url.service
         try:
             await self._sentinels.discover_master(service)  # puts one that answers first
-            replicas = await self._sentinels.sentinels[0].sentinel_slaves(service)
-            # After the count, which must not be of a later set-up than the address.
-            primary: Node = await self._sentinels.discover_master(service)
         except MasterNotFoundError:  # Its text has each client's settings.
             raise MasterNotFoundError(f"No Sentinel knows a live `{service}`.") from None
+        sentinel = self._sentinels.sentinels[0]
+        replicas = await sentinel.sentinel_slaves(service)
+        # From the same Sentinel and after the count, which must not be of a later set-up.
+        primary: Any = await sentinel.sentinel_master(service)
         # Each that could be promoted. One would not do: while a planned failover promotes a
         # replica, the others still confirm the old primary's writes, and then drop them.
         fit = sum(map(_could_be_promoted, replicas))
         self.replicas = max(self.url.replicas, fit) if self.url.replicas else 0
-        return primary
+        return primary["ip"], primary["port"]
 
 
 def _could_be_promoted(replica: dict[str, Any]) -> bool:
-    is_up = not (replica["is_sdown"] or replica["is_disconnected"])
-    return is_up and replica["master-link-status"] == "ok" and replica["slave-priority"] != 0
+    """Even if it is `disconnected`: a promotion itself cuts the other Sentinels off from it."""
+    follows = replica["master-link-status"] == "ok" and replica["slave-priority"] != 0
+    return follows and not replica["is_sdown"]
 
 
 async def _ask_cluster(url: RedisUrl, node: Node) -> list[Node]:
