@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from rallylog_engine import Log, Match, Refusal, Unavailable
+from rallylog_engine import Log, Refusal
 from rallylog_engine.fold import MATCH_ID
 from rallylog_server.stores import Store
 from rallylog_server.table import Table, no_match
@@ -66,11 +66,6 @@ class Cache:
             await table.refresh()
             table.check_exists()
             return table
-
-    async def confirm(self, match: Match) -> None:
-        """Before answering with an event that an earlier try has appended."""
-        if not await self.store.confirm(match.id, match.seq, match.hash):
-            raise Unavailable("The store has failed over meanwhile. Send the command again.")
 
     def watch(self, table: Table, wake: Callable[[], None]) -> None:
         if not table.watchers:

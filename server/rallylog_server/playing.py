@@ -44,7 +44,7 @@ async def join(cache: Cache, command: Command, code: str) -> Answer:
     command.caller.check_can_command(command.request)
     # Held throughout, or a tap sent just after the join could overtake it.
     async with cache.table(command.match) as table:
-        await table.refresh()
+        await table.refresh_for_command()
         table.check_exists()
         invites, wanted = table.private.invites, invite_hash(code)
         seats = [seat for seat in table.log.now.seats if invites.get(seat) == wanted]
@@ -91,10 +91,9 @@ async def _append(
                 if await _store(cache, table, draft):
                     return _answer(table, command, draft.folded)
             elif is_fresh:
-                await cache.confirm(earlier[-1] if earlier else table.log.now)
                 TALLY.repeats += bool(earlier)
                 return _answer(table, command, earlier)
-        await table.refresh()
+        await table.refresh_for_command()
         is_fresh = True
     log.warning("too many conflicts", match=command.match)
     raise Unavailable("Others kept changing the match meanwhile. Send the command again.")

@@ -80,7 +80,9 @@ async def create(cache: Cache, start: Start, game: NewGame) -> Started:
 
 async def branch(cache: Cache, start: Start, parent_id: str, point: BranchPoint) -> Started:
     async def opening() -> Opening:
-        parent = await cache.fresh(parent_id)
+        async with cache.table(parent_id) as parent:
+            await parent.refresh_for_command()
+        parent.check_exists()
         parent.viewer(start.caller.player).check_sees_all(parent.log.now, "branch")
         return branch_of(parent.log, point)
 
@@ -117,14 +119,13 @@ async def import_archive(
         if not table.log:
             private = Private(index_item(match.id, cache.store.now()))
             await _store_new(cache, table, private, list(archived), list(archived.entries()))
-            await table.refresh()
+        await table.refresh_for_command()
         if table.log.last_hash != match.hash:
             raise Refusal(
                 Reason.ID_IN_USE,
                 f"This store already has a different log under the id {match.id}. "
                 "Branch the file to play on from it, or import it into another store.",
             )
-        await cache.confirm(match)
         return Started(view_of(table.log.now, table.viewer(start.caller.player), start.detail), {})
 
 
@@ -150,15 +151,13 @@ async def _start(
     async with cache.table(match_id) as table:
         is_new = opening and await _open(cache, table, start, opening, chosen_seed, fingerprint)
         if not is_new:
-            await table.refresh()
+            await table.refresh_for_command()
         table.check_exists()
         if table.private.imported or table.log.now.first.player != caller.player:
             raise Refusal(Reason.ID_IN_USE, f"Another match has the id {match_id}. Try again.")
         if table.private.fingerprint != fingerprint:
             raise request_reused()
         match = table.log.caused_by(caller.player, start.request)[-1]
-        if not is_new:
-            await cache.confirm(match)
         view = view_of(match, table.viewer(caller.player, match), start.detail)
         return Started(view, _invites(start, match.seats, match.seats_of(caller.player)))
 

@@ -16,6 +16,8 @@ from rallylog_server.tip import Tip
 
 log = structlog.get_logger()
 
+_MOST_READS = 20
+
 
 class Table:
     """One match, and who is watching it. Hold it with `async with` to read the store or append."""
@@ -64,6 +66,14 @@ class Table:
         for match in folded:
             self.log.add(match)
         self._tell_watchers()
+
+    async def refresh_for_command(self) -> None:
+        """`refresh`, and make sure of it: an answer or a refusal must outlast a failover."""
+        for _ in range(_MOST_READS):
+            await self.refresh()
+            if await self._store.confirm(self.id, len(self.log), self.log.last_hash):
+                return
+        raise Unavailable("Others kept changing the match meanwhile. Send the command again.")
 
     async def refresh(self) -> None:
         """Agree with the store. After a failover the same `seq` may hold another event."""

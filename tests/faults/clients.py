@@ -28,6 +28,7 @@ class Ledger:
     answered: dict = field(default_factory=dict)  # request id: (player, response)
     refused: dict = field(default_factory=dict)  # request id: reason
     watchers: dict = field(default_factory=dict)  # by match
+    latest: dict = field(default_factory=dict)  # match: the last view that a command got
     resent: int = 0
 
 
@@ -66,11 +67,13 @@ class Player:
             self._ledger.refused[request_id] = reason
         else:
             self._ledger.answered[request_id] = self.id, response
+            latest, view = self._ledger.latest, response.view
+            latest[view.match_id] = max(latest.get(view.match_id, view), view, key=lambda v: v.seq)
         return response
 
     async def view(self, match):
         response, reason = await self._send("GetView", pb.GetViewRequest(match_id=match))
-        if reason:  # Only if the store has lost it, which the checks will say. Nobody can tap.
+        if reason:  # A replaced primary may lack it. If it is really lost, the checks say so.
             return pb.GetViewResponse(view={"result": {}}).view
         return response.view
 
@@ -171,7 +174,7 @@ class Table:
                     "JoinMatch", match_id=self.match, code=made.invites["N"]
                 )
                 await self._play_match()
-                self._ledger.watchers[self.match].stop_after(await south.view(self.match))
+                self._ledger.watchers[self.match].stop_after(self._ledger.latest[self.match])
 
     async def _play_match(self):
         rng, view = self._rng, await self._players["S"].view(self.match)

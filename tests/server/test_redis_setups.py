@@ -83,6 +83,8 @@ def test_nothing_is_answered_before_a_replica_has_it_not_even_a_repeat():
                 refusal = refused("UNAVAILABLE", "UNAVAILABLE", ann.send, "Tap", tap)
                 assert "1 replica" in refusal.message
                 assert ann.view(view).step == 1  # The primary has it all the same.
+            # Nor is a refusal: this primary might have been replaced.
+            refused("UNAVAILABLE", "UNAVAILABLE", ann.tap, view, "stand g1")
             replica.start()
             until(lambda: primary.ask("WAIT", 1, 100))
             assert kinds(ann.send("Tap", tap).events) == ["tapped"]

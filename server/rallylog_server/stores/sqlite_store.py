@@ -151,7 +151,7 @@ class SqliteStore:
 
         return await self._write(append)
 
-    async def confirm(self, match: str, seq: int, hash: str) -> bool:
+    async def confirm(self, match: str, seq: int, last_hash: str) -> bool:
         return True  # Nothing can be read before it is on the disk.
 
     async def read(self, match: str, seq: int, count: int) -> list[Entry]:

@@ -28,10 +28,10 @@ class Store(Protocol):
         True means durable. A new log has `seq` 0 and NO_HASH, and comes with its private record.
         """
 
-    async def confirm(self, match: str, seq: int, hash: str) -> bool:
-        """Whether an event that was just read is as durable as an append makes it.
+    async def confirm(self, match: str, seq: int, last_hash: str) -> bool:
+        """Whether a log that was just read to this event ends there, as durably as after an append.
 
-        Its own append may have failed for want of that, and left it there all the same.
+        With replicas, a read may see what a failover will drop, or come from a replaced primary.
         """
 
     async def read(self, match: str, seq: int, count: int) -> list[Entry]:

@@ -9,6 +9,7 @@ from redis.asyncio import ConnectionPool, Redis
 from redis.asyncio.sentinel import MasterNotFoundError, Sentinel
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.exceptions import ClusterDownError, RedisError, ResponseError
+from redis.utils import str_if_bytes
 
 from rallylog_engine import Unavailable
 from rallylog_server.stores.redis.urls import CONNECT_SECONDS, Node, RedisUrl
@@ -83,12 +84,12 @@ class Primaries:
         sentinel = self._sentinels.sentinels[0]
         replicas = await sentinel.sentinel_slaves(service)
         # From the same Sentinel and after the count, which must not be of a later set-up.
-        primary: Any = await sentinel.sentinel_master(service)
+        primary: Any = await sentinel.sentinel_get_master_addr_by_name(service)
         # Each that could be promoted. One would not do: while a planned failover promotes a
         # replica, the others still confirm the old primary's writes, and then drop them.
         fit = sum(map(_could_be_promoted, replicas))
         self.replicas = max(self.url.replicas, fit) if self.url.replicas else 0
-        return primary["ip"], primary["port"]
+        return str_if_bytes(primary[0]), primary[1]
 
 
 def _could_be_promoted(replica: dict[str, Any]) -> bool:

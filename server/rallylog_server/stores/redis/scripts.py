@@ -44,12 +44,10 @@ if #news > 1 then redis.pcall('PUBLISH', '{CHANNEL}', table.concat(news, ' ')) e
 return answers
 """.encode()
 
-# KEYS: log, private record. ARGV: seq, hash. The empty write gives WAIT something to wait for.
-CONFIRM = f"""
-local found = redis.call('XRANGE', KEYS[1], ARGV[1], ARGV[1])[1]
-if not found or found[2][4] ~= ARGV[2] then return {CONFLICT} end
-redis.call('APPEND', KEYS[2], '')
-return {DONE}
+# KEYS: log, probe. ARGV: seq, last hash. The write gives WAIT something to wait for.
+CONFIRM = f"""{_ENDS_WITH}
+redis.call('SET', KEYS[2], '', 'EX', 1)
+return ends_with(KEYS[1], ARGV[1], ARGV[2])
 """.encode()
 
 # KEYS: log, private record. ARGV: seq, last hash.

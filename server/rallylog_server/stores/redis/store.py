@@ -84,8 +84,9 @@ class RedisStore:
             values += entry
         return _is_done(await self._appends.submit(_Append(keys, values)))
 
-    async def confirm(self, match: str, seq: int, hash: str) -> bool:
-        return not self._url.replicas or await self._run_script(scripts.CONFIRM, match, seq, hash)
+    async def confirm(self, match: str, seq: int, last_hash: str) -> bool:
+        keys = _log_key(match), f"rallylog:{{{match}}}:probe"
+        return not self._url.replicas or await self._run(scripts.CONFIRM, keys, seq, last_hash)
 
     async def read(self, match: str, seq: int, count: int) -> list[Entry]:
         rows = await self._read("XRANGE", _log_key(match), seq, "+", "COUNT", count)
@@ -117,7 +118,8 @@ class RedisStore:
         return datetime.fromtimestamp(time.monotonic() + self._clock_offset, UTC)
 
     async def delete(self, match: str, seq: int, last_hash: str) -> bool:
-        return await self._run_script(scripts.DELETE, match, seq, last_hash)
+        keys = _log_key(match), _private_key(match)
+        return await self._run(scripts.DELETE, keys, seq, last_hash)
 
     async def try_writing(self) -> None:
         try:
@@ -147,9 +149,8 @@ class RedisStore:
     def _write(self, verb: str, key: str, *values: object) -> "asyncio.Future[Any]":
         return self._writes.submit(Command(slot_of(self._url, key), (verb, key, *values)))
 
-    async def _run_script(self, script: bytes, match: str, *values: object) -> bool:
-        words = ("EVAL", script, 2, _log_key(match), _private_key(match), *values)
-        command = Command(slot_of(self._url, _log_key(match)), words)
+    async def _run(self, script: bytes, keys: tuple[str, str], *values: object) -> bool:
+        command = Command(slot_of(self._url, keys[0]), ("EVAL", script, 2, *keys, *values))
         return _is_done(await self._writes.submit(command))
 
     async def _append_all(self, appends: list[_Append]) -> list[object]:
