@@ -1,5 +1,6 @@
 """Real stores for every test. Each pytest worker has one Redis, emptied for each test."""
 
+import signal
 import sys
 
 import pytest
@@ -8,6 +9,9 @@ import structlog
 from rallylog_server import serving_in_background
 from tests.support.redis_processes import connect
 from tests.support.redis_server import running_redis
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
