@@ -1,4 +1,4 @@
-"""whatif, review and simulate, and the executors that they run on."""
+"""whatif, review and simulate."""
 
 import csv
 import os
@@ -6,40 +6,13 @@ import shutil
 import signal
 
 import pytest
-from distributed import LocalCluster
 
 from tests.support.command import finish
 from tests.support.records import SAMPLES
-from tests.support.waiting import free_port
 
 DICE = SAMPLES / "dice-tennis.rally"
 DOUBLES = SAMPLES / "advanced-doubles.rally"
 QUICK = ("--rollouts", 8, "--workers", 1)
-
-
-@pytest.fixture(scope="module")
-def scheduler():
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        yield cluster.scheduler_address
-
-
-def test_the_figures_are_the_same_on_one_worker_on_several_and_on_a_cluster(me, scheduler):
-    for command in (
-        ["whatif", DOUBLES, "--at", 36, "--rollouts", 8, "--seed", 7],
-        ["whatif", DICE, "--at", 27, "--rollouts", 60],
-        ["review", DICE],
-        ["simulate", "dice-tennis", "--games", 20],
-    ):
-        alone = me.json(*command, "--workers", 1)
-        assert me.json(*command, "--workers", 3) == alone
-        assert me.json(*command, "--scheduler", scheduler) == alone
-
-
-def test_a_scheduler_that_is_not_there_exits_3(me):
-    address = f"tcp://127.0.0.1:{free_port()}"
-    assert address in me.refused("review", DICE, "--scheduler", address, status=3)
 
 
 def test_whatif_marks_what_was_played_and_ends_with_a_branch_that_works(me):

@@ -28,8 +28,12 @@ def as_usage() -> Iterator[None]:
         raise
 
 
+def is_debugging() -> bool:
+    return bool(os.environ.get("RALLYLOG_DEBUG"))
+
+
 def report(failure: Exception) -> int:
-    if os.environ.get("RALLYLOG_DEBUG"):
+    if is_debugging():
         raise failure
     if isinstance(failure, Refusal):
         message = failure.message

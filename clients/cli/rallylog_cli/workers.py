@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from multiprocessing import get_context
 from typing import Annotated
 
@@ -18,7 +19,6 @@ from rallylog_replay.analysis.jobs import serve_only_the_parent
 
 _MOST_BY_DEFAULT = 8  # each has to load the bots first, which a short job never repays
 _IN_A_CLUSTER = 64
-_CONNECT_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,10 @@ class Workers(OptionGroup):
         )
         try:
             yield pool
+        except BrokenExecutor:
+            raise Unavailable(
+                "A worker process was killed. If memory ran out, try fewer --workers."
+            ) from None
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -71,23 +75,9 @@ def _begin_work() -> None:
     collect_rarely()
 
 
-@contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise WrongUsage(
-            "--scheduler needs the `dask` extra. In a checkout: pip install '.[dask]'"
-        ) from None
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except OSError:
-        raise Unavailable(f"No Dask scheduler answers at {address}.") from None
-    except ValueError as fault:
-        raise WrongUsage(f"--scheduler is no Dask address: {fault}") from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
-        except TimeoutError:
-            raise Unavailable(f"The Dask scheduler at {address} has no workers.") from None
-        yield client.get_executor(pure=False)
+def _cluster(address: str) -> AbstractContextManager[Executor]:
+    if not find_spec("distributed"):
+        raise WrongUsage("--scheduler needs the `dask` extra. In a checkout: pip install '.[dask]'")
+    from rallylog_cli.cluster import cluster_at
+
+    return cluster_at(address)

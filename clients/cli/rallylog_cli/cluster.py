@@ -1,0 +1,97 @@
+"""A Dask cluster as an executor. Only `--scheduler` imports this, since Dask is an extra."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import ExitStack, contextmanager, suppress
+from importlib.metadata import PackageNotFoundError, version
+
+from distributed import Client, KilledWorker
+
+from rallylog_cli.failures import WrongUsage, is_debugging
+from rallylog_engine import Reason, Refusal, Unavailable
+
+_CONNECT_SECONDS = 5
+_DESERTED_SECONDS = 30  # A cluster may be starting or replacing its workers.
+# Dask logs a traceback for each failure that it also raises.
+_LOGGERS = ("distributed", "distributed.client", "tornado")
+
+
+@contextmanager
+def cluster_at(address: str) -> Iterator[Executor]:
+    """Raises Unavailable, then or later, if the scheduler or all its workers go away."""
+    no_workers = Unavailable(f"The Dask scheduler at {address} has no workers.")
+    with ExitStack() as stack:
+        for logger in map(logging.getLogger, () if is_debugging() else _LOGGERS):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
+        client = stack.enter_context(_connected(address))
+        try:
+            client.wait_for_workers(1, timeout=_DESERTED_SECONDS)
+        except TimeoutError:
+            raise no_workers from None
+        _check_same_release(client)
+        # Otherwise Dask would take equal calls for one, and hash every argument to find out.
+        executor = client.get_executor(pure=False)
+        deserted = stack.enter_context(_watched(client, executor))
+        try:
+            yield executor
+        except KilledWorker:
+            raise Unavailable("Dask workers keep dying of one job. Their logs say why.") from None
+        except Exception as failure:
+            if deserted.is_set():
+                raise no_workers from None
+            # A client that loses its scheduler cancels every job, even if it connects again.
+            if isinstance(failure, CancelledError) or client.status != "running":
+                raise Unavailable(f"The Dask scheduler at {address} has gone away.") from None
+            raise
+
+
+def _connected(address: str) -> Client:
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except OSError:
+        raise Unavailable(f"No Dask scheduler answers at {address}.") from None
+    except ValueError as fault:
+        raise WrongUsage(f"--scheduler is no Dask address: {fault}") from None
+
+
+def _check_same_release(client: Client) -> None:
+    """The scheduler unpickles jobs too, and a worker that cannot do so dies without a word."""
+    found = client.run(version, "rallylog", on_error="return")
+    releases = {f"worker {address}": release for address, release in found.items()}
+    try:
+        releases["scheduler"] = client.run_on_scheduler(version, "rallylog")
+    except PackageNotFoundError as missing:
+        releases["scheduler"] = missing
+    ours = version("rallylog")
+    for who, release in releases.items():
+        if isinstance(release, str | PackageNotFoundError) and release != ours:
+            has = f"rallylog {release}" if isinstance(release, str) else "no rallylog"
+            raise Refusal(
+                Reason.BAD_REQUEST, f"The Dask {who} has {has}. Install rallylog {ours} there."
+            )
+
+
+@contextmanager
+def _watched(client: Client, executor: Executor) -> Iterator[threading.Event]:
+    """Cancels the jobs, and sets the event, where Dask would wait for a worker for ever."""
+    deserted, finished = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        seconds = 0
+        with suppress(Exception):  # A lost scheduler cancels the jobs by itself.
+            while not finished.wait(1):
+                seconds = 0 if client.nthreads() else seconds + 1
+                if seconds >= _DESERTED_SECONDS:
+                    deserted.set()
+                    executor.shutdown(wait=False)
+
+    thread = threading.Thread(target=watch, daemon=True)
+    thread.start()
+    try:
+        yield deserted
+    finally:
+        finished.set()
+        thread.join(1)
