@@ -18,7 +18,7 @@ OUTCOMES_AN_EVENT = 100  # of given luck, so that an event is small however long
 
 UndoPolicy = Literal["free", "fair", "off"]
 
-# Bounds on what the fold does not check, so that even a made-up archive fits in gRPC messages.
+# Bounds, so that even a made-up archive fits in gRPC messages and in the games' caches.
 _Count = Annotated[int, Meta(ge=0, lt=2**31)]
 _Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 _Short = Annotated[str, Meta(max_length=64)]
@@ -69,12 +69,12 @@ class Seated(_Stored, frozen=True, tag="seated"):
 
 class Tapped(_Stored, frozen=True, tag="tap"):
     seat: str
-    tap: str
+    tap: _Text
 
 
 class Drawn(_Stored, frozen=True, tag="chance"):
     key: str
-    outcome: str
+    outcome: _Text
 
 
 class Undone(_Stored, frozen=True, tag="undo"):

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import structlog
 from msgspec import Struct
 
-from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Unavailable, View
+from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, View
 from rallylog_engine.commands import Cause, Draft
 from rallylog_engine.events import Tapped
 from rallylog_engine.views import seen_event, view_of
 from rallylog_server.cache import Cache
 from rallylog_server.listing import holder_term
 from rallylog_server.players import Caller, invite_hash
-from rallylog_server.table import Table
+from rallylog_server.table import Table, kept_changing
 from rallylog_server.tally import TALLY
 
 log = structlog.get_logger()
@@ -51,7 +51,7 @@ async def join(cache: Cache, command: Command, code: str) -> Answer:
         if not seats:
             raise Refusal(Reason.BAD_INVITE, f"That is not an invite to match {table.id}.")
         await cache.store.index(table.private.listed_as, [holder_term(command.caller.player)])
-        return await _append(cache, table, command, lambda draft: draft.sit(seats))
+        return await _append(cache, table, command, lambda draft: draft.sit(seats), is_fresh=True)
 
 
 async def answer_offer(cache: Cache, command: Command, accept: bool) -> Answer:
@@ -74,12 +74,18 @@ async def carry_out(cache: Cache, command: Command, act: Callable[[Draft], None]
 
 
 async def _append(
-    cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
+    cache: Cache,
+    table: Table,
+    command: Command,
+    act: Callable[[Draft], None],
+    is_fresh: bool = False,
 ) -> Answer:
-    """The usual way is one round trip: draft from the cache, and let the append check it."""
+    """The usual way is one round trip: draft from the cache, and let the append check it.
+
+    A refusal or a repeat appends nothing, so it counts only on a table fresh from the store.
+    """
     if (draft := _draft_at_tip(cache, table, command, act)) and await _store(cache, table, draft):
         return _answer(table, command, draft.folded)
-    is_fresh = False
     for _ in range(_MOST_CONFLICTS):
         try:
             draft, earlier = _decide(cache, table, command, act)
@@ -96,7 +102,7 @@ async def _append(
         await table.refresh_for_command()
         is_fresh = True
     log.warning("too many conflicts", match=command.match)
-    raise Unavailable("Others kept changing the match meanwhile. Send the command again.")
+    raise kept_changing()
 
 
 async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
@@ -182,7 +188,6 @@ def _check_not_stale(table: Table, seen: Seen | None) -> None:
 def _answer(table: Table, command: Command, folded: list[Match]) -> Answer:
     """As the caller could see it then, so that a repeat gets the same."""
     match = folded[-1] if folded else table.log.now
-    if command.detail is Detail.RECEIPT:
-        return Answer(View(match.id, match.seq, match.hash), [])
     viewer = table.viewer(command.caller.player, match)
-    return Answer(view_of(match, viewer, command.detail), [seen_event(m, viewer) for m in folded])
+    events = [] if command.detail is Detail.RECEIPT else [seen_event(m, viewer) for m in folded]
+    return Answer(view_of(match, viewer, command.detail), events)

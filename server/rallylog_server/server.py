@@ -14,14 +14,13 @@ from grpc_reflection.v1alpha import reflection
 
 from rallylog_engine import Unavailable
 from rallylog_server.cache import Cache
-from rallylog_server.edge.access import AccessKeyCheck, tls_credentials
+from rallylog_server.edge.access import AccessKeyCheck, check_may_listen, tls_credentials
 from rallylog_server.edge.health import HEALTH, Health
 from rallylog_server.edge.limits import Limits
 from rallylog_server.edge.servicer import SERVICE, Servicer
 from rallylog_server.options import ServerOptions
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
-from rallylog_wire.access import check_plain_text_is_allowed
 
 log = structlog.get_logger()
 
@@ -49,7 +48,7 @@ async def serving(
     """
     address = Address.parse(listen)
     credentials = tls_credentials(options)
-    check_plain_text_is_allowed(address, options.insecure or bool(credentials), "--tls-cert")
+    check_may_listen(address, options)
     guards = [] if options.access_key is None else [AccessKeyCheck(options.access_key)]
     async with AsyncExitStack() as stack:
         store = await open_store(store_url)

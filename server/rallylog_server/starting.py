@@ -116,10 +116,12 @@ async def import_archive(
     match = archived.now
     async with cache.table(match.id) as table:
         await table.refresh()
-        if not table.log:
-            private = Private(index_item(match.id, cache.store.now()))
-            await _store_new(cache, table, private, list(archived), list(archived.entries()))
-        await table.refresh_for_command()
+        private = Private(index_item(match.id, cache.store.now()))
+        is_new = not table.log and await _store_new(
+            cache, table, private, list(archived), list(archived.entries())
+        )
+        if not is_new:
+            await table.refresh_for_command()
         if table.log.last_hash != match.hash:
             raise Refusal(
                 Reason.ID_IN_USE,

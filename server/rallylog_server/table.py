@@ -73,7 +73,7 @@ class Table:
             await self.refresh()
             if await self._store.confirm(self.id, len(self.log), self.log.last_hash):
                 return
-        raise Unavailable("Others kept changing the match meanwhile. Send the command again.")
+        raise kept_changing()
 
     async def refresh(self) -> None:
         """Agree with the store. After a failover the same `seq` may hold another event."""
@@ -122,6 +122,10 @@ def _without_secrets(refusal: Refusal, loaded: Log, match_id: str) -> Refusal:
             refusal = DamagedLog(refusal.seq, "It does not follow from the events before it.")
         log.error("damaged log", match=match_id, seq=refusal.seq, cause=refusal.cause)
     return refusal
+
+
+def kept_changing() -> Unavailable:
+    return Unavailable("Others kept changing the match meanwhile. Send the command again.")
 
 
 def no_match(match_id: str) -> Refusal:

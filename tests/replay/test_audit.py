@@ -59,6 +59,15 @@ def then(events, player, body):
     return [*events, replace(events[-1], player=player, request=f"forged {len(events)}", body=body)]
 
 
+@pytest.mark.parametrize(
+    "body", [Tapped("S", "reroll" + " 1" * 500), Drawn("k", "roll" + " 1" * 500)]
+)
+def test_a_step_too_long_to_be_one_never_reaches_the_game(body):
+    events = events_of(Desk.of_mode("dice tennis"))
+    seq, reason = failure(then(events, "ann", body))
+    assert (seq, "length <= 200" in reason) == (len(events) + 1, True)
+
+
 def changed(value):
     """Each value that differs from `value` in one place."""
     if isinstance(value, dict):

@@ -17,10 +17,10 @@ from rallylog_cli.garbage import collect_rarely
 from rallylog_cli.server_logs import log_as_json
 from rallylog_engine import Refusal, Unavailable
 from rallylog_server import ServerOptions, serving
+from rallylog_server.edge.access import check_may_listen
 from rallylog_server.server import cannot_listen, run_to_its_end
 from rallylog_server.tally import TALLY, Tally
 from rallylog_wire import Address
-from rallylog_wire.access import check_plain_text_is_allowed
 
 log = structlog.get_logger()
 
@@ -147,8 +147,8 @@ class Workers:
 
 def _free_address(job: Job) -> str:
     """Workers share their port, so they would not notice another server's workers on it."""
-    address, options = Address.parse(job.listen), job.options
-    check_plain_text_is_allowed(address, options.insecure or bool(options.tls_cert), "--tls-cert")
+    address = Address.parse(job.listen)
+    check_may_listen(address, job.options)
     family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
     try:
         with socket.create_server((address.host.strip("[]"), address.port), family=family) as probe:

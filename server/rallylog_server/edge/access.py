@@ -11,7 +11,17 @@ from rallylog_engine import Reason, Refusal
 from rallylog_server.edge.failures import as_refusal, rich_status
 from rallylog_server.edge.health import HEALTH
 from rallylog_server.options import ServerOptions
-from rallylog_wire.access import ACCESS_KEY_METADATA, check_access_key, read_pem
+from rallylog_wire import Address
+from rallylog_wire.access import (
+    ACCESS_KEY_METADATA,
+    check_access_key,
+    check_plain_text_is_allowed,
+    read_pem,
+)
+
+
+def check_may_listen(address: Address, options: ServerOptions) -> None:
+    check_plain_text_is_allowed(address, options.insecure or bool(options.tls_cert), "--tls-cert")
 
 
 def tls_credentials(options: ServerOptions) -> grpc.ServerCredentials | None:
