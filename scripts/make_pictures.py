@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rallylog_arena import HouseBots
+from rallylog_arena.house import HouseBots
 from rallylog_cli.connecting import Where
 from rallylog_engine.game import side_of
 from rallylog_replay import read_record

@@ -28,6 +28,7 @@ from rallylog_engine.events import (
 from rallylog_engine.game import CHANCE, Aim, Draw, Game, Rally, Score, State
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.log import Log
+from rallylog_engine.luck import Seed
 from rallylog_engine.match import Match, Offer, Result
 from rallylog_engine.opening import Opening
 from rallylog_engine.views import Detail, SeenEvent, Summary, View
@@ -58,6 +59,7 @@ __all__ = [
     "Ruled",
     "Score",
     "Seated",
+    "Seed",
     "SeedRevealed",
     "SeenEvent",
     "Setup",

@@ -30,15 +30,10 @@ class BadStep(BadFile):
     """A step of a record cannot be played from `position`."""
 
     def __init__(
-        self, source: str, written: "_Written", refusal: Refusal, setup: Setup, position: Step
+        self, source: str, line: int, cause: str, reason: Reason, *, setup: Setup, position: Step
     ) -> None:
-        legal = setup.game.legal(position.state)
-        cause = f"{quoted(written.text, 80)} is refused. {refusal.message}"
-        if legal and not written.fault:
-            cause += " " + legal_hint(split_seat(written.text[:400])[1], legal)
-        reason = Reason.LIMIT if refusal.reason is Reason.LIMIT else Reason.BAD_FILE
-        super().__init__(source, written.line, cause, reason)
-        self.legal = legal
+        super().__init__(source, line, cause, reason)
+        self.legal = setup.game.legal(position.state)
         self.setup = setup
         self.position = position
 
@@ -161,7 +156,7 @@ def _play(source: str, setup: Setup, line: Step, written: _Written) -> Step:
             raise UnreadableTap(f"A step starts with its seat, {listed(seats)}, or * for chance.")
         tap = game.read(text)
     except Refusal as refusal:
-        raise BadStep(source, written, refusal, setup, line) from None
+        raise _bad_step(source, written, refusal, setup, line) from None
 
     failures: list[tuple[Step, Refusal]] = []
     for position in _with_deduced_taps(game, line, by):
@@ -172,7 +167,7 @@ def _play(source: str, setup: Setup, line: Step, written: _Written) -> Step:
         except IllegalTap as illegal:
             failures.append((position, illegal))
     position, why = max(failures, key=lambda failure: _fit(game, failure[0], by, tap))
-    raise BadStep(source, written, why, setup, position)
+    raise _bad_step(source, written, why, setup, position)
 
 
 def _with_deduced_taps(game: Game[Any], line: Step, by: str) -> Iterator[Step]:
@@ -192,3 +187,13 @@ def _fit(game: Game[Any], position: Step, by: str, tap: str) -> tuple[bool, bool
     verb = tap.partition(" ")[0]
     same_verb = any(legal.startswith(verb) for legal in game.legal(position.state))
     return same_verb, position.state.next == by
+
+
+def _bad_step(
+    source: str, written: _Written, why: Refusal, setup: Setup, position: Step
+) -> BadStep:
+    cause = f"{quoted(written.text, 80)} is refused. {why.message}"
+    if (legal := setup.game.legal(position.state)) and not written.fault:
+        cause += " " + legal_hint(split_seat(written.text[:400])[1], legal)
+    reason = Reason.LIMIT if why.reason is Reason.LIMIT else Reason.BAD_FILE
+    return BadStep(source, written.line, cause, reason, setup=setup, position=position)

@@ -147,13 +147,92 @@ def test_an_entrant_that_crashes_or_hangs_loses_on_time(me, body):
     Path("broken.py").write_text(f"def choose(view):\n    {body}\n")
     write(me, {"Ann": "casual", "Bo": {"python": "broken:choose"}}, games=1, clock=0.2)
     (game,) = run(me)["games"]
-    assert (game["winner"], game["result"]) == ("Ann", "S wins by timeout")
+    assert (game["winner"], game["by"]) == ("Ann", "timeout")
 
 
 def test_a_callable_that_cannot_be_loaded_stops_the_event_before_it_begins(me):
     write(me, {"Ann": "casual", "Bo": {"python": "nowhere:choose"}})
     assert "nowhere:choose cannot be loaded" in me.refused("tournament", "run", "open.toml", *ONE)
     assert standings(me)["games"] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("import time; time.sleep(999)", "it takes over"),
+        ("import os; os._exit(0)", "its process ended"),
+        ("choose = 7", "not a function"),
+    ],
+)
+def test_a_callable_is_tried_outside_the_runner(me, code, cause):
+    Path("odd.py").write_text(code)
+    allowance = 0.5 if "sleep" in code else 600
+    write(me, {"Ann": "casual", "Bo": {"python": "odd:choose"}}, allowance=allowance)
+    assert cause in me.refused("tournament", "run", "open.toml", *ONE)
+
+
+def test_a_callable_that_has_gone_stops_the_event_until_its_entrant_withdraws(me):
+    Path("first.py").write_text("def choose(view):\n    return view.legal[0]\n")
+    entrants = {"Ann": "casual", "Bo": {"python": "first:choose"}, "Cy": "random"}
+    write(me, entrants, games=1)
+    begun = run(me, "--round")
+    Path("first.py").unlink()
+    assert "first:choose cannot be loaded" in me.refused("tournament", "run", "open.toml", *ONE)
+    assert standings(me) == begun
+    write(me, entrants | {"Bo": entrants["Bo"] | {"withdrawn": True}}, games=1)
+    assert run(me)["finished"]
+
+
+def test_a_callable_may_print_and_start_processes_which_end_with_its_game(me):
+    Path("busy.py").write_text(
+        "import multiprocessing, os, time\n"
+        "print('loading'); os.system('echo loaded')\n"
+        "multiprocessing = multiprocessing.get_context('spawn')\n"
+        "def choose(view):\n"
+        "    if not multiprocessing.active_children():\n"
+        "        multiprocessing.Process(target=time.sleep, args=[999]).start()\n"
+        "    return view.legal[0]\n"
+    )
+    write(me, {"Ann": "casual", "Bo": {"python": "busy:choose"}}, games=1)
+    # This reads to the end of the output, which a process that was left behind would hold open.
+    (event,) = me.run("tournament", "run", "open.toml", "--json", *ONE).lines
+    assert [game["by"] for game in event["games"]] == ["score"]
+
+
+def test_a_new_name_does_not_start_a_second_event_under_a_running_one(me, server):
+    entrants = {"Ann": {}, "Bo": "casual", "Cy": "casual", "Di": "casual"}
+    write(me, entrants, format="swiss", games=1)
+    runner = me.start("tournament", "run", "open.toml", *ONE, "--server", server)
+    invite = Invite.parse(runner.stderr.readline().split()[-1])
+    with Client(server) as ann:
+        match = ann.next_match(invite).match
+        write(me, entrants, format="swiss", games=1, name="Renamed")
+        ann.resign(match)
+        assert "`name` changed" in finish(runner).err
+        assert not any(ann.matches(labels={"tournament": "Renamed"}))
+
+
+def test_a_finalist_who_withdraws_does_not_win(me):
+    entrants = THREE | {"Di": "random"}
+    write(me, entrants, format="knockout")
+    leader, other, *_ = (row["name"] for row in run(me, "--round")["standings"])
+    write(me, entrants | {leader: {"bot": entrants[leader], "withdrawn": True}}, format="knockout")
+    assert [row["name"] for row in run(me)["standings"][:2]] == [other, leader]
+    me("tournament", "review", "open.toml", "-o", "site", *ONE)
+    assert f"word says that {leader} has withdrawn" in me("tournament", "audit", "site", *ONE).out
+
+
+def test_the_audit_fails_an_organiser_who_chose_the_luck_of_a_guests_game(me, server):
+    write(me, {"Ann": {}, "Bo": {}}, games=1)
+    with Client(server, KEY) as organiser:
+        record, slot = Record("Open", organiser.player), Slot(1, 1, 1)
+        record.add_sheet(next_sheet(record, read_plan(Path("open.toml").read_text(), "f")))
+        terms = {"seats": [], "undo": "off", "clock": 60, "labels": record.labels(slot)}
+        request = record.request_id(slot)
+        made = organiser.create("dice-tennis", {"points": 1}, seed="1", request_id=request, **terms)
+        organiser.rule(made.match, "S", "So be it.")
+    proof = me.json("tournament", "audit", "open.toml", *ONE, "--server", server, status=1)
+    assert ["chose its seed" in failure["text"] for failure in proof["failures"]] == [True]
 
 
 def test_one_who_does_not_come_loses_and_if_neither_does_neither_scores(me, server):
@@ -171,7 +250,7 @@ def test_a_game_that_fills_its_log_is_void(me, monkeypatch):
         monkeypatch.setattr(f"{module}.MAX_EVENTS", 40)
     write(me, {"Ann": "casual", "Bo": "casual"}, games=1, settings={"points": 99})
     (game,) = run(me)["games"]
-    assert (game["result"], game["reason"]) == ("void", "It reached the limit of 40 events.")
+    assert (game["winner"], game["reason"]) == (None, "It reached the limit of 40 events.")
 
 
 def test_sprt_stops_once_the_result_is_clear(me):
@@ -221,7 +300,7 @@ def test_a_bot_in_javascript_and_a_built_in_one_play_an_event_on_their_invites(
             node.kill()
     assert "The tournament is over." in finish(far).err
     assert all("Node" in (game["south"], game["north"]) for game in said)
-    assert [game["result"] in ("S wins", "N wins") for game in event["games"]] == [True] * 3
+    assert [game["by"] for game in event["games"]] == ["score"] * 3
 
 
 def test_without_a_server_the_runner_serves_its_guests_itself(me):
@@ -272,7 +351,7 @@ def test_eight_entrants_with_the_runner_and_the_server_killed_along_the_way(me, 
         ) == {1}
         assert [row["games"] for row in event["standings"]] == [7] * 8
         for game in event["games"]:
-            assert ("by" in game["result"]) == ("Absent" in (game["south"], game["north"]))
+            assert (game["by"] != "score") == ("Absent" in (game["south"], game["north"]))
         assert me.json("tournament", "audit", "open.toml", *ONE, *at)["ok"]
         me("tournament", "review", "open.toml", "-o", "site", *ONE, *at)
     assert me.json("tournament", "audit", "site", *ONE)["matches"] == 28

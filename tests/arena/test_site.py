@@ -86,12 +86,33 @@ def test_a_match_taken_off_the_list_as_well_is_still_missed(event, rival):
     [
         ("standings.json", '"points": ', '"points": 1', "By the logs, place 1"),
         ("standings.json", '"counts": true', '"counts": false', "misreport"),
+        ("standings.json", '"rounds_passed",', '"difference",', "The format"),
+        ("standings.json", '"attempt": 1', '"attempt": 2', "misreport"),
         ("index.html", "<strong>", "<strong>1", "index.html"),
     ],
 )
 def test_standings_that_do_not_follow_fail(event, rival, file, old, new, cause):
     replace_in(f"site/{file}", old, new)
     assert cause in failures(rival)[0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("forge", "cause"),
+    [
+        (lambda site: site["sprt"].update(accepted="elo1"), "the SPRT is"),
+        (lambda site: site["sprt"].update(llr=9.9), "the SPRT is"),
+        (lambda site: site.update(sprt=None), "the SPRT is"),
+        (lambda site: site["games"].append(site["games"][0]), "The logs have 2 games"),
+    ],
+)
+def test_a_forged_sprt_or_a_game_listed_twice_fails(me, forge, cause):
+    write(me, {"Ann": "casual", "Bo": "random"}, sprt={})
+    me("tournament", "run", "open.toml", *ONE)
+    me("tournament", "review", "open.toml", "-o", "site", *ONE)
+    me("tournament", "audit", "site", *ONE)
+    forge(published := json.loads(Path("site/standings.json").read_text()))
+    Path("site/standings.json").write_text(json.dumps(published))
+    assert cause in failures(me)[0]["text"]
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,9 @@ def test_whatif_on_a_live_match_uses_the_callers_own_view(me):
     found = me.json("whatif", match, "--at", step, *QUICK)
     assert {option["tap"] for option in found["options"]} == {f"stand {n}" for n in range(1, 7)}
     assert not any(option["played"] for option in found["options"])
+    assert found["branch"] is None  # It would be refused.
+    me("resign", match)
+    me.typed(me.json("whatif", match, "--at", 1, *QUICK)["branch"])
 
 
 @pytest.mark.parametrize(

@@ -38,10 +38,14 @@ def test_the_example_bot_plays_each_game_that_an_events_invite_is_for(address, p
             bot.kill()
 
 
-def test_the_examples_in_the_manual_run_in_order(address, pytestconfig, tmp_path, monkeypatch):
-    manual = (pytestconfig.rootpath / "docs/sdk.md").read_text()
+@pytest.mark.parametrize(("page", "least"), [("sdk.md", 5), ("analysis.md", 2)])
+def test_the_manuals_examples_run_in_order(
+    address, pytestconfig, tmp_path, monkeypatch, page, least
+):
+    manual = (pytestconfig.rootpath / "docs" / page).read_text()
     examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    assert len(examples) >= 5
+    assert len(examples) >= least
+    (tmp_path / "tests").symlink_to(pytestconfig.rootpath / "tests")
     monkeypatch.chdir(tmp_path)
     names = {}
     for example in examples:

@@ -12,6 +12,7 @@ import tomllib
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path, PurePath
+from typing import get_args, get_origin, get_type_hints
 
 from rallylog_cli.main import app, get_command
 
@@ -104,6 +105,33 @@ def current():
         for name in package.__all__:
             found.update(promises_of(f"{package.__name__}.{name}", getattr(package, name)))
     return found
+
+
+def _annotations_of(value):
+    if inspect.isclass(value):
+        for name, hint in get_type_hints(value).items():
+            yield from [hint] * (not name.startswith("_"))
+        for name, member in inspect.getmembers(value):
+            if name == "__init__" or not name.startswith("_"):
+                yield from _annotations_of(member.fget) if type(member) is property else ()
+                yield from _annotations_of(member) if inspect.isroutine(member) else ()
+    elif inspect.isroutine(value):
+        yield from inspect.get_annotations(value).values()
+
+
+def _classes_in(hint):
+    if inspect.isclass(kind := get_origin(hint) or hint):
+        yield kind
+    for part in hint if isinstance(hint, list) else get_args(hint):
+        yield from _classes_in(part)
+
+
+def private_but_reachable():
+    """Our classes that something public takes or gives. The baseline would not guard them."""
+    public = [getattr(package, name) for package in packages() for name in package.__all__]
+    hints = (hint for value in public for hint in _annotations_of(value))
+    reached = {kind for hint in hints for kind in _classes_in(hint)}
+    return [k for k in reached if k.__module__.startswith("rallylog_") and k not in public]
 
 
 def baseline():

@@ -1,10 +1,21 @@
 import pytest
 
-from tests.promises.interface import baseline, broken, current, packages, promises_of
+from tests.promises.interface import (
+    baseline,
+    broken,
+    current,
+    packages,
+    private_but_reachable,
+    promises_of,
+)
 
 
 def test_each_package_says_what_is_public():
     assert [package.__name__ for package in packages() if not hasattr(package, "__all__")] == []
+
+
+def test_whatever_a_public_name_takes_or_gives_is_public():
+    assert private_but_reachable() == []
 
 
 def test_no_program_that_worked_with_a_release_breaks():

@@ -1,5 +1,6 @@
 """A SOURCE: a match id, a record or an archive, behind one way to read it."""
 
+import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -49,9 +50,6 @@ def read_bytes(name: str, limit: int) -> bytes:
         with Path(name).expanduser().open("rb") as file:
             return _read_up_to(file, limit + 1)
     except OSError as failure:
-        if isinstance(failure, FileNotFoundError) and name.isalnum():
-            cause = "is neither a file nor a match id, which has 12 letters and digits"
-            raise Refusal(Reason.BAD_FILE, f"{name} {cause}.") from None
         raise Refusal(Reason.BAD_FILE, f"{name}: {failure.strerror}.") from None
 
 
@@ -65,6 +63,9 @@ def _read_up_to(file: BinaryIO, most: int) -> bytes:
 
 def read_file(name: str) -> File:
     """What a file holds counts for more than its name."""
+    if name.isalnum() and not os.path.lexists(name):
+        cause = "is neither a file nor a match id, which has 12 letters and digits"
+        raise Refusal(Reason.BAD_FILE, f"{name} {cause}.")
     data = read_bytes(name, MAX_ARCHIVE_BYTES)
     is_json = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
     if is_json and b"{\\rtf" not in data[:16]:
@@ -143,6 +144,9 @@ class Source(ABC):
     def steps(self) -> Step:
         """The line with nothing hidden. Refused for a live match with secrets."""
 
+    def sees_all(self) -> bool:
+        return True
+
 
 class RecordSource(Source):
     def __init__(self, name: str, record: Opening) -> None:
@@ -220,6 +224,15 @@ class MatchSource(Source):
 
     def steps(self) -> Step:
         return read_archive(self.archive(), self.name).now.line
+
+    def sees_all(self) -> bool:
+        """The server decides it. Of a match without secrets there is no need to ask."""
+        try:
+            return not self.setup.game.has_secrets or bool(self.archive())
+        except Refusal as refusal:
+            if refusal.reason is not Reason.SECRET:
+                raise
+            return False
 
 
 @contextmanager

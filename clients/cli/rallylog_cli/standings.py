@@ -20,7 +20,7 @@ _SHORT = {
 
 
 def standings_lines(event: Standings) -> Iterator[terminal.Line]:
-    ended = sum(game.counts and game.result is not None for game in event.games)
+    ended = sum(game.counts and game.by is not None for game in event.games)
     stage = "final" if event.finished else f"round {event.rounds}" if event.rounds else "not begun"
     format, games = event.format.replace("-", " "), counted(ended, "game")
     yield terminal.heading(f"{event.tournament}: {format}, {stage}, {games}")
@@ -36,7 +36,7 @@ def standings_lines(event: Standings) -> Iterator[terminal.Line]:
         for round, meetings in groupby(event.pairings, lambda meeting: meeting.round):
             yield from ("", terminal.heading(f"Round {round}"))
             yield from terminal.columns(map(_meeting, meetings), indent=2)
-    notable = [game for game in event.games if game.result is None or game.reason]
+    notable = [game for game in event.games if game.by is None or game.reason]
     if notable:
         yield from ("", terminal.heading("In play, or ruled on"))
         yield from (f"  {game_text(game)}" for game in notable)
@@ -44,10 +44,8 @@ def standings_lines(event: Standings) -> Iterator[terminal.Line]:
 
 def game_text(game: Played) -> str:
     """It begins with the id, which `rule`, `watch` and `review` take."""
-    result = game.result or "in play"
-    outcome = game.winner + result[1:] if game.winner else result
-    score = "-".join(map(str, game.score))
-    text = f"{game.match}  {game.round}.{game.game}  {game.south} v {game.north} {score}, {outcome}"
+    players, score = f"{game.south} v {game.north}", "-".join(map(str, game.score))
+    text = f"{game.match}  {game.round}.{game.game}  {players} {score}, {game.outcome}"
     return f"{text}. {game.reason}" if game.reason else text
 
 

@@ -4,10 +4,19 @@ The heavy work goes to the `concurrent.futures.Executor` that a caller hands in.
 on its seed alone, never on how many workers there are or which of them finishes first.
 """
 
-from rallylog_replay.analysis.figures import Figures
+from rallylog_replay.analysis.figures import Figures, PlayedRally, SideFigures
 from rallylog_replay.analysis.intervals import Estimate
-from rallylog_replay.analysis.reviewing import Decision, Review, ReviewedStep, review
-from rallylog_replay.analysis.simulating import Simulation, simulate
+from rallylog_replay.analysis.reviewing import (
+    Decision,
+    Luck,
+    Review,
+    ReviewedStep,
+    SeatReview,
+    TurningPoint,
+    Worth,
+    review,
+)
+from rallylog_replay.analysis.simulating import Measure, Simulation, simulate
 from rallylog_replay.analysis.whatif import Comparison, Option, WhatIf
 
 __all__ = [
@@ -15,11 +24,18 @@ __all__ = [
     "Decision",
     "Estimate",
     "Figures",
+    "Luck",
+    "Measure",
     "Option",
+    "PlayedRally",
     "Review",
     "ReviewedStep",
+    "SeatReview",
+    "SideFigures",
     "Simulation",
+    "TurningPoint",
     "WhatIf",
+    "Worth",
     "review",
     "simulate",
 ]

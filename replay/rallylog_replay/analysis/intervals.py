@@ -5,25 +5,30 @@ from math import inf, sqrt
 from statistics import NormalDist, fmean, stdev
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 Z = NormalDist().inv_cdf(0.975)
 
 
 class Estimate(Struct, frozen=True):
+    """A figure `p`, and its 95% interval."""
+
     p: float
     low: float
     high: float
 
-    @classmethod
-    def exactly(cls, p: float) -> "Estimate":
-        return cls(p, p, p)
 
-    def moved_to(self, p: float) -> "Estimate":
-        """Another best guess. The interval only grows, so it holds at least as often."""
-        return Estimate(p, min(self.low, p), max(self.high, p))
+def exactly(p: float) -> Estimate:
+    return Estimate(p, p, p)
 
-    def within(self, low: float, high: float) -> "Estimate":
-        return Estimate(*(min(max(x, low), high) for x in (self.p, self.low, self.high)))
+
+def moved_to(estimate: Estimate, p: float) -> Estimate:
+    """Another best guess. The interval only grows, so it holds at least as often."""
+    return Estimate(p, min(estimate.low, p), max(estimate.high, p))
+
+
+def within(estimate: Estimate, low: float, high: float) -> Estimate:
+    return Estimate(*(min(max(x, low), high) for x in astuple(estimate)))
 
 
 def _t(samples: int) -> float:
@@ -57,7 +62,7 @@ def mean_between(values: Sequence[float], worst: float, best: float) -> Estimate
     """As Agresti and Coull do for a share, two more of each extreme go into the interval."""
     padded = [*values, worst, worst, best, best]
     margin, centre = Z * stdev(padded) / sqrt(len(padded)), fmean(padded)
-    return Estimate(centre, centre - margin, centre + margin).moved_to(fmean(values)).within(0, 1)
+    return within(moved_to(Estimate(centre, centre - margin, centre + margin), fmean(values)), 0, 1)
 
 
 def ratio_terms(tops: Sequence[float], bottoms: Sequence[float]) -> list[float]:

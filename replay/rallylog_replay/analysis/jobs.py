@@ -58,6 +58,8 @@ def serve_only_the_parent() -> None:
     def exit_with_parent() -> None:
         if parent := parent_process():
             parent.join()
+            if os.getpgrp() == os.getpid():  # Nor must the processes that it has started.
+                os.killpg(0, signal.SIGKILL)
             os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()

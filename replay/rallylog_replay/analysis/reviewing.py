@@ -118,7 +118,7 @@ def _look_at(job: _Job) -> list[tuple[Chances, Decision | None]]:
 
 
 def review(
-    game: Game[Any], line: Step, executor: Executor, progress: Progress = no_progress
+    game: Game[Any], line: Step, executor: Executor, *, progress: Progress = no_progress
 ) -> Review:
     """`review(record.setup.game, record.line, executor)`. The line must hide nothing."""
     steps = line.since(0)

@@ -5,26 +5,34 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from rallylog_engine import Setup
-from rallylog_engine.bots import choose
+from rallylog_engine import Reason, Refusal, Setup
+from rallylog_engine.bots import choose, read_level
 from rallylog_engine.game import SIDES
 from rallylog_engine.limits import MAX_EVENTS
 from rallylog_replay.analysis.figures import played_rallies
-from rallylog_replay.analysis.intervals import Estimate, mean_of, ratio_terms, share_of
+from rallylog_replay.analysis.intervals import Estimate, mean_of, ratio_terms, share_of, within
 from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
 from rallylog_replay.analysis.selfplay import play
 
 _MOST_JOBS = 200
+_NAMES = {
+    "shots": "shots a rally",
+    "rallies": "rallies a game",
+    "server_wins": "rallies won by the server",
+    "first_server_wins": "games won by the first server",
+}
 
 
 class Measure(Struct, frozen=True):
     """`values` has one for each setup; `difference` is the second's less the first's."""
 
-    name: str
+    key: str  # for programs
+    name: str  # for people
     is_share: bool
     values: list[Estimate]
     difference: Estimate | None
@@ -76,6 +84,9 @@ def simulate(
     progress: Progress = no_progress,
 ) -> Simulation:
     """One setup, or two to compare. Game n has the same luck under both."""
+    if len(setups) not in (1, 2) or games < 2:
+        raise Refusal(Reason.BAD_REQUEST, "A simulation needs 1 or 2 setups, and 2 games or more.")
+    level = read_level(level)
     parts = batches(games, games // _MOST_JOBS + 1)
     jobs = [(setup, level, seed, numbers) for setup in setups for numbers in parts]
     tallies = [each for batch in in_order(executor, _play_games, jobs, progress) for each in batch]
@@ -83,24 +94,22 @@ def simulate(
     endings = sum((tally.endings for tally in tallies), Counter[str]())
 
     def share_ended(reason: str) -> Measure:
-        return _measure(f"ended: {reason}", True, runs, lambda t: (t.endings[reason], t.rallies))
+        return _measure(f"ended.{reason}", True, runs, lambda t: (t.endings[reason], t.rallies))
 
     measures = [
-        _measure("shots a rally", False, runs, lambda t: (t.shots, t.rallies)),
-        _measure("rallies a game", False, runs, lambda t: (t.rallies, 1)),
-        _measure("rallies won by the server", True, runs, lambda t: (t.won_by_server, t.rallies)),
-        _measure(
-            "games won by the first server", True, runs, lambda t: (t.first_server_won, t.finished)
-        ),
+        _measure("shots", False, runs, lambda t: (t.shots, t.rallies)),
+        _measure("rallies", False, runs, lambda t: (t.rallies, 1)),
+        _measure("server_wins", True, runs, lambda t: (t.won_by_server, t.rallies)),
+        _measure("first_server_wins", True, runs, lambda t: (t.first_server_won, t.finished)),
         *(share_ended(reason) for reason, _ in endings.most_common()),
     ]
     return Simulation(games, level, [sum(not t.finished for t in run) for run in runs], measures)
 
 
 def _measure(
-    name: str, is_share: bool, runs: list[list[_Tally]], ratio: Callable[[_Tally], tuple[int, int]]
+    key: str, is_share: bool, runs: list[list[_Tally]], ratio: Callable[[_Tally], tuple[int, int]]
 ) -> Measure:
-    values, terms = [], []
+    values, terms, most = [], [], 1 if is_share else inf
     for run in runs:
         tops, bottoms = zip(*map(ratio, run), strict=True)
         terms.append(ratio_terms(tops, bottoms))
@@ -108,6 +117,7 @@ def _measure(
         if is_share and (max(bottoms) == 1 or value.low == value.high):
             # One try a game, or no spread at all: then the count says more than the spread does.
             value = share_of(sum(tops), sum(bottoms) or 1)
-        values.append(value.within(0, 1 if is_share else float("inf")))
-    difference = mean_of([b - a for a, b in zip(*terms, strict=True)]) if len(runs) == 2 else None
-    return Measure(name, is_share, values, difference)
+        values.append(within(value, 0, most))
+    gap = mean_of([b - a for a, b in zip(*terms, strict=True)]) if len(runs) == 2 else None
+    name = _NAMES.get(key, key.replace(".", ": "))
+    return Measure(key, name, is_share, values, gap and within(gap, -most, most))

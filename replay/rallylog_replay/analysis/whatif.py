@@ -10,7 +10,14 @@ from msgspec.structs import replace
 
 from rallylog_engine import CHANCE, Game, Reason, Refusal, State
 from rallylog_engine.strategy import Chances
-from rallylog_replay.analysis.intervals import Estimate, mean_between, mean_of, share_of
+from rallylog_replay.analysis.intervals import (
+    Estimate,
+    exactly,
+    mean_between,
+    mean_of,
+    moved_to,
+    share_of,
+)
 from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
 from rallylog_replay.analysis.plans import Plan, plan_text, read_plan
 from rallylog_replay.analysis.rollouts import POLICY, Choice, FirstLook, first_look, roll_out
@@ -42,7 +49,7 @@ class Comparison(Struct, frozen=True):
     seat: str
     options: list[Option]  # best first
     finished: bool
-    policy: str = POLICY
+    policy: str  # who plays the rollouts, in words
 
 
 class WhatIf:
@@ -61,6 +68,8 @@ class WhatIf:
         rollouts: int | None = None,
         seed: str = "0",
     ) -> None:
+        if not states or (rollouts is not None and rollouts < 1):
+            raise Refusal(Reason.BAD_REQUEST, "A what-if needs a state, and at least 1 rollout.")
         state = states[-1]
         if state.next in (None, CHANCE):
             raise Refusal(Reason.NO_STEP, f"Nobody has a choice here. {game.wanted(state)}")
@@ -79,7 +88,7 @@ class WhatIf:
         self._fresh: dict[Plan, list[Chances]] = {plan: [] for plan in self._plans}
         self._finished = False
 
-    def run(self, executor: Executor, progress: Progress = no_progress) -> Comparison:
+    def run(self, executor: Executor, *, progress: Progress = no_progress) -> Comparison:
         def stage(start: float, end: float) -> Progress:
             return lambda share: progress(start + share * (end - start))
 
@@ -149,7 +158,7 @@ class WhatIf:
         ranked = [
             replace(options[plan], close=self._is_close(plan, order[0], options)) for plan in order
         ]
-        return Comparison(self._choice.seat, ranked, self._finished)
+        return Comparison(self._choice.seat, ranked, self._finished, POLICY)
 
     def _results(self, plan: Plan) -> list[Chances]:
         return (
@@ -166,13 +175,13 @@ class WhatIf:
             rally = share_of(sum(result.rally for result in results), len(results))
             game = mean_between([result.game for result in results], worst, best)
         if exact:
-            method, rally, game = "exact", *map(Estimate.exactly, exact)
+            method, rally, game = "exact", *map(exactly, exact)
         elif not results or plan not in self._shortlist:
             guess = self._by_evaluator(plan)
             method, rally, game = (
                 "evaluator",
-                rally.moved_to(guess.rally),
-                game.moved_to(guess.game),
+                moved_to(rally, guess.rally),
+                moved_to(game, guess.game),
             )
         marks = colors.get(plan[0]), plan == self._played, plan in self._asked
         return Option(plan_text(plan), rally, game, method, len(results), then, *marks)
@@ -205,7 +214,7 @@ class WhatIf:
         for plan in level:
             old = options[plan]
             options[plan] = replace(
-                old, rally=old.rally.moved_to(rally), game=old.game.moved_to(game)
+                old, rally=moved_to(old.rally, rally), game=moved_to(old.game, game)
             )
 
     def _is_close(self, plan: Plan, best: Plan, options: dict[Plan, Option]) -> bool:

@@ -2,6 +2,6 @@
 
 from rallylog_replay.page.frames import step_link
 from rallylog_replay.page.rendering import Link, render_page
-from rallylog_replay.page.replays import Replay
+from rallylog_replay.page.replays import Replay, SideLine
 
-__all__ = ["Link", "Replay", "render_page", "step_link"]
+__all__ = ["Link", "Replay", "SideLine", "render_page", "step_link"]

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from rallylog_arena import HouseBots
+from rallylog_arena.house import HouseBots
 from rallylog_cli.connecting import Where
 from rallylog_replay import Archive, audit
 from tests.cli.screen.player import at_the_screen

@@ -127,8 +127,14 @@ def test_an_interrupted_run_still_has_figures(executor, stop_at):
     position = given(DICE.format("2 2 5 5"))
     interrupted = study(position)
     with pytest.raises(KeyboardInterrupt):
-        interrupted.run(executor, interrupt)
+        interrupted.run(executor, progress=interrupt)
     found = interrupted.comparison()
     assert not found.finished
     assert set(by_tap(found)) == position.legal
     assert any(option.rollouts for option in found.options) == (stop_at > 0)
+
+
+@pytest.mark.parametrize("rollouts", [0, -1])
+def test_too_few_rollouts_are_refused(rollouts):
+    with pytest.raises(Refusal, match="at least 1 rollout"):
+        study(given(DICE.format("2 2 5 5")), rollouts=rollouts)

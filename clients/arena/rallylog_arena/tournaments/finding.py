@@ -50,7 +50,8 @@ def _forbidden_changes(plan: Plan, record: Record) -> Iterator[str]:
     begun, terms = record.as_plan(), asdict(plan.terms)
     for name, was in asdict(begun.terms).items():
         if name == "settings":
-            yield from (f"its `{n}` is {v}" for n, v in was.items() if terms[name].get(n) != v)
+            changed = [n for n in was | terms[name] if was.get(n) != terms[name].get(n)]
+            yield from (f"its `{n}` is {was.get(n, 'not set')}" for n in changed)
         elif was != terms[name]:
             yield f"its `{name}` is {'not set' if was is None else was}"
     by_name = {entrant.name: entrant for entrant in plan.entrants}

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
+from math import isclose
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from rallylog_arena.tournaments import site
 from rallylog_arena.tournaments.finding import check_follows, find
 from rallylog_arena.tournaments.plan import Plan
+from rallylog_arena.tournaments.published import ARCHIVES, INDEX, read_published, table_on_page
+from rallylog_arena.tournaments.ratings import SprtState
 from rallylog_arena.tournaments.record import Record, Slot
 from rallylog_arena.tournaments.schedule import due
 from rallylog_arena.tournaments.standings import Standings, standings_of
@@ -68,8 +70,8 @@ def _check(job: tuple[str, bytes, list[Receipt]]) -> _Checked:
 def prove_folder(
     folder: Path, executor: Executor, receipts: Receipts, progress: Progress = no_progress
 ) -> Proof:
-    published = site.read_published(folder)
-    paths = sorted((folder / site.ARCHIVES).glob("*.jsonl"))
+    published = read_published(folder)
+    paths = sorted((folder / ARCHIVES).glob("*.jsonl"))
     jobs = ((path.stem, _read(path), receipts(path.stem)) for path in paths)
     checked = list(in_order(executor, _check, jobs, progress, len(paths)))
     record = Record(published.tournament, published.organiser, _summaries(checked))
@@ -78,9 +80,10 @@ def prove_folder(
         failures += [Finding(m.match, "It is no game of this event.") for m in record.strays]
         failures += _gaps(record, is_finished=published.finished)
     if not failures:
-        failures += _against_the_standings(published, record, site.table_on_page(folder))
+        failures += _against_the_standings(published, record, table_on_page(folder))
     note = "Only the receipts of those who played could expose a folder that was forged whole."
-    return _proof(record, checked, failures, [Finding(None, note)])
+    notes = [Finding(None, note), *_unrecorded_withdrawals(published, record)]
+    return _proof(record, checked, failures, notes)
 
 
 def prove_on_server(
@@ -135,10 +138,26 @@ def _bad_logs(checked: Iterable[_Checked]) -> list[Finding]:
 def _proof(
     record: Record, checked: list[_Checked], failures: list[Finding], notes: list[Finding]
 ) -> Proof:
+    failures = [*failures, *_chosen_luck(record)]
     rulings = [Finding(each.match, ruling) for each in checked for ruling in each.rulings]
     return Proof(
         not failures, record.name, record.organiser, len(checked), failures, rulings, notes
     )
+
+
+def _chosen_luck(record: Record) -> Iterator[Finding]:
+    """Only built-in bots play with a seed that somebody knows."""
+    for slot, game in record.attempts.items():
+        if game.match.created.seed_chosen and not record.is_between_bots(slot):
+            yield Finding(game.match.match, "The organiser chose its seed, and so knew its luck.")
+
+
+def _unrecorded_withdrawals(published: Standings, record: Record) -> Iterator[Finding]:
+    """One that comes after the last round is on no sheet, yet it may be what ends the event."""
+    recorded = {record.entrants[number].name for number in record.withdrawn}
+    for row in published.standings:
+        if row.withdrawn and row.name not in recorded:
+            yield Finding(None, f"Only the organiser's word says that {row.name} has withdrawn.")
 
 
 def _against_the_list(published: Standings, checked: list[_Checked]) -> Iterator[Finding]:
@@ -179,18 +198,30 @@ def _against_the_standings(
     right = standings_of(record, replace(record.as_plan(), withdrawn=withdrawn))
     for said, game in zip(published.games, right.games, strict=False):
         if said != game:
-            yield Finding(game.match, f"The standings misreport it. By its log: {game.result}.")
+            yield Finding(game.match, f"The standings misreport it. By its log: {game.outcome}.")
     for row in right.standings:
         if published.standings[row.rank - 1 : row.rank] != [row]:
             yield Finding(
                 None, f"By the logs, place {row.rank} is {msgspec.json.encode(row).decode()}."
             )
-    rest = ("format", "rounds", "pairings")
+    if len(published.games) != len(right.games):
+        yield Finding(None, f"The logs have {len(right.games)} games, and the standings do not.")
+    if not _is_same_test(published.sprt, right.sprt):
+        yield Finding(None, f"By the logs, the SPRT is {msgspec.json.encode(right.sprt).decode()}.")
+    rest = ("format", "order", "rounds", "pairings")
     if len(published.standings) != len(right.standings) or any(
         getattr(published, name) != getattr(right, name) for name in rest
     ):
-        yield Finding(None, "The entrants or the pairings are not those of the logs.")
+        yield Finding(None, "The format, entrants or pairings are not those of the logs.")
     if published.finished and not right.finished:
         yield Finding(None, "The event is said to be over, but by the logs a round is missing.")
     if on_page not in (None, [[str(r.rank), r.name, str(r.points)] for r in right.standings]):
-        yield Finding(None, f"The table in {site.INDEX} is not the one that the logs give.")
+        yield Finding(None, f"The table in {INDEX} is not the one that the logs give.")
+
+
+def _is_same_test(said: SprtState | None, right: SprtState | None) -> bool:
+    """Another machine may round the last digits of a logarithm otherwise."""
+    if not (said and right):
+        return said == right
+    figures = zip(astuple(said), astuple(right), strict=True)
+    return all(isclose(a, b, abs_tol=1e-6) if type(b) is float else a == b for a, b in figures)

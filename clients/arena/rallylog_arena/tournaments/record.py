@@ -155,6 +155,9 @@ class Record:
         numbers = self.sides(slot) or ()
         return {side: self.entrants[n] for side, n in zip(SIDES, numbers, strict=True)}
 
+    def is_between_bots(self, slot: Slot) -> bool:
+        return all(entrant.is_bot for entrant in self.entrants_in(slot).values())
+
     def describe(self, slot: Slot) -> str:
         south, north = (entrant.name for entrant in self.entrants_in(slot).values())
         again = f" (attempt {slot.attempt})" if slot.attempt > 1 else ""

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from rallylog_arena.bots import derived_key
 from rallylog_arena.threads import in_thread
-from rallylog_arena.tournaments import seats
+from rallylog_arena.tournaments import callables, seats
 from rallylog_arena.tournaments.arbiter import Arbiter
 from rallylog_arena.tournaments.finding import (
     check_follows,
@@ -18,7 +18,7 @@ from rallylog_arena.tournaments.finding import (
     invite_code,
     record_of,
 )
-from rallylog_arena.tournaments.pairing import next_sheet
+from rallylog_arena.tournaments.pairing import is_finished, next_sheet
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.record import Game, Record, Slot
 from rallylog_arena.tournaments.schedule import due, is_between_rounds
@@ -54,6 +54,8 @@ class Runner:
     at_once: int = 8
 
     def __post_init__(self) -> None:
+        self._name = self.read_plan().name
+        self._loadable: set[str] = set()
         self._impatient = self.client.with_patience(0)  # An outage must not go unnoticed.
         self._arbiter = Arbiter(self._impatient)
         self._open: dict[Slot, Game] = {}
@@ -63,6 +65,8 @@ class Runner:
     def run(self, one_round: bool = False) -> Record:
         """To the end of the event, or of one round. It waits for a server that goes away."""
         self._load(self.client)
+        if not is_finished(self._record, plan := self._plan()):
+            self._check_callables(plan)
         last_round = (
             len(self._record.sheets) + is_between_rounds(self._record) if one_round else inf
         )
@@ -96,8 +100,21 @@ class Runner:
             self._load(self._impatient)
             is_fresh = True
 
+    def _plan(self) -> Plan:
+        if (plan := self.read_plan()).name != self._name:
+            raise Refusal(Reason.BAD_FILE, "The file's `name` changed while its event was running.")
+        return plan
+
+    def _check_callables(self, plan: Plan) -> None:
+        """One that is missing must stop the runner, and not forfeit game after game."""
+        for entrant in plan.entrants:
+            is_needed = not (entrant.is_bot or entrant.is_guest or entrant.name in plan.withdrawn)
+            if is_needed and entrant.player not in self._loadable:
+                callables.check_loads(entrant.player, self.folder, plan.terms.allowance)
+                self._loadable.add(entrant.player)
+
     def _load(self, client: Client) -> None:
-        plan = self.read_plan()
+        plan = self._plan()
         check_is_organiser(client, plan)
         self._record = record_of(client, plan)
         self._open = {game.slot: game for game in self._record.games() if not game.match.result}
@@ -109,15 +126,11 @@ class Runner:
         return all(entrant.is_bot for entrant in self._record.entrants)
 
     def _draw_round(self) -> bool:
-        plan = self.read_plan()
-        if plan.name != self._record.name:
-            raise Refusal(Reason.BAD_FILE, "The file's `name` changed while its event was running.")
+        plan = self._plan()
         check_follows(plan, self._record)
         if (sheet := next_sheet(self._record, plan)) is None:
             return False
-        for entrant in sheet.entered:
-            if not (entrant.is_bot or entrant.is_guest):
-                seats.load_callable(entrant.player, self.folder)
+        self._check_callables(plan)
         self._record.add_sheet(sheet)
         self.reporter.round_drawn(self._record)
         return True
@@ -132,21 +145,18 @@ class Runner:
             return False
         if jobs := [job for jobs in self._jobs.values() for job in jobs if not job.done()]:
             wait(jobs, _POLL_SECONDS, FIRST_COMPLETED)
-        elif not all(map(self._is_between_bots, self._open)):
+        elif not all(map(self._record.is_between_bots, self._open)):
             time.sleep(_POLL_SECONDS)
         for slot in [*self._open]:
             self._look_at(slot)
         return True
-
-    def _is_between_bots(self, slot: Slot) -> bool:
-        return all(entrant.is_bot for entrant in self._record.entrants_in(slot).values())
 
     def _create_due_games(self) -> None:
         """Anyone but a built-in bot has one game at a time."""
         busy = {
             entrant for slot in self._open for entrant in self._record.entrants_in(slot).values()
         }
-        room, passed = self.at_once - sum(map(self._is_between_bots, self._open)), set()
+        room, passed = self.at_once - sum(map(self._record.is_between_bots, self._open)), set()
         for slot in list(due(self._record)):
             if slot[:2] in passed:
                 continue
@@ -194,7 +204,7 @@ class Runner:
                 key = derived_key(self.client.key, f"tournament/key\n{name}\n{entrant.name}")
                 invite = Invite(game.match.match, invite_code(self.client, name, entrant))
                 own[side] = seats.Seat(entrant.player, key, invite, derived_key(key, invite.match))
-        if self._is_between_bots(slot):
+        if self._record.is_between_bots(slot):
             self._jobs[slot] = [self.executor.submit(seats.play_bots, self.connect, own)]
             return
         self._jobs[slot], self._processes[slot] = [], []
@@ -204,13 +214,15 @@ class Runner:
                 # Not on the executor, where waiting for a person would hold up the bots' games.
                 self._jobs[slot].append(in_thread(seats.play_bot, patient, seat))
             else:
-                self._processes[slot].append(seats.start_callable(self.connect, seat, self.folder))
+                self._processes[slot].append(
+                    callables.start_playing(self.connect, seat, self.folder)
+                )
         if len(own) < 2:
             self.reporter.game_waits(self._record, game)
 
     def _look_at(self, slot: Slot) -> None:
         jobs = self._jobs[slot]
-        if self._is_between_bots(slot) and not jobs[0].done():
+        if self._record.is_between_bots(slot) and not jobs[0].done():
             return
         if failure := next((job.exception() for job in jobs if job.done()), None):
             self._clear(slot)  # so that it is seated again
@@ -235,5 +247,4 @@ class Runner:
     def _clear(self, slot: Slot) -> None:
         self._jobs.pop(slot, None)
         for process in self._processes.pop(slot, ()):
-            process.kill()
-            process.join()
+            callables.stop(process)

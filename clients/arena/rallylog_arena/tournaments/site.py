@@ -3,20 +3,25 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from rallylog_arena.tournaments.plan import Plan
+from rallylog_arena.tournaments.published import (
+    ARCHIVES,
+    INDEX,
+    PAGES,
+    STANDINGS,
+    read_published,
+    standings_file,
+)
 from rallylog_arena.tournaments.record import Record
 from rallylog_arena.tournaments.scores import MEANINGS
 from rallylog_arena.tournaments.standings import Played, Standings, standings_of
 from rallylog_client import Client, Reason, Refusal
 from rallylog_engine import Setup
 from rallylog_engine.game import SIDES, side_of
-from rallylog_replay import Archive, BadFile, Receipt
+from rallylog_replay import Archive, Receipt
 from rallylog_replay.analysis import review
 from rallylog_replay.analysis.figures import PlayedRally
 from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
@@ -24,12 +29,8 @@ from rallylog_replay.analysis.reviewing import ReviewedStep
 from rallylog_replay.auditing import audit_with_log
 from rallylog_replay.page import Link, Replay, render_page, words
 from rallylog_replay.page.rendering import templates_of
-from rallylog_replay.text import read_text
-
-INDEX, STANDINGS, ARCHIVES, PAGES = "index.html", "standings.json", "archives", "matches"
 
 _HIGHLIGHTS = 10
-_SITE_FORMAT = 1
 
 Totals = defaultdict[str, float]
 Save = Callable[[Path, bytes], None]
@@ -88,8 +89,7 @@ def write_site(
             rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],
         )
     )
-    published = {"site_format": _SITE_FORMAT, **msgspec.to_builtins(standings)}
-    save(folder / STANDINGS, msgspec.json.format(msgspec.json.encode(published)) + b"\n")
+    save(folder / STANDINGS, standings_file(standings))
     save(folder / INDEX, page.encode())
     return standings
 
@@ -132,46 +132,3 @@ def _review(job: tuple[bytes, str, str]) -> _Reviewed:
     worst = sorted(filter(_cost, found.steps), key=_cost, reverse=True)[:_HIGHLIGHTS]
     longest = sorted(enumerate(found.figures.rallies, 1), key=lambda each: -each[1].shots)
     return _Reviewed(data, page.encode(), totals, worst, longest[:_HIGHLIGHTS])
-
-
-def read_published(folder: Path) -> Standings:
-    path = folder / STANDINGS
-    if not path.is_file():
-        raise BadFile(str(folder), None, f"It has no {STANDINGS}. `tournament review` writes one.")
-    try:
-        fields = msgspec.json.decode(read_text(path.read_bytes(), str(path)))
-        if fields["site_format"] > _SITE_FORMAT:
-            cause = "It was written by a newer rallylog. Upgrade rallylog to open it."
-            raise BadFile(str(path), None, cause, Reason.NEWER_FORMAT)
-        return msgspec.convert(fields, Standings)
-    except (ValueError, LookupError, TypeError, RecursionError) as fault:
-        raise BadFile(
-            str(path), None, f"It is not as `tournament review` wrote it: {fault}"
-        ) from None
-
-
-class _TableReader(HTMLParser):
-    """The rank, name and points in each row of the standings."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.cells: list[str] = []
-        self._is_in_cell = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "td" and "data-audited" in dict(attrs):
-            self.cells.append("")
-            self._is_in_cell = True
-
-    def handle_endtag(self, tag: str) -> None:
-        self._is_in_cell &= tag != "td"
-
-    def handle_data(self, data: str) -> None:
-        if self._is_in_cell:
-            self.cells[-1] += data
-
-
-def table_on_page(folder: Path) -> list[list[str]]:
-    reader, path = _TableReader(), folder / INDEX
-    reader.feed(read_text(path.read_bytes(), str(path)) if path.is_file() else "")
-    return [reader.cells[start : start + 3] for start in range(0, len(reader.cells), 3)]

@@ -33,19 +33,32 @@ class Meeting(Struct, frozen=True):
 
 
 class Played(Struct, frozen=True):
-    """A game that was played again does not count."""
+    """`by` is None while it is in play. A game that was played again does not count."""
 
     match: str
     hash: str
     round: int
+    pairing: int
     game: int
+    attempt: int
     south: str
     north: str
     score: tuple[int, int]
     winner: str | None
-    result: str | None
+    by: str | None
     reason: str
     counts: bool
+
+    @property
+    def verdict(self) -> str:
+        """It follows the winner's name, if there is one."""
+        if self.winner is None:
+            return "void" if self.by else "in play"
+        return "wins" if self.by == "score" else f"wins by {self.by}"
+
+    @property
+    def outcome(self) -> str:
+        return f"{self.winner or ''} {self.verdict}".lstrip()
 
 
 class Standings(Struct, frozen=True):
@@ -94,7 +107,14 @@ def _rows(record: Record, plan: Plan) -> list[Row]:
     ratings = elos((winner, loser) for game, winner, loser in results if game.was_contested)
     wins, losses = (Counter(result[at] for result in results) for at in (1, 2))
     counts = Counter(each for game in games for each in (game.south, game.north))
-    ranked = sorted(range(len(entrants)), key=lambda each: [-scores[name][each] for name in order])
+
+    def place(each: int) -> list[int]:
+        first, *rest = (-scores[name][each] for name in order)
+        # A walkover in a final leaves no match behind to count a round by.
+        gave_way = plan.terms.format == "knockout" and entrants[each].name in plan.withdrawn
+        return [first, gave_way, *rest]
+
+    ranked = sorted(range(len(entrants)), key=place)
     return [
         Row(
             rank=rank,
@@ -126,12 +146,14 @@ def played(record: Record, game: Game, counts: bool = True) -> Played:
         match=match.match,
         hash=match.hash,
         round=game.slot.round,
+        pairing=game.slot.pairing,
         game=game.slot.game,
+        attempt=game.slot.attempt,
         south=record.entrants[game.south].name,
         north=record.entrants[game.north].name,
         score=(match.score.south, match.score.north),
         winner=None if game.winner is None else record.entrants[game.winner].name,
-        result=str(result) if result else None,
+        by=result.by if result else None,
         reason=result.reason if result else "",
         counts=counts and not game.is_to_be_played_again,
     )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rallylog_arena import HouseBots
+from rallylog_arena.house import HouseBots
 from rallylog_cli import receipts, terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage

@@ -51,7 +51,7 @@ def review(
             with open_source(name, where, partial) as source:
                 line, last = source.steps(), source.view()
                 with terminal.progress("Reviewing") as progress:
-                    found = analysis.review(source.setup.game, line, executor, progress)
+                    found = analysis.review(source.setup.game, line, executor, progress=progress)
                 if html:
                     write_page(source, html, found)
             if as_json:

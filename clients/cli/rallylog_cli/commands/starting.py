@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 from msgspec.structs import replace
 
-from rallylog_arena import HouseBots
+from rallylog_arena.house import HouseBots
 from rallylog_cli import home, receipts, sources, terminal
 from rallylog_cli.commands.playing import let_bots_answer
 from rallylog_cli.connecting import Where

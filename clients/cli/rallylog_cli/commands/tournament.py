@@ -16,6 +16,7 @@ from rich.text import Text
 
 from rallylog_arena.tournaments import finding, proof, site
 from rallylog_arena.tournaments.plan import Plan, read_plan
+from rallylog_arena.tournaments.published import INDEX
 from rallylog_arena.tournaments.record import PLAY_AGAIN, Game, Record
 from rallylog_arena.tournaments.runner import Runner
 from rallylog_arena.tournaments.standings import Standings, played, standings_of
@@ -231,7 +232,7 @@ def review(
         record = finding.record_of(client, plan)
         with terminal.progress("Reviewing") as progress:
             event = site.write_site(client, record, plan, output, executor, save, progress)
-    terminal.say(f"Reviewed {counted(len(event.games), 'game')}. Open {output / site.INDEX}")
+    terminal.say(f"Reviewed {counted(len(event.games), 'game')}. Open {output / INDEX}")
 
 
 def audit(

@@ -61,28 +61,28 @@ def whatif(
     if (at is None) == (rally is None):
         raise WrongUsage("Say which decision, with either --at STEP or --rally N.")
     with open_source(source, where, partial) as opened:
-        line = opened.line(Detail.POSITION)
+        line, sees_all = opened.line(Detail.POSITION), opened.sees_all()
     with as_usage():
         seats = opened.setup.seats_named(seat) if seat else None
     step = _costliest(opened, line, rally, seats) if rally else _check(line, at or 0, seats)
     study = study_of(opened, line, step, asked=tap or [], rollouts=rollouts, seed=seed)
     try:
         with workers.executor() as executor, terminal.progress("Rolling out") as progress:
-            study.run(executor, progress)
+            study.run(executor, progress=progress)
     except KeyboardInterrupt:
         terminal.tell("Stopped early. These figures are rougher, and may flatter the first tap.")
     comparison = study.comparison()
 
-    branch = terminal.command_line(
-        "branch", source, "--at", step, *_opponent(comparison), *opened.flags
-    )
+    options = ("--at", step, *_opponent(comparison), *opened.flags)
+    branch = terminal.command_line("branch", source, *options) if sees_all else None
     if as_json:
         about = {"source": source, "step": step, "seed": seed, "branch": branch}
         terminal.say_json(about | msgspec.to_builtins(comparison))
     else:
         terminal.say(*boards.draw(opened.setup, line[step], with_taps=False), "")
         terminal.say(*comparison_lines(comparison, step, None if every else _ROWS), "")
-        terminal.say(f"To play `{comparison.options[0].tap}` yourself:", f"  {branch}")
+        if branch:
+            terminal.say(f"To play `{comparison.options[0].tap}` yourself:", f"  {branch}")
     if not comparison.finished:
         raise typer.Exit(_INTERRUPTED)
 

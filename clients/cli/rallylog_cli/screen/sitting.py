@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-from rallylog_arena import HouseBots
 from rallylog_arena.bots import BOT_OVERTAKEN
+from rallylog_arena.house import HouseBots
 from rallylog_cli import receipts
 from rallylog_cli.screen.venue import PERSON, Lineup, bots_of, seating
 from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary, Unavailable, View

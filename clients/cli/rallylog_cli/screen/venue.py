@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
-from rallylog_arena import HouseBots
+from rallylog_arena.house import HouseBots
 from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import as_usage
 from rallylog_client import Invite, NewMatch, Summary

@@ -1,0 +1,88 @@
+"""Entrants that are Python functions. Each runs in a process where it can hang or crash alone."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import reduce
+from importlib import import_module
+from multiprocessing import Pipe, get_context
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from rallylog_arena.tournaments.seats import Connect, Seat
+from rallylog_client import Reason, Refusal, View
+from rallylog_replay.analysis.jobs import serve_only_the_parent
+
+
+def check_loads(target: str, folder: str, seconds: float) -> None:
+    """`module:name` is looked for first in the folder of the tournament's file."""
+    ours, theirs = Pipe(duplex=False)
+    with ours, theirs:
+        process = _start(_try_loading, target, folder, theirs)
+        theirs.close()
+        try:
+            fault = ours.recv() if ours.poll(seconds) else f"it takes over {seconds:g} s"
+        except EOFError:
+            fault = "its process ended"
+        finally:
+            stop(process)
+    if fault:
+        raise Refusal(Reason.BAD_SETTING, f"{target} cannot be loaded: {fault}")
+
+
+def start_playing(connect: Connect, seat: Seat, folder: str) -> BaseProcess:
+    return _start(_play, connect, seat, folder)
+
+
+def stop(process: BaseProcess) -> None:
+    """With whatever it has started."""
+    if process.is_alive() and process.pid:
+        with suppress(OSError):  # It has no group of its own yet.
+            os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+    process.join()
+
+
+def _start(work: Callable[..., None], *arguments: object) -> BaseProcess:
+    # No daemon, since a daemon may not start processes.
+    process = get_context("spawn").Process(target=work, args=arguments)
+    process.start()
+    return process
+
+
+def _load(target: str, folder: str) -> Callable[[View], str]:
+    os.setsid()
+    serve_only_the_parent()
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # The runner's stdout is for results.
+    sys.stdout = sys.stderr
+    sys.path.insert(0, folder)
+    module, _, name = target.partition(":")
+    found: Any = reduce(getattr, name.split("."), import_module(module))
+    if not callable(found):
+        raise TypeError("it is not a function from a view to a tap")
+    choose: Callable[[View], str] = found
+    return choose
+
+
+def _try_loading(target: str, folder: str, runner: Connection) -> None:
+    try:
+        _load(target, folder)
+    except (Exception, SystemExit) as failure:
+        runner.send(f"{type(failure).__name__}: {failure}")
+    else:
+        runner.send(None)
+
+
+def _play(connect: Connect, seat: Seat, folder: str) -> None:
+    try:
+        choose = _load(seat.player, folder)
+        with connect(seat.key).with_patience(None) as client:
+            client.play(client.join(seat.invite), choose)
+    except Exception as failure:
+        said = ascii(str(failure)[:300])
+        sys.exit(
+            f"{seat.player} failed in match {seat.invite.match}: {type(failure).__name__}: {said}"
+        )
