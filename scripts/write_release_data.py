@@ -13,6 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from random import Random
 
+from tests.promises.legal_taps import digests_of_legal_taps
 from tests.support.command import User
 from tests.support.redis_processes import RedisProcess
 
@@ -142,6 +143,7 @@ def main() -> None:
             "invite": waiting["invites"]["N"],
             "list": listed,
             "show": {line["match"]: ann.json("show", line["match"]) for line in listed},
+            "legal": digests_of_legal_taps(folder),
             "standings": ann.json("tournament", "standings", cup),
         }
         (folder / "expected.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n")

@@ -31,7 +31,7 @@ from rallylog_engine.log import Log
 from rallylog_engine.luck import Seed
 from rallylog_engine.match import Match, Offer, Result
 from rallylog_engine.opening import Opening
-from rallylog_engine.views import Detail, SeenEvent, Summary, View
+from rallylog_engine.views import Detail, SeenEvent, Summary, UnknownEvent, View
 
 __all__ = [
     "CHANCE",
@@ -72,6 +72,7 @@ __all__ = [
     "UndoDeclined",
     "UndoOffered",
     "Undone",
+    "UnknownEvent",
     "UnreadableTap",
     "View",
 ]

@@ -42,6 +42,18 @@ def _impossible(message: str) -> Refusal:
     return Refusal(Reason.DAMAGED_LOG, message)
 
 
+def setup_of(created: Created) -> Setup:
+    """A later release may add a game or a setting, and still write the same format."""
+    try:
+        return Setup.of(created.game, created.settings, created.situation, created.rules)
+    except Refusal as refusal:
+        if refusal.reason is not Reason.BAD_SETTING:
+            raise
+        cause = f"This match is none that this release could have created. {refusal.message}"
+        advice = "If a newer rallylog did, upgrade rallylog to open it."
+        raise Refusal(Reason.NEWER_FORMAT, f"{cause} {advice}") from None
+
+
 def begin(event: Event, hash: str) -> Match:
     created = event.body
     if not isinstance(created, Created) or event.seq != 1:
@@ -52,7 +64,7 @@ def begin(event: Event, hash: str) -> Match:
     for match_id in (created.match, created.origin.match if created.origin else created.match):
         if not MATCH_ID.fullmatch(match_id):
             raise _impossible(f"{quoted(match_id)} is not a match id.")
-    setup = Setup.of(created.game, created.settings, created.situation, created.rules)
+    setup = setup_of(created)
     if (setup.game.name, setup.settings) != (created.game, created.settings):
         raise _impossible("It does not give every setting in canonical form.")
     if settle_labels(created.labels) != created.labels:

@@ -49,7 +49,7 @@ class Opening(Struct, frozen=True):
         return cls(setup, setup.start())
 
 
-class BranchPoint(Struct, frozen=True):
+class BranchPoint(Struct, frozen=True, omit_defaults=True):
     """After `step`, or before `rally`, or at the end, of the line as it stood at `seq` or now."""
 
     step: int | None = None

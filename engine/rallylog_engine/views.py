@@ -79,12 +79,16 @@ class View(Struct, frozen=True):
         return {aim.tap: aim.color for aim in self.aims}
 
 
+class UnknownEvent(Struct, frozen=True, tag="unknown"):
+    """The body of an event that a later release's server has sent."""
+
+
 class SeenEvent(Struct, frozen=True):
     """An event with `?` for what the viewer may not see. The line had `step` steps after it."""
 
     seq: int
     time: datetime
-    body: Body
+    body: Body | UnknownEvent
     player: str
     request: str
     hash: str

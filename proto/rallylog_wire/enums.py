@@ -14,6 +14,11 @@ class Words(Generic[T]):
         prefix = unspecified.removesuffix("UNSPECIFIED")
         self.word = {number: kind(name.removeprefix(prefix).lower()) for name, number in values}
         self.number: dict[T, Any] = {word: number for number, word in self.word.items()}
+        self._kind = kind
+
+    def read(self, number: int) -> T:
+        """`unknown` for a value of a later release."""
+        return self.word.get(number) or self._kind("unknown")
 
 
 def literal(word: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any, assert_never
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from rallylog.v1 import event_pb2 as pb
-from rallylog_engine import Reason, Refusal, SeenEvent
+from rallylog_engine import SeenEvent, UnknownEvent
 from rallylog_engine.events import (
     Body,
     Created,
@@ -76,6 +76,8 @@ def write_event(event: SeenEvent, message: pb.Event) -> None:
         case SeedRevealed():
             message.seed_revealed.seed = body.seed
             message.seed_revealed.salt = body.salt
+        case UnknownEvent():
+            pass
         case _:
             assert_never(body)
 
@@ -92,7 +94,7 @@ def read_event(message: pb.Event) -> SeenEvent:
     )
 
 
-def _read_body(message: pb.Event) -> Body:
+def _read_body(message: pb.Event) -> Body | UnknownEvent:
     kind = message.WhichOneof("body")
     body: Any = getattr(message, kind) if kind else None
     match kind:
@@ -121,11 +123,7 @@ def _read_body(message: pb.Event) -> Body:
         case "seed_revealed":
             return SeedRevealed(body.seed, body.salt)
         case None:
-            raise Refusal(
-                Reason.NEWER_FORMAT,
-                f"Event {message.seq} is of a kind that this release does not know. "
-                "Upgrade rallylog to read it.",
-            )
+            return UnknownEvent()
         case _:
             assert_never(kind)
 
@@ -159,7 +157,7 @@ def read_created(message: pb.Created) -> Created:
         game=message.game,
         rules=message.rules,
         settings=dict(sorted(message.settings.items())),
-        undo=UNDO_POLICIES.word[message.undo],
+        undo=UNDO_POLICIES.read(message.undo),
         generator=message.generator,
         commitment=message.commitment,
         seed_chosen=message.seed_chosen,

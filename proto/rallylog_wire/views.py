@@ -1,5 +1,6 @@
 """Views and summaries, to messages and back. Writing fills a message in place, to save a copy."""
 
+from contextlib import suppress
 from typing import Any
 
 from rallylog.v1 import view_pb2 as pb
@@ -63,7 +64,7 @@ def _read_outcome(message: pb.View | pb.Summary) -> tuple[Score, Result | None]:
     if not message.HasField("result"):
         return score, None
     result = message.result
-    return score, Result(result.winner or None, _ENDINGS.word[result.by], result.reason)
+    return score, Result(result.winner or None, _ENDINGS.read(result.by), result.reason)
 
 
 def read_view(message: pb.View) -> View:
@@ -77,7 +78,9 @@ def read_view(message: pb.View) -> View:
         offer = Offer(message.offer.side, message.offer.to_step)
     if field := message.WhichOneof("position"):
         winner = result.winner if result and result.by == "score" else None
-        position = _GAMES[field].read_position(getattr(message, field), next, score, rally, winner)
+        game, sent = _GAMES[field], getattr(message, field)
+        with suppress(KeyError):  # a phase, a shot or a square of a later release
+            position = game.read_position(sent, next, score, rally, winner)
     return View(
         message.match_id,
         message.seq,
@@ -88,11 +91,11 @@ def read_view(message: pb.View) -> View:
         next=next,
         seats=tuple(message.seats),
         legal=tuple(message.legal),
-        aims=tuple([Aim(a.tap, _COLORS.word[a.color], tuple(a.path)) for a in message.aims]),
+        aims=tuple([Aim(a.tap, _COLORS.read(a.color), tuple(a.path)) for a in message.aims]),
         score=score,
         rally=rally,
         result=result,
-        luck=_LUCK.word[message.luck],
+        luck=_LUCK.read(message.luck),
         offer=offer,
         position=position,
         deadline=read_time(message.deadline) if message.HasField("deadline") else None,
@@ -125,7 +128,7 @@ def read_summary(message: pb.Summary) -> Summary:
         time=read_time(message.time),
         holders=dict(sorted(message.holders.items())),
         free_seats=tuple(message.free_seats),
-        status=STATUSES.word[message.status],
+        status=STATUSES.read(message.status),
         imported=message.imported,
         seq=message.seq,
         step=message.step,

@@ -36,11 +36,13 @@ class Card(Struct, frozen=True):
     def advice(self) -> str:
         return self.fields["advice"]
 
-    def setup(self, game: str = _GAME, settings: Mapping[str, str] | None = None) -> Setup:
+    def setup(
+        self, game: str = _GAME, settings: Mapping[str, str] | None = None, rules: int | None = None
+    ) -> Setup:
         """`settings` overrule the card's own."""
         if (name := find_game(game).name) != _GAME:
             raise Refusal(Reason.BAD_SETTING, f"Situation cards are for {_GAME}, not {name}.")
-        return Setup.of(game, {**self.settings, **(settings or {})}, self.fields)
+        return Setup.of(game, {**self.settings, **(settings or {})}, self.fields, rules)
 
 
 def read_card(data: bytes | str, source: str, name: str) -> Card:

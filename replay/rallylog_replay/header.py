@@ -3,12 +3,13 @@
 import re
 from typing import Any, NamedTuple, cast
 
-from rallylog_engine import Game, Refusal, Result, Setup
+from rallylog_engine import Refusal, Result, Setup
 from rallylog_engine.errors import BadSetting, did_you_mean, quoted
 from rallylog_engine.games import GAMES, find_game
 from rallylog_engine.labels import USUAL_LABELS, label_name, settle_labels
 from rallylog_engine.limits import MAX_TEXT, check_length
 from rallylog_engine.notation import plain, read_whole_number
+from rallylog_replay import first_words
 from rallylog_replay.cards import built_in_card
 from rallylog_replay.text import BadFile, check_version
 from rallylog_replay.toml_files import field_name
@@ -30,30 +31,21 @@ class Field(NamedTuple):
         return self.name in _NAMES or self.name.startswith(("label.", _CARD))
 
     @property
-    def looks_misspelt(self) -> bool:
-        """`Game 3: the final` is a title."""
-        return not re.search("[0-9]", self.name) and bool(_suggestion(self.name, 0.75))
+    def may_begin_a_header(self) -> bool:
+        """Even if it is misspelt. But `Game 3: the final` is a title."""
+        if self.name in first_words.NAMES or self.name.startswith(("label.", _CARD)):
+            return True
+        is_close = did_you_mean(self.name, sorted(first_words.NAMES), 0.75)
+        return bool(is_close) and not re.search("[0-9]", self.name)
 
     @property
     def may_follow_steps(self) -> bool:
         return self.name == "result" or label_name(self.name) is not None
 
 
-def reads_as_step(name: str, value: str, game: Game[Any]) -> bool:
+def reads_as_step(name: str, value: str) -> bool:
     """`South: stand h1` has the shape of a label, but is more likely a step."""
-    return name in ("south", "north") and " " in value and is_tap(game, value)
-
-
-def is_tap(game: Game[Any], text: str) -> bool:
-    try:
-        game.read(text)
-    except Refusal:
-        return False
-    return True
-
-
-def _suggestion(name: str, likeness: float = 0.6) -> str:
-    return did_you_mean(name, sorted(_NAMES), likeness)
+    return name in ("south", "north") and " " in value and first_words.is_tap(value)
 
 
 def read_field(text: str, line: int) -> Field | None:
@@ -78,8 +70,9 @@ class Header:
 
     def add(self, field: Field) -> None:
         if not field.is_known:
-            hint = _suggestion(field.name) + (
+            hint = did_you_mean(field.name, sorted(_NAMES)) + (
                 " A label of your own is written `label.NAME: …`, and a comment starts with #."
+                " If a newer rallylog wrote this, upgrade rallylog to open it."
             )
             raise self._bad(field, f"There is no setting or label {quoted(field.name)}.{hint}")
         try:
@@ -89,7 +82,7 @@ class Header:
             raise BadFile.from_refusal(self._source, field.line, refusal) from None
         if field.name == "version":
             check_version(field.value, self._source, field.line)
-        if any(reads_as_step(field.name, field.value, game) for game in GAMES):
+        if reads_as_step(field.name, field.value):
             raise self._bad(
                 field,
                 f"`{field.name}:` names a team. A step starts with a seat, such as S or N1. "
@@ -117,7 +110,7 @@ class Header:
             blamed = self._fields.get("rules", game)
             rules = find_game(game.value, self._rules_version()).rules_version
             blamed = self._fields.get("situation", game)
-            settings, situation = self._with_situation(game.value, settings)
+            settings, situation = self._with_situation(game.value, settings, rules)
             setup = Setup.of(game.value, settings, situation, rules)
             setup.start()
         except Refusal as refusal:
@@ -127,9 +120,9 @@ class Header:
             raise BadFile.from_refusal(self._source, blamed.line, refusal) from None
         return setup
 
-    def _rules_version(self) -> int | None:
+    def _rules_version(self) -> int:
         if (field := self._fields.get("rules")) is None:
-            return None
+            return 1  # not the newest, under which the record might no longer open
         try:
             return read_whole_number(field.value, 1, 999_999)
         except ValueError:
@@ -138,7 +131,7 @@ class Header:
             ) from None
 
     def _with_situation(
-        self, game: str, settings: dict[str, str]
+        self, game: str, settings: dict[str, str], rules: int
     ) -> tuple[dict[str, str], dict[str, str]]:
         """A card that is written out needs no file; a bare name is a built-in card."""
         named = self._fields.get("situation")
@@ -151,7 +144,7 @@ class Header:
             return settings, {"name": named.value if named else "card"} | written_out
         if named is None:
             return settings, {}
-        setup = built_in_card(named.value.partition("#")[0].strip()).setup(game, settings)
+        setup = built_in_card(named.value.partition("#")[0].strip()).setup(game, settings, rules)
         return setup.settings, setup.situation
 
     def labels(self) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """Writing a `.rally` record that reads the same in any later release."""
 
 from rallylog_engine import Match, Rally, Score
-from rallylog_engine.games import GAMES
 from rallylog_engine.labels import written_name
 from rallylog_engine.opening import Opening
 from rallylog_replay.header import reads_as_step
@@ -17,8 +16,7 @@ def line_of(match: Match) -> Opening:
 
 
 def _label_field(name: str, text: str) -> str:
-    is_ambiguous = any(reads_as_step(name, text, game) for game in GAMES)
-    return f"label.{name}" if is_ambiguous else written_name(name)
+    return f"label.{name}" if reads_as_step(name, text) else written_name(name)
 
 
 def write_record(opening: Opening) -> str:

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from rallylog_engine import CHANCE, Game, IllegalTap, Reason, Refusal, Setup, Step, UnreadableTap
 from rallylog_engine.errors import listed, quoted
-from rallylog_engine.games import GAMES
 from rallylog_engine.limits import MAX_EVENTS, MAX_RECORD_BYTES, check_length
 from rallylog_engine.notation import legal_hint, split_seat
 from rallylog_engine.opening import Opening
-from rallylog_replay.header import Field, Header, is_tap, read_field
+from rallylog_replay.first_words import is_tap
+from rallylog_replay.header import Field, Header, read_field
 from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
 from rallylog_replay.titles import check_for_missing_colon, check_title
 
@@ -102,7 +102,7 @@ def _sort_lines(text: str, header: Header, source: str) -> list[_Written]:
     for number, line in _content(text, source):
         names_a_seat = split_seat(line[:8])[0] is not None
         field = None if names_a_seat else read_field(line, number)
-        if not header and not (field and (field.is_known or field.looks_misspelt)):
+        if not header and not (field and field.may_begin_a_header):
             check_title(line, number, source)
             if (title_lines := title_lines + 1) > _MAX_TITLE_LINES:
                 cause = f"There is no header, such as `game: pickleball`, in {number} lines."
@@ -130,7 +130,7 @@ def _out_of_place(field: Field) -> str | None:
     if field.is_known and not field.may_follow_steps:
         return "It belongs above the first step. A file holds one match."
     first_step = field.value.partition("#")[0].partition(";")[0]
-    if field.name in ("south", "north") and any(is_tap(game, first_step) for game in GAMES):
+    if field.name in ("south", "north") and is_tap(first_step):
         return "A step starts with a seat, such as S or N1. A team's name goes in the header."
     return None
 

@@ -2,12 +2,11 @@
 
 import re
 
-from rallylog_engine import Refusal
-from rallylog_engine.games import GAMES
 from rallylog_engine.limits import MAX_TEXT
 from rallylog_engine.notation import plain, split_seat
 from rallylog_replay.cards import built_in_cards
-from rallylog_replay.header import Field, is_tap
+from rallylog_replay.first_words import GAMES, NAMES, SETTINGS, is_tap, is_value_of_a_setting
+from rallylog_replay.header import Field
 from rallylog_replay.text import BadFile
 
 _NAME = r"[^\W\d_]+(?:[-_ ]paddle)?"
@@ -18,7 +17,7 @@ def check_title(text: str, number: int, source: str) -> None:
     """Refuses a line above the header that may mean something."""
     head = _head(text)
     seat, tap = split_seat(head)
-    if seat and any(is_tap(game, tap) for game in GAMES):
+    if seat and is_tap(tap):
         cause = "A record starts with its header, such as `game: pickleball`, before any step."
         raise BadFile(source, number, cause)
     if re.match(r"[sn][12]? ?:", head):
@@ -29,7 +28,7 @@ def check_title(text: str, number: int, source: str) -> None:
         raise BadFile(source, number, cause + _IF_A_TITLE)
     if found := re.fullmatch(rf"\W*({_NAME}) ?: ?(.+)", head):
         field = _field(found[1], found[2], number)
-        if not field.is_known and _is_some_setting(field.value):
+        if field.name not in NAMES and is_value_of_a_setting(field.value):
             cause = f"This looks like a setting, but there is none called `{field.name}`."
             raise BadFile(source, number, cause + _IF_A_TITLE)
     check_for_missing_colon(text, number, source)
@@ -41,7 +40,7 @@ def check_for_missing_colon(text: str, number: int, source: str) -> None:
         return
     field = _field(found[1], found[3], number)
     is_assigned = re.search("[:=]", found[2])
-    if (field.is_known or field.looks_misspelt) and (is_assigned or _is_value_of(field)):
+    if field.may_begin_a_header and (is_assigned or _is_value_of(field)):
         cause = "A header line is written `name: value`, with a colon and nothing before the name."
         raise BadFile(source, number, cause + _IF_A_TITLE)
 
@@ -58,22 +57,11 @@ def _is_value_of(field: Field) -> bool:
     """`Game 3` and `Dice tennis` are titles; `Game pickleball` and `Dice 5` are not."""
     dashed = field.value.replace(" ", "-")
     if field.name == "game":
-        return any(dashed == game.name for game in GAMES)
+        return dashed in GAMES
     if field.name == "situation":
         return dashed in built_in_cards()
     if field.name == "result":
         return bool(re.match(r"(s|n|south|north) wins|void", field.value))
-    if field.name == "rules" or any(field.name in game.setting_names for game in GAMES):
-        return bool(re.fullmatch(r"[-+a\d ,]+", field.value)) or _is_some_setting(field.value)
-    return not field.is_known and _is_some_setting(field.value)
-
-
-def _is_some_setting(value: str) -> bool:
-    for game in GAMES:
-        for name in game.setting_names:
-            try:
-                game.settle({name: value})
-            except Refusal:
-                continue
-            return True
-    return False
+    if field.name in ("rules", *SETTINGS):
+        return bool(re.fullmatch(r"[-+a\d ,]+", field.value)) or is_value_of_a_setting(field.value)
+    return field.name not in NAMES and is_value_of_a_setting(field.value)

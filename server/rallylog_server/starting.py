@@ -31,7 +31,8 @@ from rallylog_server.table import Table
 log = structlog.get_logger()
 
 
-class Seating(Struct, frozen=True):
+# A request's fingerprint leaves defaults out, so a field added later changes no earlier one.
+class Seating(Struct, frozen=True, omit_defaults=True):
     seats: tuple[str, ...] = ()
     no_seat: bool = False
     invites: dict[str, str] = {}
@@ -49,20 +50,22 @@ class Start(Struct, frozen=True):
     detail: Detail = Detail.POSITION
 
 
-class NewGame(Struct, frozen=True):
+class NewGame(Struct, frozen=True, omit_defaults=True):
     game: str
     settings: dict[str, str]
     seed: str = ""
     situation: str = ""
     situation_toml: str = ""
+    rules: int | None = None
 
     def setup(self) -> Setup:
         if self.situation_toml:
             card = read_card(self.situation_toml.encode(), "The card", self.situation or "card")
-            return card.setup(self.game, self.settings)
-        if self.situation:
-            return built_in_card(self.situation).setup(self.game, self.settings)
-        return Setup.of(self.game, self.settings)
+        elif self.situation:
+            card = built_in_card(self.situation)
+        else:
+            return Setup.of(self.game, self.settings, rules=self.rules)
+        return card.setup(self.game, self.settings, self.rules)
 
 
 class Started(Struct, frozen=True):

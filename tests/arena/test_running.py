@@ -13,6 +13,8 @@ from rallylog_arena.tournaments.pairing import next_sheet
 from rallylog_arena.tournaments.plan import read_plan
 from rallylog_arena.tournaments.record import Game, Record, Slot
 from rallylog_client import Client, Invite
+from rallylog_engine import games
+from rallylog_engine.dice_tennis import DICE_TENNIS
 from tests.arena.events import KEY, toml, write
 from tests.support.command import finish
 from tests.support.processes import ServerProcess
@@ -102,6 +104,17 @@ def test_any_other_change_is_refused(me, entrants, fields, cause):
     run(me, "--round")
     write(me, entrants, **fields)
     assert cause in me.refused("tournament", "run", "open.toml")
+
+
+def test_an_event_keeps_its_rules_when_an_upgrade_brings_newer_ones(me, monkeypatch):
+    write(me, THREE)
+    run(me, "--round")
+    newer = type("Newer", (type(DICE_TENNIS),), {"rules_version": 2})()
+    monkeypatch.setattr(games, "GAMES", (*games.GAMES, newer))
+    matches = [game["match"] for game in run(me)["games"]] + [me.new("dice-tennis")]
+    assert [me("log", match, "--json").lines[0]["rules"] for match in matches] == [1] * 6 + [2]
+    Path("old.rally").write_text("game: dice-tennis\n")
+    assert me("log", me.json("import", "old.rally")["match"], "--json").lines[0]["rules"] == 1
 
 
 def test_only_the_organisers_own_games_count(me, rival, server):

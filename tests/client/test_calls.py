@@ -253,3 +253,14 @@ def test_an_invite_is_one_string(invite):
 def test_part_of_an_invite_is_refused(text):
     with pytest.raises(Refusal, match="HOST:PORT"):
         Invite.parse(text)
+
+
+def test_a_match_is_created_under_the_rules_asked_for(address):
+    with Client(address) as client:
+        for more in ({}, {"situation": "lob"}):
+            assert (
+                client.summary(client.create("pickleball", rules=1, **more).match).created.rules
+                == 1
+            )
+            with pytest.raises(Refusal, match="version 99 of the pickleball rules"):
+                client.create("pickleball", rules=99, **more)

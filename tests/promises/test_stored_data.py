@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from rallylog_replay import read_archive
+from tests.promises.legal_taps import digests_of_legal_taps
 from tests.support.command import User
 from tests.support.redis_processes import RedisProcess, connect
 
@@ -76,6 +77,10 @@ def test_every_match_is_listed_shown_and_exported_as_it_was(ann, release, expect
             assert events == (release / "backup" / f"{match}.jsonl").read_text().splitlines()[1:]
             assert ann.json("audit", match)["ok"]
     assert ann.json("list", "--label", "south=Åsa 早")["match"] == expected["matches"]["undo"]
+
+
+def test_the_same_taps_are_legal_at_every_step(release, expected):
+    assert like(expected["legal"], digests_of_legal_taps(release)) == expected["legal"]
 
 
 def test_live_matches_play_on_with_their_seats_invites_offers_and_seeds(ann, bob, expected):

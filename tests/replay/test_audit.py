@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from rallylog_engine import Reason, Refusal
 from rallylog_engine.events import (
     Drawn,
     LuckGiven,
@@ -66,6 +67,14 @@ def test_a_step_too_long_to_be_one_never_reaches_the_game(body):
     events = events_of(Desk.of_mode("dice tennis"))
     seq, reason = failure(then(events, "ann", body))
     assert (seq, "length <= 200" in reason) == (len(events) + 1, True)
+
+
+@pytest.mark.parametrize("later", [{"game": "pig"}, {"settings": {"move": "3"}}, {"rules": 2}])
+def test_a_match_that_only_a_later_release_could_create_is_not_called_damaged(later):
+    first, *rest = events_of(serve())
+    with pytest.raises(Refusal, match=r"(?i)upgrade rallylog") as refusal:
+        audit(Archive(rehashed([replace(first, body=replace(first.body, **later)), *rest])))
+    assert refusal.value.reason is Reason.NEWER_FORMAT
 
 
 def changed(value):

@@ -10,7 +10,16 @@ from msgspec.structs import replace
 from rallylog_engine import Reason, Refusal, Result, Setup
 from rallylog_engine.limits import MAX_EVENTS, MAX_RECORD_BYTES
 from rallylog_engine.opening import Opening
-from rallylog_replay import BadFile, BadStep, built_in_cards, line_of, read_record, write_record
+from rallylog_engine.pickleball import taps
+from rallylog_replay import (
+    BadFile,
+    BadStep,
+    built_in_cards,
+    header,
+    line_of,
+    read_record,
+    write_record,
+)
 from tests.support.desk import Desk
 from tests.support.records import SAMPLES
 
@@ -291,6 +300,13 @@ def test_writing_then_reading_changes_nothing(seed):
     assert again.line.state == line.state
     assert write_record(again) == text
     assert all(f"\n{name}: " in text for name in game.setting_names)
+
+
+def test_a_later_setting_or_tap_makes_no_title_or_name_a_slip(monkeypatch):
+    monkeypatch.setattr(header, "_NAMES", {*header._NAMES, "target"})
+    monkeypatch.setitem(taps._ARGUMENTS, "spin", str)
+    record = read("Target: win the league\ngame: pickleball\nsouth: Spin doctors\n")
+    assert record.labels == {"south": "Spin doctors"}
 
 
 def test_a_record_has_at_most_8_mib():

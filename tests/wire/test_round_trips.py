@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 
 from rallylog.v1 import event_pb2, refusal_pb2, view_pb2
+from rallylog_cli.words import event_text, game_text
 from rallylog_engine import (
     DamagedLog,
     Detail,
@@ -13,6 +14,7 @@ from rallylog_engine import (
     Reason,
     Refusal,
     Unavailable,
+    UnknownEvent,
     UnreadableTap,
 )
 from rallylog_engine.events import Body
@@ -89,10 +91,40 @@ def test_every_kind_of_event():
     check_log(timed.log)
 
 
-def test_an_event_of_a_later_release_is_refused_and_not_skipped():
-    with pytest.raises(Refusal, match="Event 7") as refusal:
-        read_event(event_pb2.Event(seq=7))
-    assert refusal.value.reason is Reason.NEWER_FORMAT
+def test_an_event_of_a_later_release_keeps_its_place_in_the_log():
+    event = read_event(event_pb2.Event(seq=7, hash="abc", step=3))
+    assert (event.body, event.seq, event.hash, event.step) == (UnknownEvent(), 7, "abc", 3)
+    assert "newer rallylog" in event_text(event)
+
+
+def with_each_enum_from_a_later_release(message):
+    """Changes one at a time, and yields its name."""
+    for field, value in message.ListFields():
+        if field.enum_type:
+            setattr(message, field.name, 99)
+            yield field.full_name
+            setattr(message, field.name, value)
+        elif field.message_type and not field.message_type.GetOptions().map_entry:
+            for inner in value if field.is_repeated else [value]:
+                yield from with_each_enum_from_a_later_release(inner)
+
+
+@pytest.mark.parametrize(("sample", "enums"), [("rare-doubles", 8), ("dice-tennis", 5)])
+def test_a_word_of_a_later_release_leaves_the_rest_readable(sample, enums):
+    match, changed = Desk.of_record((SAMPLES / f"{sample}.rally").read_text()).now, set()
+    for step in [*match.line.since(0)[:200], match.line]:
+        view, message = view_of(match, Viewer.of(match, "ann"), step=step), view_pb2.View()
+        write_view(view, message)
+        for name in with_each_enum_from_a_later_release(message):
+            changed.add(name)
+            read = read_view(sent(message))
+            assert (read.legal, read.next, read.hash) == (view.legal, view.next, view.hash)
+            assert (read.position is None) != ("unknown" in repr(read))
+    message = summary_message(summary_of(match))
+    for name in with_each_enum_from_a_later_release(message):
+        changed.add(name)
+        assert "unknown" in repr(read_summary(sent(message)))
+    assert len(changed) == enums
 
 
 @pytest.mark.parametrize("reason", Reason)
@@ -118,3 +150,7 @@ def test_a_refusal_keeps_its_type(refusal):
 
 def test_a_reason_of_a_later_release_keeps_its_sentence():
     assert read_refusal(refusal_pb2.Refusal(reason=999, message="No.")).message == "No."
+
+
+def test_a_game_of_a_later_release_can_be_listed():
+    assert game_text("pig", {"target": "20"}) == "pig"

@@ -8,7 +8,7 @@ from random import Random
 from rallylog_client import Client, Reason, Refusal, Summary, View
 from rallylog_client.connection import OVERTAKEN
 from rallylog_engine.bots import choose, read_level
-from rallylog_engine.games import find_game
+from rallylog_engine.fold import setup_of
 
 # Another player got there first, and the next update will say how.
 BOT_OVERTAKEN = (*OVERTAKEN, Reason.NO_UNDO)
@@ -27,7 +27,7 @@ class Bot:
 
     def __init__(self, match: Summary, level: str, seed: str) -> None:
         self.level = read_level(level)
-        self._game = find_game(match.created.game, match.created.rules)
+        self._game = setup_of(match.created).game
         self._seed = seed
 
     def __call__(self, view: View) -> str:

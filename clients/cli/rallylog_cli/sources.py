@@ -14,7 +14,7 @@ from rallylog_cli import boards, receipts, terminal
 from rallylog_cli.connecting import Where
 from rallylog_engine import Detail, Log, Reason, Refusal, SeenEvent, Setup, Step, Summary, View
 from rallylog_engine.errors import quoted
-from rallylog_engine.fold import MATCH_ID
+from rallylog_engine.fold import MATCH_ID, setup_of
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES
 from rallylog_engine.opening import Opening
 from rallylog_engine.views import Viewer, seen_event, view_of, view_of_step
@@ -206,7 +206,7 @@ class MatchSource(Source):
         self.summary: Summary = client.summary(match)
         created = self.summary.created
         self.name, self.labels, self.clock = match, created.labels, created.clock
-        self.setup = Setup.of(created.game, created.settings, created.situation, created.rules)
+        self.setup = setup_of(created)
 
     def view(self, at: int | None = None) -> View:
         view = self.client.view(self.name, at)

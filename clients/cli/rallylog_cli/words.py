@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import assert_never
 
-from rallylog_engine import CHANCE, Rally, Result, SeenEvent, Setup, View
+from rallylog_engine import CHANCE, Rally, Result, SeenEvent, Setup, UnknownEvent, View
 from rallylog_engine.errors import counted
 from rallylog_engine.events import (
     Created,
@@ -26,7 +26,8 @@ from rallylog_engine.labels import written_name
 
 def game_text(game: str, settings: Mapping[str, str]) -> str:
     kind = " ".join(settings[name] for name in ("level", "format") if name in settings)
-    return f"{game}{', ' if kind else ''}{kind} to {settings['points']}"
+    points = f" to {settings['points']}" if "points" in settings else ""
+    return f"{game}{', ' if kind else ''}{kind}{points}"
 
 
 def title_text(setup: Setup, labels: Mapping[str, str]) -> str:
@@ -116,5 +117,7 @@ def event_text(event: SeenEvent) -> str:
             return f"ruling: {f'{SIDE_NAMES[winner]} wins' if winner else 'void'}. {reason}"
         case SeedRevealed(seed, _):
             return f"seed revealed: {seed}"
+        case UnknownEvent():
+            return "an event that only a newer rallylog can show"
         case _:
             assert_never(body)

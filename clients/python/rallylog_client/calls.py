@@ -119,6 +119,7 @@ def create(
     seed: str = "",
     situation: str = "",
     situation_toml: str = "",
+    rules: int | None = None,
     request_id: str = "",
 ) -> Call[NewMatch]:
     """Start a match: `create("pickleball", {"level": "advanced"}, seats=["S"])`.
@@ -126,6 +127,7 @@ def create(
     You take `seats`: by default all, with `[]` none. Each other seat gets an invite, with your own
     code if `invites` has one. `situation` is a built-in card, or the name of `situation_toml`.
     `clock` is seconds a tap. With a `request_id` of your own, even a rerun creates it only once.
+    `rules` is their version, by default the server's newest.
     """
     request = pb.CreateMatchRequest(
         request_id=request_id or _request_id(),
@@ -136,6 +138,7 @@ def create(
         seed=seed,
         situation=situation,
         situation_toml=situation_toml,
+        rules=rules or 0,
     )
     return Call("CreateMatch", request, _new_match)
 

@@ -202,6 +202,7 @@ class CreateMatchRequest(_message.Message):
     SITUATION_FIELD_NUMBER: _builtins.int
     SITUATION_TOML_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """With the player key it decides the match's id, so a repeat creates nothing new."""
     game: _builtins.str
@@ -213,6 +214,8 @@ class CreateMatchRequest(_message.Message):
     situation_toml: _builtins.str
     """A Situation card of your own, up to 64 KiB. `settings` overrule a card's."""
     detail: _view_pb2.Detail.ValueType
+    rules: _builtins.int
+    """The version of the game's rules, for a client that knows them itself. 0: the server's newest."""
     @_builtins.property
     def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Those left out take their defaults, shown first here.
@@ -248,10 +251,11 @@ class CreateMatchRequest(_message.Message):
         situation: _builtins.str = ...,
         situation_toml: _builtins.str = ...,
         detail: _view_pb2.Detail.ValueType = ...,
+        rules: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "game", b"game", "labels", b"labels", "request_id", b"request_id", "seating", b"seating", "seed", b"seed", "settings", b"settings", "situation", b"situation", "situation_toml", b"situation_toml"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "game", b"game", "labels", b"labels", "request_id", b"request_id", "rules", b"rules", "seating", b"seating", "seed", b"seed", "settings", b"settings", "situation", b"situation", "situation_toml", b"situation_toml"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

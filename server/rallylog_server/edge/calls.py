@@ -93,6 +93,7 @@ async def create_match(
         request.seed,
         request.situation,
         request.situation_toml,
+        request.rules or None,
     )
     _write_started(await starting.create(cache, start, game), start.detail, response)
 

@@ -52,7 +52,7 @@ def _forbidden_changes(plan: Plan, record: Record) -> Iterator[str]:
         if name == "settings":
             changed = [n for n in was | terms[name] if was.get(n) != terms[name].get(n)]
             yield from (f"its `{n}` is {was.get(n, 'not set')}" for n in changed)
-        elif was != terms[name]:
+        elif was != terms[name] and name != "rules":
             yield f"its `{name}` is {'not set' if was is None else was}"
     by_name = {entrant.name: entrant for entrant in plan.entrants}
     for entrant in begun.entrants:

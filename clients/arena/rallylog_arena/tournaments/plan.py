@@ -41,6 +41,7 @@ class Terms(Struct, frozen=True):
     """What cannot change once a game has begun."""
 
     game: str
+    rules: int  # the newest when the event began
     settings: dict[str, str]
     format: Format
     games: int  # a pairing
@@ -48,6 +49,10 @@ class Terms(Struct, frozen=True):
     clock: float
     allowance: float
     sprt: Sprt | None = None
+
+    @property
+    def setup(self) -> Setup:
+        return Setup.of(self.game, self.settings, rules=self.rules)
 
 
 class Entrant(Struct, frozen=True, array_like=True):
@@ -152,6 +157,7 @@ def _terms(fields: dict[str, Any]) -> Terms:
     setup = _setup(_text("game", fields.get("game")), fields.get("settings", {}))
     return Terms(
         game=setup.game.name,
+        rules=setup.game.rules_version,
         settings=setup.settings,
         format=format,
         games=_number("games", fields.get("games", 2), 1, _MOST_GAMES, whole=True),

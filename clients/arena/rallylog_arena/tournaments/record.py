@@ -188,8 +188,8 @@ class Record:
     def _is_as_agreed(self, match: Summary, slot: Slot) -> bool:
         created, terms = match.created, self.terms
         return (
-            (created.game, created.settings, created.clock)
-            == (terms.game, terms.settings, terms.clock)
+            (created.game, created.rules, created.settings, created.clock)
+            == (terms.game, terms.rules, terms.settings, terms.clock)
             and created.undo == "off"
             and not created.situation
             and self._plain_labels(slot).items() <= created.labels.items()

@@ -23,7 +23,6 @@ from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.record import Game, Record, Slot
 from rallylog_arena.tournaments.schedule import due, is_between_rounds
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
-from rallylog_engine import Setup
 from rallylog_engine.game import side_of
 
 _POLL_SECONDS = 0.1
@@ -177,9 +176,10 @@ class Runner:
         made = self._impatient.create(
             terms.game,
             terms.settings,
+            rules=terms.rules,
             labels=record.labels(slot),
             seats=[],
-            invites={s: codes[side_of(s)] for s in Setup.of(terms.game, terms.settings).seats},
+            invites={s: codes[side_of(s)] for s in terms.setup.seats},
             undo="off",
             clock=terms.clock,
             seed=self._shared_luck(slot),

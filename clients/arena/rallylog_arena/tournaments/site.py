@@ -19,7 +19,6 @@ from rallylog_arena.tournaments.record import Record
 from rallylog_arena.tournaments.scores import MEANINGS
 from rallylog_arena.tournaments.standings import Played, Standings, standings_of
 from rallylog_client import Client, Reason, Refusal
-from rallylog_engine import Setup
 from rallylog_engine.game import SIDES, side_of
 from rallylog_replay import Archive, Receipt
 from rallylog_replay.analysis import review
@@ -83,7 +82,7 @@ def write_site(
         .render(
             meanings=MEANINGS,
             event=standings,
-            game=words.game_text(Setup.of(plan.terms.game, plan.terms.settings)),
+            game=words.game_text(record.terms.setup),
             totals=totals,
             mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
             rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],

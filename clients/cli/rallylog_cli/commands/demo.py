@@ -23,6 +23,7 @@ from rallylog_cli.sources import MatchSource
 from rallylog_cli.workers import Workers
 from rallylog_client import Client, Detail, NewMatch, View, new_key
 from rallylog_engine import CHANCE
+from rallylog_engine.games import find_game
 from rallylog_replay.analysis.reviewing import judge
 from rallylog_replay.rallies import rallies_of
 
@@ -44,8 +45,15 @@ def demo(
         tour = _Tour(south, north, seed or secrets.token_hex(8))
         _chapter(1, "Two clients play Advanced doubles over gRPC: `strong` against `casual`")
         settings = _SETTINGS | {"points": str(points)}
+        rules = find_game("pickleball").rules_version
         made = south.create(
-            "pickleball", settings, labels=_LABELS, seats=_SOUTH, undo="free", seed=seed
+            "pickleball",
+            settings,
+            labels=_LABELS,
+            seats=_SOUTH,
+            undo="free",
+            seed=seed,
+            rules=rules,
         )
         tour.seat_north(made)
         terminal.say(f"Match {made.match}, on the server at {south.address}.")

@@ -115,7 +115,8 @@ def new(
     if seed:
         one_line("The seed", seed)
     with where.connect() as client:
-        made = client.create(game, settings, labels=labels, seed=seed, **card, **asked)
+        rules = setup.game.rules_version
+        made = client.create(game, settings, labels=labels, seed=seed, rules=rules, **card, **asked)
         _begin(client, made, seating.bots(setup), where, as_json)
 
 

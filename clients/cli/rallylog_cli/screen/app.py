@@ -18,7 +18,7 @@ from rallylog_cli.screen.table import TableScreen
 from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import GUEST, PERSON, Lineup, Ticket, Venue
 from rallylog_client import Invite, Refusal, Summary
-from rallylog_engine import Setup
+from rallylog_engine.fold import setup_of
 from rallylog_engine.game import side_of
 from rallylog_replay import Card, built_in_cards
 from rallylog_wire import Address
@@ -187,7 +187,7 @@ class GameApp(App[None]):
         if not (game := await off_loop(look) or await self.push_screen_wait(waiting)):
             return
         created = game.created
-        pairing = words.title_text(Setup.of(created.game, created.settings), created.labels)
+        pairing = words.title_text(setup_of(created), created.labels)
         text = f"{pairing}\n\nYou have {created.clock:,g} s a tap once both sides have sat down."
         question = Ask("Your next game", text if created.clock else pairing, ("Sit down", "Later"))
         if await self.push_screen_wait(question) == "Sit down":

@@ -62,7 +62,9 @@ class Form:
             return next((name for name, each in self.kit.presets.items() if each == more), "")
         if row.name in setup.seats:
             return self.lineup(setup)[row.name]
-        return self.settings.get(row.name, "") if "" in row.options else setup.settings[row.name]
+        if "" in row.options:
+            return self.settings.get(row.name, "")
+        return setup.settings.get(row.name, row.default)
 
     def set(self, name: str, value: str) -> None:
         """Raises the game's refusal, and changes nothing, if the settings do not go together."""

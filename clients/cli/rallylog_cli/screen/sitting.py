@@ -12,6 +12,7 @@ from rallylog_cli.screen.venue import PERSON, Lineup, bots_of, seating
 from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary, Unavailable, View
 from rallylog_client.calls import BranchLuck
 from rallylog_engine.events import Seated, SeedRevealed
+from rallylog_engine.fold import setup_of
 
 _QUIET_SECONDS = 0.5  # of a server, before the player is told
 
@@ -93,6 +94,7 @@ class Sitting:
     def _load(self) -> Snapshot:
         line = list(self._client.line(self._match))
         summary = self._client.summary(self._match)
+        setup_of(summary.created)  # refuses a match that this release could not draw
         return Snapshot(summary, line, self._bots.levels(summary))
 
     def _refresh(self) -> None:

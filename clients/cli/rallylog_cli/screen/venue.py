@@ -12,6 +12,7 @@ from rallylog_cli.failures import as_usage
 from rallylog_client import Invite, NewMatch, Summary
 from rallylog_client.values import first_open
 from rallylog_engine.bots import LEVELS
+from rallylog_engine.games import find_game
 from rallylog_wire import Address
 
 PERSON, GUEST = "you", "guest"
@@ -62,7 +63,10 @@ class Venue:
     def start(
         self, game: str, settings: Mapping[str, str], lineup: Lineup, situation: str = ""
     ) -> Ticket:
-        made = self.client.create(game, settings, situation=situation, **seating(lineup))
+        rules = find_game(game).rules_version
+        made = self.client.create(
+            game, settings, situation=situation, rules=rules, **seating(lineup)
+        )
         HouseBots(self.client).seat(made, bots_of(lineup))
         return Ticket(made.match, self.where, self._invites(made, lineup))
 

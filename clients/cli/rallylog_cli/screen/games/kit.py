@@ -22,7 +22,7 @@ class Setting(NamedTuple):
     label: str
     about: str
     options: tuple[str, ...] = ()
-    default: str = ""
+    default: str = ""  # of a setting that the game does not write out at its default
     styles: Mapping[str, str] | None = None  # of the options
 
 
@@ -39,7 +39,6 @@ class Scene(NamedTuple, Generic[S]):
 @dataclass(frozen=True)
 class Kit(Generic[S]):
     game: Game[S]
-    title: str
     rules: Traversable  # a player's summary, in Markdown
     main_settings: tuple[Setting, ...]
     more_settings: tuple[Setting, ...]

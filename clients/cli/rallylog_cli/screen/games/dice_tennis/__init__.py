@@ -11,7 +11,6 @@ __all__: list[str] = []
 
 KIT = Kit[DiceTennis](
     game=DICE_TENNIS,
-    title="Dice tennis",
     rules=files(__name__) / "rules.md",
     main_settings=(),
     more_settings=(

@@ -12,7 +12,6 @@ __all__: list[str] = []
 
 KIT = Kit[Pickleball](
     game=PICKLEBALL,
-    title="Pickleball",
     rules=files(__name__) / "rules.md",
     main_settings=settings.MAIN,
     more_settings=settings.MORE,

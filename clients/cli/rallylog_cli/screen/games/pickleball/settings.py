@@ -19,9 +19,9 @@ MAIN = (
         ("singles", "doubles"),
     ),
     Setting(
-        "south-paddle", "South paddle", "South plays the bottom half.", _COLORS, "orange", PADDLES
+        "south-paddle", "South paddle", "South plays the bottom half.", _COLORS, styles=PADDLES
     ),
-    Setting("north-paddle", "North paddle", "North plays the top half.", _COLORS, "teal", PADDLES),
+    Setting("north-paddle", "North paddle", "North plays the top half.", _COLORS, styles=PADDLES),
 )
 
 MORE = (
