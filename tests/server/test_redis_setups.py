@@ -1,11 +1,13 @@
 """Redis behind TLS, with replicas, under Sentinel and as a Cluster. tests/faults breaks them."""
 
 import asyncio
+from contextlib import ExitStack
 
 import psutil
 import pytest
 from structlog.testing import capture_logs
 
+from rallylog_client import Client
 from rallylog_engine import Refusal, Unavailable
 from rallylog_engine.events import NO_HASH, Entry
 from rallylog_server import serving_in_background
@@ -14,7 +16,14 @@ from rallylog_server.stores.redis import pipeline
 from rallylog_server.stores.redis.urls import RedisUrl
 from tests.support.certificates import certificates
 from tests.support.raw import Raw, kinds, refused, request
-from tests.support.redis_processes import Cluster, RedisProcess, running
+from tests.support.redis_processes import (
+    SLOTS,
+    Cluster,
+    ClusterNode,
+    RedisProcess,
+    Sentinel,
+    running,
+)
 from tests.support.waiting import free_port, until
 
 
@@ -58,13 +67,63 @@ def test_a_bad_url_is_refused_without_its_password(url):
 
 async def test_redis_behind_tls(tmp_path):
     tls, port = certificates(tmp_path), free_port()
-    files = f"tls-cert-file {tls.cert}", f"tls-key-file {tls.key}", "tls-auth-clients no"
-    with RedisProcess(f"tls-port {port}", *files):
+    with RedisProcess(*tls_settings(tls, port)):
         with pytest.raises(Unavailable, match="certificate"):
             await open_store(f"rediss://127.0.0.1:{port}")
         store = await open_store(f"rediss://127.0.0.1:{port}?ssl_ca_certs={tls.ca}")
         assert await store.append("m", 0, NO_HASH, [Entry(b"{}", "h")], b"p")
         await store.close()
+
+
+def tls_settings(tls, port):
+    files = f"tls-cert-file {tls.cert}", f"tls-key-file {tls.key}", f"tls-ca-cert-file {tls.ca}"
+    return f"tls-port {port}", *files, "tls-auth-clients no", "tls-replication yes"
+
+
+async def check_it_needs_each_password(url, *passwords):
+    for password in passwords:
+        with pytest.raises(Unavailable) as refusal:
+            await open_store(url.replace(password, "hunter2"))
+        assert "hunter2" not in refusal.value.message
+        assert "password" in refusal.value.message.rpartition(".pem")[2]
+    store = await open_store(url)
+    assert await store.append("m", 0, NO_HASH, [Entry(b"{}", "h")], b"p")
+    await store.close()
+
+
+async def test_sentinel_behind_tls_with_passwords(tmp_path):
+    tls, port, watching = certificates(tmp_path), free_port(), free_port()
+    watch = f"sentinel monitor games 127.0.0.1 {port} 1", "sentinel auth-pass games first"
+    with (
+        RedisProcess(*tls_settings(tls, port), "requirepass first"),
+        Sentinel(*tls_settings(tls, watching), "requirepass second", *watch),
+    ):
+        query = f"replicas=0&sentinel_password=second&ssl_ca_certs={tls.ca}"
+        url = f"rediss+sentinel://:first@127.0.0.1:{watching}/games?{query}"
+        await check_it_needs_each_password(url, "first", "second")
+
+
+async def test_a_cluster_behind_tls_with_a_password(tmp_path):
+    tls, port = certificates(tmp_path), free_port()
+    with ClusterNode(*tls_settings(tls, port), "tls-cluster yes") as node:
+        node.ask("CLUSTER", "ADDSLOTSRANGE", 0, SLOTS - 1)
+        until(lambda: b"cluster_state:ok" in node.ask("CLUSTER", "INFO"))
+        node.ask("CONFIG", "SET", "requirepass", "first")
+        url = f"rediss+cluster://:first@127.0.0.1:{port}?ssl_ca_certs={tls.ca}"
+        await check_it_needs_each_password(url, "first")
+
+
+def test_a_match_goes_on_when_a_cluster_promotes_a_replica():
+    with running(Cluster) as cluster, ExitStack() as stack:
+        url = f"{cluster.url}?replicas=1"
+        replicas = {node: cluster.add_replica(stack, node) for node in cluster.nodes}
+        with serving_in_background(url) as address, Client(address, patience=None) as ann:
+            view = ann.tap(ann.create("pickleball").view, "stand h1")
+            lost = cluster.owner_of(f"{{{view.match}}}")
+            lost.kill()
+            until(lambda: replicas[lost].ask("ROLE")[0] == b"master")
+            lost.start()  # as the replica that the next tap must reach
+            assert ann.tap(view, "stand f11").step == 2
 
 
 def test_nothing_is_answered_before_a_replica_has_it_not_even_a_repeat():

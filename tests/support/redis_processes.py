@@ -98,7 +98,7 @@ class RedisProcess:
         return self._process.poll() is None
 
 
-class _Sentinel(RedisProcess):
+class Sentinel(RedisProcess):
     _READY = "+monitor"
 
     def _base(self):
@@ -108,7 +108,7 @@ class _Sentinel(RedisProcess):
         return super()._launch("--sentinel")
 
 
-class _ClusterNode(RedisProcess):
+class ClusterNode(RedisProcess):
     def _base(self):
         cluster = ["cluster-enabled yes", "cluster-node-timeout 2000"]
         return [*super()._base(), *cluster, f"cluster-port {free_port()}"]
@@ -129,7 +129,7 @@ class UnderSentinel:
             "sentinel failover-timeout games 3000",
             "sentinel parallel-syncs games 2",
         )
-        self.sentinels = [stack.enter_context(_Sentinel(*settings)) for _ in range(3)]
+        self.sentinels = [stack.enter_context(Sentinel(*settings)) for _ in range(3)]
         for sentinel in self.sentinels:
             with suppress(redis.ResponseError):  # Before Redis 7 it looks only every 10 seconds.
                 sentinel.ask("SENTINEL", "DEBUG", "INFO-PERIOD", 1000)
@@ -198,7 +198,7 @@ class Cluster:
     """Three primaries."""
 
     def __init__(self, stack):
-        self.nodes = [stack.enter_context(_ClusterNode()) for _ in range(3)]
+        self.nodes = [stack.enter_context(ClusterNode()) for _ in range(3)]
         self.url = f"redis+cluster://{','.join(node.address for node in self.nodes)}"
         self._ids = {node: node.ask("CLUSTER", "MYID") for node in self.nodes}
         self._owners = [self.nodes[slot * 3 // SLOTS] for slot in range(SLOTS)]
@@ -210,6 +210,17 @@ class Cluster:
         for node in self.nodes[1:]:
             node.ask("CLUSTER", "MEET", "127.0.0.1", self.nodes[0].port, bus)
         self.wait_until_whole()
+
+    def add_replica(self, stack, primary):
+        replica, its_id = stack.enter_context(ClusterNode()), self._ids[primary]
+        bus = primary.ask("CONFIG", "GET", "cluster-port")[1]
+        replica.ask("CLUSTER", "MEET", "127.0.0.1", primary.port, bus)
+        until(lambda: its_id in replica.ask("CLUSTER", "NODES"))
+        replica.ask("CLUSTER", "REPLICATE", its_id)
+        until(lambda: replica.ask("INFO", "replication").get("master_link_status") == "up")
+        # Only those who know it as a replica would vote for it.
+        until(lambda: all(node.ask("CLUSTER", "REPLICAS", its_id) for node in self.nodes))
+        return replica
 
     def wait_until_whole(self):
         until(lambda: all(b"cluster_state:ok" in n.ask("CLUSTER", "INFO") for n in self.nodes))

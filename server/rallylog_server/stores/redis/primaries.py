@@ -80,7 +80,8 @@ class Primaries:
         try:
             await self._sentinels.discover_master(service)  # puts one that answers first
         except MasterNotFoundError:  # Its text has each client's settings.
-            raise MasterNotFoundError(f"No Sentinel knows a live `{service}`.") from None
+            cause = f"No Sentinel knows a live `{service}`. {await self._fault_of_first_sentinel()}"
+            raise MasterNotFoundError(cause.rstrip()) from None
         sentinel = self._sentinels.sentinels[0]
         replicas = await sentinel.sentinel_slaves(service)
         # From the same Sentinel and after the count, which must not be of a later set-up.
@@ -90,6 +91,14 @@ class Primaries:
         fit = sum(map(_could_be_promoted, replicas))
         self.replicas = max(self.url.replicas, fit) if self.url.replicas else 0
         return str_if_bytes(primary[0]), primary[1]
+
+    async def _fault_of_first_sentinel(self) -> str:
+        """redis-py takes a wrong password or certificate for a Sentinel that knows nothing."""
+        try:
+            await self._sentinels.sentinels[0].ping()
+        except (RedisError, OSError) as fault:
+            return f"Asking the first failed: {fault}"
+        return ""
 
 
 def _could_be_promoted(replica: dict[str, Any]) -> bool:
