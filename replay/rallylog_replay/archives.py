@@ -47,7 +47,7 @@ class DamagedArchive(BadFile):
     def __init__(self, source: str, line: int, seq: int, cause: str) -> None:
         super().__init__(source, line, f"Event {seq} fails. {cause}")
         self.seq = seq
-        self.why = cause
+        self.cause = cause
 
 
 def header_line(match_id: str, events: int, last_hash: str) -> bytes:

@@ -45,7 +45,7 @@ def audit_with_log(
     try:
         log = audited_log(archive, receipts)
     except DamagedArchive as damage:
-        return Verdict(False, archive.match, seq=damage.seq, reason=damage.why), None
+        return Verdict(False, archive.match, seq=damage.seq, reason=damage.cause), None
     drawn = [match.event.body.key for match in log if type(match.event.body) is Drawn]
     given = sum(key in log.given_luck for key in drawn)
     return Verdict(

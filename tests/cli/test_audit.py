@@ -63,6 +63,34 @@ def test_an_export_still_passes_after_play_has_gone_on(me):
     assert me.json("audit", "then.jsonl")["ok"]
 
 
+def test_exporting_a_log_that_was_cut_short_does_not_excuse_it(me):
+    match = me.new("pickleball")
+    me("backup", "-o", "then")
+    me("tap", match, "stand h1")
+    old = ("--store", "sqlite:///old.db")
+    me("restore", "then", *old)
+    me("export", match, "-o", "cut.jsonl", *old)
+    assert "cut short" in me.json("audit", "cut.jsonl", status=1)["reason"]
+
+
+def test_looking_at_a_made_up_archive_leaves_no_receipt_against_the_real_match(me, tmp_path):
+    match = me.new("pickleball")
+    forger = type(me)(shutil.copytree(me.home, tmp_path / "forger"))
+    me("tap", match, "stand h1")
+    forger("tap", match, "stand i1")
+    forger("export", match, "-o", "forged.jsonl")
+    other = ("--store", "sqlite:///other.db")
+    me("import", "forged.jsonl", *other)
+    for command in (["show"], ["watch"], ["export", "-o", "again.jsonl"]):
+        me(*command, match, *other)
+    assert me.json("audit", match)["ok"]
+
+
+def test_what_is_not_known_is_null(me):
+    verdict = me.json("audit", SAMPLES / "dice-tennis.rally")
+    assert (verdict["match"], verdict["hash"]) == (None, None)
+
+
 def test_a_damaged_store_fails_the_audit_at_the_event(me):
     match = played(me)
     with closing(sqlite3.connect(me.home / "matches.db")) as store, store:

@@ -61,3 +61,4 @@ def test_an_invited_bot_plays_on_through_a_restart_of_the_server(me, sqlite_url)
         played = finish(bot)
     assert restarts
     assert (played.status, played.lines[0]["winner"]) == (0, end.result.winner)
+    assert me.json("audit", made.match, "--store", sqlite_url)["receipts_checked"] == 1

@@ -16,7 +16,7 @@ def test_a_claim_that_comes_too_soon_says_how_long_is_left(me):
     match = me.new("dice-tennis", "--clock", 3600)
     assert "still has 3" in me.refused("claim", match)
     assert "has no clock" in me.refused("claim", me.new("dice-tennis"))
-    assert "A clock is" in me.refused("new", "dice-tennis", "--clock", 0)
+    assert "A clock is" in me.refused("new", "dice-tennis", "--clock", 0, status=2)
 
 
 def test_the_arbiter_rules_and_the_log_and_the_audit_show_it(me):
@@ -29,3 +29,9 @@ def test_the_arbiter_rules_and_the_log_and_the_audit_show_it(me):
     assert "ruling: North wins. Rain." in me("log", match).out
     assert len(me.json("audit", match)["rulings"]) == 2
     assert "has none" in me.refused("rule", me.new("pickleball"), "--void", "--reason", "No.")
+
+
+def test_a_past_position_has_no_clock(me):
+    match = me.new("pickleball", "--clock", 3600)
+    assert "Clock:" in me("tap", match, "stand h1").out
+    assert "Clock:" not in me("show", match, "--at", 0).out

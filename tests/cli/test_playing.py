@@ -197,3 +197,23 @@ def test_list_filters_and_puts_the_newest_first(me):
     assert listed() == [second, first]
     assert listed("--limit", 1) == listed("--status", "waiting") == [second]
     assert listed("--mine") == listed("--label", "court=1") == listed("--status", "over") == [first]
+
+
+def test_with_no_tap_your_bots_answer_a_guest(me, rival, server):
+    at = ("--server", server)
+    made = me.json("new", "pickleball", "--seat", "none", "--bot", "N=casual", *at)
+    rival("join", made["invites"]["S"])
+    assert rival.json("tap", made["match"], "stand h1", *at)["next"] == "N"
+    assert "no tap" in rival.refused("tap", made["match"], *at, status=2)
+    assert me.json("tap", made["match"], *at)["next"] == "S"
+
+
+def test_a_card_is_spelt_one_way_in_a_position(me):
+    view = me.json("tap", me.new("pickleball"), "stand h1", "stand f11", "finesse A")
+    assert (
+        view["position"]["swing"]["finesse"] == view["position"]["players"]["S"]["hand"][0] == "A"
+    )
+
+
+def test_a_side_that_does_not_exist_is_wrong_usage(me):
+    me.refused("resign", me.new("pickleball"), "--side", "X", status=2)

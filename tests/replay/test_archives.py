@@ -108,7 +108,7 @@ def test_damage_is_refused_with_its_line_and_event(data, line, seq, cause):
     fault = refused(data)
     assert isinstance(fault, DamagedArchive)
     assert (fault.line, fault.seq) == (line, seq)
-    assert cause in fault.why
+    assert cause in fault.cause
 
 
 def test_the_events_before_the_damage_are_kept():

@@ -6,12 +6,13 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from rallylog_cli.paths import user_path
 from rallylog_engine import Reason, Refusal
 
 
 def folder() -> Path:
     if chosen := os.environ.get("RALLYLOG_HOME"):
-        return Path(chosen).expanduser().absolute()
+        return user_path(chosen).absolute()
     from platformdirs import user_data_path
 
     return user_data_path("rallylog", appauthor=False)

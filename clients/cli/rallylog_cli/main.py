@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -134,10 +135,13 @@ def rallylog(
 def main() -> NoReturn:
     collect_rarely()
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed, as by `>&-`
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    has_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    has_terminal = all(stream.isatty() for stream in (sys.stdin, sys.stdout))
     try:
         app(sys.argv[1:] or ["play"] * has_terminal, prog_name="rallylog")
     except KeyboardInterrupt:

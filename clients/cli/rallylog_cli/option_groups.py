@@ -3,7 +3,10 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
+
+from rallylog_cli.paths import user_path
 
 
 class OptionGroup:
@@ -22,6 +25,9 @@ def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def spread(**given: Any) -> None:
+        for name, value in given.items():
+            if isinstance(value, Path):
+                given[name] = user_path(value)
         for name, group in groups.items():
             given[name] = group(**{field: given.pop(field) for field in fields[name]})
         command(**given)

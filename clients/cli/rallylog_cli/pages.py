@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rallylog_cli import receipts, terminal
+from rallylog_cli.paths import user_path
 from rallylog_cli.saving import save
 from rallylog_cli.sources import MatchSource, Source
 from rallylog_engine import Detail, Reason, Refusal
@@ -63,6 +64,6 @@ def _name_to_type(source: Source) -> str | None:
     """None for a pipe, which no later command could read again."""
     if isinstance(source, MatchSource):
         return source.name
-    if source.name == "-" or not Path(source.name).expanduser().is_file():
+    if source.name == "-" or not user_path(source.name).is_file():
         return None
     return f"./{source.name}" if source.name.startswith("-") else source.name

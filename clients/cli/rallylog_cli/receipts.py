@@ -1,7 +1,8 @@
 """The hashes that servers have answered with, kept so that an audit can hold them to it.
 
 A match's file only grows: if a later answer replaced an earlier one, merely looking at a
-rewritten log would make it pass.
+rewritten log would make it pass. Keep none of an imported archive, since anyone can make one up
+under a real match's id.
 """
 
 import re
@@ -45,7 +46,12 @@ def _append(match: str, line: str) -> None:
 
 
 def kept(match: str, copy_ends_with: str | None = None) -> list[Receipt]:
-    """For a copy that the user exported, only the receipts up to then: play may have gone on."""
-    lines = [(int(seq), hash, bool(mark)) for seq, hash, mark in _LINE.findall(_text(match))]
-    ends = [seq for seq, hash, exported in lines if exported and hash == copy_ends_with]
-    return list({Receipt(hash, seq): None for seq, hash, _ in lines if not ends or seq <= ends[0]})
+    """Of a copy that the user exported, not those for later play that they got afterwards."""
+    receipts: dict[Receipt, None] = {}
+    end = None
+    for seq, hash, is_export in _LINE.findall(_text(match)):
+        if end is None or int(seq) <= end:
+            receipts[Receipt(hash, int(seq))] = None
+        if is_export and hash == copy_ends_with:
+            end = int(seq)
+    return list(receipts)

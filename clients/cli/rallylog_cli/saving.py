@@ -2,23 +2,39 @@
 
 import os
 import secrets
+import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+from rallylog_cli.paths import user_path
 from rallylog_engine import Reason, Refusal
 
 
-def save(path: Path, data: bytes, mode: int = 0o666) -> None:
+def is_stdout(path: Path) -> bool:
+    return str(path) in ("-", "/dev/stdout", "/dev/fd/1")
+
+
+def check_is_not_the_source(path: Path, source: str) -> None:
+    with suppress(OSError):
+        if path.is_file() and path.samefile(user_path(source)):
+            raise Refusal(Reason.BAD_FILE, f"{path} is the source. Choose another name to save as.")
+
+
+def save(path: Path, data: bytes, mode: int | None = None) -> None:
     """All or nothing, so that a failure never costs the file that was there. `-` is stdout."""
-    if str(path) == "-":
+    if is_stdout(path):
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
         return
+    is_stream = str(path) == "/dev/stderr" or str(path).startswith("/dev/fd/")
     try:
-        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-            path.write_bytes(data)
+        if is_stream or (path.exists() and not path.is_file()):  # It must not be replaced.
+            with path.open("ab") as stream:
+                stream.write(data)
         else:
-            _replace(path.expanduser().resolve(), data, mode)
+            usual = stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR if path.exists() else 0o666
+            _replace(path.resolve(), data, mode or usual)
     except OSError as failure:
         raise Refusal(Reason.BAD_FILE, f"Cannot write {path}: {failure.strerror}.") from None
 

@@ -7,6 +7,7 @@ import typer
 from rich.text import Text
 
 from rallylog_cli import boards, terminal, words
+from rallylog_cli.saving import check_is_not_the_source, is_stdout
 from rallylog_engine import View
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def view_json(view: View) -> dict[str, Any]:
     }
 
 
-def show_view(source: "Source", view: View, as_json: bool) -> None:
+def show_view(source: "Source", view: View, as_json: bool, is_past: bool = False) -> None:
     if as_json:
         terminal.say_json(view_json(view))
         return
@@ -67,7 +68,7 @@ def show_view(source: "Source", view: View, as_json: bool) -> None:
     if (card := source.setup.situation) and view.step == 0:
         terminal.say(Text.assemble((f"{card['title']}. ", "bold"), card["advice"]))
     terminal.say("", *boards.draw(source.setup, view))
-    if source.clock and view.seq and not view.result:
+    if source.clock and view.seq and not (view.result or is_past):
         terminal.say("", words.clock_text(view, source.clock))
     if view.offer:
         terminal.say("", Text(words.offer_text(view), "bold yellow"))
@@ -77,6 +78,7 @@ def write_page(source: "Source", path: Path, review: "Review | None" = None) -> 
     # Imported late: few commands need the templates.
     from rallylog_cli.pages import save_page
 
+    check_is_not_the_source(path, source.name)
     save_page(source, path, review, source.flags)
-    if str(path) != "-":
+    if not is_stdout(path):
         terminal.tell(f"Saved the page as {path}. Open it in a browser.")

@@ -12,6 +12,7 @@ import typer
 
 from rallylog_cli import boards, receipts, terminal
 from rallylog_cli.connecting import Where
+from rallylog_cli.paths import user_path
 from rallylog_engine import Detail, Log, Reason, Refusal, SeenEvent, Setup, Step, Summary, View
 from rallylog_engine.errors import quoted
 from rallylog_engine.fold import MATCH_ID, setup_of
@@ -47,7 +48,7 @@ def read_bytes(name: str, limit: int) -> bytes:
     if name == "-":
         return _read_up_to(sys.stdin.buffer, limit + 1)
     try:
-        with Path(name).expanduser().open("rb") as file:
+        with user_path(name).open("rb") as file:
             return _read_up_to(file, limit + 1)
     except OSError as failure:
         raise Refusal(Reason.BAD_FILE, f"{name}: {failure.strerror}.") from None
@@ -210,7 +211,8 @@ class MatchSource(Source):
 
     def view(self, at: int | None = None) -> View:
         view = self.client.view(self.name, at)
-        receipts.keep(view)
+        if not self.summary.imported:
+            receipts.keep(view)
         return view
 
     def line(self, detail: Detail = Detail.TURN) -> list[View]:

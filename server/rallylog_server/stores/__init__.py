@@ -1,5 +1,6 @@
 """Where logs are kept."""
 
+import os
 from pathlib import Path
 
 from rallylog_engine import Reason, Refusal, Unavailable
@@ -28,7 +29,7 @@ async def open_store(url: str, *, create: bool = True) -> Store:
 
 
 def _sqlite_path(text: str, create: bool) -> Path:
-    path = Path(text).expanduser()
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's raises for an unknown user)
     if not path.parent.is_dir():
         hint = (
             "" if path.is_absolute() else f" An absolute path has four slashes: sqlite:////{path}"

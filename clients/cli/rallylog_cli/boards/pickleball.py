@@ -208,6 +208,7 @@ def position_json(state: Pickleball) -> dict[str, Any]:
     def name(square: Square | None) -> str | None:
         return str(square) if square else None
 
+    swing = state.swing
     return {
         "phase": state.phase,
         "server": state.server,
@@ -217,7 +218,13 @@ def position_json(state: Pickleball) -> dict[str, Any]:
         "ball": name(state.ball),
         "tokens": [name(token) for token in state.tokens],
         "shots": state.shots,
-        "swing": state.swing,
+        "swing": {
+            "finesse": swing.finesse and CARD_NAMES[swing.finesse],
+            "power": [CARD_NAMES[card] for card in swing.power],
+            "fatigued": swing.fatigued,
+            "turned": swing.turned,
+            "volleyer": swing.volleyer,
+        },
         "players": {
             seat: {
                 "pawn": name(player.pawn),

@@ -53,7 +53,8 @@ def audit(
             verdict = verdict_on(name, connect, given)
             all_pass &= verdict.ok
             if as_json:
-                terminal.say_json({"source": name, **msgspec.structs.asdict(verdict)})
+                known = {"match": verdict.match or None, "hash": verdict.hash or None}
+                terminal.say_json({"source": name} | msgspec.structs.asdict(verdict) | known)
             else:
                 terminal.say(*verdict_lines(name, verdict))
     if not all_pass:

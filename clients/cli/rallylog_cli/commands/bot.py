@@ -7,7 +7,7 @@ import typer
 
 from rallylog_arena import Bot, play_out
 from rallylog_arena.bots import derived_key
-from rallylog_cli import terminal, words
+from rallylog_cli import receipts, terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import as_usage
 from rallylog_cli.showing import JsonOption, view_json
@@ -34,7 +34,7 @@ def bot(
         for view in _games(client, parsed) if parsed.is_for_event else [client.join(parsed)]:
             terminal.tell(f"A {level} bot holds {' '.join(view.seats)} in match {view.match}.")
             player = Bot(patient.summary(view), level, derived_key(client.key, view.match))
-            end = play_out(patient, view, player)
+            receipts.keep(end := play_out(patient, view, player))
             if as_json:
                 terminal.say_json(view_json(end))
             else:

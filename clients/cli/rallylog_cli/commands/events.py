@@ -17,7 +17,7 @@ from rallylog_cli.sources import (
     match_id,
     open_source,
 )
-from rallylog_engine import Detail, SeenEvent
+from rallylog_engine import SeenEvent
 from rallylog_engine.events import Drawn, Tapped, Undone
 
 _WATCH_PATIENCE_SECONDS = 600
@@ -57,7 +57,7 @@ def watch(match: MatchArgument, where: Where, as_json: JsonOption = False) -> No
     """Print a match's events so far, then each as it happens, until the match ends."""
     match = match_id(match)
     with where.connect() as client:
-        client.view(match, detail=Detail.RECEIPT)  # A server that is not there at all fails fast.
+        is_imported = client.summary(match).imported  # A server that is not there fails fast.
         with closing(client.with_patience(_WATCH_PATIENCE_SECONDS).watch(match)) as updates:
             if not as_json:
                 terminal.say(_HEADINGS)
@@ -71,6 +71,8 @@ def watch(match: MatchArgument, where: Where, as_json: JsonOption = False) -> No
                     terminal.say(*map(event_line, update.events))
                     if (view.rally or view.result) and any(map(_decides, update.events)):
                         terminal.say(terminal.heading(f"{'':>36}{words.outcome_text(view)}"))
+                if update.latest and is_imported:
+                    return
                 if update.latest and view.result:
                     receipts.keep(view)
                     return

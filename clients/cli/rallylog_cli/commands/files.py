@@ -8,7 +8,7 @@ import typer
 from rallylog_cli import receipts, sources, terminal
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED, WrongUsage, report
-from rallylog_cli.saving import save
+from rallylog_cli.saving import is_stdout, save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import FORMATS, FileFormat, MatchArgument, PartialOption
 from rallylog_engine import Refusal, Unavailable
@@ -37,10 +37,11 @@ def export(
     match = sources.match_id(match)
     with where.connect() as client:
         data = client.export(match, format)
+        is_receipt = format == "archive" and not client.summary(match).imported
     save(output, data)
-    if format == "archive":
+    if is_receipt:
         receipts.keep_export(Archive(data.partition(b"\n")[0]))
-    if str(output) == "-":
+    if is_stdout(output):
         return
     if as_json:
         terminal.say_json({"match": match, "file": str(output), "format": format})

@@ -18,18 +18,19 @@ from rallylog_engine.notation import legal_hint, split_seat, split_taps
 
 def tap(
     match: MatchArgument,
-    taps: Annotated[
-        list[str], typer.Argument(metavar="TAP...", help="One tap an argument: 'finesse 4' draw")
-    ],
     where: Where,
+    taps: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TAP]...", help="One tap an argument: 'finesse 4' draw"),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Play taps, each for the seat that is next. Your bots answer in between."""
-    texts = [text for argument in taps for text in split_taps(argument)]
-    if not texts:
-        raise WrongUsage("There is no tap to play.")
+    """Play taps, each for the seat that is next. Your bots answer in between, and with no tap."""
+    texts = [text for argument in taps or [] for text in split_taps(argument)]
     with open_match(match, where) as table:
         view = start = table.view()
+        if not texts and (taps or not HouseBots(table.client).levels(table.summary)):
+            raise WrongUsage("There is no tap to play.")
         _check_all_readable(table, texts, view)
         for done, text in enumerate(texts):
             view = let_bots_answer(table, view)
@@ -121,7 +122,8 @@ def resign(
 ) -> None:
     """Give a match up. This cannot be undone."""
     with open_match(match, where) as table:
-        view = table.client.resign(table.name, side)
+        with as_usage():
+            view = table.client.resign(table.name, side)
         receipts.keep(view)
         show_view(table, view, as_json)
 

@@ -25,7 +25,7 @@ def show(
 ) -> None:
     """Draw the board, the cards and the legal taps."""
     with open_source(source, where, partial) as opened:
-        show_view(opened, opened.view(at), as_json)
+        show_view(opened, opened.view(at), as_json, is_past=at is not None)
 
 
 def replay(

@@ -8,7 +8,7 @@ import typer
 from rallylog_cli import terminal
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage
-from rallylog_cli.saving import save
+from rallylog_cli.saving import check_is_not_the_source, is_stdout, save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import PartialOption, open_source
 from rallylog_engine import Reason, Refusal
@@ -57,12 +57,13 @@ def situations(
             f"not {step.number}."
         )
     if output:
+        check_is_not_the_source(output, source)
         save(output, text.encode())
     if as_json:
         terminal.say_json({"step": used, "card": text})
     elif not output:
         save(Path("-"), text.encode())
-    elif str(output) != "-":
+    elif not is_stdout(output):
         play = terminal.command_line("new", setup.game.name, "--situation", output)
         terminal.say(f"Saved the card as {output}. Play it: {play}")
 

@@ -17,8 +17,9 @@ from rallylog_cli.pairs import read_pairs, settings_and_labels
 from rallylog_cli.showing import JsonOption, show_view, view_json
 from rallylog_cli.sources import MatchSource, PartialOption, SourceArgument
 from rallylog_client import Client, Invite, NewMatch
-from rallylog_engine import Setup
+from rallylog_engine import Refusal, Setup
 from rallylog_engine.bots import read_level
+from rallylog_engine.clock import clock_ms
 from rallylog_engine.events import UndoPolicy
 from rallylog_engine.labels import one_line
 from rallylog_engine.limits import MAX_CARD_BYTES
@@ -58,6 +59,12 @@ class Seating(OptionGroup):
         float | None,
         typer.Option(metavar="S", help="Seconds a tap, after which a timeout can be claimed."),
     ] = None
+
+    def __post_init__(self) -> None:
+        try:
+            clock_ms(self.clock)
+        except Refusal as refusal:
+            raise WrongUsage(refusal.message) from None
 
     def bots(self, setup: Setup) -> dict[str, str]:
         """Levels by seat. In doubles, a side stands for both its seats."""
@@ -208,6 +215,9 @@ def _begin(
     flags = where.guests_flags() if where.address else where.flags()
     for seat, invite in invites.items():
         terminal.say(f"Invite for {seat}: {terminal.command_line('join', invite, *flags)}")
+    if bots and invites:
+        answer = terminal.command_line("tap", made.match, *where.flags())
+        terminal.say(f"Your bots move only when you do, or when you run: {answer}")
     if view.my_turn:
         example = terminal.command_line("tap", made.match, view.legal[0], *where.flags())
         terminal.say(f"Play with, for example: {example}")

@@ -73,7 +73,8 @@ class Sitting:
         self._closed.set()
         self._bots_turn.set()
         self._client.close()
-        receipts.keep(self.snapshot.now)
+        if not self.snapshot.summary.imported:
+            receipts.keep(self.snapshot.now)
 
     def send(self, command: Callable[[Client], View]) -> None:
         """Waits for an absent server, and takes effect once."""
