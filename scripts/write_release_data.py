@@ -113,6 +113,7 @@ def make_matches(ann: User, bob: User, folder: Path, scratch: Path) -> dict[str,
 def main() -> None:
     folder = ROOT / "tests" / "promises" / version("rallylog")
     (folder / "records").mkdir(parents=True)
+    shutil.copytree(SAMPLE.parent, folder / "samples")
     (folder / "records" / "typed.rally").write_text(
         "game: pickleball\nsouth: Ann\n\nS stand h1; N stand f11; S finesse 4; S draw; * power 7\n"
     )

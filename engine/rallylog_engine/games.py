@@ -24,8 +24,8 @@ def find_game(name: str, rules: int | None = None) -> Game[Any]:
     if rules > newest:
         raise Refusal(
             Reason.NEWER_FORMAT,
-            f"This needs version {rules} of the {wanted} rules, which is a newer rallylog's; "
-            f"this one knows version {newest}. Upgrade rallylog.",
+            f"This needs version {rules} of the {wanted} rules, and was given to a rallylog that "
+            f"knows version {newest}. Upgrade rallylog, on the server too if there is one.",
         )
     if rules not in versions:
         raise Refusal(Reason.BAD_SETTING, f"The {wanted} rules have no version {rules}.")

@@ -39,10 +39,10 @@ class Card(Struct, frozen=True):
     def setup(
         self, game: str = _GAME, settings: Mapping[str, str] | None = None, rules: int | None = None
     ) -> Setup:
-        """`settings` overrule the card's own."""
+        """`settings` overrule the card's own. It is for version 1 of the rules, unless given."""
         if (name := find_game(game).name) != _GAME:
             raise Refusal(Reason.BAD_SETTING, f"Situation cards are for {_GAME}, not {name}.")
-        return Setup.of(game, {**self.settings, **(settings or {})}, self.fields, rules)
+        return Setup.of(game, {**self.settings, **(settings or {})}, self.fields, rules or 1)
 
 
 def read_card(data: bytes | str, source: str, name: str) -> Card:

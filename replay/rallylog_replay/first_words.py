@@ -1,7 +1,8 @@
 """The words by which a record's title or a team's name is told from a slip.
 
 They are the first release's, and must never grow. If they did, a record that is titled
-`Target: the league` would no longer open once a game has a setting called `target`.
+`Target: the league` would no longer open once a game has a setting called `target`. So a later
+setting cannot be a header's first line: it goes below `game:`.
 """
 
 from contextlib import suppress

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from distributed import LocalCluster
 
-from rallylog_arena.tournaments import arbiter
+from rallylog_arena.tournaments import arbiter, callables
 from rallylog_arena.tournaments.pairing import next_sheet
 from rallylog_arena.tournaments.plan import read_plan
 from rallylog_arena.tournaments.record import Game, Record, Slot
@@ -86,6 +86,10 @@ def test_one_round_at_a_time_with_a_field_that_changes(me):
     }
     assert late == {"Ann", "Cy", "Di"}
     assert "Bo (withdrawn)" in me("tournament", "standings", "open.toml").out
+    me("tournament", "review", "open.toml", "-o", "site", *ONE)
+    published = Path("site/standings.json")
+    published.write_text(published.read_text().replace('"withdrawn": true', '"withdrawn": false'))
+    assert "By the logs, place" in me("tournament", "audit", "site", *ONE, status=1).out
 
 
 @pytest.mark.parametrize(
@@ -177,7 +181,8 @@ def test_a_callable_that_cannot_be_loaded_stops_the_event_before_it_begins(me):
         ("choose = 7", "not a function"),
     ],
 )
-def test_a_callable_is_tried_outside_the_runner(me, code, cause):
+def test_a_callable_is_tried_outside_the_runner(me, monkeypatch, code, cause):
+    monkeypatch.setattr(callables, "_LEAST_SECONDS_TO_LOAD", 0)
     Path("odd.py").write_text(code)
     allowance = 0.5 if "sleep" in code else 600
     write(me, {"Ann": "casual", "Bo": {"python": "odd:choose"}}, allowance=allowance)
@@ -210,6 +215,14 @@ def test_a_callable_may_print_and_start_processes_which_end_with_its_game(me):
     # This reads to the end of the output, which a process that was left behind would hold open.
     (event,) = me.run("tournament", "run", "open.toml", "--json", *ONE).lines
     assert [game["by"] for game in event["games"]] == ["score"]
+
+
+def test_a_callable_that_crashes_leaves_no_process_behind(me):
+    Path("rash.py").write_text(
+        "import subprocess\ndef choose(view):\n    subprocess.Popen(['sleep', '999'])\n    1 / 0\n"
+    )
+    write(me, {"Ann": "casual", "Bo": {"python": "rash:choose"}}, games=1, clock=3)
+    assert "Ann wins by timeout" in me.run("tournament", "run", "open.toml", *ONE).err
 
 
 def test_a_new_name_does_not_start_a_second_event_under_a_running_one(me, server):

@@ -1,6 +1,9 @@
 """--bot, and `rallylog bot`."""
 
+import pytest
+
 from rallylog_client import Client
+from rallylog_engine import games
 from tests.support.command import finish
 from tests.support.processes import ServerProcess
 
@@ -62,3 +65,13 @@ def test_an_invited_bot_plays_on_through_a_restart_of_the_server(me, sqlite_url)
     assert restarts
     assert (played.status, played.lines[0]["winner"]) == (0, end.result.winner)
     assert me.json("audit", made.match, "--store", sqlite_url)["receipts_checked"] == 1
+
+
+@pytest.mark.parametrize("command", ["bot", "join"])
+def test_an_invite_is_not_spent_on_a_match_that_only_a_later_release_can_play(
+    me, server, monkeypatch, command
+):
+    made = me.json("new", "dice-tennis", "--seat", "S", "--server", server)
+    monkeypatch.setattr(games, "GAMES", games.GAMES[:1])
+    assert "upgrade rallylog" in me.refused(command, made["invites"]["N"])
+    assert me.json("list", "--server", server)["status"] == "waiting"

@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+from concurrent.futures import wait
 from contextlib import ExitStack
 
 import pytest
@@ -78,15 +79,20 @@ def test_a_scheduler_that_dies_exits_3_without_a_traceback(me, dask):
 
 
 def test_a_job_does_not_wait_for_ever_when_the_last_worker_dies(dask, monkeypatch):
+    ended = []
+
     def work():
         with Workers(scheduler=dask.address).executor() as executor:
             monkeypatch.setattr(cluster, "_DESERTED_SECONDS", 1)
             dask.worker.kill()
             dask.worker.wait()
-            executor.submit(abs, -1).result(DEADLINE_SECONDS)
+            job = executor.submit(abs, -1)
+            ended.append(job in wait([job], DEADLINE_SECONDS).done)
+            job.result(0)
 
     with pytest.raises(Unavailable, match="has no workers"):
         work()
+    assert ended == [True]
 
 
 @pytest.mark.parametrize("who", ["worker", "scheduler"])

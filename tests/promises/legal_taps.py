@@ -3,12 +3,13 @@
 import hashlib
 
 from rallylog_replay import line_of, read_archive, read_record
-from tests.support.records import SAMPLES
 
 
 def digests_of_legal_taps(release):
-    """By file name, of the release's matches and of the samples."""
-    lines = {p.name: read_record(p.read_bytes()).opening for p in SAMPLES.glob("*.rally")}
+    """By file name, of the release's matches and of its copies of the samples."""
+    lines = {
+        p.name: read_record(p.read_bytes()).opening for p in (release / "samples").glob("*.rally")
+    }
     for path in (release / "backup").glob("*.jsonl"):
         lines[path.name] = line_of(read_archive(path.read_bytes()).now)
     return {name: _digest(lines[name]) for name in sorted(lines)}

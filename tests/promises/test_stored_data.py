@@ -145,7 +145,7 @@ def test_a_newer_format_is_refused_as_such(release, redis_url):
         ("list", "--store", redis_url),
         ("restore", release / "backup"),
         ("show", newer(first, '{"format":1', '{"format":99')),
-        ("show", newer(min((release / "records").iterdir()), "rules: 1", "rules: 99")),
+        ("show", newer(min((release / "records").iterdir()), "rules: ", "rules: 99")),
         ("show", newer(release / "records" / "typed.rally", "", "version: 99\nnew: 1\n")),
         ("new", "pickleball", "--situation", newer(release / "card.toml", "", "version = 99\n")),
         ("tournament", "standings", newer(release / "cup.toml", "", "version = 99\n")),

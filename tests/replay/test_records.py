@@ -299,7 +299,7 @@ def test_writing_then_reading_changes_nothing(seed):
     assert meaning(again) == meaning(Opening(setup, line)), text
     assert again.line.state == line.state
     assert write_record(again) == text
-    assert all(f"\n{name}: " in text for name in game.setting_names)
+    assert all(f"\n{name}: " in text for name in setup.settings)
 
 
 def test_a_later_setting_or_tap_makes_no_title_or_name_a_slip(monkeypatch):

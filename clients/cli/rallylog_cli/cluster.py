@@ -22,6 +22,7 @@ _LOGGERS = ("distributed", "distributed.client", "tornado")
 def cluster_at(address: str) -> Iterator[Executor]:
     """Raises Unavailable, then or later, if the scheduler or all its workers go away."""
     no_workers = Unavailable(f"The Dask scheduler at {address} has no workers.")
+    gone = Unavailable(f"The Dask scheduler at {address} has gone away.")
     with ExitStack() as stack:
         for logger in map(logging.getLogger, () if is_debugging() else _LOGGERS):
             stack.callback(logger.setLevel, logger.level)
@@ -29,9 +30,11 @@ def cluster_at(address: str) -> Iterator[Executor]:
         client = stack.enter_context(_connected(address))
         try:
             client.wait_for_workers(1, timeout=_DESERTED_SECONDS)
+            _check_same_release(client)
         except TimeoutError:
             raise no_workers from None
-        _check_same_release(client)
+        except OSError:
+            raise gone from None
         # Otherwise Dask would take equal calls for one, and hash every argument to find out.
         executor = client.get_executor(pure=False)
         deserted = stack.enter_context(_watched(client, executor))
@@ -44,7 +47,7 @@ def cluster_at(address: str) -> Iterator[Executor]:
                 raise no_workers from None
             # A client that loses its scheduler cancels every job, even if it connects again.
             if isinstance(failure, CancelledError) or client.status != "running":
-                raise Unavailable(f"The Dask scheduler at {address} has gone away.") from None
+                raise gone from None
             raise
 
 

@@ -127,7 +127,7 @@ def create(
     You take `seats`: by default all, with `[]` none. Each other seat gets an invite, with your own
     code if `invites` has one. `situation` is a built-in card, or the name of `situation_toml`.
     `clock` is seconds a tap. With a `request_id` of your own, even a rerun creates it only once.
-    `rules` is their version, by default the server's newest.
+    `rules` is their version, by default the card's or else the server's newest.
     """
     request = pb.CreateMatchRequest(
         request_id=request_id or _request_id(),

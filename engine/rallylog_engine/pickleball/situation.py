@@ -217,7 +217,8 @@ def _check_some_serve(card: Fields, state: Pickleball) -> None:
     if not near:
         raise card.refusal(
             f"pawns.{state.server}",
-            f"has just served, so must be within 2 of a serving spot, {spots[0]} to {spots[-1]}",
+            f"has just served, so must be within {MOVE_RANGE} of a serving spot, "
+            f"{spots[0]} to {spots[-1]}",
         )
     if not any(_serve_can_land(spot, ball, state.rules) for spot in near):
         raise card.refusal("ball", f"is not where a good serve from near {pawn} can land")
@@ -243,7 +244,9 @@ def _read_shot(card: Fields, state: Pickleball, hitter: str) -> Shot:
         card.need("kind", lambda t: read_choice(t, kinds if state.shots > 1 else ["serve"]))
     )
     if (steps := distance(start, pawn_of(state, hitter))) > MOVE_RANGE:
-        raise card.refusal("from", f"is {steps} squares from {hitter}, who moved at most 2 since")
+        raise card.refusal(
+            "from", f"is {steps} squares from {hitter}, who moved at most {MOVE_RANGE} since"
+        )
     if fault := fault_of(side, kind, ball, rules.width):
         raise card.refusal("ball", f"would be a fault for this shot: {fault}")
 

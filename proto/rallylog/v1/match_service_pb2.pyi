@@ -215,7 +215,9 @@ class CreateMatchRequest(_message.Message):
     """A Situation card of your own, up to 64 KiB. `settings` overrule a card's."""
     detail: _view_pb2.Detail.ValueType
     rules: _builtins.int
-    """The version of the game's rules, for a client that knows them itself. 0: the server's newest."""
+    """The version of the game's rules, for a client that knows them itself.
+    0: the Situation card's, or else the server's newest.
+    """
     @_builtins.property
     def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Those left out take their defaults, shown first here.

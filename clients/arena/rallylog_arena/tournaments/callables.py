@@ -16,9 +16,12 @@ from rallylog_arena.tournaments.seats import Connect, Seat
 from rallylog_client import Reason, Refusal, View
 from rallylog_replay.analysis.jobs import serve_only_the_parent
 
+_LEAST_SECONDS_TO_LOAD = 30
+
 
 def check_loads(target: str, folder: str, seconds: float) -> None:
     """`module:name` is looked for first in the folder of the tournament's file."""
+    seconds = max(seconds, _LEAST_SECONDS_TO_LOAD)
     ours, theirs = Pipe(duplex=False)
     with ours, theirs:
         process = _start(_try_loading, target, folder, theirs)
@@ -83,6 +86,9 @@ def _play(connect: Connect, seat: Seat, folder: str) -> None:
             client.play(client.join(seat.invite), choose)
     except Exception as failure:
         said = ascii(str(failure)[:300])
-        sys.exit(
-            f"{seat.player} failed in match {seat.invite.match}: {type(failure).__name__}: {said}"
-        )
+        failed = f"{seat.player} failed in match {seat.invite.match}"
+        sys.stderr.write(f"{failed}: {type(failure).__name__}: {said}\n")
+    finally:
+        sys.stderr.flush()
+        if os.getpgrp() == os.getpid():  # Once this has ended, `stop` cannot reach its children.
+            os.killpg(0, signal.SIGKILL)

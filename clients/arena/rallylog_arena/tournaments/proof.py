@@ -194,8 +194,8 @@ def _against_the_standings(
     if not record.sheets:
         yield Finding(None, "There is no game to make standings from.")
         return
-    withdrawn = frozenset(row.name for row in published.standings if row.withdrawn)
-    right = standings_of(record, replace(record.as_plan(), withdrawn=withdrawn))
+    plan, said_to_have_left = record.as_plan(), {r.name for r in published.standings if r.withdrawn}
+    right = standings_of(record, replace(plan, withdrawn=plan.withdrawn | said_to_have_left))
     for said, game in zip(published.games, right.games, strict=False):
         if said != game:
             yield Finding(game.match, f"The standings misreport it. By its log: {game.outcome}.")

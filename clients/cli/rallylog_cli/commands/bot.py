@@ -10,6 +10,7 @@ from rallylog_arena.bots import derived_key
 from rallylog_cli import receipts, terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import as_usage
+from rallylog_cli.joining import join_known
 from rallylog_cli.showing import JsonOption, view_json
 from rallylog_client import Client, Invite, View
 from rallylog_engine.bots import read_level
@@ -31,7 +32,7 @@ def bot(
     with where.invited_to(parsed.address).connect() as owner:
         client = owner.with_key(derived_key(owner.key, f"bot/{parsed.code}"))
         patient = client.with_patience(None)
-        for view in _games(client, parsed) if parsed.is_for_event else [client.join(parsed)]:
+        for view in _games(client, parsed) if parsed.is_for_event else [join_known(client, parsed)]:
             terminal.tell(f"A {level} bot holds {' '.join(view.seats)} in match {view.match}.")
             player = Bot(patient.summary(view), level, derived_key(client.key, view.match))
             receipts.keep(end := play_out(patient, view, player))

@@ -12,6 +12,7 @@ from rallylog_cli import home, receipts, sources, terminal
 from rallylog_cli.commands.playing import let_bots_answer
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
+from rallylog_cli.joining import join_known
 from rallylog_cli.option_groups import OptionGroup
 from rallylog_cli.pairs import read_pairs, settings_and_labels
 from rallylog_cli.showing import JsonOption, show_view, view_json
@@ -232,7 +233,9 @@ def join(
     parsed = Invite.parse(invite)
     where = where.invited_to(parsed.address)
     with where.connect() as client:
-        view = client.next_match(parsed, wait=0) if parsed.is_for_event else client.join(parsed)
+        view = (
+            client.next_match(parsed, wait=0) if parsed.is_for_event else join_known(client, parsed)
+        )
         if parsed.is_for_event:
             home.keep_event_invite(str(parsed))
         if view is None:

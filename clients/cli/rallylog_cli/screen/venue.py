@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from rallylog_arena.house import HouseBots
 from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import as_usage
+from rallylog_cli.joining import join_known
 from rallylog_client import Invite, NewMatch, Summary
 from rallylog_client.values import first_open
 from rallylog_engine.bots import LEVELS
@@ -63,7 +64,7 @@ class Venue:
     def start(
         self, game: str, settings: Mapping[str, str], lineup: Lineup, situation: str = ""
     ) -> Ticket:
-        rules = find_game(game).rules_version
+        rules = None if situation else find_game(game).rules_version
         made = self.client.create(
             game, settings, situation=situation, rules=rules, **seating(lineup)
         )
@@ -78,7 +79,7 @@ class Venue:
 
     def join(self, ticket: Ticket, code: str) -> None:
         with ticket.where.client(self.address_of(ticket)) as client:
-            client.join(Invite(ticket.match, code))
+            join_known(client, Invite(ticket.match, code))
 
     def next_game(self, ticket: Ticket, event: Invite) -> Summary | None:
         with ticket.where.client(self.address_of(ticket)) as client:
