@@ -34,6 +34,10 @@ class Stance(Struct, frozen=True, eq=False, gc=False):
     replies: tuple["Stance | None", ...]  # after returning a ball on 1 to 6; None is a miss
 
 
+# Stances compare by identity, and `cache` alone gives two threads that race one each.
+_STANCES: dict[tuple[Faces, int], Stance] = {}
+
+
 @cache
 def stance(dice: Faces, meeple: int) -> Stance:
     replies: list[Stance | None] = [None] * len(FACES)
@@ -52,7 +56,8 @@ def stance(dice: Faces, meeple: int) -> Stance:
             for hits, chance in enumerate(best.stamina, 1):
                 counts[hits] += chance
     stamina = tuple([count / len(FACES) for count in counts])
-    return Stance(dice, meeple, worth / len(FACES), stamina, tuple(replies))
+    made = Stance(dice, meeple, worth / len(FACES), stamina, tuple(replies))
+    return _STANCES.setdefault((dice, meeple), made)
 
 
 @cache

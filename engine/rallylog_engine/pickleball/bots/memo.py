@@ -14,5 +14,5 @@ class Memo(dict[K, V]):
         self._work = work
 
     def __missing__(self, key: K) -> V:
-        self[key] = value = self._work(key)
-        return value
+        # Threads that race must all get the same object: callers compare by identity.
+        return self.setdefault(key, self._work(key))
