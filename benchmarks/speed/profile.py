@@ -30,7 +30,7 @@ def _area_of(stack):
 def _samples(pid, play):
     with tempfile.NamedTemporaryFile() as file:
         options = f"--native --rate 40 --duration 20 --format raw --pid {pid} --output".split()
-        with subprocess.Popen(["py-spy", "record", *options, file.name], stdout=subprocess.PIPE):
+        with subprocess.Popen(["py-spy", "record", *options, file.name], stdout=subprocess.DEVNULL):
             play(21)
         counts = Counter()
         for line in Path(file.name).read_text().splitlines():
