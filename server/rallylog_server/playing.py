@@ -188,6 +188,7 @@ def _check_not_stale(table: Table, seen: Seen | None) -> None:
 def _answer(table: Table, command: Command, folded: list[Match]) -> Answer:
     """As the caller could see it then, so that a repeat gets the same."""
     match = folded[-1] if folded else table.log.now
+    if command.detail is Detail.RECEIPT:  # The busiest callers' choice. It needs no viewer.
+        return Answer(View(match.id, match.seq, match.hash), [])
     viewer = table.viewer(command.caller.player, match)
-    events = [] if command.detail is Detail.RECEIPT else [seen_event(m, viewer) for m in folded]
-    return Answer(view_of(match, viewer, command.detail), events)
+    return Answer(view_of(match, viewer, command.detail), [seen_event(m, viewer) for m in folded])
