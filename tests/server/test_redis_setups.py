@@ -107,7 +107,7 @@ async def test_a_cluster_behind_tls_with_a_password(tmp_path):
     tls, port = certificates(tmp_path), free_port()
     with ClusterNode(*tls_settings(tls, port), "tls-cluster yes") as node:
         node.ask("CLUSTER", "ADDSLOTSRANGE", 0, SLOTS - 1)
-        until(lambda: b"cluster_state:ok" in node.ask("CLUSTER", "INFO"))
+        until(node.sees_cluster_whole)
         node.ask("CONFIG", "SET", "requirepass", "first")
         url = f"rediss+cluster://:first@127.0.0.1:{port}?ssl_ca_certs={tls.ca}"
         await check_it_needs_each_password(url, "first")

@@ -113,6 +113,13 @@ class ClusterNode(RedisProcess):
         cluster = ["cluster-enabled yes", "cluster-node-timeout 2000"]
         return [*super()._base(), *cluster, f"cluster-port {free_port()}"]
 
+    def meet(self, other):
+        bus = other.ask("CONFIG", "GET", "cluster-port")[1]
+        self.ask("CLUSTER", "MEET", "127.0.0.1", other.port, bus)
+
+    def sees_cluster_whole(self):
+        return b"cluster_state:ok" in self.ask("CLUSTER", "INFO")
+
 
 class UnderSentinel:
     """A primary, two replicas and three Sentinels."""
@@ -202,19 +209,17 @@ class Cluster:
         self.url = f"redis+cluster://{','.join(node.address for node in self.nodes)}"
         self._ids = {node: node.ask("CLUSTER", "MYID") for node in self.nodes}
         self._owners = [self.nodes[slot * 3 // SLOTS] for slot in range(SLOTS)]
-        bus = self.nodes[0].ask("CONFIG", "GET", "cluster-port")[1]
         for number, node in enumerate(self.nodes):
             slots = [slot for slot, owner in enumerate(self._owners) if owner is node]
             node.ask("CLUSTER", "ADDSLOTSRANGE", slots[0], slots[-1])
             node.ask("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
         for node in self.nodes[1:]:
-            node.ask("CLUSTER", "MEET", "127.0.0.1", self.nodes[0].port, bus)
+            node.meet(self.nodes[0])
         self.wait_until_whole()
 
     def add_replica(self, stack, primary):
         replica, its_id = stack.enter_context(ClusterNode()), self._ids[primary]
-        bus = primary.ask("CONFIG", "GET", "cluster-port")[1]
-        replica.ask("CLUSTER", "MEET", "127.0.0.1", primary.port, bus)
+        replica.meet(primary)
         until(lambda: its_id in replica.ask("CLUSTER", "NODES"))
         replica.ask("CLUSTER", "REPLICATE", its_id)
         until(lambda: replica.ask("INFO", "replication").get("master_link_status") == "up")
@@ -223,7 +228,7 @@ class Cluster:
         return replica
 
     def wait_until_whole(self):
-        until(lambda: all(b"cluster_state:ok" in n.ask("CLUSTER", "INFO") for n in self.nodes))
+        until(lambda: all(node.sees_cluster_whole() for node in self.nodes))
 
     def owner_of(self, key):
         return self._owners[redis.crc.key_slot(key.encode())]

@@ -51,6 +51,12 @@ def batches(count: int, size: int, start: int = 0) -> list[range]:
     return [range(first, min(first + size, stop)) for first in range(start, stop, size)]
 
 
+def kill_own_group() -> None:
+    """This process and all that it has started, but only if it leads the group."""
+    if os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)
+
+
 def serve_only_the_parent() -> None:
     """Ctrl-C is the parent's to handle, and a child must not outlive a parent that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -58,8 +64,7 @@ def serve_only_the_parent() -> None:
     def exit_with_parent() -> None:
         if parent := parent_process():
             parent.join()
-            if os.getpgrp() == os.getpid():  # Nor must the processes that it has started.
-                os.killpg(0, signal.SIGKILL)
+            kill_own_group()
             os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -14,7 +14,7 @@ from typing import Any
 
 from rallylog_arena.tournaments.seats import Connect, Seat
 from rallylog_client import Reason, Refusal, View
-from rallylog_replay.analysis.jobs import serve_only_the_parent
+from rallylog_replay.analysis.jobs import kill_own_group, serve_only_the_parent
 
 _LEAST_SECONDS_TO_LOAD = 30
 
@@ -90,5 +90,4 @@ def _play(connect: Connect, seat: Seat, folder: str) -> None:
         sys.stderr.write(f"{failed}: {type(failure).__name__}: {said}\n")
     finally:
         sys.stderr.flush()
-        if os.getpgrp() == os.getpid():  # Once this has ended, `stop` cannot reach its children.
-            os.killpg(0, signal.SIGKILL)
+        kill_own_group()  # Once this has ended, `stop` cannot reach its children.
