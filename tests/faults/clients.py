@@ -183,10 +183,10 @@ class Table:
                 return  # Some matches stay live.
             if view.HasField("result"):
                 return
-            mover = self._players[view.next]
+            mover = self._players[seat := view.next]
             view = await mover.view(self.match)
             at, luck = {"match_id": self.match, "seen": receipt(view)}, rng.random()
-            if not view.legal:  # It is the other's turn after all.
+            if view.next != seat:  # One of the two views was from a replaced primary.
                 continue
             if view.HasField("offer") and luck < 0.7:
                 other = self._players["N" if view.offer.side == "S" else "S"]
