@@ -8,7 +8,7 @@ from tests.faults.harness import STORES, run
 @pytest.mark.parametrize("store", STORES)
 def test_nothing_is_lost_or_doubled(store):
     problems, faults, ledger = run(store, faults=8, seed=1)
-    assert problems == []
+    assert problems == [], "\n".join(problems)
     assert len(faults) == {"redis": 7, "sentinel": 8, "cluster": 7, "sqlite": 4}[store]
     assert ledger.resent
     assert ledger.refused

@@ -141,13 +141,27 @@ class UnderSentinel:
             with suppress(redis.ResponseError):  # Before Redis 7 it looks only every 10 seconds.
                 sentinel.ask("SENTINEL", "DEBUG", "INFO-PERIOD", 1000)
         self.url = f"redis+sentinel://{','.join(each.address for each in self.sentinels)}/games"
-        until(self._sentinels_know_everyone)
+        until(self.sentinels_know_everyone)
 
     @property
     def primary(self):
         """None while the Sentinels disagree."""
         ports = {self._as_seen_by(sentinel)["port"] for sentinel in self.sentinels}
         return next((node for node in self.nodes if ports == {node.port}), None)
+
+    def report_on(self, replica):
+        """What the first Sentinel says of it."""
+        with connect(self.sentinels[0].url) as client:
+            return next(r for r in client.sentinel_slaves("games") if r["port"] == replica.port)
+
+    def sentinels_know_everyone(self):
+        states = map(self._as_seen_by, self.sentinels)
+        links = str([each.ask("SENTINEL", "REPLICAS", "games") for each in self.sentinels])
+        are_up = links.count("b'ok'") == 6 and "s_down" not in links
+        return are_up and all(
+            s["num-other-sentinels"] == s["num-slaves"] == 2 and s["flags"] == "master"
+            for s in states
+        )
 
     def fail_over(self, lagging=False):
         """`kill -9` the primary. It comes back as a replica of the new one.
@@ -167,12 +181,12 @@ class UnderSentinel:
     def switch_over(self):
         """A planned failover, in which the old primary stays up and takes writes."""
         old = until(lambda: self.primary)
-        until(self._begin_failover)
+        until(self.begin_failover)
         until(lambda: self.primary not in (old, None))
         time.sleep(0.5)
         self._settle(old)
 
-    def _begin_failover(self):
+    def begin_failover(self):
         with suppress(redis.ResponseError):  # It may not have heard from a replica yet.
             return self.sentinels[0].ask("SENTINEL", "FAILOVER", "games")
 
@@ -180,19 +194,11 @@ class UnderSentinel:
         new = until(lambda: self.primary)
         old.ask("REPLICAOF", "127.0.0.1", new.port)  # Sentinel would, some seconds later.
         self._wait_for_replicas(new)
-        until(self._sentinels_know_everyone)
+        until(self.sentinels_know_everyone)
 
     def _as_seen_by(self, sentinel):
         with connect(sentinel.url) as client:
             return client.sentinel_masters()["games"]
-
-    def _sentinels_know_everyone(self):
-        states = map(self._as_seen_by, self.sentinels)
-        links = str([each.ask("SENTINEL", "REPLICAS", "games") for each in self.sentinels])
-        return links.count("b'ok'") == 6 and all(
-            s["num-other-sentinels"] == s["num-slaves"] == 2 and s["flags"] == "master"
-            for s in states
-        )
 
     def _wait_for_replicas(self, primary):
         def online():

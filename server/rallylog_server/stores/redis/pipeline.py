@@ -122,7 +122,7 @@ class Pipeline:
                     except ResponseError as error:
                         replies.append(error)
             if replicas:
-                self._check_copied(replies.pop(), replicas)
+                await self._check_copied(node, replies.pop(), replicas)
         except BaseException:
             await self._drop(connection)
             raise
@@ -130,11 +130,15 @@ class Pipeline:
             await self._drop(connection)  # It has become a replica.
         return replies
 
-    def _check_copied(self, count: object, replicas: int) -> None:
+    async def _check_copied(self, node: Node, count: object, replicas: int) -> None:
         if not isinstance(count, int) or count < replicas:
             raise Unavailable(
                 f"Redis at {self._url.name} did not confirm that the write has reached "
                 f"{counted(replicas, 'replica')}."
+            )
+        if not await self._primaries.will_keep(node, count):
+            raise Unavailable(
+                f"Redis at {self._url.name} changed its primary or replicas during the write."
             )
 
     def _refusal(self, error: Exception) -> Exception:

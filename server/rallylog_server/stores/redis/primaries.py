@@ -5,14 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 import structlog
-from redis.asyncio import ConnectionPool, Redis
-from redis.asyncio.sentinel import MasterNotFoundError, Sentinel
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.exceptions import ClusterDownError, RedisError, ResponseError
-from redis.utils import str_if_bytes
 
 from rallylog_engine import Unavailable
-from rallylog_server.stores.redis.urls import CONNECT_SECONDS, Node, RedisUrl
+from rallylog_server.stores.redis.sentinels import Report, Sentinels
+from rallylog_server.stores.redis.urls import Node, RedisUrl
 
 log = structlog.get_logger()
 
@@ -24,11 +22,6 @@ def slot_of(url: RedisUrl, key: str) -> int:
     return key_slot(key.encode()) if url.kind == "cluster" else 0
 
 
-def _client(url: RedisUrl, node: Node, **options: Any) -> Redis:
-    options = url.options | {"socket_timeout": CONNECT_SECONDS} | options
-    return Redis.from_pool(ConnectionPool(host=node[0], port=node[1], **options))
-
-
 class Primaries:
     """Shared by all of a store's connections, so that none reads from before another's write."""
 
@@ -37,10 +30,8 @@ class Primaries:
         self.replicas = url.replicas  # that a write must reach
         self._by_slot: list[Node] = []
         self._known = dict.fromkeys(url.nodes)  # those in the URL may leave the Cluster
-        self._sentinels = Sentinel([])
-        if url.kind == "sentinel":
-            login = {"username": None, "password": url.sentinel_password, "db": 0}
-            self._sentinels.sentinels = [_client(url, node, **login) for node in url.nodes]
+        self._sentinels = Sentinels(url) if url.kind == "sentinel" else None
+        self._listed_replicas = 0
 
     async def by_slot(self) -> list[Node]:
         return self._by_slot or await self.look_up()
@@ -52,21 +43,30 @@ class Primaries:
         if self.url.kind == "cluster":
             self._by_slot = await self._ask_any_node()
             self._known |= dict.fromkeys(set(self._by_slot))
-        elif self.url.kind == "sentinel":
-            self._by_slot = [await self._ask_sentinels()]
+        elif self._sentinels:
+            self._go_by(await self._sentinels.ask())
         else:
             self._by_slot = [self.url.nodes[0]]
         return self._by_slot
 
     async def keep_current(self) -> None:
         """After a planned failover the old primary answers for seconds more, from the past."""
-        while self.url.kind == "sentinel":
+        while self._sentinels:
             await asyncio.sleep(_SENTINEL_SECONDS)
             with suppress(RedisError, OSError):
                 await self.look_up()
 
+    async def will_keep(self, node: Node, copies: int) -> bool:
+        """Whether a write that `node` has just taken has enough copies to outlast a failover."""
+        if not self._sentinels or copies >= self._listed_replicas:
+            return True
+        # A replica that was away at the last look may be back by now, and a failover under way.
+        self._go_by(report := await self._sentinels.ask())
+        return node == report.primary == report.heir and copies >= self.replicas
+
     async def close(self) -> None:
-        await self._sentinels.aclose()
+        if self._sentinels:
+            await self._sentinels.close()
 
     async def _ask_any_node(self) -> list[Node]:
         *others, last = self._known
@@ -75,41 +75,18 @@ class Primaries:
                 return await _ask_cluster(self.url, node)
         return await _ask_cluster(self.url, last)
 
-    async def _ask_sentinels(self) -> Node:
-        service = self.url.service
-        try:
-            await self._sentinels.discover_master(service)  # puts one that answers first
-        except MasterNotFoundError:  # Its text has each client's settings.
-            cause = f"No Sentinel knows a live `{service}`. {await self._fault_of_first_sentinel()}"
-            raise MasterNotFoundError(cause.rstrip()) from None
-        sentinel = self._sentinels.sentinels[0]
-        replicas = await sentinel.sentinel_slaves(service)
-        # From the same Sentinel and after the count, which must not be of a later set-up.
-        primary: Any = await sentinel.sentinel_get_master_addr_by_name(service)
-        # Each that could be promoted. One would not do: while a planned failover promotes a
-        # replica, the others still confirm the old primary's writes, and then drop them.
-        fit = sum(map(_could_be_promoted, replicas))
-        self.replicas = max(self.url.replicas, fit) if self.url.replicas else 0
-        return str_if_bytes(primary[0]), primary[1]
-
-    async def _fault_of_first_sentinel(self) -> str:
-        """redis-py takes a wrong password or certificate for a Sentinel that knows nothing."""
-        try:
-            await self._sentinels.sentinels[0].ping()
-        except (RedisError, OSError) as fault:
-            return f"Asking the first failed: {fault}"
-        return ""
-
-
-def _could_be_promoted(replica: dict[str, Any]) -> bool:
-    """Even if it is `disconnected`: a promotion itself cuts the other Sentinels off from it."""
-    follows = replica["master-link-status"] == "ok" and replica["slave-priority"] != 0
-    return follows and not replica["is_sdown"]
+    def _go_by(self, report: Report) -> None:
+        self._by_slot = [report.primary]
+        if self.url.replicas:
+            # All, even one that is never promoted: while a planned failover promotes a replica,
+            # the others still confirm the old primary's writes, and then drop them.
+            self.replicas = max(self.url.replicas, report.following)
+            self._listed_replicas = report.listed
 
 
 async def _ask_cluster(url: RedisUrl, node: Node) -> list[Node]:
     owners: dict[int, Node] = {}
-    async with _client(url, node) as redis:
+    async with url.client_of(node) as redis:
         ranges = await redis.execute_command("CLUSTER", "SLOTS")  # type: ignore[no-untyped-call]
     for first, last, (host, port, *_), *_ in ranges:
         owners |= dict.fromkeys(range(first, last + 1), (host.decode() if host else node[0], port))
@@ -146,7 +123,7 @@ async def check_settings(primaries: Primaries) -> None:
 
 async def _settings_of(url: RedisUrl, node: Node) -> dict[Any, Any]:
     settings: dict[Any, Any] = {}
-    async with _client(url, node) as redis:
+    async with url.client_of(node) as redis:
         # Hosted Redis may forbid CONFIG, and sometimes INFO.
         with suppress(ResponseError):
             settings |= await redis.info()

@@ -4,6 +4,7 @@ import re
 from typing import Any, Literal, cast
 
 from msgspec import Struct
+from redis.asyncio import ConnectionPool, Redis
 from redis.asyncio.connection import Connection, parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -15,7 +16,7 @@ from rallylog_server.stores.store import without_password
 
 Node = tuple[str, int]
 
-CONNECT_SECONDS = 2
+_CONNECT_SECONDS = 2
 _SENTINEL_PORT = 26379
 _URL = re.compile(
     r"(?P<scheme>rediss?)(?:\+(?P<kind>sentinel|cluster))?://(?P<user>[^?#]*@)?"
@@ -57,7 +58,7 @@ class RedisUrl(Struct, frozen=True):
         port = _SENTINEL_PORT if service else 6379
         nodes = tuple((one.pop("host", "localhost"), one.pop("port", port)) for one in each)
         # No retries: after a lost reply one would report a false conflict. Clients resend instead.
-        options = {"socket_connect_timeout": CONNECT_SECONDS, "socket_keepalive": True, **each[0]}
+        options = {"socket_connect_timeout": _CONNECT_SECONDS, "socket_keepalive": True, **each[0]}
         options |= {"protocol": 2, "retry": Retry(NoBackoff(), 0), "socket_timeout": None}
         replicas = int(options.pop("replicas", 1 if service else 0))
         password = options.pop("sentinel_password", None)
@@ -77,3 +78,8 @@ class RedisUrl(Struct, frozen=True):
         options: dict[str, Any] = dict(self.options, host=node[0], port=node[1])
         connection: Connection = options.pop("connection_class", Connection)(**options)
         return connection
+
+    def client_of(self, node: Node, **options: Any) -> Redis:
+        """For short questions about the set-up."""
+        options = self.options | {"socket_timeout": _CONNECT_SECONDS} | options
+        return Redis.from_pool(ConnectionPool(host=node[0], port=node[1], **options))
