@@ -1,8 +1,10 @@
 """The executors that analysis runs on, and what is said when one breaks."""
 
+import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import wait
 from contextlib import ExitStack
 
@@ -14,7 +16,7 @@ from rallylog_cli.workers import Workers
 from rallylog_engine import Unavailable
 from tests.support.command import finish
 from tests.support.records import SAMPLES
-from tests.support.waiting import DEADLINE_SECONDS, free_port
+from tests.support.waiting import DEADLINE_SECONDS, free_port, until
 
 DICE = SAMPLES / "dice-tennis.rally"
 DOUBLES = SAMPLES / "advanced-doubles.rally"
@@ -35,6 +37,21 @@ class Dask:
 
     def client(self):
         return Client(self.address, timeout=DEADLINE_SECONDS, set_as_default=False)
+
+    def kill_before_a_result_is_fetched(self, process):
+        pid = process.pid
+
+        def arrange(dask_scheduler):
+            gather = dask_scheduler.handlers["gather"]
+
+            async def kill_and_gather(keys):
+                os.kill(pid, signal.SIGKILL)
+                return await gather(keys)
+
+            dask_scheduler.handlers["gather"] = kill_and_gather
+
+        with self.client() as client:
+            client.run_on_scheduler(arrange)
 
     def _start(self, *arguments):
         local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -78,21 +95,44 @@ def test_a_scheduler_that_dies_exits_3_without_a_traceback(me, dask):
     assert ran.status == 3
 
 
-def test_a_job_does_not_wait_for_ever_when_the_last_worker_dies(dask, monkeypatch):
-    ended = []
+def test_a_scheduler_that_dies_while_it_hands_over_a_result_exits_3(me, dask):
+    dask.kill_before_a_result_is_fetched(dask.scheduler)
+    ran = me.run("simulate", "dice-tennis", "--games", 2, "--scheduler", dask.address)
+    assert ran.err == f"Error: The Dask scheduler at {dask.address} has gone away.\n"
+    assert ran.status == 3
+
+
+@pytest.mark.parametrize("is_job_done", [False, True])
+@pytest.mark.parametrize(("who", "cause"), [("worker", "no workers"), ("scheduler", "gone away")])
+def test_a_job_does_not_wait_for_ever_for_the_dead(dask, monkeypatch, who, cause, is_job_done):
+    process, ended = getattr(dask, who), []
 
     def work():
         with Workers(scheduler=dask.address).executor() as executor:
             monkeypatch.setattr(cluster, "_DESERTED_SECONDS", 1)
-            dask.worker.kill()
-            dask.worker.wait()
+            if is_job_done:
+                dask.kill_before_a_result_is_fetched(process)
+            else:
+                process.kill()
+                process.wait()
             job = executor.submit(abs, -1)
             ended.append(job in wait([job], DEADLINE_SECONDS).done)
             job.result(0)
 
-    with pytest.raises(Unavailable, match="has no workers"):
+    with pytest.raises(Unavailable, match=cause):
         work()
     assert ended == [True]
+
+
+def test_a_cluster_hands_back_failures_and_keeps_no_job_that_is_over(dask):
+    with Workers(scheduler=dask.address).executor() as executor, dask.client() as client:
+        jobs = [executor.submit(int, text) for text in ("7", "seven")]
+        endless = executor.submit(time.sleep, 999)
+        assert jobs[0].result(DEADLINE_SECONDS) == 7
+        assert isinstance(jobs[1].exception(DEADLINE_SECONDS), ValueError)
+        assert endless.cancel()
+        assert endless in wait([endless], DEADLINE_SECONDS).done
+        until(lambda: not client.run_on_scheduler(lambda dask_scheduler: [*dask_scheduler.tasks]))
 
 
 @pytest.mark.parametrize("who", ["worker", "scheduler"])

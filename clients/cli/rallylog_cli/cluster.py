@@ -2,20 +2,24 @@
 
 import logging
 import threading
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
+from typing import Any, TypeVar
 
 from distributed import Client, KilledWorker
+from distributed.comm import CommClosedError
 
 from rallylog_cli.failures import WrongUsage, is_debugging
 from rallylog_engine import Reason, Refusal, Unavailable
 
+Result = TypeVar("Result")
+
 _CONNECT_SECONDS = 5
 _DESERTED_SECONDS = 30  # A cluster may be starting or replacing its workers.
 # Dask logs a traceback for each failure that it also raises.
-_LOGGERS = ("distributed", "distributed.client", "tornado")
+_LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application")
 
 
 @contextmanager
@@ -35,8 +39,7 @@ def cluster_at(address: str) -> Iterator[Executor]:
             raise no_workers from None
         except OSError:
             raise gone from None
-        # Otherwise Dask would take equal calls for one, and hash every argument to find out.
-        executor = client.get_executor(pure=False)
+        executor = _ClusterExecutor(client)
         deserted = stack.enter_context(_watched(client, executor))
         try:
             yield executor
@@ -46,9 +49,42 @@ def cluster_at(address: str) -> Iterator[Executor]:
             if deserted.is_set():
                 raise no_workers from None
             # A client that loses its scheduler cancels every job, even if it connects again.
-            if isinstance(failure, CancelledError) or client.status != "running":
+            if isinstance(failure, CancelledError | CommClosedError) or client.status != "running":
                 raise gone from None
             raise
+
+
+class _ClusterExecutor(Executor):
+    """Dask's own executor leaves a job pending for ever if its result cannot be fetched."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._pending: set[Future[Any]] = set()
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        # If it were pure, Dask would take equal calls for one, and hash every argument to find out.
+        task = self._client.submit(work, *args, pure=False, **kwargs)
+        job: Future[Result] = Future()
+        self._pending.add(job)
+        job.add_done_callback(self._pending.discard)
+        job.add_done_callback(lambda _: task.release())  # which cancels it, or frees its result
+
+        async def settle() -> None:
+            try:
+                result = await task
+            except BaseException as failure:
+                if job.set_running_or_notify_cancel():
+                    job.set_exception(failure)
+            else:
+                if job.set_running_or_notify_cancel():
+                    job.set_result(result)
+
+        self._client.loop.add_callback(settle)
+        return job
+
+    def cancel_pending(self) -> None:
+        for job in self._pending.copy():
+            job.cancel()
 
 
 def _connected(address: str) -> Client:
@@ -78,18 +114,19 @@ def _check_same_release(client: Client) -> None:
 
 
 @contextmanager
-def _watched(client: Client, executor: Executor) -> Iterator[threading.Event]:
-    """Cancels the jobs, and sets the event, where Dask would wait for a worker for ever."""
+def _watched(client: Client, executor: _ClusterExecutor) -> Iterator[threading.Event]:
+    """Cancels jobs that nobody is left to do. The event says that the workers have gone."""
     deserted, finished = threading.Event(), threading.Event()
 
     def watch() -> None:
         seconds = 0
-        with suppress(Exception):  # A lost scheduler cancels the jobs by itself.
-            while not finished.wait(1):
+        while not finished.wait(1):
+            with suppress(Exception):  # The client either connects again or closes.
                 seconds = 0 if client.nthreads() else seconds + 1
-                if seconds >= _DESERTED_SECONDS:
-                    deserted.set()
-                    executor.shutdown(wait=False)
+            if seconds >= _DESERTED_SECONDS:
+                deserted.set()
+            if deserted.is_set() or client.status == "closed":
+                executor.cancel_pending()
 
     thread = threading.Thread(target=watch, daemon=True)
     thread.start()
