@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import structlog
 from msgspec import Struct
 
 from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, View
@@ -11,11 +10,10 @@ from rallylog_engine.events import Tapped
 from rallylog_engine.views import seen_event, view_of
 from rallylog_server.cache import Cache
 from rallylog_server.listing import holder_term
+from rallylog_server.logs import log
 from rallylog_server.players import Caller, invite_hash
 from rallylog_server.table import Table, kept_changing
 from rallylog_server.tally import TALLY
-
-log = structlog.get_logger()
 
 _MOST_CONFLICTS = 50
 

@@ -8,7 +8,6 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmana
 from typing import Any, TypeVar
 
 import grpc
-import structlog
 from grpc_health.v1.health_pb2_grpc import add_HealthServicer_to_server
 from grpc_reflection.v1alpha import reflection
 
@@ -18,11 +17,10 @@ from rallylog_server.edge.access import AccessKeyCheck, check_may_listen, tls_cr
 from rallylog_server.edge.health import HEALTH, Health
 from rallylog_server.edge.limits import Limits
 from rallylog_server.edge.servicer import SERVICE, Servicer
+from rallylog_server.logs import log
 from rallylog_server.options import ServerOptions
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
-
-log = structlog.get_logger()
 
 T = TypeVar("T")
 

@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 import msgspec
-import structlog
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -23,12 +22,11 @@ from rallylog_replay import Archive, built_in_card, read_card, read_record
 from rallylog_replay.auditing import audited_log
 from rallylog_server.cache import Cache
 from rallylog_server.listing import index_item, index_terms
+from rallylog_server.logs import log
 from rallylog_server.players import MIN_SECRET, Caller, invite_hash
 from rallylog_server.playing import request_reused
 from rallylog_server.private import Private
 from rallylog_server.table import Table
-
-log = structlog.get_logger()
 
 
 # A request's fingerprint leaves defaults out, so a field added later changes no earlier one.

@@ -4,17 +4,14 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-import structlog
-
 from rallylog_engine import DamagedLog, Log, Match, Reason, Refusal, Unavailable
 from rallylog_engine.errors import quoted
 from rallylog_engine.views import Viewer
+from rallylog_server.logs import log
 from rallylog_server.private import Private
 from rallylog_server.stores.store import PAGE, Store, read_to_end
 from rallylog_server.tally import TALLY
 from rallylog_server.tip import Tip
-
-log = structlog.get_logger()
 
 _MOST_READS = 20
 

@@ -4,15 +4,13 @@ import traceback
 from pathlib import PurePath
 
 import grpc
-import structlog
 from google.protobuf.any_pb2 import Any
 from google.rpc.status_pb2 import Status
 
 from rallylog_engine import Reason, Refusal
+from rallylog_server.logs import log
 from rallylog_server.tally import TALLY
 from rallylog_wire import refusal_message
-
-log = structlog.get_logger()
 
 _Code = grpc.StatusCode
 CODES = {

@@ -6,14 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 import grpc
-import structlog
 from grpc_health.v1.health_pb2 import DESCRIPTOR, HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthServicer
 
 from rallylog_engine import Unavailable
+from rallylog_server.logs import log
 from rallylog_server.stores import Store
-
-log = structlog.get_logger()
 
 HEALTH = DESCRIPTOR.services_by_name["Health"].full_name
 _FRESH_SECONDS = 0.5

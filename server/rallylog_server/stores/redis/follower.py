@@ -4,14 +4,12 @@ import asyncio
 import math
 import secrets
 
-import structlog
 from redis.asyncio.connection import Connection
 from redis.exceptions import NoPermissionError, RedisError
 
+from rallylog_server.logs import log
 from rallylog_server.stores.redis.primaries import Primaries
 from rallylog_server.stores.store import Wake
-
-log = structlog.get_logger()
 
 # A message is its sender's name, then a log's key and new `seq` for each append of a batch.
 CHANNEL = "rallylog:appended"

@@ -4,15 +4,13 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-import structlog
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.exceptions import ClusterDownError, RedisError, ResponseError
 
 from rallylog_engine import Unavailable
+from rallylog_server.logs import log
 from rallylog_server.stores.redis.sentinels import Report, Sentinels
 from rallylog_server.stores.redis.urls import Node, RedisUrl
-
-log = structlog.get_logger()
 
 _SENTINEL_SECONDS = 0.25
 
