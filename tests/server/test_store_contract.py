@@ -7,6 +7,7 @@ import pytest
 
 from rallylog_engine.events import NO_HASH, Entry
 from rallylog_server.stores import open_store
+from tests.support.redis_processes import connect
 from tests.support.waiting import eventually
 
 
@@ -127,6 +128,55 @@ async def test_delete_removes_one_log_and_its_private_record(store):
     assert (await store.read("m", 1, 10), await store.private("m")) == ([], None)
     assert await store.read("n", 1, 10) == entries("a")
     assert await store.append("m", 0, NO_HASH, entries("b"), b"q")
+
+
+async def test_the_length_is_the_last_seq(store, other):
+    assert await other.length("m") == 0
+    await store.append("m", 0, NO_HASH, entries("a", "b"), b"p")
+    await store.append("m", 2, "hash of b", entries("c"))
+    assert (await other.length("m"), await other.length("n")) == (3, 0)
+
+
+async def test_servers_share_each_accounts_count_for_the_day(store, other):
+    assert await store.count_stored("2026-12-26", {"ann": 5, "bob": 0}) == {"ann": 5, "bob": 0}
+    await asyncio.gather(
+        *(s.count_stored("2026-12-26", {"bob": 2**32}) for s in [store, other] * 4)
+    )
+    assert await other.count_stored("2026-12-26", {"ann": 0, "bob": 1}) == {
+        "ann": 5,
+        "bob": 2**35 + 1,
+    }
+    assert await other.count_stored("2026-12-27", {"ann": 1}) == {"ann": 1}
+
+
+async def test_old_counts_vanish(store, store_url):
+    await store.count_stored("2026-12-24", {"ann": 5})
+    if store_url.startswith("redis"):
+        with connect(store_url) as redis:
+            assert 24 * 3600 < redis.ttl("rallylog:stored:2026-12-24:ann") <= 2 * 24 * 3600
+    else:
+        await store.count_stored("2026-12-26", {"bob": 1})
+        assert await store.count_stored("2026-12-24", {"ann": 0}) == {"ann": 0}
+
+
+async def test_the_size_follows_what_is_stored(store, other):
+    heavy = [Entry(b"x" * 10_000, "h")] * 1_000
+    empty = await other.size()
+    await store.append("m", 0, NO_HASH, heavy, b"p")
+    assert 8e6 < await other.size() - empty < 60e6
+    await store.delete("m", 1_000, "h")
+    assert await other.size() - empty < 5e6
+
+
+@pytest.mark.parametrize(("rule", "tells"), [("-@dangerous", True), ("-memory", False)])
+async def test_redis_tells_its_size_unless_that_is_forbidden(redis_url, rule, tells):
+    with connect(redis_url) as redis:
+        redis.execute_command(f"ACL SETUSER sizer reset on >hunter2 ~rallylog:* &* +@all {rule}")
+        store = await open_store(redis_url.replace("//", "//sizer:hunter2@"))
+        size = await store.size()
+        await store.close()
+        redis.acl_deluser("sizer")
+    assert size > 100_000 if tells else size is None
 
 
 async def test_the_time_is_utc_and_advances(store):

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -34,6 +34,13 @@ _SCHEMA = (
     _SIGNATURE,
     f"PRAGMA user_version = {FORMAT}",
 )
+# Made at its first use: an older store lacks it, and must open even if its disk is full.
+_COUNTERS = """CREATE TABLE IF NOT EXISTS stored (
+    day TEXT, account TEXT, bytes INTEGER NOT NULL, PRIMARY KEY (day, account)) WITHOUT ROWID"""
+_FORGET_SOME_COUNTERS = """DELETE FROM stored WHERE (day, account) IN (
+    SELECT day, account FROM stored WHERE day < date(?, '-1 day') LIMIT 100)"""
+_ADD_TO_COUNTER = """INSERT INTO stored VALUES (?, ?, ?)
+    ON CONFLICT (day, account) DO UPDATE SET bytes = bytes + excluded.bytes"""
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -161,6 +168,10 @@ class SqliteStore:
         )
         return [Entry(data, hash.decode(errors="replace")) for data, hash in rows]
 
+    async def length(self, match: str) -> int:
+        [(last,)] = await self._select("SELECT max(seq) FROM events WHERE match = ?", (match,))
+        return int(last or 0)
+
     async def private(self, match: str) -> bytes | None:
         rows = await self._select("SELECT record FROM private WHERE match = ?", (match,))
         return rows[0][0] if rows else None
@@ -202,6 +213,23 @@ class SqliteStore:
             return True
 
         return await self._write(delete)
+
+    async def count_stored(self, day: str, amounts: Mapping[str, int]) -> dict[str, int]:
+        def count(db: sqlite3.Connection) -> dict[str, int]:
+            db.execute(_COUNTERS)
+            db.execute(_FORGET_SOME_COUNTERS, (day,))
+            db.executemany(_ADD_TO_COUNTER, [(day, *each) for each in amounts.items() if each[1]])
+            total = "SELECT coalesce(sum(bytes), 0) FROM stored WHERE day = ? AND account = ?"
+            return {account: db.execute(total, (day, account)).fetchone()[0] for account in amounts}
+
+        return await self._write(count)
+
+    async def size(self) -> int | None:
+        [(size,)] = await self._select(
+            "SELECT (page_count - freelist_count) * page_size "
+            "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        )
+        return int(size)
 
     async def try_writing(self) -> None:
         await self._write(lambda db: db.execute(_SIGNATURE).fetchall())

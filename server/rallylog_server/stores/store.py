@@ -1,7 +1,7 @@
 """What the service needs of a store. A store knows nothing of games or events."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol
 
@@ -37,6 +37,9 @@ class Store(Protocol):
     async def read(self, match: str, seq: int, count: int) -> list[Entry]:
         """Up to `count` entries, from `seq` on."""
 
+    async def length(self, match: str) -> int:
+        """The seq of the log's last event, or 0 if there is no log."""
+
     async def private(self, match: str) -> bytes | None: ...
 
     def follow(self, match: str, wake: Wake) -> None:
@@ -60,6 +63,15 @@ class Store(Protocol):
 
     async def delete(self, match: str, seq: int, last_hash: str) -> bool:
         """Remove a log and its private record, if it still ends with that event."""
+
+    async def count_stored(self, day: str, amounts: Mapping[str, int]) -> dict[str, int]:
+        """Add bytes to each account's counter for a day such as "2026-12-26", and give the totals.
+
+        All servers share the counters. Those of earlier days vanish by themselves.
+        """
+
+    async def size(self) -> int | None:
+        """The bytes that the store holds now, or None if it does not tell."""
 
     async def try_writing(self) -> None:
         """Write something of no meaning, to learn whether the store takes writes."""

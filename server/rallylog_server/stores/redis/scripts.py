@@ -56,3 +56,10 @@ local answer = ends_with(KEYS[1], ARGV[1], ARGV[2])
 if answer == {DONE} then redis.call('DEL', KEYS[1], KEYS[2]) end
 return answer
 """.encode()
+
+# KEYS: a counter. ARGV: what to add, the seconds to keep it.
+COUNT = b"""
+local total = redis.call('INCRBY', KEYS[1], ARGV[1])
+redis.call('EXPIRE', KEYS[1], ARGV[2])
+return total
+"""

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ from rallylog_server.stores.store import Wake
 from rallylog_server.tally import TALLY
 
 _CLOCK_SECONDS = 30
+_COUNTER_SECONDS = 2 * 24 * 3600
 _FORMAT_KEY = "rallylog:format"
 
 
@@ -92,6 +93,11 @@ class RedisStore:
         rows = await self._read("XRANGE", _log_key(match), seq, "+", "COUNT", count)
         return [_entry(fields) for _, fields in rows]
 
+    async def length(self, match: str) -> int:
+        # Not XLEN, which would take a stream that has lost an entry for a shorter log.
+        rows = await self._read("XREVRANGE", _log_key(match), "+", "-", "COUNT", 1)
+        return int(rows[0][0].partition(b"-")[0]) if rows else 0
+
     async def private(self, match: str) -> bytes | None:
         record: bytes | None = await self._read("GET", _private_key(match))
         return record
@@ -120,6 +126,27 @@ class RedisStore:
     async def delete(self, match: str, seq: int, last_hash: str) -> bool:
         keys = _log_key(match), _private_key(match)
         return await self._run(scripts.DELETE, keys, seq, last_hash)
+
+    async def count_stored(self, day: str, amounts: Mapping[str, int]) -> dict[str, int]:
+        def count(account: str, amount: int) -> "asyncio.Future[Any]":
+            key = f"rallylog:stored:{day}:{account}"
+            if not amount:
+                return self._read("GET", key)
+            words = ("EVAL", scripts.COUNT, 1, key, amount, _COUNTER_SECONDS)
+            return self._writes.submit(Command(slot_of(self._url, key), words))
+
+        totals = await asyncio.gather(*itertools.starmap(count, amounts.items()))
+        return {account: int(total or 0) for account, total in zip(amounts, totals, strict=True)}
+
+    async def size(self) -> int | None:
+        # Not INFO, which the common ACL `+@all -@dangerous` forbids.
+        try:
+            primaries = await self._primaries.by_slot()
+            asks = (Command(primaries.index(node), ("MEMORY", "STATS")) for node in set(primaries))
+            reports = await asyncio.gather(*map(self._reads.submit, asks))
+        except (RedisError, OSError, Unavailable):
+            return None
+        return sum(int(report[report.index(b"total.allocated") + 1]) for report in reports)
 
     async def try_writing(self) -> None:
         try:
