@@ -1,11 +1,7 @@
 """Starting and stopping a server."""
 
-import asyncio
-import threading
-from collections.abc import AsyncIterator, Coroutine, Iterator
-from concurrent.futures import Future
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 
 import grpc
 from grpc_health.v1.health_pb2_grpc import add_HealthServicer_to_server
@@ -21,8 +17,6 @@ from rallylog_server.logs import log
 from rallylog_server.options import ServerOptions
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
-
-T = TypeVar("T")
 
 _GRACE_SECONDS = 5
 _DEFAULTS = ServerOptions()
@@ -85,45 +79,3 @@ def cannot_listen(address: Address) -> Unavailable:
     return Unavailable(
         f"Cannot listen on {address}: the port is in use, or the host is not this machine."
     )
-
-
-def run_to_its_end(main: Coroutine[Any, Any, T]) -> T:
-    """`asyncio.run` for a server. grpcio's calls outlast its stop by a moment, and print a
-    traceback if the loop cancels them.
-    """
-
-    async def run() -> T:
-        try:
-            return await main
-        finally:
-            if others := asyncio.all_tasks() - {asyncio.current_task()}:
-                await asyncio.wait(others, timeout=_GRACE_SECONDS)
-
-    return asyncio.run(run())
-
-
-@contextmanager
-def serving_in_background(
-    store_url: str, listen: str = "127.0.0.1:0", options: ServerOptions = _DEFAULTS
-) -> Iterator[str]:
-    """`serving`, on a thread of its own, for a program that has no event loop."""
-    ready: Future[str] = Future()
-    stop: Future[None] = Future()
-
-    async def serve() -> None:
-        try:
-            async with serving(store_url, listen, options) as address:
-                ready.set_result(address)
-                await asyncio.wrap_future(stop)
-        except Exception as failure:
-            if ready.done():
-                raise
-            ready.set_exception(failure)
-
-    thread = threading.Thread(target=lambda: run_to_its_end(serve()), name="server", daemon=True)
-    thread.start()
-    try:
-        yield ready.result()
-    finally:
-        stop.set_result(None)
-        thread.join()

@@ -9,7 +9,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from rallylog_server.server import run_to_its_end
+from rallylog_server.background import run_to_its_end
 from tests.faults import checks
 from tests.faults.clients import REQUEST_MARK, Ledger, playing
 from tests.faults.proxy import Proxy

@@ -17,8 +17,9 @@ from rallylog_cli.garbage import collect_rarely
 from rallylog_cli.server_logs import log_as_json
 from rallylog_engine import Refusal, Unavailable
 from rallylog_server import ServerOptions, serving
+from rallylog_server.background import run_to_its_end
 from rallylog_server.edge.access import check_may_listen
-from rallylog_server.server import cannot_listen, run_to_its_end
+from rallylog_server.server import cannot_listen
 from rallylog_server.tally import TALLY, Tally
 from rallylog_wire import Address
 
