@@ -1,14 +1,16 @@
 """Whole matches out of a store and into one, secrets and all. No gRPC call leads here."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from rallylog_engine import DamagedLog, Log, Reason, Refusal
-from rallylog_engine.events import NO_HASH
+from rallylog_engine.events import NO_HASH, Entry
 from rallylog_replay import read_archive
 from rallylog_replay.archives import entry_line, header_line
 from rallylog_server.listing import EVERY_MATCH, index_terms, match_of
 from rallylog_server.private import Private
+from rallylog_server.stores.slices import SLICE, weight_of
 from rallylog_server.stores.store import Store, read_to_end
 
 _PAGE = 1_000
@@ -63,7 +65,10 @@ async def prune(store: Store, saved: Verified) -> bool:
 
 
 async def restore(store: Store, saved: Verified) -> Literal["restored", "present"]:
-    """Adds the events that the store lacks. It never takes any away."""
+    """Adds the events that the store lacks. It never takes any away.
+
+    A new log appears whole. One that the store has in part grows by whole commands.
+    """
     log, match = saved.log, saved.log.now
     entries = list(log.entries())
     while True:
@@ -78,10 +83,37 @@ async def restore(store: Store, saved: Verified) -> Literal["restored", "present
                 "The store has it as an imported archive, without seats. Restore into another.",
             )
         await store.index(private.listed_as, index_terms(match, private))
-        if not (missing := entries[shared:]):
+        if shared == len(log):
             return "present"
-        last_hash = log.at(shared).hash if shared else NO_HASH
-        if await store.append(match.id, shared, last_hash, missing, private.encode()):
+        if await _add_missing(store, log, entries, shared, private):
             return "restored"
         if await read_to_end(store, match.id, 1) == stored:
             raise DamagedLog(shared, "The store will not add to what it has of this match.")
+
+
+async def _add_missing(
+    store: Store, log: Log, entries: list[Entry], seq: int, private: Private
+) -> bool:
+    """Adds what follows event `seq`. False if the store's log does not end where it should."""
+    if not seq:
+        return await store.append(log.now.id, 0, NO_HASH, entries, private.encode())
+    for start, end in pairwise(_cuts(log, entries, seq)):
+        if not await store.append(log.now.id, start, entries[start - 1].hash, entries[start:end]):
+            return False
+    return True
+
+
+def _cuts(log: Log, entries: list[Entry], seq: int) -> Iterator[int]:
+    """From `seq` to the end, the events about a slice apart at which the log may end for a while.
+
+    Each ends a command, or is within the creating one: that may be long, and was cut already.
+    """
+    yield seq
+    causes = [(each.event.player, each.event.request) for each in log]
+    weight = 0
+    for end in range(seq + 1, len(entries)):
+        weight += weight_of(entries[end - 1 : end])
+        if weight >= SLICE and (causes[end] != causes[end - 1] or causes[end] == causes[0]):
+            yield end
+            weight = 0
+    yield len(entries)

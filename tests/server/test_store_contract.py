@@ -165,7 +165,9 @@ async def test_the_size_follows_what_is_stored(store, other):
     await store.append("m", 0, NO_HASH, heavy, b"p")
     assert 8e6 < await other.size() - empty < 60e6
     await store.delete("m", 1_000, "h")
-    assert await other.size() - empty < 5e6
+    async with asyncio.timeout(30):
+        while await other.size() - empty > 5e6:
+            await other.try_writing()  # Redis frees it in the background.
 
 
 @pytest.mark.parametrize(("rule", "tells"), [("-@dangerous", True), ("-memory", False)])

@@ -26,6 +26,8 @@ class Store(Protocol):
         """Add the entries after event `seq`, all or none, if `last_hash` is the log's last hash.
 
         True means durable. A new log has `seq` 0 and NO_HASH, and comes with its private record.
+        It may be of any length. What is added to an existing log is written in one go, so keep
+        that to about a slice.
         """
 
     async def confirm(self, match: str, seq: int, last_hash: str) -> bool:

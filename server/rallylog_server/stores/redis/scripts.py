@@ -3,7 +3,7 @@
 from rallylog_engine.events import NO_HASH
 from rallylog_server.stores.redis.follower import CHANNEL
 
-DONE, CONFLICT, DAMAGED = 1, 0, -1
+DONE, CONFLICT, DAMAGED, LOST = 1, 0, -1, -2
 
 # XADD's own id is no check: it accepts gaps.
 _ENDS_WITH = f"""
@@ -44,16 +44,41 @@ if #news > 1 then redis.pcall('PUBLISH', '{CHANNEL}', table.concat(news, ' ')) e
 return answers
 """.encode()
 
+# KEYS: staged log. ARGV: the entries that it has so far, the seconds to keep it, data, hash, ...
+STAGE = f"""
+if redis.call('XLEN', KEYS[1]) ~= tonumber(ARGV[1]) then return {LOST} end
+for i = 1, #ARGV / 2 - 1 do
+  local id = string.format('%d-0', ARGV[1] + i)
+  redis.call('XADD', KEYS[1], id, 'event', ARGV[1 + 2 * i], 'hash', ARGV[2 + 2 * i])
+end
+redis.call('EXPIRE', KEYS[1], ARGV[2])
+return {DONE}
+""".encode()
+
+# KEYS: log, private record, staged log. ARGV: its number of entries, private record.
+# The news has no server's name, so it wakes the sender's followers too, whose caller may be gone.
+ADOPT = f"""{_ENDS_WITH}
+local answer = ends_with(KEYS[1], '0', '{NO_HASH}')
+if answer ~= {DONE} then return answer end
+if redis.call('EXISTS', KEYS[1]) == 1 then return {DAMAGED} end
+if redis.call('XLEN', KEYS[3]) ~= tonumber(ARGV[1]) then return {LOST} end
+redis.call('SET', KEYS[2], ARGV[2])
+redis.call('PERSIST', KEYS[3])
+redis.call('RENAME', KEYS[3], KEYS[1])
+redis.pcall('PUBLISH', '{CHANNEL}', string.format('- %s %s', KEYS[1], ARGV[1]))
+return {DONE}
+""".encode()
+
 # KEYS: log, probe. ARGV: seq, last hash. The write gives WAIT something to wait for.
 CONFIRM = f"""{_ENDS_WITH}
 redis.call('SET', KEYS[2], '', 'EX', 1)
 return ends_with(KEYS[1], ARGV[1], ARGV[2])
 """.encode()
 
-# KEYS: log, private record. ARGV: seq, last hash.
+# KEYS: log, private record. ARGV: seq, last hash. Unlike DEL, UNLINK frees in the background.
 DELETE = f"""{_ENDS_WITH}
 local answer = ends_with(KEYS[1], ARGV[1], ARGV[2])
-if answer == {DONE} then redis.call('DEL', KEYS[1], KEYS[2]) end
+if answer == {DONE} then redis.call('UNLINK', KEYS[1], KEYS[2]) end
 return answer
 """.encode()
 

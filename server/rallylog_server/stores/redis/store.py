@@ -1,7 +1,13 @@
-"""One stream a match, one entry an event, with the `seq` as its id."""
+"""One stream a match, one entry an event, with the `seq` as its id.
+
+A long new log is staged slice by slice in a stream that no reader knows, and one script then
+renames it. The staged stream expires, in case its server is killed. Each step checks its
+length, since a failover or an eviction may have cost it entries.
+"""
 
 import asyncio
 import itertools
+import secrets
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,18 +18,27 @@ from typing import Any, NamedTuple
 from redis.exceptions import RedisError
 
 from rallylog_engine import DamagedLog, Unavailable
-from rallylog_engine.events import FORMAT, Entry, check_format
+from rallylog_engine.events import FORMAT, NO_HASH, Entry, check_format
 from rallylog_server.stores.batching import Batcher
 from rallylog_server.stores.redis import scripts
 from rallylog_server.stores.redis.follower import Follower, stop
 from rallylog_server.stores.redis.pipeline import Command, Pipeline, unreachable
 from rallylog_server.stores.redis.primaries import Primaries, check_settings, slot_of
 from rallylog_server.stores.redis.urls import Node, RedisUrl
+from rallylog_server.stores.slices import (
+    SLICE,
+    LongWrites,
+    is_long,
+    read_in_slices,
+    slices_of,
+    weight_of,
+)
 from rallylog_server.stores.store import Wake
 from rallylog_server.tally import TALLY
 
 _CLOCK_SECONDS = 30
 _COUNTER_SECONDS = 2 * 24 * 3600
+_STAGED_SECONDS = 60
 _FORMAT_KEY = "rallylog:format"
 
 
@@ -63,6 +78,7 @@ class RedisStore:
         self._appends = Batcher(self._append_all, TALLY.store_writes, self._wake_own_followers)
         self._writes = Batcher(writes.run, TALLY.store_writes)
         self._reads = Batcher(reads.run, TALLY.store_reads)
+        self._long_writes = LongWrites()
         self._clock_offset = 0.0
         self._chores: list[asyncio.Task[None]] = []
 
@@ -79,19 +95,25 @@ class RedisStore:
     async def append(
         self, match: str, seq: int, last_hash: str, entries: Sequence[Entry], private: bytes = b""
     ) -> bool:
+        if not seq and last_hash == NO_HASH and is_long(entries):
+            return await self._long_writes.run(self._store_long_log(match, entries, private))
         keys = [_log_key(match)] if seq else [_log_key(match), _private_key(match)]
         values: list[object] = [seq, last_hash, private, len(entries)]
         for entry in entries:
             values += entry
-        return _is_done(await self._appends.submit(_Append(keys, values)))
+        return _is_done(await self._appends.submit(_Append(keys, values), weight_of(entries)))
 
     async def confirm(self, match: str, seq: int, last_hash: str) -> bool:
         keys = _log_key(match), f"rallylog:{{{match}}}:probe"
         return not self._url.replicas or await self._run(scripts.CONFIRM, keys, seq, last_hash)
 
     async def read(self, match: str, seq: int, count: int) -> list[Entry]:
-        rows = await self._read("XRANGE", _log_key(match), seq, "+", "COUNT", count)
-        return [_entry(fields) for _, fields in rows]
+        async def read(seq: int, count: int, weight: int) -> list[Entry]:
+            key = _log_key(match)
+            rows = await self._read("XRANGE", key, seq, "+", "COUNT", count, weight=weight)
+            return [_entry(fields) for _, fields in rows]
+
+        return await read_in_slices(read, seq, count)
 
     async def length(self, match: str) -> int:
         # Not XLEN, which would take a stream that has lost an entry for a shorter log.
@@ -161,6 +183,7 @@ class RedisStore:
         await asyncio.gather(*(self._write("SET", key, "", "EX", 1) for key in keys.values()))
 
     async def close(self) -> None:
+        await self._long_writes.finish()
         for chore in self._chores:
             await stop(chore)
         await self._follower.close()
@@ -170,15 +193,34 @@ class RedisStore:
             await pipeline.close()
         await self._primaries.close()
 
-    def _read(self, verb: str, key: str, *values: object) -> "asyncio.Future[Any]":
-        return self._reads.submit(Command(slot_of(self._url, key), (verb, key, *values)))
+    def _read(self, verb: str, key: str, *values: object, weight: int = 0) -> "asyncio.Future[Any]":
+        return self._reads.submit(Command(slot_of(self._url, key), (verb, key, *values)), weight)
 
     def _write(self, verb: str, key: str, *values: object) -> "asyncio.Future[Any]":
         return self._writes.submit(Command(slot_of(self._url, key), (verb, key, *values)))
 
-    async def _run(self, script: bytes, keys: tuple[str, str], *values: object) -> bool:
-        command = Command(slot_of(self._url, keys[0]), ("EVAL", script, 2, *keys, *values))
-        return _is_done(await self._writes.submit(command))
+    async def _run(
+        self, script: bytes, keys: Sequence[str], *values: object, weight: int = 0
+    ) -> bool:
+        command = Command(slot_of(self._url, keys[0]), ("EVAL", script, len(keys), *keys, *values))
+        return _is_done(await self._writes.submit(command, weight))
+
+    async def _store_long_log(self, match: str, entries: Sequence[Entry], private: bytes) -> bool:
+        staged = f"rallylog:{{{match}}}:staged:{secrets.token_hex(8)}"
+        is_stored = False
+        try:
+            for seq, piece in slices_of(entries):
+                values = seq, _STAGED_SECONDS, *itertools.chain.from_iterable(piece)
+                await self._run(scripts.STAGE, [staged], *values, weight=weight_of(piece))
+            keys = _log_key(match), _private_key(match), staged
+            is_stored = await self._run(scripts.ADOPT, keys, len(entries), private)
+        finally:
+            if not is_stored:
+                with suppress(Unavailable):  # Then it expires.
+                    # As heavy as a slice, so that it does not overtake one that was given up.
+                    unlink = Command(slot_of(self._url, staged), ("UNLINK", staged))
+                    await self._writes.submit(unlink, SLICE)
+        return is_stored
 
     async def _append_all(self, appends: list[_Append]) -> list[object]:
         """In one script for each slot, which outside a Cluster is one in all."""
@@ -225,4 +267,6 @@ class RedisStore:
 def _is_done(answer: int) -> bool:
     if answer == scripts.DAMAGED:
         raise DamagedLog(1, "Something else than rallylog has changed its key in Redis.")
+    if answer == scripts.LOST:
+        raise Unavailable("Redis lost part of a long log before it was whole. Send it again.")
     return answer == scripts.DONE
