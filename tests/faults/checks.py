@@ -1,14 +1,16 @@
 """What must hold after the faults, judged from the store through a server that saw none of them."""
 
 from collections import defaultdict
+from contextlib import suppress
 from itertools import groupby
 
 from rallylog_client import Client, Summary
-from rallylog_engine import Reason
+from rallylog_engine import Reason, Refusal
 from rallylog_replay import Archive, audit, read_archive
 from rallylog_server import backups
 from rallylog_server.stores import open_store
 from tests.support.processes import ServerProcess
+from tests.support.waiting import until
 
 # What the tables' own races and wrong taps earn. Any other refusal is the server's fault.
 _EARNED = {
@@ -35,6 +37,17 @@ async def stored_archives(url, ledger):
 def listed_matches(url):
     with ServerProcess(url) as server, Client(server.address) as client:
         return [each.match for each in client.matches() if isinstance(each, Summary)]
+
+
+def wait_until_shown(address, match):
+    """Fails if the server at that address goes on reading from a Redis that lacks the match."""
+
+    def is_shown():
+        with suppress(Refusal):
+            return client.view(match)
+
+    with Client(address) as client:
+        until(is_shown)
 
 
 def faults_in(ledger, archives, listed, may_roll_back):

@@ -14,10 +14,10 @@ from tests.faults import checks
 from tests.faults.clients import REQUEST_MARK, Ledger, playing
 from tests.faults.proxy import Proxy
 from tests.support.processes import ServerProcess
-from tests.support.redis_processes import Cluster, RedisProcess, UnderSentinel
+from tests.support.redis_processes import Cluster, Managed, RedisProcess, UnderSentinel
 from tests.support.waiting import DEADLINE_SECONDS, eventually
 
-STORES = ("redis", "sentinel", "cluster", "sqlite")
+STORES = ("redis", "managed", "sentinel", "cluster", "sqlite")
 _ANSWERS_BETWEEN_FAULTS = 12
 
 
@@ -56,7 +56,8 @@ class Harness:
             faults = await self._break_things(count)
             archives = await self._come_to_rest(url)
             listed = await asyncio.to_thread(checks.listed_matches, url)
-            problems = list(checks.faults_in(self._ledger, archives, listed, store == "sentinel"))
+            may_roll_back = store in ("managed", "sentinel")
+            problems = list(checks.faults_in(self._ledger, archives, listed, may_roll_back))
             logs = [line for server in self._servers for line in server.logs]
             problems += [f"A server logged {line}." for line in logs if line["level"] == "error"]
             return Outcome(problems, faults, self._ledger)
@@ -112,6 +113,17 @@ class Harness:
         }
         return redis.url, f"redis://{proxy.address}"
 
+    async def _start_managed(self, stack):
+        redis = Managed(stack)
+        proxy = await stack.enter_async_context(Proxy(redis.primary.address))
+        move = partial(self._move_address, redis, proxy)
+        self._faults |= {
+            "move the address, and leave a stale replica": partial(move, demote=True),
+            "move the address, and leave a second primary": partial(move, demote=False),
+        }
+        url = f"redis://{proxy.address}?replicas=1"
+        return url, url
+
     async def _start_sentinel(self, stack):
         redis = UnderSentinel(stack)
         self._faults |= {
@@ -151,6 +163,15 @@ class Harness:
 
     async def _fail_over(self, redis, lagging):
         await asyncio.to_thread(redis.fail_over, lagging)
+
+    async def _move_address(self, redis, proxy, demote):
+        await asyncio.to_thread(redis.fail_over, demote)
+        proxy.lead_to(redis.primary.address)
+        # Tables would get by on one server, so each server must show a match that is new.
+        old_matches = set(self._ledger.watchers)
+        match = min(await eventually(lambda: self._ledger.watchers.keys() - old_matches))
+        for server in self._servers:
+            await asyncio.to_thread(checks.wait_until_shown, server.address, match)
 
     async def _drop_connections(self, nodes):
         for node in nodes:

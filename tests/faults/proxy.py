@@ -1,4 +1,4 @@
-"""A TCP relay on loopback, to cut connections at a chosen moment."""
+"""A TCP relay on loopback, to cut connections at a chosen moment or lead new ones elsewhere."""
 
 import asyncio
 from contextlib import suppress
@@ -8,7 +8,7 @@ class Proxy:
     """`async with Proxy(address) as proxy:` relays `proxy.address` to `address`."""
 
     def __init__(self, target):
-        self._host, _, self._port = target.rpartition(":")
+        self.lead_to(target)
         self._writers = set()
         self._relays = set()
         self._trap = None
@@ -23,6 +23,10 @@ class Proxy:
         for writer in self._writers:
             writer.transport.abort()
         await asyncio.gather(*self._relays)
+
+    def lead_to(self, target):
+        """Connections that are open stay where they are."""
+        self._host, _, self._port = target.rpartition(":")
 
     async def cut(self, when, mark):
         """Cuts the next connection to send `mark`: "before" that arrives, or "after" it has.

@@ -9,7 +9,8 @@ from tests.faults.harness import STORES, run
 def test_nothing_is_lost_or_doubled(store):
     problems, faults, ledger = run(store, faults=8, seed=1)
     assert problems == [], "\n".join(problems)
-    assert len(faults) == {"redis": 7, "sentinel": 8, "cluster": 7, "sqlite": 4}[store]
+    kinds = {"redis": 7, "managed": 6, "sentinel": 8, "cluster": 7, "sqlite": 4}
+    assert len(faults) == kinds[store]
     assert ledger.resent
     assert ledger.refused
 

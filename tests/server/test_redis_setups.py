@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
+from redis.asyncio import Redis
 from structlog.testing import capture_logs
 
 from rallylog_client import Client
@@ -152,8 +153,7 @@ def test_nothing_is_answered_before_a_replica_has_it_not_even_a_repeat():
 
 async def test_a_cluster_spreads_matches_and_serves_those_of_live_nodes():
     with running(Cluster) as cluster:
-        with pytest.raises(Unavailable, match=r"Begin its URL redis\+cluster://"):
-            await open_store(cluster.nodes[0].url)
+        await check_it_is_refused_as_a_cluster(cluster.nodes[0])
         store, matches = await open_store(cluster.url), [f"m{n}" for n in range(60)]
         appends = (store.append(m, 0, NO_HASH, [Entry(b"{}", m)], b"p") for m in matches)
         assert all(await asyncio.gather(*appends))
@@ -167,6 +167,53 @@ async def test_a_cluster_spreads_matches_and_serves_those_of_live_nodes():
         with pytest.raises(Unavailable):
             await store.try_writing()
         await store.close()
+
+
+async def check_it_is_refused_as_a_cluster(node):
+    with pytest.raises(Unavailable, match=r"Begin its URL redis\+cluster://"):
+        await open_store(node.url)
+
+
+@pytest.mark.parametrize("hidden", ["INFO", "HELLO"])
+async def test_a_cluster_node_is_known_by_either_command(hidden):
+    with ClusterNode(f'rename-command {hidden} ""') as node:
+        await check_it_is_refused_as_a_cluster(node)
+
+
+async def test_a_cluster_node_is_known_by_valkeys_name_for_the_mode(monkeypatch):
+    info = Redis.info
+
+    async def as_valkey_words_it(redis):
+        fields = await info(redis)
+        return {name.replace("redis_mode", "server_mode"): fields[name] for name in fields}
+
+    monkeypatch.setattr(Redis, "info", as_valkey_words_it)
+    with ClusterNode('rename-command HELLO ""') as node:
+        await check_it_is_refused_as_a_cluster(node)
+
+
+async def test_a_cluster_that_names_no_hosts_is_followed_on_the_same_host(monkeypatch):
+    hosts, connection_to = set(), RedisUrl.connection_to
+
+    def noting_the_host(url, node):
+        hosts.add(node[0])  # An empty one may well reach loopback too.
+        return connection_to(url, node)
+
+    monkeypatch.setattr(RedisUrl, "connection_to", noting_the_host)
+    with running(Cluster, "cluster-preferred-endpoint-type unknown-endpoint") as cluster:
+        store = await open_store(cluster.url)
+        with cluster.resharding("m"):  # ASK
+            assert await store.read("m", 1, 9) == []
+        assert await store.append("m", 0, NO_HASH, [Entry(b"{}", "h")], b"p")  # MOVED
+        assert hosts == {"127.0.0.1"}
+        await store.close()
+
+
+async def test_a_cluster_node_that_lacks_the_host_name_it_should_go_by_is_named():
+    with ClusterNode("cluster-preferred-endpoint-type hostname") as node:
+        node.ask("CLUSTER", "ADDSLOTSRANGE", 0, SLOTS - 1)
+        with pytest.raises(Unavailable, match=f"port {node.port} .* `cluster-announce-hostname`"):
+            await open_store(f"redis+cluster://{node.address}")
 
 
 async def test_a_hung_node_fails_only_its_own_share_of_a_batch(monkeypatch):

@@ -32,7 +32,7 @@ def promote(replica):
 
 
 async def test_a_replica_that_is_promoted_as_soon_as_it_is_back_is_waited_for(monkeypatch):
-    monkeypatch.setattr(primaries, "_SENTINEL_SECONDS", 3600)
+    monkeypatch.setitem(primaries._SECONDS_BETWEEN_LOOKS, "sentinel", 3600)
     with running(UnderSentinel) as redis:
         returning = redis.nodes[1]
         returning.kill()

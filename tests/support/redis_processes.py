@@ -1,4 +1,4 @@
-"""`redis-server` on loopback, from `deploy/redis.conf`: alone, under Sentinel, or as a Cluster."""
+"""`redis-server` on loopback, from `deploy/redis.conf`: alone, and in each set-up of several."""
 
 import shutil
 import subprocess
@@ -30,7 +30,10 @@ class RedisProcess:
 
     def __init__(self, *settings, dump=None):
         self._settings = settings
-        self._folder = tempfile.TemporaryDirectory(prefix="rallylog-redis-")
+        # A child that rewrites the append-only file can outlive a killed Redis, and write here.
+        self._folder = tempfile.TemporaryDirectory(
+            prefix="rallylog-redis-", ignore_cleanup_errors=True
+        )
         self.folder = Path(self._folder.name)
         self._process = None
         if dump:
@@ -70,6 +73,16 @@ class RedisProcess:
     def ask(self, *command):
         with connect(self.url) as client:
             return client.execute_command(*command)
+
+    def follow(self, primary):
+        """Returns once it is a replica that confirms the primary's writes."""
+        self.ask("REPLICAOF", "127.0.0.1", primary.port)
+        until(lambda: self.ask("INFO", "replication").get("master_link_status") == "up")
+        until(lambda: primary.ask("WAIT", 1, 100))
+
+    def follow_nobody(self):
+        """Makes it a replica whose primary is out of reach, so that its data goes stale."""
+        self.ask("REPLICAOF", "127.0.0.1", free_port())
 
     def kill(self):
         """`kill -9`."""
@@ -207,11 +220,33 @@ class UnderSentinel:
         until(lambda: online() == 2)
 
 
+class Managed:
+    """A primary and its replica, as a provider runs them, and a spare for the next failover."""
+
+    def __init__(self, stack):
+        self.primary, self._replica, self._spare = (
+            stack.enter_context(RedisProcess()) for _ in range(3)
+        )
+        self._replica.follow(self.primary)
+
+    def fail_over(self, demote):
+        """The old primary stays up with its connections, and learns of no further write.
+
+        With `demote` it becomes a replica, and otherwise it still takes itself for the primary.
+        """
+        old = self.primary
+        self._replica.ask("REPLICAOF", "NO", "ONE")
+        if demote:
+            old.follow_nobody()
+        self.primary, self._replica, self._spare = self._replica, self._spare, old
+        self._replica.follow(self.primary)
+
+
 class Cluster:
     """Three primaries."""
 
-    def __init__(self, stack):
-        self.nodes = [stack.enter_context(ClusterNode()) for _ in range(3)]
+    def __init__(self, stack, *settings):
+        self.nodes = [stack.enter_context(ClusterNode(*settings)) for _ in range(3)]
         self.url = f"redis+cluster://{','.join(node.address for node in self.nodes)}"
         self._ids = {node: node.ask("CLUSTER", "MYID") for node in self.nodes}
         self._owners = [self.nodes[slot * 3 // SLOTS] for slot in range(SLOTS)]
@@ -263,7 +298,7 @@ class Cluster:
 
 
 @contextmanager
-def running(kind):
+def running(kind, *settings):
     """`with running(Cluster) as cluster:`"""
     with ExitStack() as stack:
-        yield kind(stack)
+        yield kind(stack, *settings)

@@ -1,20 +1,20 @@
 """Wake-ups for followed matches, over one pub/sub channel that all servers share."""
 
 import asyncio
-import math
 import secrets
 
-from redis.asyncio.connection import Connection
 from redis.exceptions import NoPermissionError, RedisError
 
 from rallylog_server.logs import log
-from rallylog_server.stores.redis.primaries import Primaries
+from rallylog_server.stores.redis.primaries import Link, Primaries
 from rallylog_server.stores.store import Wake
 
 # A message is its sender's name, then a log's key and new `seq` for each append of a batch.
 CHANNEL = "rallylog:appended"
 _RECONNECT_SECONDS = 0.25
 _FORBIDDEN_SECONDS = 300
+_SUBSCRIBE_SECONDS = 10
+_QUIET_SECONDS = 0.5  # the longest that a silent channel keeps it on a replaced primary
 
 
 async def stop(task: asyncio.Task[None]) -> None:
@@ -54,7 +54,7 @@ class Follower:
             try:
                 # In a Cluster every node passes on every message.
                 node = (await self._primaries.look_up())[0]
-                await self._listen(self._primaries.url.connection_to(node))
+                await self._listen(Link(self._primaries, node))
             except NoPermissionError:
                 log.warning(
                     "Watchers get other servers' taps seconds late: this Redis user may not use "
@@ -63,19 +63,26 @@ class Follower:
                 )
                 await asyncio.sleep(_FORBIDDEN_SECONDS)
             except (RedisError, OSError):
-                await asyncio.sleep(_RECONNECT_SECONDS)
+                pass
+            await asyncio.sleep(_RECONNECT_SECONDS)
 
-    async def _listen(self, connection: Connection) -> None:
+    async def _listen(self, link: Link) -> None:
+        """Returns when the link's Redis has been replaced."""
         try:
-            await connection.send_command("SUBSCRIBE", CHANNEL)
-            await connection.read_response()
+            async with asyncio.timeout(_SUBSCRIBE_SECONDS):
+                await link.open()
+                await link.connection.send_command("SUBSCRIBE", CHANNEL)
+                await link.connection.read_response()
             for key in list(self._followed):
                 self.wake(key)  # Something may have been appended while nobody listened.
-            while True:
-                *_, message = await connection.read_response(timeout=math.inf)
-                if not message.startswith(self.name):
-                    words = message.split()
-                    for key, seq in zip(words[1::2], words[2::2], strict=False):
-                        self.wake(key, int(seq) if seq.isdigit() else None)
+            while not link.is_outdated:
+                if published := await link.connection.read_response(timeout=_QUIET_SECONDS):
+                    self._pass_on(published[-1])
         finally:
-            await connection.disconnect(nowait=True)
+            await link.close()
+
+    def _pass_on(self, message: bytes) -> None:
+        if not message.startswith(self.name):
+            words = message.split()
+            for key, seq in zip(words[1::2], words[2::2], strict=False):
+                self.wake(key, int(seq) if seq.isdigit() else None)

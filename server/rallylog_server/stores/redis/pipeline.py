@@ -11,12 +11,19 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from hiredis import pack_command
-from redis.asyncio.connection import Connection
-from redis.exceptions import AskError, MovedError, ReadOnlyError, RedisError, ResponseError
+from redis.exceptions import (
+    AskError,
+    ClusterDownError,
+    MovedError,
+    ReadOnlyError,
+    RedisError,
+    ResponseError,
+)
 
 from rallylog_engine import DamagedLog, Unavailable
 from rallylog_engine.errors import counted
-from rallylog_server.stores.redis.primaries import Primaries
+from rallylog_server.stores.redis.cluster import node_named
+from rallylog_server.stores.redis.primaries import Link, Primaries
 from rallylog_server.stores.redis.urls import Node, RedisUrl
 
 _ANSWER_SECONDS = 10
@@ -34,6 +41,14 @@ def unreachable(url: RedisUrl, error: Exception) -> Unavailable:
     return Unavailable(f"Redis at {url.name} cannot be reached: {cause}")
 
 
+def _disowns_primacy(reply: object) -> bool:
+    """Whether a node says that it is a replica, or is cut off from its primary or its Cluster."""
+    if not isinstance(reply, ResponseError):
+        return False
+    # Before Redis 7, a script's error only quotes that of the command which failed in it.
+    return isinstance(reply, ReadOnlyError | ClusterDownError) or "READONLY " in str(reply)
+
+
 class Pipeline:
     """One `run` at a time. It never sends again what Redis may have carried out."""
 
@@ -41,33 +56,37 @@ class Pipeline:
         self._url = primaries.url
         self._primaries = primaries
         self._writes = writes
-        self._connections: dict[Node, Connection] = {}
+        self._links: dict[Node, Link] = {}
 
     async def run(self, commands: Sequence[Command]) -> list[object]:
         """An answer or a refusal for each command."""
         try:
-            await self._drop_closed_connections()
+            await self._drop_useless_links()
             answers = await self._follow_redirects(commands)
         except (RedisError, OSError) as error:
             raise unreachable(self._url, error) from error
         return [self._refusal(a) if isinstance(a, RedisError | OSError) else a for a in answers]
 
     async def close(self) -> None:
-        for connection in self._connections.values():
-            await connection.disconnect(nowait=True)
+        for link in self._links.values():
+            await link.close()
 
-    async def _drop_closed_connections(self) -> None:
-        """There may have been a failover since, and the old primary would answer from the past."""
-        for connection in self._connections.values():
-            if connection.is_connected:
-                with suppress(RedisError):
-                    if not await connection.can_read():
-                        continue
-                await self._drop(connection)
+    async def _drop_useless_links(self) -> None:
+        for link in self._links.values():
+            if not link.connection.is_connected:
+                continue
+            if link.is_outdated:
+                await link.close()
+                continue
+            with suppress(RedisError):
+                if not await link.connection.can_read():
+                    continue
+            await self._drop(link)  # Redis has closed it.
 
-    async def _drop(self, connection: Connection) -> None:
+    async def _drop(self, link: Link) -> None:
+        """What broke the link may have been a failover, so the primaries are looked up again."""
         self._primaries.forget()
-        await connection.disconnect(nowait=True)
+        await link.close()
 
     async def _follow_redirects(self, commands: Sequence[Command]) -> list[object]:
         primaries = await self._primaries.by_slot()
@@ -82,7 +101,11 @@ class Pipeline:
             await asyncio.gather(
                 *(self._ask_node(*share, commands, answers) for share in numbers_by_node.items())
             )
-            due = {n: (a.host, a.port) for n, a in enumerate(answers) if isinstance(a, AskError)}
+            due = {
+                number: node_named(answer.host, answer.port, named_by=due[number])
+                for number, answer in enumerate(answers)
+                if isinstance(answer, AskError)
+            }
             if not due:
                 break
         return answers
@@ -108,26 +131,29 @@ class Pipeline:
             answers[number] = replies[place]
 
     async def _exchange(self, node: Node, commands: list[tuple[Any, ...]]) -> list[object]:
-        if node not in self._connections:
-            self._connections[node] = self._url.connection_to(node)
-        connection, replies = self._connections[node], list[object]()
+        if node not in self._links:
+            self._links[node] = Link(self._primaries, node)
+        link, replies = self._links[node], list[object]()
+        connection = link.connection
         if replicas := self._primaries.replicas * self._writes:
             commands = [*commands, ("WAIT", replicas, _REPLICA_MILLISECONDS)]
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
+                if not connection.is_connected:
+                    await link.open()
                 await connection.send_packed_command(b"".join(map(pack_command, commands)), False)
                 for _ in commands:
                     try:
                         replies.append(await connection.read_response())
                     except ResponseError as error:
                         replies.append(error)
+            if any(map(_disowns_primacy, replies)):
+                self._primaries.leave(node)
             if replicas:
                 await self._check_copied(node, replies.pop(), replicas)
         except BaseException:
-            await self._drop(connection)
+            await self._drop(link)
             raise
-        if any(isinstance(reply, ReadOnlyError) for reply in replies):
-            await self._drop(connection)  # It has become a replica.
         return replies
 
     async def _check_copied(self, node: Node, count: object, replicas: int) -> None:

@@ -1,18 +1,27 @@
-"""Which Redis has a key now, and whether it is fit to keep matches."""
+"""Which Redis has a key now, and connections that leave one that has been replaced.
+
+How this works. A primary that has been replaced may keep its connections and answer from the past.
+So all of a store's connections are `Link`s, which share one `Primaries`. When that learns that a
+node is not the primary it was, it counts a departure from the node. That outdates every link that
+was opened to it before, and a link's owner closes an outdated link before using it again.
+
+It learns so from a refusal that any link gets. A server that only reads gets none, so it also keeps
+asking the Sentinels, the Cluster, or the one address (see address.py).
+"""
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
-from typing import Any
 
-from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
-from redis.exceptions import ClusterDownError, RedisError, ResponseError
+from redis.crc import key_slot
+from redis.exceptions import RedisError
 
-from rallylog_engine import Unavailable
-from rallylog_server.logs import log
+from rallylog_server.stores.redis.address import Address
+from rallylog_server.stores.redis.cluster import Cluster
 from rallylog_server.stores.redis.sentinels import Report, Sentinels
 from rallylog_server.stores.redis.urls import Node, RedisUrl
 
-_SENTINEL_SECONDS = 0.25
+_SECONDS_BETWEEN_LOOKS = {"sentinel": 0.25, "single": 1, "cluster": 5}
 
 
 def slot_of(url: RedisUrl, key: str) -> int:
@@ -26,8 +35,11 @@ class Primaries:
     def __init__(self, url: RedisUrl) -> None:
         self.url = url
         self.replicas = url.replicas  # that a write must reach
+        self.departures = Counter[Node]()
         self._by_slot: list[Node] = []
-        self._known = dict.fromkeys(url.nodes)  # those in the URL may leave the Cluster
+        self._last_found: set[Node] = set()
+        self._address = Address(url) if url.kind == "single" else None
+        self._cluster = Cluster(url) if url.kind == "cluster" else None
         self._sentinels = Sentinels(url) if url.kind == "sentinel" else None
         self._listed_replicas = 0
 
@@ -37,20 +49,30 @@ class Primaries:
     def forget(self) -> None:
         self._by_slot = []
 
+    def leave(self, node: Node) -> None:
+        """For a node that has said that it cannot act as a primary."""
+        self.departures[node] += 1
+        self.forget()
+        if self._cluster:
+            self._cluster.ask_last(node)
+
     async def look_up(self) -> list[Node]:
-        if self.url.kind == "cluster":
-            self._by_slot = await self._ask_any_node()
-            self._known |= dict.fromkeys(set(self._by_slot))
+        if self._cluster:
+            self._found(await self._cluster.ask())
         elif self._sentinels:
             self._go_by(await self._sentinels.ask())
         else:
-            self._by_slot = [self.url.nodes[0]]
+            self._found([self.url.nodes[0]])
         return self._by_slot
 
+    async def check_address(self) -> None:
+        if self._address and await self._address.has_moved():
+            self.departures[self.url.nodes[0]] += 1
+
     async def keep_current(self) -> None:
-        """After a planned failover the old primary answers for seconds more, from the past."""
-        while self._sentinels:
-            await asyncio.sleep(_SENTINEL_SECONDS)
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS[self.url.kind])
+            await self.check_address()
             with suppress(RedisError, OSError):
                 await self.look_up()
 
@@ -63,18 +85,17 @@ class Primaries:
         return node == report.primary == report.heir and copies >= self.replicas
 
     async def close(self) -> None:
-        if self._sentinels:
-            await self._sentinels.close()
+        for source in (self._address, self._cluster, self._sentinels):
+            if source:
+                await source.close()
 
-    async def _ask_any_node(self) -> list[Node]:
-        *others, last = self._known
-        for node in others:
-            with suppress(RedisError, OSError):
-                return await _ask_cluster(self.url, node)
-        return await _ask_cluster(self.url, last)
+    def _found(self, by_slot: list[Node]) -> None:
+        nodes = set(by_slot)
+        self.departures.update(self._last_found - nodes)
+        self._by_slot, self._last_found = by_slot, nodes
 
     def _go_by(self, report: Report) -> None:
-        self._by_slot = [report.primary]
+        self._found([report.primary])
         if self.url.replicas:
             # All, even one that is never promoted: while a planned failover promotes a replica,
             # the others still confirm the old primary's writes, and then drop them.
@@ -82,49 +103,24 @@ class Primaries:
             self._listed_replicas = report.listed
 
 
-async def _ask_cluster(url: RedisUrl, node: Node) -> list[Node]:
-    owners: dict[int, Node] = {}
-    async with url.client_of(node) as redis:
-        ranges = await redis.execute_command("CLUSTER", "SLOTS")  # type: ignore[no-untyped-call]
-    for first, last, (host, port, *_), *_ in ranges:
-        owners |= dict.fromkeys(range(first, last + 1), (host.decode() if host else node[0], port))
-    if len(owners) < REDIS_CLUSTER_HASH_SLOTS:
-        raise ClusterDownError("Some slots have no node.")
-    return [owners[slot] for slot in range(REDIS_CLUSTER_HASH_SLOTS)]
+class Link:
+    """A connection to a primary, which can be opened again after it was closed."""
 
+    def __init__(self, primaries: Primaries, node: Node) -> None:
+        self.connection = primaries.url.connection_to(node)
+        self._primaries = primaries
+        self._node = node
+        self._departures_at_opening = 0
 
-async def check_settings(primaries: Primaries) -> None:
-    """Raises Unavailable where matches could vanish, and warns where answered taps could."""
-    url = primaries.url
-    nodes = [await _settings_of(url, node) for node in set(await primaries.by_slot())]
-    for settings in nodes:
-        if (policy := settings.get("maxmemory_policy", "")).startswith("allkeys"):
-            raise Unavailable(
-                f"Redis at {url.name} has `maxmemory-policy {policy}`, which deletes whole "
-                "matches when memory is short. Set it to `noeviction`."
-            )
-        if settings.get("redis_mode", "standalone") != "standalone" and url.kind == "single":
-            mode = settings["redis_mode"]
-            raise Unavailable(f"Redis at {url.name} is a {mode}. Begin its URL redis+{mode}://.")
-    if not all(each.get("aof_enabled") and each.get("appendfsync") == "always" for each in nodes):
-        log.warning(
-            "Answered taps may be lost if Redis or its machine crashes: it does not report "
-            "`appendonly yes` and `appendfsync always`.",
-            store=url.name,
-        )
-    if not url.replicas and any(each.get("connected_slaves") for each in nodes):
-        log.warning(
-            "Answered taps may be lost in a failover. Add `?replicas=1` to the store's URL.",
-            store=url.name,
-        )
+    @property
+    def is_outdated(self) -> bool:
+        return self._primaries.departures[self._node] != self._departures_at_opening
 
+    async def open(self) -> None:
+        self._departures_at_opening = self._primaries.departures[self._node]
+        await self.connection.connect()  # type: ignore[no-untyped-call]
+        # If this link has reached a new primary, the others must not go on reading from the old.
+        await self._primaries.check_address()
 
-async def _settings_of(url: RedisUrl, node: Node) -> dict[Any, Any]:
-    settings: dict[Any, Any] = {}
-    async with url.client_of(node) as redis:
-        # Hosted Redis may forbid CONFIG, and sometimes INFO.
-        with suppress(ResponseError):
-            settings |= await redis.info()
-        with suppress(ResponseError):
-            settings |= await redis.config_get("appendfsync")
-    return settings
+    async def close(self) -> None:
+        await self.connection.disconnect(nowait=True)

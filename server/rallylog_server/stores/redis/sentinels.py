@@ -19,7 +19,7 @@ class Report(NamedTuple):
 class Sentinels:
     def __init__(self, url: RedisUrl) -> None:
         self._service = url.service
-        login = {"username": None, "password": url.sentinel_password, "db": 0}
+        login = {"username": url.sentinel_username, "password": url.sentinel_password, "db": 0}
         self._clients = [url.client_of(node, **login) for node in url.nodes]
 
     async def ask(self) -> Report:

@@ -23,7 +23,8 @@ from rallylog_server.stores.batching import Batcher
 from rallylog_server.stores.redis import scripts
 from rallylog_server.stores.redis.follower import Follower, stop
 from rallylog_server.stores.redis.pipeline import Command, Pipeline, unreachable
-from rallylog_server.stores.redis.primaries import Primaries, check_settings, slot_of
+from rallylog_server.stores.redis.primaries import Primaries, slot_of
+from rallylog_server.stores.redis.settings import check_settings
 from rallylog_server.stores.redis.urls import Node, RedisUrl
 from rallylog_server.stores.slices import (
     SLICE,

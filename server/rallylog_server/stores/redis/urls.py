@@ -31,6 +31,7 @@ class RedisUrl(Struct, frozen=True):
     service: str  # what the Sentinels call it
     replicas: int  # how many must have a write before it counts
     options: dict[str, Any]  # for a ConnectionPool
+    sentinel_username: str | None
     sentinel_password: str | None
 
     @classmethod
@@ -60,7 +61,9 @@ class RedisUrl(Struct, frozen=True):
         # No retries: after a lost reply one would report a false conflict. Clients resend instead.
         options = {"socket_connect_timeout": _CONNECT_SECONDS, "socket_keepalive": True, **each[0]}
         options |= {"protocol": 2, "retry": Retry(NoBackoff(), 0), "socket_timeout": None}
+        options |= {"driver_info": None}  # or it sends CLIENT SETINFO, which an ACL may refuse
         replicas = int(options.pop("replicas", 1 if service else 0))
+        username = options.pop("sentinel_username", None)
         password = options.pop("sentinel_password", None)
         if (
             replicas < 0
@@ -70,16 +73,26 @@ class RedisUrl(Struct, frozen=True):
         ):
             raise ValueError
         name = without_password(url)
-        parsed = cls(name, cast(Any, kind), nodes, service, replicas, options, password)
+        parsed = cls(name, cast(Any, kind), nodes, service, replicas, options, username, password)
         parsed.connection_to(nodes[0])  # Connects to nothing, but raises for an unknown option.
         return parsed
 
     def connection_to(self, node: Node) -> Connection:
-        options: dict[str, Any] = dict(self.options, host=node[0], port=node[1])
+        options: dict[str, Any] = self.options | _where(node)
         connection: Connection = options.pop("connection_class", Connection)(**options)
         return connection
 
     def client_of(self, node: Node, **options: Any) -> Redis:
         """For short questions about the set-up."""
         options = self.options | {"socket_timeout": _CONNECT_SECONDS} | options
-        return Redis.from_pool(ConnectionPool(host=node[0], port=node[1], **options))
+        return Redis.from_pool(ConnectionPool(**options | _where(node)))
+
+
+def _where(node: Node) -> dict[str, Any]:
+    host, port = node
+    if host == "?":  # Unlike an empty host, this does not mean that of the node that named it.
+        raise RedisError(
+            f"The Cluster goes by host names, and its node on port {port} has none. "
+            "Set `cluster-announce-hostname` there."
+        )
+    return {"host": host, "port": port}
