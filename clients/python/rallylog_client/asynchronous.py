@@ -30,6 +30,7 @@ from rallylog_engine import Detail, Refusal, SeenEvent, View
 from rallylog_engine.limits import MIB
 from rallylog_wire import DEFAULT_ADDRESS
 from rallylog_wire.frames import PLAY_FIELDS
+from rallylog_wire.loops import collect_cancelled_calls
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -76,8 +77,8 @@ class AsyncClient(Connection):
         one_stream: bool = False,
     ) -> None:
         super().__init__(address, key, insecure, ca, access_key, patience)
-        self._channel: grpc.aio.Channel = self._open_channel(grpc.aio)
-        self._stub = MatchServiceStub(self._channel)
+        self._channels: list[grpc.aio.Channel] = self._open_channels(grpc.aio)
+        self._stub, self._upload_stub = map(MatchServiceStub, self._channels)
         self._one_stream = one_stream
         self._streams: dict[str, PlayStream] = {}  # by player, since a stream has one key
 
@@ -91,7 +92,9 @@ class AsyncClient(Connection):
         self._closed.set()
         for stream in self._streams.values():
             stream.close(client_closed())
-        await self._channel.close()
+        for channel in self._channels:
+            await channel.close()
+        await collect_cancelled_calls()
 
     create = _single(calls.create)
     join = _single(calls.join)
@@ -200,7 +203,7 @@ class AsyncClient(Connection):
         # A request past gRPC's own limit would take every other call on the stream down with it.
         if self._one_stream and call.method in PLAY_FIELDS and call.request.ByteSize() <= MIB:
             return await self._play_stream().send(call.method, call.request)
-        method = getattr(self._stub, call.method)
+        method = getattr(self._upload_stub if call.method == "Import" else self._stub, call.method)
         if call.method == "Import":
             return await method(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
         if call.method == "Export":

@@ -72,8 +72,8 @@ class Client(Connection):
         patience: float | None = DEFAULT_PATIENCE,
     ) -> None:
         super().__init__(address, key, insecure, ca, access_key, patience)
-        self._channel: grpc.Channel = self._open_channel(grpc)
-        self._stub = MatchServiceStub(self._channel)
+        self._channels: list[grpc.Channel] = self._open_channels(grpc)
+        self._stub, self._upload_stub = map(MatchServiceStub, self._channels)
 
     def __enter__(self) -> Self:
         return self
@@ -83,7 +83,8 @@ class Client(Connection):
 
     def close(self) -> None:
         self._closed.set()
-        self._channel.close()
+        for channel in self._channels:
+            channel.close()
 
     create = _single(calls.create)
     join = _single(calls.join)
@@ -172,7 +173,7 @@ class Client(Connection):
                 time.sleep(retries.pause_after(error))
 
     def _send_once(self, call: Call[Any]) -> Any:
-        method = getattr(self._stub, call.method)
+        method = getattr(self._upload_stub if call.method == "Import" else self._stub, call.method)
         if call.method == "Import":
             return method(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
         if call.method == "Export":

@@ -19,6 +19,7 @@ from google.rpc.status_pb2 import Status
 from rallylog.v1 import refusal_pb2
 from rallylog_client.values import new_key, player_id
 from rallylog_engine import Reason, Refusal, Unavailable
+from rallylog_engine.limits import MIB
 from rallylog_wire import Address, read_refusal
 from rallylog_wire.access import (
     ACCESS_KEY_METADATA,
@@ -29,14 +30,24 @@ from rallylog_wire.access import (
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-CHANNEL_OPTIONS = (
+# How a silent server is noticed: after 10 s in which nothing came, grpcio pings, and 5 s later it
+# drops the connection. A server answers pings off its event loop, so a busy one is not dropped.
+# But on a slow link a ping can wait longer than that behind a file. So a download is kept free of
+# pings, and an upload has a connection of its own, which waits grpcio's usual minute.
+UPLOAD_OPTIONS = (
     ("grpc.enable_http_proxy", 0),  # a lower-case http_proxy would capture even localhost
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.min_reconnect_backoff_ms", 3_000),  # despite its name, the time-out for connecting
     ("grpc.max_reconnect_backoff_ms", 1_000),
-    ("grpc.keepalive_time_ms", 15_000),
+    ("grpc.keepalive_time_ms", 10_000),  # a server hangs up on more frequent pings
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.use_local_subchannel_pool", 1),
+)
+CHANNEL_OPTIONS = (
+    *UPLOAD_OPTIONS,
+    ("grpc.http2.ping_timeout_ms", 5_000),  # grpc.keepalive_timeout_ms has no effect
+    ("grpc.http2.bdp_probe", 0),  # pings that size the window while data comes in
+    ("grpc.http2.lookahead_bytes", 4 * MIB),  # the window instead
 )
 PUBLIC_AUTHORITIES = "public"
 DEFAULT_PATIENCE = 30.0
@@ -93,11 +104,15 @@ class Connection:
         other._patience = seconds
         return other
 
-    def _open_channel(self, api: Any) -> Any:
-        """`api` is `grpc` or `grpc.aio`."""
+    def _open_channels(self, api: Any) -> list[Any]:
+        """Gives the usual channel and the one for uploads. Each connects when it is first used.
+
+        `api` is `grpc` or `grpc.aio`.
+        """
+        both = CHANNEL_OPTIONS, UPLOAD_OPTIONS
         if self._tls:
-            return api.secure_channel(self.address, self._tls, CHANNEL_OPTIONS)
-        return api.insecure_channel(self.address, CHANNEL_OPTIONS)
+            return [api.secure_channel(self.address, self._tls, options) for options in both]
+        return [api.insecure_channel(self.address, options) for options in both]
 
     def _use_key(self, key: str) -> None:
         if not re.fullmatch(r"[!-~]{16,200}", key):

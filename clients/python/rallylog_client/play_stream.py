@@ -8,7 +8,7 @@ from typing import Any
 import grpc
 
 from rallylog.v1 import match_service_pb2 as pb
-from rallylog_client.connection import refusal_from
+from rallylog_client.connection import CALL_SECONDS, refusal_from
 from rallylog_engine import Refusal, Unavailable
 from rallylog_engine.limits import MAX_FRAME_COMMANDS, MIB
 from rallylog_wire import read_refusal
@@ -28,6 +28,7 @@ class PlayStream:
         self._has_unsent = asyncio.Event()
         self._answers: dict[int, asyncio.Future[pb.Reply]] = {}
         self._watches: dict[int, asyncio.Queue[pb.Reply | Refusal]] = {}
+        self._deadline: asyncio.TimerHandle | None = None
         self._call = stub.Play(self._frames(), metadata=metadata)
         self._reading = asyncio.create_task(self._read())
 
@@ -35,6 +36,7 @@ class PlayStream:
         tag, field = next(self._tags), PLAY_FIELDS[method]
         answer = self._answers[tag] = asyncio.get_running_loop().create_future()
         self._queue(tag, field, request)
+        self._expect_a_frame()
         try:
             return _unwrapped(await answer, field)
         finally:
@@ -55,12 +57,28 @@ class PlayStream:
             return
         self.failure = failure
         self._call.cancel()
+        self._drop_deadline()
         self._has_unsent.set()
         for answer in self._answers.values():
             if not answer.done():
                 answer.set_exception(failure)
         for updates in self._watches.values():
             updates.put_nowait(failure)
+
+    def _expect_a_frame(self) -> None:
+        """Pings can be answered by a proxy, or by a server whose event loop is stuck.
+
+        The deadline is for the next frame, not for a command: a busy server is still answering.
+        """
+        if self._deadline is None:
+            silent = Unavailable(f"No rallylog server answers at {self._address}.")
+            loop = asyncio.get_running_loop()
+            self._deadline = loop.call_later(CALL_SECONDS, self.close, silent)
+
+    def _drop_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+            self._deadline = None
 
     def _queue(self, tag: int, field: str, request: Any) -> None:
         self._unsent.append(pb.Command(tag=tag, **{field: request}))
@@ -88,6 +106,9 @@ class PlayStream:
             async for frame in self._call:
                 for reply in frame.replies:
                     self._deliver(reply)
+                self._drop_deadline()
+                if not all(answer.done() for answer in self._answers.values()):
+                    self._expect_a_frame()
         except grpc.RpcError as error:
             failure = refusal_from(error, self._address)
         finally:
