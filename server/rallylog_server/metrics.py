@@ -13,7 +13,7 @@ from rallylog_server.server import cannot_listen
 from rallylog_server.tally import BUCKET_SECONDS, Tally
 from rallylog_wire import Address
 
-Tallies = Callable[[], Mapping[int, Tally]]  # by worker
+Tallies = Callable[[], Mapping[int, Tally | None]]  # by worker; None if it did not answer
 
 _COUNTERS = {
     "taps": "Taps that were stored.",
@@ -34,7 +34,9 @@ class _TallyCollector(Collector):
         self._tallies = tallies
 
     def collect(self) -> Iterator[Metric]:
-        tallies = {str(worker): tally for worker, tally in self._tallies().items()}
+        answers = self._tallies()
+        yield _workers_up(answers)
+        tallies = {str(worker): tally for worker, tally in answers.items() if tally is not None}
         for kind, names in ((CounterMetricFamily, _COUNTERS), (GaugeMetricFamily, _GAUGES)):
             for name, meaning in names.items():
                 family = kind(f"rallylog_{name}", meaning, labels=["worker"])
@@ -43,6 +45,14 @@ class _TallyCollector(Collector):
                 yield family
         yield _calls(tallies)
         yield _store_time(tallies)
+
+
+def _workers_up(answers: Mapping[int, Tally | None]) -> Metric:
+    meaning = "1 if the worker answered this scrape. If not, its other metrics are left out."
+    family = GaugeMetricFamily("rallylog_worker_up", meaning, labels=["worker"])
+    for worker, tally in answers.items():
+        family.add_metric([str(worker)], int(tally is not None))
+    return family
 
 
 def _calls(tallies: Mapping[str, Tally]) -> Metric:

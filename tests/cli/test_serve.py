@@ -8,20 +8,23 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from structlog.testing import capture_logs
 
+from rallylog_cli import serving
 from rallylog_cli.main import LazyCommands
 from rallylog_client import Client, Refusal
+from rallylog_server import ServerOptions
 from tests.support.certificates import certificates
 from tests.support.command import User
 from tests.support.processes import ServerProcess
 from tests.support.raw import Raw, request
 from tests.support.redis_processes import RedisProcess
-from tests.support.waiting import until
+from tests.support.waiting import DEADLINE_SECONDS, until
 
 
 def scrape(server):
     [url] = [line["url"] for line in server.logs if line["event"] == "serving metrics"]
-    with build_opener(ProxyHandler({})).open(url) as page:
+    with build_opener(ProxyHandler({})).open(url, timeout=DEADLINE_SECONDS) as page:
         families = text_string_to_metric_families(page.read().decode())
     samples = [sample for family in families for sample in family.samples]
     return lambda name, **labels: [
@@ -98,6 +101,49 @@ def test_workers_share_a_port_and_a_dead_one_is_replaced(store_url):
         assert server.terminate() == 0
         assert not any(worker.is_running() for worker in running)
         assert {line["worker"] for line in server.logs if line["event"] == "stopped"} == {0, 1}
+
+
+def test_a_stopped_worker_hangs_neither_the_metrics_nor_the_end(sqlite_url):
+    def stop(worker):
+        worker.suspend()
+        until(lambda: worker.status() == psutil.STATUS_STOPPED)
+
+    def scrape_with(workers_up):
+        return until(lambda: sum((metric := scrape(server))("worker_up")) == workers_up and metric)
+
+    with ServerProcess(sqlite_url, "--workers", "2", "--metrics", "127.0.0.1:0") as server:
+        stopped = workers_of(server)[0]
+        stop(stopped)
+        try:
+            for _ in range(5):
+                metric = scrape_with(workers_up=1)
+                assert (sorted(metric("worker_up")), metric("taps_total")) == ([0, 1], [0])
+        finally:
+            stopped.resume()
+
+        # Its late answer, from before these taps, must not show.
+        taps = 0
+        while taps == 0 or min(metric("taps_total")) == 0:
+            with Client(server.address) as client:
+                client.tap(client.create("pickleball").view, "stand h1")
+            taps += 1
+            metric = scrape_with(workers_up=2)
+            assert sum(metric("taps_total")) == taps
+
+        stop(stopped)
+        scrape_with(workers_up=1)
+        assert server.terminate() == 0
+        assert {line["worker"] for line in server.logs if line["event"] == "stopped"} == {0, 1}
+
+
+def test_a_worker_that_will_not_stop_is_killed(sqlite_url, monkeypatch):
+    monkeypatch.setattr(serving, "_STOP_SECONDS", 0.1)
+    monkeypatch.setattr(serving._Worker, "ask_to_stop", lambda worker: None)
+    job = serving.Job(sqlite_url, "127.0.0.1:0", ServerOptions(), "error")
+    with capture_logs() as logs, serving.Workers(job, 1) as workers:
+        pass
+    assert workers.tallies() == {0: None}
+    assert [line["event"] for line in logs] == ["a worker did not stop, and is killed"]
 
 
 def test_workers_keep_their_port_from_others_and_free_it_if_their_parent_dies(sqlite_url, tmp_path):

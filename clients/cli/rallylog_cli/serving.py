@@ -2,11 +2,13 @@
 
 import asyncio
 import multiprocessing
+import os
 import signal
 import socket
 import threading
 import time
 from collections.abc import Callable
+from concurrent import futures
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple, Self
@@ -27,6 +29,8 @@ log = structlog.get_logger()
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _RESTART_SECONDS = 1.0
+_TALLY_SECONDS = 1.0
+_STOP_SECONDS = 15.0  # longer than a sound worker takes to finish its calls
 
 
 class Job(NamedTuple):
@@ -77,6 +81,8 @@ class _Worker:
         self.process = spawning.Process(target=_work, args=(job, number, theirs))
         self.process.start()
         theirs.close()
+        self._asker = futures.ThreadPoolExecutor(1, "tally")
+        self._question: futures.Future[Tally | None] | None = None
 
     def wait_until_ready(self) -> None:
         try:
@@ -85,6 +91,29 @@ class _Worker:
             refusal = Unavailable("A worker died as it started.")
         if refusal:
             raise refusal
+
+    def ask_for_tally(self) -> futures.Future[Tally | None] | None:
+        """Gives None while the last question is unanswered.
+
+        So the pipe holds one question at most, and a late answer is never taken for a new one.
+        """
+        if self._question and not self._question.done():
+            return None
+        self._question = self._asker.submit(self._fetch_tally)
+        return self._question
+
+    def ask_to_stop(self) -> None:
+        if self.process.is_alive() and self.process.pid:
+            self.process.terminate()
+            os.kill(self.process.pid, signal.SIGCONT)  # A stopped process would not act on it.
+
+    def _fetch_tally(self) -> Tally | None:
+        try:
+            self.pipe.send(None)
+            tally: Tally = self.pipe.recv()
+        except (EOFError, OSError):
+            return None
+        return tally
 
 
 class Workers:
@@ -112,9 +141,14 @@ class Workers:
 
     def __exit__(self, *exception: object) -> None:
         for worker in self._started.values():
-            worker.process.terminate()
-        for worker in self._started.values():
-            worker.process.join()
+            worker.ask_to_stop()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for number, worker in self._started.items():
+            worker.process.join(max(0, deadline - time.monotonic()))
+            if worker.process.is_alive():
+                log.error("a worker did not stop, and is killed", worker=number)
+                worker.process.kill()
+                worker.process.join()
 
     def keep_running(self) -> None:
         """Replaces workers that die, until an exception ends it."""
@@ -126,15 +160,15 @@ class Workers:
                     log.error("a worker died", worker=number, status=status)
                     self._replace(number)
 
-    def tallies(self) -> dict[int, Tally]:
-        """Of those that live."""
-        tallies = {}
+    def tallies(self) -> dict[int, Tally | None]:
+        """Gives each worker's tally, or None for one that is dead or does not answer in time."""
         with self._asking:
-            for number, worker in self._ready.items():
-                with suppress(EOFError, OSError):
-                    worker.pipe.send(None)
-                    tallies[number] = worker.pipe.recv()
-        return tallies
+            questions = {number: worker.ask_for_tally() for number, worker in self._ready.items()}
+            answered = futures.wait(filter(None, questions.values()), _TALLY_SECONDS).done
+        return {
+            number: question.result() if question in answered else None
+            for number, question in questions.items()
+        }
 
     def _replace(self, number: int) -> None:
         worker = self._started[number] = _Worker(self._job, number)
