@@ -17,6 +17,7 @@ install: .venv/installed
 
 test: .venv/installed-dev $(JS)/node_modules
 	@scripts/need-redis
+	@scripts/need-nginx >/dev/null
 	@scripts/need-chromium >/dev/null
 	$(BIN)/pytest -n auto
 

@@ -11,7 +11,8 @@ FROM python:3.13-slim
 COPY --from=build /opt/rallylog /opt/rallylog
 RUN useradd --uid 10001 --create-home --home-dir /data rallylog
 USER 10001
-# It will not start until it is given a certificate, or RALLYLOG_INSECURE=1.
+# It will not start until it is given a certificate, or RALLYLOG_INSECURE=1. A mounted key keeps
+# its owner and mode, so on the host give it to this user: chown 10001 key.pem
 ENV PATH=/opt/rallylog/bin:$PATH \
     RALLYLOG_HOME=/data \
     RALLYLOG_LISTEN=0.0.0.0:7411

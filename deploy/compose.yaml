@@ -10,8 +10,7 @@ services:
       RALLYLOG_STORE: redis://redis:6379
       RALLYLOG_WORKERS: "2"
       RALLYLOG_METRICS: 0.0.0.0:9411
-      # Both ports are published on loopback only. Before you change that, replace this line with
-      # RALLYLOG_TLS_CERT and RALLYLOG_TLS_KEY.
+      # Both ports are published on loopback only. Before you change that, add compose.tls.yaml.
       RALLYLOG_INSECURE: "1"
     ports:
       - 127.0.0.1:7411:7411

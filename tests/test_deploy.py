@@ -1,16 +1,21 @@
 """What the files in deploy/ start, run outside a container and on loopback."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
 from rallylog_client import Client
+from tests.support.certificates import certificates
 from tests.support.processes import ServerProcess
 from tests.support.redis_processes import RedisProcess
 from tests.support.redis_server import IMAGE
+from tests.support.waiting import DEADLINE_SECONDS
 
 DEPLOY = Path(__file__).parents[1] / "deploy"
 DOCKERFILE, UNIT = ((DEPLOY / name).read_text() for name in ("Dockerfile", "rallylog.service"))
@@ -49,3 +54,40 @@ def test_their_settings_serve_durably(env, tmp_path):
         assert client.view(view) == view
         assert server.terminate() == 0
         assert "may be lost" not in server.stderr
+
+
+def tls_of_systemd():
+    """Gives the variables, and for each file that the server is to see, the host's file."""
+    text = (DEPLOY / "rallylog-tls.conf").read_text()
+    credentials = re.findall(r"^LoadCredential=(.*):(.*)", text, re.MULTILINE)
+    return variables(text), {f"%d/{name}": source for name, source in credentials}
+
+
+def tls_of_compose():
+    service = yaml.safe_load((DEPLOY / "compose.tls.yaml").read_text())["services"]["rallylog"]
+    mounts = [volume.split(":") for volume in service["volumes"]]
+    return service["environment"], {target: source for source, target, _ in mounts}
+
+
+@pytest.mark.parametrize("settings", [tls_of_systemd, tls_of_compose])
+def test_their_tls_settings_name_the_files_that_they_hand_over(settings, sqlite_url, tmp_path):
+    env, files = settings()
+    ca = certificates(tmp_path).ca
+    for name in ("RALLYLOG_TLS_CERT", "RALLYLOG_TLS_KEY"):
+        env[name] = files[env[name]].replace("/etc/rallylog/tls", str(tmp_path))
+    with ServerProcess(sqlite_url, env=env) as server, Client(server.address, ca=ca) as client:
+        assert client.create("pickleball").view.step == 0
+
+
+def test_a_key_that_may_not_be_read_is_refused_with_the_user_and_the_remedy(sqlite_url, tmp_path):
+    tls = certificates(tmp_path)._replace(key=certificates(tmp_path / "private").key)
+    tls.key.parent.chmod(0o600)
+    command = [sys.executable, "-m", "rallylog_cli", "serve", "--listen", "127.0.0.1:0"]
+    command += ["--store", sqlite_url, "--tls-cert", tls.cert, "--tls-key", tls.key]
+    if os.geteuid() == 0:  # Root reads any file, until it gives up the right.
+        command = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", *command]
+    ran = subprocess.run(command, capture_output=True, text=True, timeout=DEADLINE_SECONDS)
+    tls.key.parent.chmod(0o700)
+    assert ran.returncode == 2
+    for words in (str(tls.key), f"uid {os.geteuid()}", "chown", "LoadCredential="):
+        assert words in " ".join(ran.stderr.split())

@@ -1,5 +1,6 @@
 """Plain text, certificates and the access key, as servers and clients both check them."""
 
+import os
 import re
 from pathlib import Path
 
@@ -28,8 +29,26 @@ def read_pem(path: Path, wanted: str) -> bytes:
     """`wanted` is CERTIFICATE or PRIVATE KEY. grpcio would not say what is wrong with a file."""
     try:
         data = path.read_bytes()
+    except PermissionError:
+        raise Refusal(
+            Reason.BAD_REQUEST,
+            f"Cannot read {path}: permission is denied to the user {_this_user()}. Make that uid "
+            "the file's owner with chown, in a folder that it may enter. Under systemd, pass the "
+            "file with LoadCredential= instead, as deploy/rallylog-tls.conf does.",
+        ) from None
     except OSError as failure:
         raise Refusal(Reason.BAD_REQUEST, f"Cannot read {path}: {failure.strerror}.") from None
     if f"{wanted}-----".encode() not in data:
         raise Refusal(Reason.BAD_REQUEST, f"{path} has no {wanted.lower()} in PEM form.")
     return data.removeprefix(b"\xef\xbb\xbf")
+
+
+def _this_user() -> str:
+    """Gives the name and the number. Outside a container, only the number means the same user."""
+    import pwd  # Only Unix has it, and the SDK imports this file everywhere.
+
+    number = os.geteuid()
+    try:
+        return f"{pwd.getpwuid(number).pw_name} (uid {number})"
+    except KeyError:
+        return f"with uid {number}"
