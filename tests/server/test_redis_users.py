@@ -12,11 +12,13 @@ from rallylog_engine.events import NO_HASH, Entry
 from rallylog_server import serving_in_background
 from rallylog_server.stores import open_store
 from rallylog_server.stores import redis as redis_store
+from rallylog_server.stores.slices import is_long
 from tests.support.redis_processes import Cluster, RedisProcess, Sentinel, running
 from tests.support.waiting import eventually
 
 MANUAL = Path(__file__).parents[2] / "docs" / "stores.md"
 LOGIN = "rallylog:PASSWORD@"
+LONG_LOG = [Entry(b"{}", "h")] * 5_000
 
 
 def documented(user):
@@ -34,6 +36,7 @@ def warnings_in(logs):
 
 
 async def use_every_call(url):
+    assert is_long(LONG_LOG)
     store, other, woken = await open_store(url), await open_store(url), []
     other.follow("m", lambda *wake: woken.append(wake))
     await eventually(lambda: woken)
@@ -48,6 +51,7 @@ async def use_every_call(url):
     assert await store.length("m") == 1
     assert await store.count_stored("2026-01-01", {"ann": 5, "bob": 0}) == {"ann": 5, "bob": 0}
     assert await store.size()
+    assert await store.append("long", 0, NO_HASH, LONG_LOG, b"p")
     await store.try_writing()
     assert await store.delete("m", 1, "h")
     await store.close()
