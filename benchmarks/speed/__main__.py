@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from benchmarks.speed import commands, engine, long_match, profile, serving
+from benchmarks.speed import bystander, commands, engine, long_match, profile, serving
 from benchmarks.speed.report import HEADER
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "start": commands.start_up,
     "growth": commands.growth,
     "bytes": serving.bytes_stored,
+    "bystander": bystander.beside_each_hog,
 }
 ON_REQUEST = {"profile": profile.by_area}  # py-spy needs the right to trace a process
 

@@ -127,7 +127,7 @@ async def _read_and_load_seconds(url, ids):
     for match in ids:
         assert (await cache.fresh(match)).log.now.result
     loaded = time.perf_counter()
-    cache.close()
+    await cache.close()
     await store.close()
     return read - began, loaded - read
 

@@ -1,6 +1,7 @@
 """Commands on a match that exists. Each takes effect once, whichever servers it is sent to."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 
@@ -12,15 +13,12 @@ from rallylog_server.cache import Cache
 from rallylog_server.listing import holder_term
 from rallylog_server.logs import log
 from rallylog_server.players import Caller, invite_hash
-from rallylog_server.table import Table, kept_changing
+from rallylog_server.sharing.heavy import LONG_EVENTS
+from rallylog_server.sharing.quota import size_of
+from rallylog_server.table import Seen, Table, kept_changing
 from rallylog_server.tally import TALLY
 
 _MOST_CONFLICTS = 50
-
-
-class Seen(Struct, frozen=True, gc=False):
-    seq: int
-    hash: str
 
 
 class Command(Struct, frozen=True, gc=False):
@@ -86,7 +84,9 @@ async def _append(
         return _answer(table, command, draft.folded)
     for _ in range(_MOST_CONFLICTS):
         try:
-            draft, earlier = _decide(cache, table, command, act)
+            decide = partial(_decide, cache, table, command, act)
+            is_long = len(table.log) > LONG_EVENTS  # An undo or a repeat may walk all of it.
+            draft, earlier = await cache.heavy.slices.run(decide) if is_long else decide()
         except Refusal:
             if is_fresh:
                 raise
@@ -105,7 +105,11 @@ async def _append(
 
 async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
     last = (table.tip or table.log).now
-    if not await cache.store.append(table.id, last.seq, last.hash, draft.entries):
+    player, size = draft.match.event.player, size_of(draft.entries)
+    if last.result or not draft.match.result:  # A match can always be ended.
+        cache.quota.check_command(player, size)
+    append = cache.store.append(table.id, last.seq, last.hash, draft.entries)
+    if not await cache.quota.count(player, size, append):
         TALLY.conflicts += 1
         return False
     table.add(draft.folded)
@@ -163,19 +167,10 @@ def request_reused() -> Refusal:
     )
 
 
-def check_known(table: Table, seen: Seen) -> None:
-    if not table.log.has(seen.seq, seen.hash):
-        raise Refusal(
-            Reason.LOG_GONE,
-            f"The log of match {table.id} has no event {seen.seq} with the hash that you know. "
-            "Read the match again.",
-        )
-
-
 def _check_not_stale(table: Table, seen: Seen | None) -> None:
     if seen is None:
         return
-    check_known(table, seen)
+    table.check_has(seen)
     if (changed := table.log.now.line_seq) > seen.seq:
         raise Refusal(
             Reason.STALE,

@@ -1,26 +1,30 @@
 """Reading a match, always after checking the cache against the store."""
 
-import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 
-from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Summary, View
+from rallylog_engine import DamagedLog, Detail, Reason, Refusal, SeenEvent, Summary, View
+from rallylog_engine.events import NO_HASH, chain_hash
+from rallylog_engine.limits import KIB
 from rallylog_engine.views import seen_event, summary_of, view_of
 from rallylog_replay import line_of, write_record
 from rallylog_replay.archives import entry_line, header_line
 from rallylog_server.cache import Cache
-from rallylog_server.playing import Seen, check_known
+from rallylog_server.table import Seen, Table
 
 MOST_IN_A_PAGE = 200
-_PIECE_BYTES = 512 * 1024
+BUILT_AT_ONCE = 10  # views or summaries
+_PIECE_BYTES = 128 * KIB
 
 
 async def get_view(
     cache: Cache, player: str, match_id: str, step: int | None, detail: Detail
 ) -> View:
     table = await cache.fresh(match_id)
-    match = table.log.now
-    at = None if step is None else match.line.back_to(step)
-    return view_of(match, table.viewer(player), detail, at)
+    match, viewer = table.log.now, table.viewer(player)
+    if step is None:
+        return view_of(match, viewer, detail)
+    at = await cache.heavy.slices.run(lambda: match.line.back_to(step))
+    return view_of(match, viewer, detail, at)
 
 
 async def get_summary(cache: Cache, match_id: str) -> Summary:
@@ -32,10 +36,16 @@ async def read_line(
     cache: Cache, player: str, match_id: str, first: int, seq: int | None, size: int, detail: Detail
 ) -> tuple[list[View], bool]:
     """A page of views, and whether more follow."""
-    table = await cache.fresh(match_id)
+    table, slices = await cache.fresh(match_id), cache.heavy.slices
     match, viewer = table.log.now if seq is None else table.log.at(seq), table.viewer(player)
-    last = match.line.back_to(max(first, min(first + size - 1, match.line.number)))
-    views = [view_of(match, viewer, detail, step) for step in last.since(first)]
+    number = max(first, min(first + size - 1, match.line.number))
+    last = await slices.run(lambda: match.line.back_to(number))
+    views: list[View] = []
+    await slices.for_each(
+        last.since(first),
+        lambda at: views.append(view_of(match, viewer, detail, at)),
+        BUILT_AT_ONCE,
+    )
     return views, last is not match.line
 
 
@@ -45,26 +55,50 @@ async def read_events(
     """A page of events, and whether more follow."""
     table = await cache.fresh(match_id)
     if after:
-        check_known(table, after)
+        table.check_has(after)
     seq, viewer = after.seq if after else 0, table.viewer(player)
-    events = [seen_event(match, viewer) for match in table.log.after(seq, size)]
-    return events, seq + size < len(table.log)
+    page, has_more = table.log.after(seq, size), seq + size < len(table.log)
+    return await cache.heavy.slices.run(lambda: [seen_event(m, viewer) for m in page]), has_more
 
 
-async def export(cache: Cache, player: str, match_id: str, as_record: bool) -> AsyncIterator[bytes]:
-    table = await cache.fresh(match_id)
-    match = table.log.now
-    table.viewer(player).check_sees_all(match, "export")
-    if as_record:
-        data = (await asyncio.to_thread(write_record, line_of(match))).encode()
-        for start in range(0, len(data), _PIECE_BYTES):
-            yield data[start : start + _PIECE_BYTES]
-        return
-    # From the store, not the cache, so that an audit judges what is really kept.
-    yield header_line(match.id, match.seq, match.hash)
-    for seq in range(1, match.seq + 1, MOST_IN_A_PAGE):
-        count = min(MOST_IN_A_PAGE, match.seq + 1 - seq)
-        entries = await cache.store.read(match_id, seq, count)
-        if not entries:
-            raise Refusal(Reason.LOG_GONE, f"The log of match {match_id} vanished as it was read.")
+async def export_record(cache: Cache, player: str, match_id: str) -> AsyncGenerator[bytes, None]:
+    async def written() -> bytes:  # Only this stays in memory while a slow client reads.
+        line = line_of((await _open_to(cache, player, match_id)).log.now)
+        return await cache.heavy.in_thread(lambda: write_record(line).encode())
+
+    async with cache.heavy.job(await cache.is_long(match_id)):
+        data = await written()
+    for start in range(0, len(data), _PIECE_BYTES):
+        yield data[start : start + _PIECE_BYTES]
+
+
+async def export_archive(cache: Cache, player: str, match_id: str) -> AsyncGenerator[bytes, None]:
+    """From the store and not the cache, so that it has what is really kept, or else fails."""
+    end = (await _open_to(cache, player, match_id)).end()
+    yield header_line(match_id, end.seq, end.hash)
+    seq, last_hash = 0, NO_HASH
+    while seq < end.seq:
+        entries = await cache.store.read(match_id, seq + 1, min(MOST_IN_A_PAGE, end.seq - seq))
+        for data, hash in entries:
+            seq, last_hash = seq + 1, chain_hash(last_hash, data)
+            if hash != last_hash:
+                raise await _what_became_of(cache, match_id)
+        if not entries or (seq == end.seq and last_hash != end.hash):
+            raise await _what_became_of(cache, match_id)
         yield b"".join(map(entry_line, entries))
+
+
+async def _open_to(cache: Cache, player: str, match_id: str) -> Table:
+    table = await cache.fresh(match_id)
+    table.viewer(player).check_sees_all(table.log.now, "export")
+    return table
+
+
+async def _what_became_of(cache: Cache, match_id: str) -> Refusal:
+    """The stored log is not the cached one. Loading it says why, and drops the cached one."""
+    async with cache.table(match_id) as table:
+        try:
+            await table.load()
+        except DamagedLog as damage:
+            return damage
+    return Refusal(Reason.LOG_GONE, f"The log of match {match_id} changed as it was read.")

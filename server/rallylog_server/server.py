@@ -1,20 +1,19 @@
 """Starting and stopping a server."""
 
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import grpc
 from grpc_health.v1.health_pb2_grpc import add_HealthServicer_to_server
-from grpc_reflection.v1alpha import reflection
 
 from rallylog_engine import Unavailable
-from rallylog_server.cache import Cache
 from rallylog_server.edge.access import AccessKeyCheck, check_may_listen, tls_credentials
-from rallylog_server.edge.health import HEALTH, Health
-from rallylog_server.edge.limits import Limits
-from rallylog_server.edge.servicer import SERVICE, Servicer
+from rallylog_server.edge.health import Health
+from rallylog_server.edge.reflection import Reflection
+from rallylog_server.edge.servicer import handler_of
 from rallylog_server.logs import log
 from rallylog_server.options import ServerOptions
+from rallylog_server.service.match_service import Door, MatchService
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
 
@@ -41,19 +40,19 @@ async def serving(
     address = Address.parse(listen)
     credentials = tls_credentials(options)
     check_may_listen(address, options)
-    guards = [] if options.access_key is None else [AccessKeyCheck(options.access_key)]
+    door = Door(options)
+    guards = [] if options.access_key is None else [AccessKeyCheck(door)]
     async with AsyncExitStack() as stack:
         store = await open_store(store_url)
         stack.push_async_callback(store.close)
-        cache = stack.enter_context(closing(Cache(store)))
+        matches = MatchService(store, door, options)
+        stack.push_async_callback(matches.close)
         # By default a second server would share the port in silence.
         sharing = ("grpc.so_reuseport", int(options.share_port))
         server = grpc.aio.server(interceptors=guards, options=(*_GRPC_OPTIONS, sharing))
-        servicer, health = Servicer(cache, Limits(options)), Health(store, SERVICE.full_name)
-        server.add_generic_rpc_handlers([servicer.handler()])
-        add_HealthServicer_to_server(health, server)
-        services = [SERVICE.full_name, HEALTH, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(services, server)
+        server.add_generic_rpc_handlers([handler_of(matches)])
+        add_HealthServicer_to_server(health := Health(store, matches), server)
+        Reflection(matches).add_to(server)
         bound = _bind(server, address, credentials)
         await server.start()
         log.info("serving", address=bound, tls=bool(credentials), store=without_password(store_url))
@@ -61,7 +60,7 @@ async def serving(
             yield bound
         finally:
             health.stop()
-            servicer.end_streams()
+            matches.end_streams()
             await server.stop(_GRACE_SECONDS)
     log.info("stopped")
 

@@ -2,30 +2,49 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
+from functools import partial
 
-from rallylog_engine import DamagedLog, Log, Match, Reason, Refusal, Unavailable
+from msgspec import Struct
+
+from rallylog_engine import DamagedLog, Entry, Log, Match, Reason, Refusal, Unavailable
 from rallylog_engine.errors import quoted
 from rallylog_engine.views import Viewer
 from rallylog_server.logs import log
 from rallylog_server.private import Private
-from rallylog_server.stores.store import PAGE, Store, read_to_end
+from rallylog_server.sharing.heavy import LONG_BYTES, HeavyWork
+from rallylog_server.sharing.quota import size_of
+from rallylog_server.sharing.senders import SENDER
+from rallylog_server.stores import Store
 from rallylog_server.tally import TALLY
 from rallylog_server.tip import Tip
 
 _MOST_READS = 20
+READ_AT_ONCE = 500
+_FOLDED_AT_ONCE = 50
+
+
+class Seen(Struct, frozen=True, gc=False):
+    """An event that someone knows of."""
+
+    seq: int
+    hash: str
 
 
 class Table:
     """One match, and who is watching it. Hold it with `async with` to read the store or append."""
 
-    def __init__(self, match_id: str, store: Store, released: Callable[["Table"], None]) -> None:
+    def __init__(
+        self, match_id: str, store: Store, heavy: HeavyWork, released: Callable[["Table"], None]
+    ) -> None:
         self.id = match_id
         self.log = Log()  # empty until loaded, and when the stored one is gone or damaged
         self.tip: Tip | None = None  # in place of the log, when memory is short
+        self.parked_at: Seen | None = None  # in place of both, for a match that is being watched
         self.private = Private("")
         self.watchers: set[Callable[[], None]] = set()
         self._store = store
+        self._heavy = heavy
         self._released = released
         self._lock = asyncio.Lock()
         self._users = 0
@@ -45,15 +64,32 @@ class Table:
         self._released(self)
 
     @property
-    def in_use(self) -> bool:
-        return bool(self._users or self.watchers)
+    def is_held(self) -> bool:
+        return bool(self._users)
 
     def viewer(self, player: str, match: Match | None = None) -> Viewer:
         return Viewer.of(match or self.log.now, player, self.private.imported)
 
+    def end(self) -> Seen:
+        return Seen(len(self.log), self.log.last_hash)
+
     def check_exists(self) -> None:
         if not self.log:
             raise no_match(self.id)
+
+    def check_has(self, seen: Seen) -> None:
+        if not seen.seq:
+            raise Refusal(Reason.LOG_GONE, "The `hash` comes without its `seq`. Give both.")
+        if not self.log.has(seen.seq, seen.hash):
+            raise Refusal(
+                Reason.LOG_GONE,
+                f"The log of match {self.id} has no event {seen.seq} with the hash that you know. "
+                "Read the match again.",
+            )
+
+    def replace_log(self, new: Log) -> None:
+        self.log, self.tip, self.parked_at = new, None, None
+        self.tell_watchers()
 
     def add(self, folded: Iterable[Match]) -> None:
         """Events that this server has just appended."""
@@ -62,7 +98,7 @@ class Table:
             return
         for match in folded:
             self.log.add(match)
-        self._tell_watchers()
+        self.tell_watchers()
 
     async def refresh_for_command(self) -> None:
         """`refresh`, and make sure of it: an answer or a refusal must outlast a failover."""
@@ -75,39 +111,52 @@ class Table:
     async def refresh(self) -> None:
         """Agree with the store. After a failover the same `seq` may hold another event."""
         if known := len(self.log):
-            entries = await read_to_end(self._store, self.id, known)
-            if entries and entries[0].hash == self.log.last_hash:
-                with suppress(Refusal):  # Loading it afresh will say what is wrong.
-                    self.log.read(entries[1:])
-                    if len(entries) > 1:
-                        self._tell_watchers()
+            entries = await self._store.read(self.id, known, READ_AT_ONCE)
+            if 0 < len(entries) < READ_AT_ONCE and entries[0].hash == self.log.last_hash:
+                if len(entries) == 1:
                     return
-        await self._load()
+                with suppress(Refusal):  # Loading it afresh will say what is wrong.
+                    await self._heavy.slices.run(partial(self._catch_up, entries[1:]))
+                    return
+        await self.load()
 
-    async def _load(self) -> None:
-        """Page by page and out of sight, so that a long log holds up no other match."""
+    def _catch_up(self, entries: list[Entry]) -> None:
+        self.log.read(entries)
+        self.tell_watchers()
+
+    async def load(self) -> None:
+        """Reads the whole log anew. Until that is done, others see the table as it was."""
         self.tip = None
-        store, loaded = self._store, Log()
+        loaded = Log()
         try:
-            while page := await store.read(self.id, len(loaded) + 1, PAGE):
-                loaded.read(page)
-                if len(page) < PAGE:
-                    break
+            if await self._store.length(self.id):
+                async with self._heavy.loads.turn(SENDER.get()):
+                    await self._read_into(loaded)
             if loaded:
                 if loaded.now.id != self.id:
                     raise DamagedLog(1, "It creates another match.")
-                self.private = Private.decode(await store.private(self.id))
+                self.private = Private.decode(await self._store.private(self.id))
         except Unavailable:
             raise
         except Refusal as refusal:
-            self.log = Log()
-            self._tell_watchers()
+            self.replace_log(Log())
             raise _without_secrets(refusal, loaded, self.id) from None
         TALLY.cache_loads += bool(loaded)
-        self.log = loaded
-        self._tell_watchers()
+        self.replace_log(loaded)
 
-    def _tell_watchers(self) -> None:
+    async def _read_into(self, loaded: Log) -> None:
+        """In slices, so that it holds up no tap. Only one long log is read at a time."""
+        size = 0
+        async with AsyncExitStack() as turns:
+            while page := await self._store.read(self.id, len(loaded) + 1, READ_AT_ONCE):
+                await self._heavy.slices.in_pieces(loaded.read, page, _FOLDED_AT_ONCE)
+                if len(page) < READ_AT_ONCE:
+                    return
+                before, size = size, size + size_of(page)
+                if before <= LONG_BYTES < size:
+                    await turns.enter_async_context(self._heavy.long_loads.turn(SENDER.get()))
+
+    def tell_watchers(self) -> None:
         for wake in self.watchers:
             wake()
 

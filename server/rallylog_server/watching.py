@@ -7,8 +7,8 @@ from msgspec import Struct
 from rallylog_engine import Detail, SeenEvent, View
 from rallylog_engine.views import seen_event, view_of
 from rallylog_server.cache import Cache
-from rallylog_server.playing import Seen, check_known
 from rallylog_server.reading import MOST_IN_A_PAGE
+from rallylog_server.table import Seen
 
 
 class Update(Struct, frozen=True):
@@ -29,6 +29,7 @@ class Watcher:
         detail: Detail,
         wake: Callable[[], None],
     ) -> None:
+        self.match = match_id
         self.detail = detail
         self._cache = cache
         self._player = player
@@ -46,7 +47,7 @@ class Watcher:
         self._wake_if_ready()
 
     def stop(self) -> None:
-        self._is_stopped = True
+        self._is_ready, self._is_stopped = False, True
         self._cache.unwatch(self._table, self._wake_if_ready)
 
     def next_update(self) -> Update | None:
@@ -54,8 +55,12 @@ class Watcher:
         if not self._is_ready:
             return None
         table, seen = self._table, self._seen
+        if table.parked_at:
+            if not (self._has_greeted and seen == table.parked_at):
+                self._cache.unpark(table)
+            return None
         if seen:
-            check_known(table, seen)
+            table.check_has(seen)
         else:
             table.check_exists()
         seq, now = seen.seq if seen else 0, table.log.now

@@ -58,7 +58,7 @@ async def test_a_status_with_no_refusal_in_it_is_a_broken_connection_and_is_rese
         return await get_summary(*arguments)
 
     monkeypatch.setattr(reading, "get_summary", failing_twice)
-    monkeypatch.setattr(servicer, "rich_status", lambda refusal: (codes.pop(), "Broken.", ()))
+    monkeypatch.setattr(servicer, "refuse", lambda call, _: call.abort(codes.pop(), "Broken."))
     client = connect(address)
     assert (await client.summary((await client.create("pickleball")).match)).seq == 3
     assert not codes

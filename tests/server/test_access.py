@@ -6,7 +6,7 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from rallylog_client import AsyncClient, Client, Reason, Refusal, Unavailable
 from rallylog_server import ServerOptions, serving, serving_in_background
-from rallylog_server.edge import limits
+from rallylog_server.sharing import senders
 from tests.support.certificates import certificates
 from tests.support.raw import Raw, command, health_of, reason_of, refusal_in, refused
 from tests.support.waiting import until
@@ -114,7 +114,7 @@ class Clock:
 
 
 def test_a_client_past_its_rate_is_refused_and_no_other_is(sqlite_url, monkeypatch):
-    monkeypatch.setattr(limits, "time", clock := Clock())
+    monkeypatch.setattr(senders, "time", clock := Clock())
     options = ServerOptions(max_commands_per_second=3)
     with (
         serving_in_background(sqlite_url, options=options) as address,
@@ -135,12 +135,12 @@ def test_a_client_past_its_rate_is_refused_and_no_other_is(sqlite_url, monkeypat
 
 
 def test_the_rate_forgets_clients_that_have_left(monkeypatch):
-    monkeypatch.setattr(limits, "time", clock := Clock())
-    counter = limits.Limits(ServerOptions(max_commands_per_second=1))
+    monkeypatch.setattr(senders, "time", clock := Clock())
+    seen = senders.Senders(ServerOptions(max_commands_per_second=1))
     for number in range(20_000):
-        clock.now += 0.01
-        counter.count_command(str(number))
-    assert len(counter._paid_until) < 2_000
+        clock.now += 0.1
+        seen.count_command(seen.find(f"address {number}", f"player {number}"))
+    assert len(seen._networks) < 2_000
 
 
 def test_the_sdk_slows_down_to_the_rate(sqlite_url):

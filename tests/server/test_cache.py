@@ -90,7 +90,7 @@ async def test_a_small_cache_forgets_matches_but_never_a_watched_one(store_url):
         command = playing.Command(caller, "tap", match, detail=Detail.TURN)
         answer = await playing.carry_out(small, command, lambda draft: draft.tap("stand h1"))
         assert answer.view.step == 1
-    small.close()
+    await small.close()
     await store.close()
 
 
@@ -127,5 +127,5 @@ async def test_a_match_that_shrank_to_its_tip_taps_unloaded_and_loads_for_all_el
         await shrunk(tap("draw"), "new")
     view, loaded = await shrunk(Draft.resign)
     assert (view.tap, view.result.by, loaded) == ("pass", "resignation", True)
-    small.close()
+    await small.close()
     await store.close()

@@ -8,8 +8,7 @@ import pytest
 from rallylog.v1 import event_pb2, view_pb2
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_replay import Archive, Receipt, audit, read_record, write_record
-from rallylog_server import serving_in_background
-from rallylog_server.edge import calls
+from rallylog_server import serving_in_background, uploads
 from tests.support.raw import ARCHIVE, RECORD, Raw, opponents, receipt, refused, request
 from tests.support.records import SAMPLES
 from tests.support.waiting import DEADLINE_SECONDS
@@ -132,8 +131,14 @@ def test_a_bad_file_is_refused_by_its_line_and_nothing_is_stored(ann, elsewhere)
 
 
 def test_an_upload_that_breaks_off_is_not_stored_as_a_shorter_record(ann, monkeypatch):
-    arrived, check_size = threading.Event(), calls.check_size
-    monkeypatch.setattr(calls, "check_size", lambda *size: (check_size(*size), arrived.set()))
+    arrived, check_size = threading.Event(), uploads.check_size
+
+    def noticing(what, size, limit):
+        check_size(what, size, limit)
+        if size:
+            arrived.set()
+
+    monkeypatch.setattr(uploads, "check_size", noticing)
     start, rest = b"game: pickleball\nS stand h1\n", b"N stand f11\n"
     broken_off = threading.Event()
 

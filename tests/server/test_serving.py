@@ -9,7 +9,7 @@ from structlog.testing import capture_logs
 from rallylog.v1 import refusal_pb2
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_server import reading, serving_in_background
-from rallylog_server.edge.failures import CODES
+from rallylog_server.service.failures import CODES
 from tests.support.raw import command, health_of, reason_of, refused
 
 SERVICE = "rallylog.v1.MatchService"
@@ -55,7 +55,7 @@ def test_each_reason_has_the_status_that_the_proto_file_promises(pytestconfig):
     text = (pytestconfig.rootpath / "proto/rallylog/v1/refusal.proto").read_text()
     comments = text.partition("REASON_UNSPECIFIED = 0;")[2].split(";")[:-1]
     promised = {words[-3]: words[1].rstrip(".") for words in map(str.split, comments)}
-    assert promised == {f"REASON_{reason.name}": CODES[reason].name for reason in Reason}
+    assert promised == {f"REASON_{reason.name}": CODES[reason] for reason in Reason}
     assert set(promised) == set(refusal_pb2.Reason.keys()) - {"REASON_UNSPECIFIED"}
 
 

@@ -8,7 +8,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from rallylog.v1 import match_service_pb2 as pb
-from rallylog_server.edge import streams
+from rallylog_server.service import streams
 from tests.support.raw import RECORD, Raw, kinds, opponents, receipt, refusal_in, refused
 from tests.support.records import SAMPLES
 from tests.support.waiting import until

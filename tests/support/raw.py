@@ -59,7 +59,8 @@ class Raw:
     Without a `name` it is a spectator. The same name is the same player.
     """
 
-    def __init__(self, address, name=None, options=()):
+    def __init__(self, address, name=None, options=(), patience=DEADLINE_SECONDS):
+        self.address, self.name, self.patience = address, name, patience
         self.key = f"the-key-of-player-{name}"
         self.player = hashlib.sha256(self.key.encode()).hexdigest()
         self.metadata = (("authorization", f"Bearer {self.key}"),) if name else ()
@@ -77,12 +78,12 @@ class Raw:
 
     def send(self, method, message):
         call = getattr(self._stub, method)
-        return call(message, metadata=self.metadata, timeout=DEADLINE_SECONDS)
+        return call(message, metadata=self.metadata, timeout=self.patience)
 
     def start(self, method, message):
         """`send`, as a future."""
         call = getattr(self._stub, method)
-        return call.future(message, metadata=self.metadata, timeout=DEADLINE_SECONDS)
+        return call.future(message, metadata=self.metadata, timeout=self.patience)
 
     def create(self, game="pickleball", **fields):
         return self.CreateMatch(game=game, **fields).view

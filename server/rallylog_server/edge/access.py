@@ -1,6 +1,5 @@
 """Who may connect at all: TLS, and the access key."""
 
-import hmac
 import ssl
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -8,13 +7,14 @@ from typing import Any
 import grpc
 
 from rallylog_engine import Reason, Refusal
-from rallylog_server.edge.failures import as_refusal, rich_status
+from rallylog_server.edge.contexts import Context, refuse
 from rallylog_server.edge.health import HEALTH
 from rallylog_server.options import ServerOptions
+from rallylog_server.service.failures import as_refusal
+from rallylog_server.service.match_service import Door
 from rallylog_wire import Address
 from rallylog_wire.access import (
     ACCESS_KEY_METADATA,
-    check_access_key,
     check_plain_text_is_allowed,
     read_pem,
 )
@@ -43,24 +43,26 @@ def tls_credentials(options: ServerOptions) -> grpc.ServerCredentials | None:
 
 
 class AccessKeyCheck(grpc.aio.ServerInterceptor):
-    """For every service but health: a load balancer's probe cannot send metadata."""
+    """Turns strangers away before their request is read, from every service but health.
 
-    def __init__(self, access_key: str) -> None:
-        check_access_key(access_key)
-        self._access_key = access_key.encode()
+    A load balancer's probe cannot send metadata.
+    """
+
+    def __init__(self, door: Door) -> None:
+        self._door = door
 
     async def intercept_service(
         self, continuation: Callable[[Any], Awaitable[Any]], handler_call_details: Any
     ) -> Any:
         given = dict(handler_call_details.invocation_metadata).get(ACCESS_KEY_METADATA, "")
-        is_probe = handler_call_details.method.startswith(f"/{HEALTH}/")
-        if is_probe or hmac.compare_digest(given.encode(), self._access_key):
-            return await continuation(handler_call_details)
-        cause = "That is not this server's access key." if given else "This server is not public."
-        advice = f"Pass --access-key, or send the metadata `{ACCESS_KEY_METADATA}`."
+        try:
+            if not handler_call_details.method.startswith(f"/{HEALTH}/"):
+                self._door.check_access(given)
+        except Refusal as refusal:
+            told = as_refusal(refusal, "connect")
 
-        async def refuse(requests: object, context: grpc.aio.ServicerContext[Any, Any]) -> None:
-            refusal = Refusal(Reason.NO_ACCESS, f"{cause} {advice}")
-            await context.abort(*rich_status(as_refusal(refusal, "connect", None)))
+            async def turn_away(requests: object, context: Context) -> None:
+                await refuse(context, told)
 
-        return grpc.stream_stream_rpc_method_handler(refuse)
+            return grpc.stream_stream_rpc_method_handler(turn_away)
+        return await continuation(handler_call_details)

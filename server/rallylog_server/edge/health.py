@@ -9,22 +9,23 @@ import grpc
 from grpc_health.v1.health_pb2 import DESCRIPTOR, HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthServicer
 
-from rallylog_engine import Unavailable
+from rallylog_engine import Refusal, Unavailable
+from rallylog_server.edge.contexts import Context, abort, check_is_small, credentials_of, refuse
 from rallylog_server.logs import log
+from rallylog_server.service.match_service import SERVICE, MatchService
 from rallylog_server.stores import Store
 
 HEALTH = DESCRIPTOR.services_by_name["Health"].full_name
 _FRESH_SECONDS = 0.5
 
-_Context = grpc.aio.ServicerContext[Any, Any]
-
 
 class Health(HealthServicer):
     """It tries a write when asked, so an idle server writes nothing."""
 
-    def __init__(self, store: Store, service: str) -> None:
+    def __init__(self, store: Store, matches: MatchService) -> None:
         self._store = store
-        self._services = ("", service)
+        self._matches = matches
+        self._services = ("", SERVICE.full_name)
         self._stopping = asyncio.Event()
         self._trying = asyncio.Lock()
         self._tried_at = float("-inf")
@@ -33,16 +34,24 @@ class Health(HealthServicer):
     def stop(self) -> None:
         self._stopping.set()
 
-    async def Check(self, request: HealthCheckRequest, context: _Context) -> Any:
+    async def Check(self, request: HealthCheckRequest, context: Context) -> Any:
         if request.service not in self._services:
-            await context.abort(grpc.StatusCode.NOT_FOUND, "This server has no such service.")
+            return await abort(context, grpc.StatusCode.NOT_FOUND, "There is no such service.")
         return await self._status(request.service)
 
-    async def Watch(self, request: HealthCheckRequest, context: _Context) -> None:
+    async def Watch(self, request: HealthCheckRequest, context: Context) -> None:
+        try:
+            check_is_small(request)
+            with self._matches.other_stream(credentials_of(context)):
+                await self._report_changes(request.service, context)
+        except Refusal as refusal:
+            await refuse(context, refusal)
+
+    async def _report_changes(self, service: str, context: Context) -> None:
         told = None
         while True:
             is_last = self._stopping.is_set()
-            if (status := await self._status(request.service)) != told:
+            if (status := await self._status(service)) != told:
                 await context.write(told := status)
             if is_last:
                 return

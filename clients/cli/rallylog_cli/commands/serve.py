@@ -20,6 +20,8 @@ from rallylog_wire import DEFAULT_ADDRESS
 
 log = structlog.get_logger()
 
+_DEFAULTS = ServerOptions()
+
 
 def _option(name: str, metavar: str | None, help: str, **more: Any) -> Any:
     return typer.Option(envvar=f"RALLYLOG_{name}", metavar=metavar, help=help, **more)
@@ -42,8 +44,27 @@ def serve(
         int, _option("MAX_COMMANDS_PER_SECOND", "N", "Of one client. 0 is no limit.", min=0)
     ] = 0,
     max_streams: Annotated[
-        int, _option("MAX_STREAMS", "N", "That one client has open. 0 is no limit.", min=0)
+        int, _option("MAX_STREAMS", "N", "That one client has open. 0 stands for 5,000.", min=0)
     ] = 0,
+    players_per_address: Annotated[
+        int,
+        _option(
+            "PLAYERS_PER_ADDRESS",
+            "N",
+            "Keys at one address that count as clients of their own. 0 is no limit.",
+            min=0,
+        ),
+    ] = _DEFAULTS.players_per_address,
+    trusted_proxy: Annotated[
+        list[str] | None,
+        _option("TRUSTED_PROXY", "CIDR", "Believe this proxy's x-forwarded-for. May be repeated."),
+    ] = None,
+    max_mib_per_day: Annotated[
+        int, _option("MAX_MIB_PER_DAY", "N", "That one client may store. 0 is no limit.", min=0)
+    ] = _DEFAULTS.max_mib_per_day,
+    max_store_mib: Annotated[
+        int, _option("MAX_STORE_MIB", "N", "That the store may hold. 0 is no limit.", min=0)
+    ] = _DEFAULTS.max_store_mib,
     workers: Annotated[
         int, _option("WORKERS", "N", "Processes that share the port.", min=1, max=256)
     ] = 1,
@@ -68,6 +89,10 @@ def serve(
         max_commands_per_second=max_commands_per_second,
         max_streams=max_streams,
         share_port=workers > 1,
+        players_per_address=players_per_address,
+        trusted_proxies=tuple(trusted_proxy or ()),
+        max_mib_per_day=max_mib_per_day,
+        max_store_mib=max_store_mib,
     )
     job = Job(store_url(store), listen, options, log_level)
     with as_usage(), ExitStack() as stack:

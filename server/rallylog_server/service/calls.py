@@ -1,17 +1,21 @@
 """Each call, from its request to its response. Single calls and `Play` both come here."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import Any, TypeVar
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from typing import Any, NamedTuple, TypeVar
+
+from google.protobuf.message import Message
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Detail, Reason, Refusal
 from rallylog_engine.commands import Draft
-from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
 from rallylog_engine.opening import BranchPoint
 from rallylog_server import listing, playing, reading, starting
 from rallylog_server.cache import Cache
+from rallylog_server.new_logs import NewGame, Seating, Start
 from rallylog_server.players import Caller
-from rallylog_server.playing import Answer, Command, Seen, carry_out
+from rallylog_server.playing import Answer, Command, carry_out
+from rallylog_server.reading import BUILT_AT_ONCE
+from rallylog_server.table import Seen
 from rallylog_server.watching import Update, Watcher
 from rallylog_wire import summary_message, write_event, write_view
 from rallylog_wire.enums import Words
@@ -20,8 +24,13 @@ from rallylog_wire.views import DETAILS, STATUSES
 
 T = TypeVar("T")
 
-# A call fills the response that it is given, so that `Play` can hand it a part of a frame.
-Call = Callable[[Cache, Caller, Any, Any], Awaitable[None]]
+
+class Call(NamedTuple):
+    """`fill` is given its response, so that `Play` can hand it a part of a frame."""
+
+    request: type[Message]
+    response: type[Message]
+    fill: Callable[[Cache, Caller, Any, Any], Awaitable[None]]
 
 
 def _word(words: Words[T], number: int, field: str) -> T | None:
@@ -35,6 +44,12 @@ def _detail(request: Any) -> Detail:
 
 
 def _seen(receipt: pb.Receipt) -> Seen | None:
+    if receipt.seq and not receipt.hash:
+        raise Refusal(
+            Reason.BAD_REQUEST,
+            f"Event {receipt.seq} is named without its `hash`. Give the `seq` and the `hash` of "
+            "one view or event, or neither.",
+        )
     return Seen(receipt.seq, receipt.hash) if receipt.seq or receipt.hash else None
 
 
@@ -50,15 +65,13 @@ def _command(caller: Caller, request: Any, seen: Seen | None) -> Command:
     return Command(caller, request.request_id, request.match_id, seen, _detail(request))
 
 
-def _start(caller: Caller, request: Any) -> starting.Start:
+def _start(caller: Caller, request: Any) -> Start:
     asked = request.seating
     undo = _word(UNDO_POLICIES, asked.undo, "undo")
-    seating = starting.Seating(
+    seating = Seating(
         tuple(asked.seats), asked.no_seat, dict(asked.invites), undo, _optional(asked, "clock")
     )
-    return starting.Start(
-        caller, request.request_id, seating, dict(request.labels), _detail(request)
-    )
+    return Start(caller, request.request_id, seating, dict(request.labels), _detail(request))
 
 
 def _point(point: pb.BranchPoint) -> BranchPoint:
@@ -78,7 +91,7 @@ def _write_answer(answer: Answer | Update, detail: Detail, response: Any) -> Non
         write_event(event, response.events.add())
 
 
-def _write_started(started: starting.Started, detail: Detail, response: Any) -> None:
+def write_started(started: starting.Started, detail: Detail, response: Any) -> None:
     write_view(started.view, response.view, detail)
     response.invites.update(started.invites)
 
@@ -87,7 +100,7 @@ async def create_match(
     cache: Cache, caller: Caller, request: pb.CreateMatchRequest, response: pb.CreateMatchResponse
 ) -> None:
     start = _start(caller, request)
-    game = starting.NewGame(
+    game = NewGame(
         request.game,
         dict(request.settings),
         request.seed,
@@ -95,7 +108,7 @@ async def create_match(
         request.situation_toml,
         request.rules or None,
     )
-    _write_started(await starting.create(cache, start, game), start.detail, response)
+    write_started(await starting.create(cache, start, game), start.detail, response)
 
 
 async def branch(
@@ -103,27 +116,19 @@ async def branch(
 ) -> None:
     start = _start(caller, request)
     started = await starting.branch(cache, start, request.match_id, _point(request.point))
-    _write_started(started, start.detail, response)
+    write_started(started, start.detail, response)
 
 
-async def import_file(
-    cache: Cache,
-    caller: Caller,
-    requests: AsyncIterator[pb.ImportRequest],
-    response: pb.ImportResponse,
-) -> None:
-    first = await anext(requests, pb.ImportRequest())
+def what_to_import(
+    caller: Caller, first: pb.ImportRequest
+) -> tuple[bool, Start, BranchPoint | None]:
+    """Whether the file is a record, the command, and where to branch the file if at all."""
     is_record, start = _is_record(first.format), _start(caller, first)
     caller.check_can_command(start.request)
     point = _point(first.branch) if first.HasField("branch") else None
     if point is None and (first.HasField("seating") or first.labels):
         raise Refusal(Reason.BAD_REQUEST, "`seating` and `labels` are only for a `branch`.")
-    data = bytearray(first.data)
-    async for request in requests:
-        data += request.data
-        check_size("The file", len(data), MAX_RECORD_BYTES if is_record else MAX_ARCHIVE_BYTES)
-    store = starting.import_record if is_record else starting.import_archive
-    _write_started(await store(cache, start, bytes(data), point), start.detail, response)
+    return is_record, start, point
 
 
 async def join_match(
@@ -207,8 +212,9 @@ async def read_line(
     views, response.more = await reading.read_line(
         cache, caller.player, request.match_id, request.step, seq, size, detail
     )
-    for view in views:
-        write_view(view, response.views.add(), detail)
+    await cache.heavy.slices.for_each(
+        views, lambda view: write_view(view, response.views.add(), detail), BUILT_AT_ONCE
+    )
 
 
 async def read_events(
@@ -218,8 +224,9 @@ async def read_events(
     events, response.more = await reading.read_events(
         cache, caller.player, request.match_id, _seen(request.after), size
     )
-    for event in events:
-        write_event(event, response.events.add())
+    await cache.heavy.slices.for_each(
+        events, lambda event: write_event(event, response.events.add()), 5 * BUILT_AT_ONCE
+    )
 
 
 async def list_matches(
@@ -231,13 +238,16 @@ async def list_matches(
     )
     size = _page_size(request, listing.MOST_MATCHES)
     page = await listing.list_matches(cache, wanted, size, request.page_token)
-    response.matches.extend(map(summary_message, page.matches))
+    await cache.heavy.slices.for_each(
+        page.matches, lambda match: response.matches.append(summary_message(match)), BUILT_AT_ONCE
+    )
     response.unreadable.extend(page.unreadable)
     response.next_page_token = page.next_token
 
 
-def export(cache: Cache, caller: Caller, request: pb.ExportRequest) -> AsyncIterator[bytes]:
-    return reading.export(cache, caller.player, request.match_id, _is_record(request.format))
+def export(cache: Cache, caller: Caller, request: pb.ExportRequest) -> AsyncGenerator[bytes, None]:
+    write = reading.export_record if _is_record(request.format) else reading.export_archive
+    return write(cache, caller.player, request.match_id)
 
 
 def watcher(
@@ -252,21 +262,20 @@ def write_update(update: Update, detail: Detail, response: pb.WatchResponse) -> 
     response.latest = update.latest
 
 
-# The calls with one response. `Play` carries those that its `Command` has a field for.
-BY_METHOD: dict[str, Call] = {
-    "CreateMatch": create_match,
-    "JoinMatch": join_match,
-    "Tap": tap,
-    "Undo": undo,
-    "AnswerOffer": answer_offer,
-    "Resign": resign,
-    "Claim": claim,
-    "Rule": rule,
-    "Branch": branch,
-    "GetView": get_view,
-    "GetMatch": get_match,
-    "ReadLine": read_line,
-    "ReadEvents": read_events,
-    "ListMatches": list_matches,
-    "Import": import_file,
+# The calls with one request and one response. `Play` carries those that `Command` has a field for.
+CALLS = {
+    "CreateMatch": Call(pb.CreateMatchRequest, pb.CreateMatchResponse, create_match),
+    "JoinMatch": Call(pb.JoinMatchRequest, pb.JoinMatchResponse, join_match),
+    "Tap": Call(pb.TapRequest, pb.TapResponse, tap),
+    "Undo": Call(pb.UndoRequest, pb.UndoResponse, undo),
+    "AnswerOffer": Call(pb.AnswerOfferRequest, pb.AnswerOfferResponse, answer_offer),
+    "Resign": Call(pb.ResignRequest, pb.ResignResponse, resign),
+    "Claim": Call(pb.ClaimRequest, pb.ClaimResponse, claim),
+    "Rule": Call(pb.RuleRequest, pb.RuleResponse, rule),
+    "Branch": Call(pb.BranchRequest, pb.BranchResponse, branch),
+    "GetView": Call(pb.GetViewRequest, pb.GetViewResponse, get_view),
+    "GetMatch": Call(pb.GetMatchRequest, pb.GetMatchResponse, get_match),
+    "ReadLine": Call(pb.ReadLineRequest, pb.ReadLineResponse, read_line),
+    "ReadEvents": Call(pb.ReadEventsRequest, pb.ReadEventsResponse, read_events),
+    "ListMatches": Call(pb.ListMatchesRequest, pb.ListMatchesResponse, list_matches),
 }

@@ -1,0 +1,94 @@
+"""What a bystander's taps take, and the server's memory, while another client does its worst."""
+
+import multiprocessing
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from statistics import quantiles
+
+import psutil
+
+from benchmarks.speed.serving import durable_server
+from rallylog.v1 import match_service_pb2 as pb
+from rallylog_client import Client
+from tests.support import hogs
+from tests.support.raw import RECORD, Raw
+
+LONG_STEPS = 98_700
+HOGS = {
+    "nothing": lambda raw, long: time.sleep(1) or Counter(),
+    "lists and texts of 4 MiB": hogs.long_lists,
+    "60 match ids of 4 MiB at once": hogs.long_ids,
+    "20 slow cards at once": hogs.slow_cards,
+    "frames of matches with 64 long labels": hogs.frames_of_creates,
+    "frames of 2 million empty commands": hogs.frames_of_nothing,
+    "16 branches of the long match in a frame": hogs.branches,
+    "the same at rally 1": hogs.branches_at_rally_1,
+    "imports of the long match, and of 64 MiB": hogs.imports,
+    "8 imports that fall silent at 63 MiB": hogs.silent_imports,
+    "40 exports that are never read": hogs.stuck_exports,
+    "20,000 watches of the long match": hogs.watches,
+    "watches of up to 12 long matches": hogs.watches_of_long_matches,
+    "reads and undos far back in the long match": hogs.long_reads,
+    "80 fresh keys that each create 100 matches": hogs.fresh_keys,
+}
+_SECONDS = 10  # at least, for each hog
+_TAP_EVERY = 0.02
+_MOST_MS, _MOST_MIB = 100, 1024
+
+
+def _hog_for_a_while(name, address, long_match):
+    with Raw(address, "hog", patience=600) as raw:
+        long, began = raw.send("GetView", pb.GetViewRequest(match_id=long_match)).view, time.time()
+        answers = Counter()
+        while time.time() - began < _SECONDS:
+            answers += HOGS[name](raw, long)
+    return answers
+
+
+def _mib_with_children(process):
+    size = process.memory_info().rss
+    for child in process.children():
+        with suppress(psutil.NoSuchProcess):
+            size += child.memory_info().rss
+    return size / 2**20
+
+
+def _taps_until(done, client, server):
+    """Times count from when a tap was due, so that a stall counts for each tap that it delays."""
+    view, due, waits, sizes = None, time.perf_counter(), [], []
+    while not done():
+        if not view or view.result:
+            view = client.create("dice-tennis", {"points": 99}).view
+        time.sleep(max(due - time.perf_counter(), 0))
+        view = client.tap(view, view.legal[0])
+        waits.append((time.perf_counter() - due) * 1000)
+        due += _TAP_EVERY
+        if len(waits) % 5 == 1:
+            sizes.append(_mib_with_children(server))
+    return waits, max(sizes)
+
+
+def beside_each_hog(names=HOGS):
+    """One server meets them all in turn, from the same address as the bystander."""
+    spawning = multiprocessing.get_context("spawn")
+    yield (
+        "\n| while another client sends | its answers | taps | median ms | 99th percentile "
+        "| longest | server's most MiB | |\n|---|---|---|---|---|---|---|---|"
+    )
+    with (
+        durable_server() as (server, _),
+        ProcessPoolExecutor(1, spawning) as elsewhere,
+        Client(server.address) as client,
+    ):
+        with Raw(server.address, "hog") as raw:
+            long = raw.upload(hogs.long_record(LONG_STEPS), RECORD).view.match_id
+        for name in names:
+            hog = elsewhere.submit(_hog_for_a_while, name, server.address, long)
+            waits, size = _taps_until(hog.done, client, psutil.Process(server.pid))
+            answers = ", ".join(f"{n:,} {reason}" for reason, n in sorted(hog.result().items()))
+            cuts = quantiles(waits, n=100)
+            verdict = "met" if cuts[98] < _MOST_MS and size < _MOST_MIB else "**missed**"
+            figures = (f"{n:,.0f}" for n in (len(waits), cuts[49], cuts[98], max(waits), size))
+            yield f"| {' | '.join([name, answers, *figures, verdict])} |"

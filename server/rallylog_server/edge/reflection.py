@@ -1,0 +1,39 @@
+"""gRPC reflection, under the same limits as everything else."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+import grpc
+from grpc_reflection.v1alpha import reflection
+from grpc_reflection.v1alpha.reflection_pb2_grpc import add_ServerReflectionServicer_to_server
+
+from rallylog_engine import Refusal
+from rallylog_server.edge.contexts import Context, check_is_small, credentials_of, refuse
+from rallylog_server.edge.health import HEALTH
+from rallylog_server.service.match_service import SERVICE, MatchService
+
+
+class Reflection:
+    def __init__(self, matches: MatchService) -> None:
+        self._matches = matches
+        names = SERVICE.full_name, HEALTH, reflection.SERVICE_NAME
+        self._standard: Any = reflection.aio.ReflectionServicer(names)
+
+    def add_to(self, server: grpc.aio.Server) -> None:
+        add_ServerReflectionServicer_to_server(self, server)  # type: ignore[no-untyped-call]
+
+    async def ServerReflectionInfo(self, requests: AsyncIterator[Any], context: Context) -> None:
+        try:
+            with self._matches.other_stream(credentials_of(context)):
+                async for response in self._standard.ServerReflectionInfo(
+                    _small(requests), context
+                ):
+                    await context.write(response)
+        except Refusal as refusal:
+            await refuse(context, refusal)
+
+
+async def _small(requests: AsyncIterator[Any]) -> AsyncIterator[Any]:
+    async for request in requests:
+        check_is_small(request)
+        yield request

@@ -1,0 +1,122 @@
+"""What a request for a new match asks for, and the first events that it gives. No I/O."""
+
+from datetime import datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rallylog_engine import Detail, Log, Reason, Refusal, Setup
+from rallylog_engine.commands import Cause, Draft
+from rallylog_engine.events import Entry, UndoPolicy
+from rallylog_engine.game import side_of
+from rallylog_engine.limits import MAX_TEXT
+from rallylog_engine.luck import Seed
+from rallylog_engine.opening import BranchPoint, Opening, branch_of, branch_of_record, open_match
+from rallylog_replay import Archive, built_in_card, read_card, read_record
+from rallylog_replay.auditing import audited_log
+from rallylog_server.players import MIN_SECRET, Caller
+
+
+# A request's fingerprint leaves defaults out, so a field added later changes no earlier one.
+class Seating(Struct, frozen=True, omit_defaults=True):
+    seats: tuple[str, ...] = ()
+    no_seat: bool = False
+    invites: dict[str, str] = {}
+    undo: UndoPolicy | None = None
+    clock: float | None = None
+
+    def creators_seats(self, setup: Setup) -> tuple[str, ...]:
+        all_seats = setup.seats
+        invited, wanted = (
+            {seat for name in names for seat in setup.seats_named(name)}
+            for names in (self.invites, self.seats)
+        )
+        named = tuple(seat for seat in all_seats if seat in wanted)
+        if named and (self.no_seat or wanted & invited):
+            raise Refusal(
+                Reason.BAD_REQUEST, "A seat cannot be both taken and left to someone else."
+            )
+        if not all(MIN_SECRET <= len(code.strip()) <= MAX_TEXT for code in self.invites.values()):
+            raise Refusal(
+                Reason.BAD_REQUEST, f"An invite code has {MIN_SECRET} to {MAX_TEXT} characters."
+            )
+        if named or self.no_seat:
+            return named
+        return tuple(seat for seat in all_seats if seat not in invited)
+
+
+class Start(Struct, frozen=True):
+    """What all commands that make a match have in common."""
+
+    caller: Caller
+    request: str
+    seating: Seating = Seating()
+    labels: dict[str, str] = {}
+    detail: Detail = Detail.POSITION
+
+    def invites(self, free_seats: list[str]) -> dict[str, str]:
+        own = {seat.strip().upper(): code.strip() for seat, code in self.seating.invites.items()}
+        return {
+            seat: own.get(seat)
+            or own.get(side_of(seat))
+            or self.caller.invite_code(self.request, seat)
+            for seat in free_seats
+        }
+
+
+class NewGame(Struct, frozen=True, omit_defaults=True):
+    game: str
+    settings: dict[str, str]
+    seed: str = ""
+    situation: str = ""
+    situation_toml: str = ""
+    rules: int | None = None
+
+    def setup(self) -> Setup:
+        if self.situation_toml:
+            card = read_card(self.situation_toml.encode(), "The card", self.situation or "card")
+        elif self.situation:
+            card = built_in_card(self.situation)
+        else:
+            return Setup.of(self.game, self.settings, rules=self.rules)
+        return card.setup(self.game, self.settings, self.rules)
+
+
+class Founding(Struct, frozen=True):
+    """A request, with the seed and the time that the server has given it."""
+
+    start: Start
+    seed: Seed
+    seed_chosen: bool
+    time: datetime
+
+    def open(self, opening: Opening) -> Draft:
+        start, seating = self.start, self.start.seating
+        seats = seating.creators_seats(opening.setup)
+        return open_match(
+            start.caller.match_id(start.request),
+            replace(opening, labels=opening.labels | start.labels),
+            Cause(start.caller.player, start.request, self.time),
+            self.seed,
+            seats=seats,
+            undo=seating.undo or ("free" if seats == opening.setup.seats else "fair"),
+            seed_chosen=self.seed_chosen,
+            clock=seating.clock,
+        )
+
+
+def entries_from_record(founding: Founding, point: BranchPoint | None, data: bytes) -> list[Entry]:
+    whole = read_record(data, "The record").opening
+    return founding.open(branch_of_record(whole, point) if point else whole).entries
+
+
+def entries_from_archive(founding: Founding, point: BranchPoint, data: bytes) -> list[Entry]:
+    return founding.open(branch_of(_audited(data), point)).entries
+
+
+def entries_in_archive(data: bytes) -> list[Entry]:
+    return list(_audited(data).entries())
+
+
+def _audited(data: bytes) -> Log:
+    return audited_log(Archive(data, "The archive"))
