@@ -1,5 +1,7 @@
 """What a bystander's taps take, and the server's memory, while another client does its worst."""
 
+import asyncio
+import itertools
 import multiprocessing
 import time
 from collections import Counter
@@ -11,7 +13,7 @@ import psutil
 
 from benchmarks.speed.serving import durable_server
 from rallylog.v1 import match_service_pb2 as pb
-from rallylog_client import Client
+from rallylog_client import AsyncClient
 from tests.support import hogs
 from tests.support.raw import RECORD, Raw
 
@@ -55,18 +57,25 @@ def _mib_with_children(process):
     return size / 2**20
 
 
-def _taps_until(done, client, server):
-    """Times count from when a tap was due, so that a stall counts for each tap that it delays."""
-    view, due, waits, sizes = None, time.perf_counter(), [], []
-    while not done():
-        if not view or view.result:
-            view = client.create("dice-tennis", {"points": 99}).view
-        time.sleep(max(due - time.perf_counter(), 0))
-        view = client.tap(view, view.legal[0])
+async def _taps_until(done, address, server):
+    """A tap is sent when it is due, in a match that is free, so a stall counts for many taps."""
+    waits, sizes = [], []
+
+    async def tap(view, due):
+        view = await client.tap(view, view.legal[0])
         waits.append((time.perf_counter() - due) * 1000)
-        due += _TAP_EVERY
-        if len(waits) % 5 == 1:
-            sizes.append(_mib_with_children(server))
+        free.put_nowait(view)
+
+    async with AsyncClient(address) as client, asyncio.TaskGroup() as taps:
+        free = asyncio.Queue()
+        for _ in range(50):
+            free.put_nowait((await client.create("dice-tennis", {"points": 99})).view)
+        due = time.perf_counter()
+        for number in itertools.takewhile(lambda _: not done(), itertools.count()):
+            await asyncio.sleep((due := due + _TAP_EVERY) - time.perf_counter())
+            taps.create_task(tap(await free.get(), due))
+            if number % 5 == 0:
+                sizes.append(_mib_with_children(server))
     return waits, max(sizes)
 
 
@@ -80,13 +89,14 @@ def beside_each_hog(names=HOGS):
     with (
         durable_server() as (server, _),
         ProcessPoolExecutor(1, spawning) as elsewhere,
-        Client(server.address) as client,
     ):
         with Raw(server.address, "hog") as raw:
             long = raw.upload(hogs.long_record(LONG_STEPS), RECORD).view.match_id
         for name in names:
             hog = elsewhere.submit(_hog_for_a_while, name, server.address, long)
-            waits, size = _taps_until(hog.done, client, psutil.Process(server.pid))
+            waits, size = asyncio.run(
+                _taps_until(hog.done, server.address, psutil.Process(server.pid))
+            )
             answers = ", ".join(f"{n:,} {reason}" for reason, n in sorted(hog.result().items()))
             cuts = quantiles(waits, n=100)
             verdict = "met" if cuts[98] < _MOST_MS and size < _MOST_MIB else "**missed**"

@@ -16,6 +16,7 @@ from rallylog_server.options import ServerOptions
 from rallylog_server.service.match_service import Door, MatchService
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
+from rallylog_wire.loops import collect_cancelled_calls
 
 _GRACE_SECONDS = 5
 _DEFAULTS = ServerOptions()
@@ -62,6 +63,7 @@ async def serving(
             health.stop()
             matches.end_streams()
             await server.stop(_GRACE_SECONDS)
+            await collect_cancelled_calls()
     log.info("stopped")
 
 

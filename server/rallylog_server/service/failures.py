@@ -3,7 +3,7 @@
 import traceback
 from pathlib import PurePath
 
-from rallylog_engine import Reason, Refusal
+from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_server.logs import log
 from rallylog_server.tally import TALLY
 
@@ -47,6 +47,11 @@ CODES = {
 }
 
 
+class Stopping(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("The server is stopping.")
+
+
 class ServerFault(Exception):
     """The kind and place of an unexpected exception. Its text or locals could hold a secret."""
 
@@ -67,7 +72,7 @@ def as_refusal(failure: Exception, call: str, request: object = None) -> Refusal
     ids = {name: value for name, value in ids.items() if value}
     if isinstance(failure, Refusal):
         refusal = failure
-        if reason is Reason.UNAVAILABLE:
+        if reason is Reason.UNAVAILABLE and not isinstance(failure, Stopping):
             log.warning("unavailable", call=call, cause=failure.message, **ids)
         else:  # Never the message: it may name the caller's dice.
             log.debug("refused", call=call, reason=reason.value, **ids)

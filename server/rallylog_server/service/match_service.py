@@ -8,12 +8,12 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rallylog.v1 import match_service_pb2 as pb
-from rallylog_engine import Reason, Refusal, Unavailable
+from rallylog_engine import Reason, Refusal
 from rallylog_server.cache import Cache
 from rallylog_server.options import ServerOptions
 from rallylog_server.players import caller_from
 from rallylog_server.service import files
-from rallylog_server.service.failures import as_refusal
+from rallylog_server.service.failures import Stopping, as_refusal
 from rallylog_server.service.play import PlayStream
 from rallylog_server.service.streams import HungUp, Outlet, Stream, WatchStream
 from rallylog_server.service.visits import Visit
@@ -104,7 +104,7 @@ class MatchService:
         """Ends those that would stay open for ever, and any that open from now on."""
         self._is_stopping = True
         for stream in self._streams:
-            stream.end(Unavailable("The server is stopping."))
+            stream.end(Stopping())
 
     async def close(self) -> None:
         await self._cache.close()

@@ -33,9 +33,12 @@ def serve(
         str, _option("LISTEN", "HOST:PORT", "Port 0 picks a free one.")
     ] = DEFAULT_ADDRESS,
     tls_cert: Annotated[
-        Path | None, _option("TLS_CERT", "FILE", "The certificate and its chain, as PEM.")
+        Path | None,
+        _option("TLS_CERT", "FILE", "The certificate and its chain, as PEM.", readable=False),
     ] = None,
-    tls_key: Annotated[Path | None, _option("TLS_KEY", "FILE", "Its private key.")] = None,
+    tls_key: Annotated[
+        Path | None, _option("TLS_KEY", "FILE", "Its private key.", readable=False)
+    ] = None,
     insecure: InsecureOption = False,
     access_key: Annotated[
         str | None, _option("ACCESS_KEY", "KEY", "Let in only clients that show this.")
