@@ -1,7 +1,6 @@
 """An archive: a whole log as JSON lines."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import msgspec
 from msgspec import Struct
@@ -10,18 +9,22 @@ from rallylog_engine import DamagedLog, Log, Reason, Refusal
 from rallylog_engine.errors import quoted
 from rallylog_engine.events import (
     FORMAT,
+    NO_HASH,
     Created,
     Entry,
     Event,
+    chain_hash,
     check_format,
     encode_event,
     unreadable_event,
 )
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_EVENTS
-from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
+from rallylog_replay.archive_lines import MAX_LINE, archive_lines
+from rallylog_replay.text import BadFile, check_file_size, read_text
 
 _EVENTS_TO_END = 2  # a full match can still take an ending and the reveal
 _MAX_SETTING = 800  # far more than any canonical setting
+_TOO_LONG = f"A line of an archive has at most {MAX_LINE:,} characters."
 
 
 class _Versioned(Struct):
@@ -73,15 +76,17 @@ class Archive:
         self.source = source
         # The first line, and one event more than fits: enough for `fold_into` to refuse.
         most = 1 + MAX_EVENTS + _EVENTS_TO_END + 1
-        lines = list(islice(filled_lines(read_text(data, source)), most))
+        lines = archive_lines(read_text(data, source), source, most)
         if not lines:
-            raise BadFile(source, 1, "The file is empty.")
+            raise BadFile(source, 1, "The file is empty, or has only comments.")
         self._header_number, self._lines = lines[0][0], lines[1:]
         self._header = header = self._read_header(lines[0][1])
         # What the first line claims.
         self.match, self.events, self.hash = header.match, header.events, header.hash
 
     def _read_header(self, text: str) -> _Header:
+        if len(text) > MAX_LINE:
+            raise BadFile(self.source, self._header_number, _TOO_LONG, Reason.LIMIT)
         try:
             check_format(msgspec.json.decode(text, type=_Versioned).format)
             header = msgspec.json.decode(text, type=_Header)
@@ -141,7 +146,8 @@ class Archive:
         """Every line that is an event, whether or not it stands."""
         for _, text in self._lines:
             try:
-                yield _decode_line(text)
+                if len(text) <= MAX_LINE:
+                    yield _decode_line(text)
             except (ValueError, RecursionError):
                 continue
 
@@ -152,6 +158,8 @@ class Archive:
 
     def _entries(self) -> Iterator[Entry]:
         for seq, (_, text) in enumerate(self._lines, 1):
+            if len(text) > MAX_LINE:
+                raise DamagedLog(seq, _TOO_LONG)
             try:
                 line = _decode_line(text)
             except (ValueError, RecursionError) as fault:
@@ -169,6 +177,26 @@ def _check_settings(seq: int, created: Created) -> None:
     """The fold normalizes their Unicode, which takes quadratic time on a long run of accents."""
     if any(len(text) > _MAX_SETTING for text in (created.game, *created.settings.values())):
         raise DamagedLog(seq, f"Its game or a setting has more than {_MAX_SETTING} characters.")
+
+
+def check_chain(data: bytes, match: str) -> None:
+    """Raises DamagedLog unless an archive, as a server sent it, has every event of the match.
+
+    It asks nothing of the events, so it passes those of a game that only a later release knows.
+    """
+    first, *lines = data.removesuffix(b"\n").split(b"\n", MAX_EVENTS + _EVENTS_TO_END + 1)
+    header, last_hash = Archive(first, f"The archive of match {match}"), NO_HASH
+    if header.match != match:
+        raise DamagedLog(1, "It creates another match than the one asked for.")
+    for seq, line in enumerate(lines, 1):
+        stored = line.rpartition(b',"hash":"')[0] + b"}"
+        last_hash = chain_hash(last_hash, stored)
+        if entry_line(Entry(stored, last_hash)) != line + b"\n":
+            raise DamagedLog(seq, "It is missing, or its hash does not match its bytes.")
+    if len(lines) < max(header.events, 1):
+        raise DamagedLog(len(lines) + 1, "It is missing: the log ends too early.")
+    if (len(lines), last_hash) != (header.events, header.hash):
+        raise DamagedLog(len(lines), "It is not the last event that the server knows of.")
 
 
 def read_archive(data: bytes | str, source: str = "archive") -> Log:

@@ -31,6 +31,7 @@ class Verdict(Struct, frozen=True):
     receipts_checked: int = 0
     caveats: tuple[str, ...] = ()
     rulings: tuple[str, ...] = ()
+    checked: bool = True  # If not, `reason` says why, and nothing is known against the log.
 
 
 def audit(archive: Archive, receipts: Iterable[Receipt] = ()) -> Verdict:

@@ -17,6 +17,7 @@ from rallylog_replay.text import BadFile
 from rallylog_replay.toml_files import TomlFile, field_name
 
 _GAME = "pickleball"
+_MOST_PARTS = 2_000  # Even with every hand and deck as a list, a card has a few hundred.
 _CARD_SETTINGS = {"format": "doubles"}  # where a card's defaults differ from a new match's
 
 
@@ -47,7 +48,7 @@ class Card(Struct, frozen=True):
 
 def read_card(data: bytes | str, source: str, name: str) -> Card:
     """A card that is known to start a game. `name` serves if the card gives none."""
-    file = TomlFile(data, source, MAX_CARD_BYTES)
+    file = TomlFile(data, source, MAX_CARD_BYTES, _MOST_PARTS)
     if not file.document:
         raise BadFile(source, 1, "The card is empty. It needs `title`, `advice`, `level` and more.")
     with file.blamed():
@@ -74,6 +75,8 @@ def _card_from(document: Mapping[str, Any], name: str) -> Card:
 def _check_place(field: str) -> None:
     """In TOML every line below `[pawns]` is a pawn, which surprises people."""
     table, _, key = field.rpartition(".")
+    if not field.isascii():
+        raise BadSetting(field, f"There is no card field {quoted(field)}.")
     if field != "level" and field in find_game(_GAME).setting_names:
         raise BadSetting(field, f"`{field}` is a setting: put it below a line `[settings]`.")
     if table not in ("", "settings") and not re.fullmatch("[SN][0-9]?", key):

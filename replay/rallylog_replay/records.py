@@ -11,6 +11,7 @@ from rallylog_engine.errors import listed, quoted
 from rallylog_engine.limits import MAX_EVENTS, MAX_RECORD_BYTES, check_length
 from rallylog_engine.notation import legal_hint, split_seat
 from rallylog_engine.opening import Opening
+from rallylog_replay.archive_lines import has_archive_lines
 from rallylog_replay.first_words import is_tap
 from rallylog_replay.header import Field, Header, read_field
 from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
@@ -54,6 +55,8 @@ def read_record(data: bytes | str, source: str = "record", *, partial: bool = Fa
 
     Raises BadFile, which names the line. With `partial` a bad step ends the reading instead.
     """
+    if has_archive_lines(data):
+        raise BadFile(source, None, "This is an archive (JSON), not a record.")
     check_file_size(data, source, MAX_RECORD_BYTES)
     header = Header(source)
     text = _SOFT_BREAKS.sub("\n", read_text(data, source))

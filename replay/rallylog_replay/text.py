@@ -55,14 +55,20 @@ def read_text(data: bytes | str, source: str) -> str:
     return text
 
 
-def filled_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, stripped, with its number. Blank ones cost no memory."""
+def filled_lines(text: str, longest: int | None = None) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, stripped, with its number. Blank ones cost no memory.
+
+    A line of more than `longest` characters is cut to one more than that.
+    """
     number, counted = 1, 0
     # Joining files leaves a BOM at the start of a line.
     for found in re.finditer("[^\\s\ufeff\u200b][^\n]*", text):
         number += text.count("\n", counted, found.start())
         counted = found.end()
-        yield number, found[0].rstrip()
+        if longest and counted - found.start() > longest:
+            yield number, text[found.start() : found.start() + longest + 1]
+        else:
+            yield number, found[0].rstrip()
 
 
 def _with_newlines(text: str) -> str:

@@ -13,20 +13,32 @@ from rallylog_engine.limits import MAX_TEXT
 from rallylog_engine.notation import plain
 from rallylog_replay.text import BadFile, check_file_size, check_version, read_text
 
-_MAX_DOTS = 1_000  # in a line: tomllib takes quadratic time and memory on `a.a.a.…`
+# tomllib's time for a field grows with the square of its name's depth. Real names have two parts.
+_MAX_NAME_PARTS = 4
+_DEEP_NAME = re.compile(rf"(?:\.[ \t]*[\w-]+[ \t]*){{{_MAX_NAME_PARTS}}}")
+# A string or a comment. One that is never closed matches too, so that no text is scanned twice.
+_PROSE = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*(?:"{3,5})?'
+    r"|'''(?:[^']|'(?!''))*(?:'{3,5})?"
+    r'|"(?:[^"\\\n]|\\.)*"?'
+    r"|'[^'\n]*'?"
+    r"|#[^\n]*",
+    re.DOTALL,
+)
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 
 
 class TomlFile:
-    def __init__(self, data: bytes | str, source: str, limit: int) -> None:
+    def __init__(self, data: bytes | str, source: str, limit: int, most_parts: int) -> None:
+        """`most_parts` bounds the names, values and tables, each of which takes time to read."""
         check_file_size(data, source, limit)
         self._source = source
         # Text from a web page has no-break spaces, which TOML does not take for spaces.
         self._lines = _ODD_SPACES.sub(" ", read_text(data, source)).split("\n")
+        _check_shape(source, "\n".join(self._lines), most_parts)
         self.document = _read_toml(source, self._lines)
-        check_version(
-            str(self.document.pop("version", 1)), source, _line_of("version", self._lines)
-        )
+        if (version := _version_text(self.document.pop("version", 1))) != "1":
+            check_version(version, source, _line_of("version", self._lines))
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -44,10 +56,29 @@ def field_name(written: str) -> str:
     return re.sub(r"\.[sn][12]?$", lambda seat: seat[0].upper(), name)
 
 
+def _version_text(value: object) -> str:
+    """Python refuses to write out a number as long as one that TOML can give in hexadecimal."""
+    is_small = isinstance(value, int) and abs(value) < 1e9
+    return str(value) if is_small or isinstance(value, str) else ""
+
+
+def _without_long_strings(prose: re.Match[str]) -> str:
+    """What a string of several lines holds is no field, whatever it looks like."""
+    return "\n" * prose[0].count("\n") or prose[0]
+
+
+def _check_shape(source: str, text: str, most_parts: int) -> None:
+    """Before tomllib sees it."""
+    bare = _PROSE.sub(lambda prose: "_" + "\n" * prose[0].count("\n"), text)
+    if deep := _DEEP_NAME.search(bare):
+        cause = f"A name has at most {_MAX_NAME_PARTS} parts with dots between them."
+        raise BadFile(source, bare.count("\n", 0, deep.start()) + 1, cause, Reason.LIMIT)
+    if sum(map(bare.count, "=,.[{")) > most_parts:
+        cause = f"It has more than {most_parts:,} names, values and tables, or nests too deeply."
+        raise BadFile(source, None, cause, Reason.LIMIT)
+
+
 def _read_toml(source: str, lines: list[str]) -> dict[str, Any]:
-    for number, line in enumerate(lines, 1):
-        if line.count(".") > _MAX_DOTS:
-            raise BadFile(source, number, f"A line has at most {_MAX_DOTS:,} dots.", Reason.LIMIT)
     try:
         return tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError as fault:
@@ -78,8 +109,11 @@ def _not_toml(source: str, lines: list[str], fault: str) -> BadFile:
 def _line_of(field: str, lines: list[str]) -> int | None:
     """Where a field is set, or else where its [[table]] begins. tomllib keeps no positions."""
     table, counts, table_line = "", Counter[str](), None
+    lines = _PROSE.sub(_without_long_strings, "\n".join(lines)).split("\n")
     for number, line in enumerate(lines, 1):
         text = line[:MAX_TEXT].strip()
+        if not text or text.startswith("#"):
+            continue
         if found := re.match(r"\[\[ *([\w.-]+) *\]\]", text):
             table = f"{found[1]}.{counts[found[1]]}."
             counts[found[1]] += 1
@@ -87,7 +121,11 @@ def _line_of(field: str, lines: list[str]) -> int | None:
         elif found := re.match(r"\[ *([\w.-]+) *\]", text):
             table = found[1] + "."
         elif "=" in text:
-            key = text.partition("=")[0].strip(" \t\"'")
-            if field_name(table + key) in (field, f"settings.{field}"):
+            name = table + text.partition("=")[0].strip(" \t\"'")
+            # Normalizing every line could take long: one character may become eighteen.
+            if (field_name(name) if name.isascii() else name.lower()) in (
+                field,
+                f"settings.{field}",
+            ):
                 return number
     return table_line

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from rallylog_engine.events import NO_HASH, chain_hash
 from tests.arena.events import write
 from tests.replay.page.chromium import chromium
+from tests.support.tampering import edit_log
 
 MARKUP = "<img src=x onerror=alert(1)> & co"
 ONE = ("--workers", 1)
@@ -134,3 +136,18 @@ def test_another_site_is_never_overwritten(event, me):
     Path("other/standings.json").unlink()
     assert "another site" in me.refused("tournament", "review", "open.toml", "-o", "other", *ONE)
     me("tournament", "review", "open.toml", "-o", "site", *ONE)
+
+
+def test_a_log_of_a_newer_format_is_not_called_a_failure(me, event):
+    match = event["games"][0]["match"]
+    replace_in(archive_of(event["games"][0]), '"format":1', '"format":2')
+
+    def newer(rows):
+        first = rows[0][0].replace(b'"format":1', b'"format":2')
+        return [(first, chain_hash(NO_HASH, first))]
+
+    edit_log(f"sqlite:///{me.home / 'matches.db'}", match, newer)
+    for source in ("site", "open.toml"):
+        proof = me.json("tournament", "audit", source, *ONE, status=1)
+        assert (proof["failures"], [each["match"] for each in proof["unchecked"]]) == ([], [match])
+    assert "cannot be checked" in me("tournament", "audit", "site", *ONE, status=1).out

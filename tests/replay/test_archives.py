@@ -1,11 +1,12 @@
 """Archives as they come back from editors, mail and other tools."""
 
 import json
+import tracemalloc
 from datetime import UTC, datetime
 
 import pytest
 
-from rallylog_engine import Log, Reason, Refusal
+from rallylog_engine import DamagedLog, Log, Reason, Refusal
 from rallylog_engine.commands import Cause
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_EVENTS
 from rallylog_engine.luck import Seed
@@ -20,6 +21,7 @@ from rallylog_replay import (
     write_archive,
     write_record,
 )
+from rallylog_replay.archives import check_chain
 from tests.support.records import SAMPLES
 
 
@@ -71,6 +73,9 @@ FORGIVEN = {
     **{repr(end): TEXT.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", " \n\t\n  ")},
     "blank first line": "\n" + TEXT,
     "a BOM on every line": TEXT.replace("\n", "\n\ufeff"),
+    "comments": "# Club night\n// [final]\n```json\n" + TEXT + "```\n",
+    "an array": json.dumps([json.loads(line) for line in LINES]),
+    "an indented array": "# [1]\n" + json.dumps([json.loads(line) for line in LINES], indent=2),
     "no last newline": TEXT.rstrip(),
     "rewritten": "\n".join(json.dumps(json.loads(line), sort_keys=True) for line in LINES),
 }
@@ -155,3 +160,37 @@ def test_an_archive_has_at_most_the_events_of_a_full_match_and_its_ending():
     fault = refused(LINES[0] + "{}\n" * (MAX_EVENTS + 3))
     assert fault.reason is Reason.LIMIT
     assert "100,000 events" in fault.cause
+
+
+def test_a_fault_in_an_array_is_refused_with_its_line():
+    array = "[\n" + ",\n".join(line.strip() for line in LINES) + "\n]"
+    fault = refused(array.replace("h1", "i1"))
+    assert (fault.line, fault.seq) == (4, 2)
+    assert "one JSON array, which is cut short" in refused(array[:-9]).cause
+
+
+@pytest.mark.parametrize("name", ["comments", "an array", "an indented array", "utf-16"])
+def test_an_archive_that_is_read_as_a_record_is_called_an_archive(name):
+    with pytest.raises(BadFile, match="This is an archive"):
+        read_record(FORGIVEN[name])
+
+
+@pytest.mark.parametrize("before", ["", LINES[0], "[" + LINES[0] + ","], ids=range(3))
+def test_a_huge_line_is_refused_before_it_is_decoded(before):
+    data = (before + '{"body":[' + "{}," * 3_000_000 + "{}]}" + "]" * ("[" in before)).encode()
+    tracemalloc.start()
+    try:
+        cause = refused(data).cause
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert "at most 1,048,576 characters" in cause or "more in it than any match" in cause
+    assert peak < 3 * len(data)
+
+
+def test_a_chain_is_checked_without_its_events_being_read():
+    check_chain(DATA, "abcdefgh2345")
+    for lost in range(1, len(LINES)):
+        with pytest.raises(DamagedLog) as damage:
+            check_chain("".join(LINES[:lost] + LINES[lost + 1 :]).encode(), "abcdefgh2345")
+        assert damage.value.seq == lost

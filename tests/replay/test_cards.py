@@ -224,7 +224,7 @@ def test_a_card_reads_the_same_however_it_was_saved(data):
         (CARD.replace("ball =", "ball:"), 9, 'name = "value"'),
         (CARD + 'N2 = "j9"\n', 16, "twice"),
         ("My card\n" + CARD, 1, "with #"),
-        ("a." * 5000 + "a = 1", 1, "1,000 dots"),
+        ("a." * 5000 + "a = 1", 1, "at most 4 parts"),
         ("a = " + "[" * 5000, None, "nests too deeply"),
     ],
     ids=range(11),
@@ -298,3 +298,27 @@ def test_the_cards_in_the_docs_read():
     example, before_a_serve = map(read, re.findall(r"```toml\n(.*?)```", DOCS.read_text(), re.S))
     assert example.setup().start().state.shot.chances == (("S2", "put_away"),)
     assert before_a_serve.setup().start().state.score == Score(9, 10)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[" + "a." * 999 + "a]\n" + "".join(f"k{n}.a=1\n" for n in range(6_200)),
+        "[[ a . 'b' . \"c\" . d . e ]]",
+        'x = { y = """#"""", a.b.c.d.e = 1 }',
+        "".join(f"k{n}.a=1\n" for n in range(6_200)),
+        "a = [" + "{}," * 20_000 + "]",
+    ],
+    ids=range(5),
+)
+def test_a_card_that_would_be_slow_to_parse_meets_a_limit(text):
+    assert refused(text).reason is Reason.LIMIT
+
+
+def test_dots_in_text_and_comments_are_no_names():
+    text = "# a.b.c.d.e.f" + "." * 3_000 + "\n" + CARD.replace('title = "', 'title = "a.b.c.d.e.f ')
+    assert read_card(text, "my.toml", "my").title.startswith("a.b.c.d.e.f")
+
+
+def test_a_version_too_long_to_write_out_is_refused():
+    assert "`version`" in refused("version = 0x" + "f" * 10_000).cause

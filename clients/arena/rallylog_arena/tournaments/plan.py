@@ -12,7 +12,7 @@ from rallylog_engine.bots import LEVELS, read_level
 from rallylog_engine.clock import clock_ms
 from rallylog_engine.errors import BadSetting, did_you_mean, listed, quoted
 from rallylog_engine.labels import one_line
-from rallylog_engine.limits import MAX_CARD_BYTES, MAX_CLOCK_SECONDS
+from rallylog_engine.limits import MAX_CARD_BYTES, MAX_CLOCK_SECONDS, check_length
 from rallylog_engine.notation import plain
 from rallylog_replay.toml_files import TomlFile
 
@@ -22,6 +22,7 @@ GUEST = "guest"
 
 _MOST_GAMES = 100_000
 _LONGEST_NAME = 80
+_MOST_PARTS = 20_000  # more than 64 KiB of entrants can have
 _FIELDS = (
     *("name", "organiser", "game", "format", "games", "rounds", "clock", "allowance"),
     *("settings", "sprt", "entrants"),
@@ -78,7 +79,7 @@ class Plan(Struct, frozen=True):
 
 def read_plan(data: bytes | str, source: str) -> Plan:
     """Raises BadFile, which names the line."""
-    file = TomlFile(data, source, MAX_CARD_BYTES)
+    file = TomlFile(data, source, MAX_CARD_BYTES, _MOST_PARTS)
     with file.blamed():
         return _plan(_fields(file.document, "", _FIELDS))
 
@@ -102,6 +103,8 @@ def _text(place: str, value: object, limit: int = _LONGEST_NAME) -> str:
     if not isinstance(value, str) or not value.strip():
         raise BadSetting(place, f'`{field}` needs some text in quotes: {field} = "…".')
     try:
+        if len(value) > 4 * limit:  # Normalizing takes quadratic time on a long run of accents.
+            check_length(f"`{field}`", value, limit)
         # Or a name would be another entrant's once an editor has saved its accents apart.
         return one_line(f"`{field}`", unicodedata.normalize("NFC", value), limit)
     except Refusal as refusal:

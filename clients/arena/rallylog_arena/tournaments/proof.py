@@ -41,6 +41,7 @@ class Proof(Struct, frozen=True):
     failures: list[Finding]
     rulings: list[Finding]
     notes: list[Finding]
+    unchecked: list[Finding]  # logs of a newer format, which neither pass nor fail
 
 
 class _Checked(NamedTuple):
@@ -48,6 +49,23 @@ class _Checked(NamedTuple):
     summary: Summary | None = None
     failure: str = ""
     rulings: tuple[str, ...] = ()
+    too_new: str = ""
+
+
+def _refused(match: str, refusal: Refusal) -> _Checked:
+    if refusal.reason is Reason.NEWER_FORMAT:
+        return _Checked(match, too_new=refusal.message)
+    return _Checked(match, failure=refusal.message)
+
+
+def _unreadable(client: Client, match: str) -> _Checked:
+    """A listing does not say why."""
+    try:
+        client.summary(match)
+    except Refusal as refusal:
+        if refusal.reason is Reason.NEWER_FORMAT:
+            return _refused(match, refusal)
+    return _Checked(match, failure="Its log cannot be read.")
 
 
 def _check(job: tuple[str, bytes, list[Receipt]]) -> _Checked:
@@ -55,7 +73,7 @@ def _check(job: tuple[str, bytes, list[Receipt]]) -> _Checked:
     try:
         verdict, log = audit_with_log(Archive(data, name), receipts)
     except Refusal as refusal:
-        return _Checked(name, failure=refusal.message)
+        return _refused(name, refusal)
     if log is None:
         return _Checked(name, failure=f"Its audit fails at event {verdict.seq}. {verdict.reason}")
     if log.now.id != name:
@@ -76,10 +94,11 @@ def prove_folder(
     checked = list(in_order(executor, _check, jobs, progress, len(paths)))
     record = Record(published.tournament, published.organiser, _summaries(checked))
     failures = [*_bad_logs(checked), *_against_the_list(published, checked)]
-    if not failures:
+    is_all_read = not _too_new(checked)
+    if is_all_read and not failures:
         failures += [Finding(m.match, "It is no game of this event.") for m in record.strays]
         failures += _gaps(record, is_finished=published.finished)
-    if not failures:
+    if is_all_read and not failures:
         failures += _against_the_standings(published, record, table_on_page(folder))
     note = "Only the receipts of those who played could expose a folder that was forged whole."
     notes = [Finding(None, note), *_unrecorded_withdrawals(published, record)]
@@ -97,7 +116,6 @@ def prove_on_server(
     if not (listed.sheets or listed.orphans or unreadable):
         raise Refusal(Reason.NO_MATCH, f"This store has no game of {plan.name} by that organiser.")
     check_follows(plan, listed)
-    failures = [Finding(match, "Its log cannot be read.") for match in unreadable]
     notes = [
         Finding(m.match, "It has the event's label, but does not count.") for m in listed.strays
     ]
@@ -112,10 +130,12 @@ def prove_on_server(
                 yield match.match, client.export(match.match), kept
 
     checked = list(in_order(executor, _check, jobs(), progress, len(matches) - len(live)))
-    failures += _bad_logs(checked)
+    checked = [*(_unreadable(client, match) for match in unreadable), *checked]
+    failures, is_all_read = _bad_logs(checked), not _too_new(checked)
     record = Record(listed.name, listed.organiser, [*_summaries(checked), *live])
-    failures += _gaps(listed, is_finished=False)
-    if not failures:
+    if is_all_read:
+        failures += _gaps(listed, is_finished=False)
+    if is_all_read and not failures:
         failures += _against_the_standings(standings_of(listed, plan), record, None)
     if (owed := len(list(due(listed)))) and not failures:
         notes.append(Finding(None, f"Games of the rounds so far that are still to start: {owed}."))
@@ -135,13 +155,19 @@ def _bad_logs(checked: Iterable[_Checked]) -> list[Finding]:
     return [Finding(each.match, each.failure) for each in checked if each.failure]
 
 
+def _too_new(checked: Iterable[_Checked]) -> list[Finding]:
+    return [Finding(each.match, each.too_new) for each in checked if each.too_new]
+
+
 def _proof(
     record: Record, checked: list[_Checked], failures: list[Finding], notes: list[Finding]
 ) -> Proof:
     failures = [*failures, *_chosen_luck(record)]
     rulings = [Finding(each.match, ruling) for each in checked for ruling in each.rulings]
+    unchecked = _too_new(checked)
+    ok = not (failures or unchecked)
     return Proof(
-        not failures, record.name, record.organiser, len(checked), failures, rulings, notes
+        ok, record.name, record.organiser, len(checked), failures, rulings, notes, unchecked
     )
 
 
