@@ -1,5 +1,6 @@
 """A bot for either game: `python examples/bot.py INVITE` plays a match, or a whole tournament."""
 
+import hmac
 import os
 import random
 import sys
@@ -17,7 +18,10 @@ def choose(view: View) -> str:
 invite = Invite.parse(sys.argv[1])
 address = invite.address or sys.exit("The invite must end in @HOST:PORT.")
 # The key holds the seats. Set BOT_KEY to a long secret, and a restarted bot carries on.
-with Client(address, key=os.environ.get("BOT_KEY")) as client:
+# Each server gets a key of its own, since it could use that key on any other.
+secret = os.environ.get("BOT_KEY")
+key = hmac.digest(secret.encode(), address.encode(), "sha256").hex() if secret else None
+with Client(address, key) as client:
     view = client.next_match(invite, wait=WAIT) if invite.is_for_event else client.join(invite)
     while view:
         final = client.play(view, choose)

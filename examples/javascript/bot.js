@@ -5,7 +5,7 @@
 //
 // Set PLAYER_KEY to a long random text, and it keeps its seat if it is restarted in mid-game.
 
-import { randomUUID } from "node:crypto";
+import { createHmac, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import grpc from "@grpc/grpc-js";
@@ -22,8 +22,10 @@ const proto = loadSync("rallylog/v1/match_service.proto", { includeDirs, enums: 
 const { MatchService } = grpc.loadPackageDefinition(proto).rallylog.v1;
 const options = { "grpc.enable_http_proxy": 0, "grpc.max_reconnect_backoff_ms": 1000 };
 const service = new MatchService(address, grpc.credentials.createInsecure(), options);
+// Each server gets a key of its own, since it could use that key on any other.
+const key = createHmac("sha256", process.env.PLAYER_KEY || randomUUID()).update(address).digest("hex");
 const metadata = new grpc.Metadata();
-metadata.set("authorization", `Bearer ${process.env.PLAYER_KEY ?? randomUUID()}`);
+metadata.set("authorization", `Bearer ${key}`);
 
 // A refusal changed nothing. After any other failure, the same request is safe to send again.
 const isRefusal = (error) =>

@@ -97,3 +97,27 @@ def test_a_damaged_store_fails_the_audit_at_the_event(me):
         store.execute("UPDATE events SET hash = ? WHERE seq = 4", ["0" * 64])
     assert me.json("audit", match, status=1)["seq"] == 4
     assert me.json("list") == {"match": match, "status": "unreadable"}
+
+
+def test_a_log_of_a_newer_format_neither_passes_nor_fails(me):
+    me("export", played(me), "-o", "new.jsonl")
+    Path("new.jsonl").write_text(Path("new.jsonl").read_text().replace('"format":1', '"format":2'))
+    said = me("audit", "new.jsonl", status=1).out
+    assert "cannot be checked" in said
+    assert "format 2" in said
+    assert "FAILED" not in said
+    verdict = me.json("audit", "new.jsonl", status=1)
+    assert (verdict["ok"], verdict["checked"]) == (False, False)
+
+
+def test_an_archive_is_known_by_its_lines_however_it_was_saved(me):
+    me("export", played(me), "-o", "clean.jsonl")
+    lines, hash = (
+        Path("clean.jsonl").read_text().splitlines(),
+        me.json("audit", "clean.jsonl")["hash"],
+    )
+    Path("array.json").write_text(f"[{','.join(lines)}]", "utf-16")
+    Path("noted.txt").write_text("\n".join(["# The game of the year", *lines]))
+    Path("titled.jsonl").write_text("\n".join(["My game", *lines]))
+    assert [me.json("audit", name)["hash"] for name in ("array.json", "noted.txt")] == [hash] * 2
+    assert "starts with 'My game'" in me.refused("show", "titled.jsonl")

@@ -3,7 +3,9 @@
 import pytest
 
 from rallylog_cli.commands import backups as command
+from rallylog_client import Client
 from tests.support.command import User
+from tests.support.processes import ServerProcess
 from tests.support.redis_processes import connect
 from tests.support.tampering import cut_log, edit_log
 from tests.support.waiting import free_port
@@ -164,3 +166,36 @@ def test_a_mistyped_store_is_not_backed_up_as_an_empty_one(tmp_path):
     arguments = "backup", "-o", tmp_path / "b", "--store", f"sqlite:///{tmp_path}/typo.db"
     assert "does not exist" in User(tmp_path).refused(*arguments, status=3)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [("XDEL", "2-0"), ("XDEL", "5-0"), ("XTRIM", "MAXLEN", 2)],
+    ids=["middle", "end", "start"],
+)
+def test_entries_lost_from_a_stream_cost_neither_a_backup_nor_an_export(
+    me, redis_url, folder, loss
+):
+    with ServerProcess(redis_url) as server:
+        at = "--server", server.address
+        match = me.new("pickleball", *at)
+        me("tap", match, "stand h1", "stand f11", *at)
+        me("backup", "-o", folder, "--store", redis_url)
+        me("export", match, "-o", folder / "export.jsonl", *at)
+        before = {path: path.read_bytes() for path in folder.iterdir()}
+        with connect(redis_url) as redis:
+            assert redis.execute_command(loss[0], f"rallylog:{{{match}}}:log", *loss[1:])
+        me("backup", "-o", folder, "--store", redis_url, status=1)
+        if loss[1] != "5-0":  # Without its last entry, a log is a sound shorter one.
+            assert "damaged" in me.refused("export", match, "-o", folder / "export.jsonl", *at)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_export_checks_what_a_server_sends(me, tmp_path, monkeypatch):
+    match, path = me.new("pickleball"), tmp_path / "game.jsonl"
+    me("export", match, "-o", path)
+    good = path.read_bytes()
+    lines = good.splitlines(keepends=True)
+    monkeypatch.setattr(Client, "export", lambda *_: b"".join(lines[:2] + lines[3:]))
+    assert "damaged at event 2" in me.refused("export", match, "-o", path)
+    assert path.read_bytes() == good

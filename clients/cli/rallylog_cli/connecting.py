@@ -2,9 +2,10 @@
 
 import os
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,10 +13,11 @@ import typer
 from rallylog_cli import home
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.option_groups import OptionGroup
-from rallylog_engine import Unavailable
+from rallylog_engine import Reason, Refusal, Unavailable
 
 if TYPE_CHECKING:
-    from rallylog_client import Client
+    from rallylog_cli.keyring import Keyring
+    from rallylog_client import Client, Invite
 
 _PATIENCE_SECONDS = 3.0  # a person is waiting
 
@@ -35,6 +37,15 @@ InsecureOption = Annotated[
         help="Allow an unencrypted address that is not loopback.",
     ),
 ]
+
+
+class AmbientKey(str):
+    """An access key that the user did not give for the very server that a command talks to."""
+
+
+def _marked_if_ambient(context: typer.Context, key: str | None) -> str | None:
+    source = context.get_parameter_source("access_key")
+    return AmbientKey(key) if key and source and source.name == "ENVIRONMENT" else key
 
 
 def access_key_to_ask_for(given: str | None) -> str | None:
@@ -65,7 +76,12 @@ class Where(OptionGroup):
     ] = None
     access_key: Annotated[
         str | None,
-        typer.Option(metavar="KEY", envvar="RALLYLOG_ACCESS_KEY", help="If the server wants one."),
+        typer.Option(
+            metavar="KEY",
+            envvar="RALLYLOG_ACCESS_KEY",
+            callback=_marked_if_ambient,
+            help="If the server wants one.",
+        ),
     ] = None
     insecure: InsecureOption = False
 
@@ -81,9 +97,22 @@ class Where(OptionGroup):
         """Of the server, or None if the command starts its own. An option beats the environment."""
         return None if self.store else self.server or os.environ.get("RALLYLOG_SERVER") or None
 
-    def invited_to(self, address: str | None) -> "Where":
+    def keyring(self) -> "Keyring":
+        # Imported late: a command on a file needs no gRPC.
+        from rallylog_cli.keyring import Keyring
+
+        with as_usage():
+            return Keyring(self.address)
+
+    def invited_to(self, invite: "Invite") -> "Where":
         """An option beats an invite's address, which beats the environment."""
-        return self if self.server or self.store or not address else replace(self, server=address)
+        if self.server or self.store or not invite.address:
+            if self.address and not _is_default_server(self.address):
+                self.keyring().meet_by_name([invite.match], in_place_of=invite.address)
+            return self
+        where = replace(self, server=invite.address)
+        where.keyring().meet_by_invite(_is_default_server(invite.address))
+        return where
 
     def flags(self) -> list[str]:
         """The options that a next command needs to find the same matches."""
@@ -97,32 +126,70 @@ class Where(OptionGroup):
     def guests_flags(self) -> list[str]:
         """Those that an invite does not replace. The access key itself is never printed."""
         flags = ["--ca", self.ca] if self.ca and self.address else []
-        if self.access_key not in (None, os.environ.get("RALLYLOG_ACCESS_KEY")):
+        is_typed = self.access_key is not None and not isinstance(self.access_key, AmbientKey)
+        if is_typed or self.access_key not in (None, os.environ.get("RALLYLOG_ACCESS_KEY")):
             flags += ["--access-key", "KEY"]
         return flags + ["--insecure"] * self.insecure
 
     @contextmanager
-    def connect(self) -> Iterator["Client"]:
+    def connect(self, *matches: str) -> Iterator["Client"]:
+        """`matches` are those that the user typed. Given one, it takes the key that sits there."""
+        keyring = self.keyring()
+        keyring.meet_by_name(() if _is_default_server(self.address) else matches)
         with ExitStack() as stack:
             with as_usage():
                 client = self.client(self.address or stack.enter_context(self.own_server()))
-            yield stack.enter_context(client)
+            stack.enter_context(client)
+            try:
+                yield (
+                    keyring.seated(client, *matches, is_typed=True) if len(matches) == 1 else client
+                )
+            except Refusal as refusal:
+                if remedy := self._remedy(refusal.reason):
+                    refusal.add_note(remedy)
+                raise
+
+    def _remedy(self, reason: Reason) -> str | None:
+        """For a refusal that a secret which was held back could explain."""
+        keyring = self.keyring()
+        if reason is Reason.NO_ACCESS and self.access_key and not self._access_key_for(keyring):
+            return "RALLYLOG_ACCESS_KEY is for another server, so it was not sent to this one."
+        needs_a_seat = reason in (Reason.NO_SEAT, Reason.NOT_ARBITER, Reason.SEAT_TAKEN)
+        if needs_a_seat and not keyring.has_main_key:
+            return (
+                "An invite led you to this server, so it has a key of its own. If you played there "
+                "before with another, see `rallylog trust --help`."
+            )
+        return None
 
     def client(self, address: str, key: str | None = None) -> "Client":
-        # Imported late: a command on a file needs no gRPC.
-        from rallylog_client import Client
-        from rallylog_wire import Address
+        keyring = self.keyring()
+        keyring.meet_by_name()
+        return self.connector(address)(key or keyring.keys[0])
 
-        # The server inside a command has no certificate.
-        is_remote = self.address and Address.parse(self.address) == Address.parse(address)
-        return Client(
+    def connector(self, address: str) -> Callable[[str], "Client"]:
+        """Makes a client from a player key, also in another process or on another machine."""
+        from rallylog_client import Client
+
+        keyring = self.keyring()
+        access_key = self._access_key_for(keyring)
+        if access_key and self.address:
+            keyring.keep_shown(access_key)
+        return partial(
+            Client,
             address,
-            key or home.player_key(),
             insecure=self.insecure,
-            ca=self.ca if is_remote else None,
-            access_key=self.access_key,
+            ca=self.ca if self.address else None,  # The server inside a command has no certificate.
+            access_key=access_key and str(access_key),
             patience=_PATIENCE_SECONDS,
         )
+
+    def _access_key_for(self, keyring: "Keyring") -> str | None:
+        key = self.access_key
+        if not isinstance(key, AmbientKey) or _is_default_server(self.address):
+            return key
+        has_owner = bool(os.environ.get("RALLYLOG_SERVER"))
+        return key if keyring.may_be_shown(key, has_owner) else None
 
     @contextmanager
     def own_server_for_guests(self, host: str) -> Iterator[str]:
@@ -148,6 +215,19 @@ class Where(OptionGroup):
         listen = listen or "127.0.0.1:0"
         with serving_in_background(store_url(self.store), listen, options) as bound:
             yield bound
+
+
+def is_same_server(one: str | None, other: str | None) -> bool:
+    from rallylog_cli.keyring import server_name
+
+    try:
+        return bool(one and other and server_name(one) == server_name(other))
+    except Refusal:  # Connecting to a bad address says what is wrong with it.
+        return False
+
+
+def _is_default_server(address: str | None) -> bool:
+    return is_same_server(address, os.environ.get("RALLYLOG_SERVER"))
 
 
 def address_for_guests(bound: str) -> str:

@@ -28,16 +28,28 @@ def default_store() -> str:
     return f"sqlite:///{made_folder() / 'matches.db'}"
 
 
+def write_once(path: Path, text: str) -> None:
+    """Linked into place, so that two first commands at once end up with one whole file."""
+    with tempfile.NamedTemporaryFile("w", dir=made_folder()) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, path)
+
+
+def append_line(path: Path, line: str) -> None:
+    with path.open("a") as file:
+        file.write(line + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+
+
 def player_key() -> str:
+    """The main key. `keyring.py` decides who may be shown it."""
     path = folder() / "player.key"
     if not path.exists():
-        # Linked into place, so that two first commands at once end up with one whole key.
-        with tempfile.NamedTemporaryFile("w", dir=made_folder()) as draft:
-            draft.write(secrets.token_urlsafe(32) + "\n")
-            draft.flush()
-            os.fsync(draft.fileno())
-            with suppress(FileExistsError):
-                os.link(draft.name, path)
+        write_once(path, secrets.token_urlsafe(32) + "\n")
     key = path.read_bytes().decode("utf-8-sig", "replace").strip()
     if not (16 <= len(key) <= 200 and all("!" <= character <= "~" for character in key)):
         raise Refusal(

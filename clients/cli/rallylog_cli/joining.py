@@ -1,6 +1,13 @@
-"""Taking a seat."""
+"""Taking a seat, and finding those that the user holds."""
 
-from rallylog_client import Client, Invite, View
+import heapq
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from math import inf
+
+from rallylog_cli.connecting import Where
+from rallylog_client import Client, Invite, Summary, View
+from rallylog_client.values import Listed, player_id
 from rallylog_engine.fold import setup_of
 
 
@@ -8,3 +15,23 @@ def join_known(client: Client, invite: Invite) -> View:
     """Refuses first if only a later release could play the match, since an invite works once."""
     setup_of(client.summary(invite.match).created)
     return client.join(invite)
+
+
+def take_seat(where: Where, client: Client, invite: Invite) -> tuple[Client, View]:
+    """For the user, with the key that already sits in the match if there is one."""
+    keyring = where.keyring()
+    player = keyring.seated(client, invite.match)
+    view = join_known(player, invite)
+    for match in (invite.match, view.match):  # The server may answer with another id.
+        keyring.keep_match(player, match)
+    return player, view
+
+
+def own_matches(where: Where, find: Callable[..., Iterator[Listed]]) -> Iterator[Listed]:
+    """Newest first, under every key that the user has on the server. `find` takes a `holder`."""
+
+    def age(match: Listed) -> float:
+        return -match.time.timestamp() if isinstance(match, Summary) else -inf
+
+    found = heapq.merge(*(find(holder=player_id(key)) for key in where.keyring().keys), key=age)
+    return (next(same) for _, same in groupby(found, lambda match: match.match))

@@ -21,6 +21,7 @@ SECTIONS = {
         "demo": ("demo:demo", "Watch the whole tour: play, undo, replay, branch, audit."),
         "new": ("starting:new", "Start a match."),
         "join": ("starting:join", "Take the seat that an invite is for."),
+        "trust": ("trust:trust", "Let a server that an invite led you to have your main key."),
         "tap": ("playing:tap", "Play one or more taps."),
         "undo": ("playing:undo", "Take back your last tap, or answer an offer to."),
         "resign": ("playing:resign", "Give a match up."),

@@ -26,6 +26,12 @@ def _text(match: str) -> str:
     return ""
 
 
+def matches() -> list[str]:
+    """The ids of those that have receipts."""
+    paths = (home.folder() / "receipts").glob("*")
+    return sorted(path.name for path in paths if MATCH_ID.fullmatch(path.name))
+
+
 def keep(view: View | Summary) -> None:
     _append(view.match, f"{view.seq} {view.hash}\n")
 

@@ -20,6 +20,7 @@ from rallylog_engine.limits import MAX_ARCHIVE_BYTES
 from rallylog_engine.opening import Opening
 from rallylog_engine.views import Viewer, seen_event, view_of, view_of_step
 from rallylog_replay import Archive, BadStep, read_archive, read_record, write_record
+from rallylog_replay.archive_lines import has_archive_lines
 from rallylog_replay.auditing import audited_log
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ def read_file(name: str) -> File:
         raise Refusal(Reason.BAD_FILE, f"{name} {cause}.")
     data = read_bytes(name, MAX_ARCHIVE_BYTES)
     is_json = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
-    if is_json and b"{\\rtf" not in data[:16]:
+    if (is_json and b"{\\rtf" not in data[:16]) or has_archive_lines(data):
         return File(name, data, "archive")
     is_record = b"game" in data[:4096].lower()
     return File(
@@ -240,7 +241,7 @@ class MatchSource(Source):
 @contextmanager
 def open_match(name: str, where: Where) -> Iterator[MatchSource]:
     match = match_id(name)
-    with where.connect() as client:
+    with where.connect(match) as client:
         source = MatchSource(client, match)
         source.flags = where.flags()
         yield source

@@ -1,7 +1,9 @@
 import asyncio
 
+from rallylog_cli import home
 from rallylog_cli.connecting import Where
 from rallylog_client import Client, Invite
+from tests.cli.relay import Relay
 from tests.cli.screen.player import at_the_screen
 from tests.support.waiting import eventually
 
@@ -126,3 +128,16 @@ async def test_the_buttons_have_one_line_to_themselves():
             "q",
             "Quit",
         ]
+
+
+async def test_join_shows_another_server_neither_your_key_nor_your_access_key(server):
+    with Client(server) as host, Relay(server) as far, Relay(server) as own:
+        made = host.create("pickleball", seats=["N"])
+        async with at_the_screen(Where(own.address, access_key="sesame")) as player:
+            await player.presses("j")
+            await player.types_in(far.invite(made.invites["S"]))
+            await player.sits_down()
+            assert player.now.seats == ("S",)
+        assert "--access-key" not in player.app.parting_words[0]
+        assert len(far.secrets) == 1
+        assert home.player_key() not in far.secrets

@@ -14,7 +14,7 @@ from rallylog_cli import receipts, sources, terminal
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED, WrongUsage
 from rallylog_cli.showing import JsonOption
-from rallylog_engine import DamagedLog, Refusal, Unavailable
+from rallylog_engine import DamagedLog, Reason, Refusal, Unavailable
 from rallylog_engine.errors import counted
 from rallylog_replay import Archive, Receipt, Verdict, read_record
 from rallylog_replay import audit as audit_archive
@@ -48,7 +48,8 @@ def audit(
         raise WrongUsage("A receipt is a whole hash: 64 hexadecimal digits.")
     all_pass = True
     with ExitStack() as stack:
-        connect = cache(lambda: stack.enter_context(where.connect()))
+        matches = [sources.match_id(name) for name in names if not sources.is_file(name)]
+        connect = cache(lambda: stack.enter_context(where.connect(*matches)))
         for name in names:
             verdict = verdict_on(name, connect, given)
             all_pass &= verdict.ok
@@ -82,10 +83,16 @@ def verdict_on(name: str, connect: Callable[[], "Client"], given: list[Receipt])
     except DamagedLog as damage:
         return Verdict(False, name, seq=damage.seq, reason=damage.cause)
     except Refusal as refusal:
-        return Verdict(False, "", reason=refusal.message)
+        may_be_sound = refusal.reason in (Reason.NEWER_FORMAT, Reason.SECRET)
+        return Verdict(False, "", reason=refusal.message, checked=not may_be_sound)
 
 
 def verdict_lines(name: str, verdict: Verdict) -> Iterator[Text]:
+    if not verdict.checked:
+        yield Text.assemble(
+            f"{name}: ", ("cannot be checked. ", "bold yellow"), verdict.reason or ""
+        )
+        return
     if not verdict.ok:
         at = f" at event {verdict.seq}" if verdict.seq else ""
         yield Text.assemble(f"{name}: ", (f"FAILED{at}. ", "bold red"), verdict.reason or "")

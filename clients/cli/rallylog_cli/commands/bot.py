@@ -7,12 +7,12 @@ import typer
 
 from rallylog_arena import Bot, play_out
 from rallylog_arena.bots import derived_key
-from rallylog_cli import receipts, terminal, words
+from rallylog_cli import home, receipts, terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import as_usage
 from rallylog_cli.joining import join_known
 from rallylog_cli.showing import JsonOption, view_json
-from rallylog_client import Client, Invite, View
+from rallylog_client import Client, Invite, Summary, View
 from rallylog_engine.bots import read_level
 
 
@@ -29,8 +29,9 @@ def bot(
     with as_usage():
         level = read_level(level)
     parsed = Invite.parse(invite)
-    with where.invited_to(parsed.address).connect() as owner:
-        client = owner.with_key(derived_key(owner.key, f"bot/{parsed.code}"))
+    where = where.invited_to(parsed)
+    with where.connect() as owner:
+        client = _bot_client(owner, where.keyring().keys, parsed)
         patient = client.with_patience(None)
         for view in _games(client, parsed) if parsed.is_for_event else [join_known(client, parsed)]:
             terminal.tell(f"A {level} bot holds {' '.join(view.seats)} in match {view.match}.")
@@ -40,6 +41,21 @@ def bot(
                 terminal.say_json(view_json(end))
             else:
                 terminal.say(words.outcome_text(end))
+
+
+def _bot_client(owner: Client, owner_keys: list[str], invite: Invite) -> Client:
+    """With the key that already sits on this invite, or else with a new one for this server."""
+    keys = [derived_key(key, f"invite/{invite.code}") for key in owner_keys]
+    # Release 1.0.0 gave a bot the same key on every server. A server can name that key's id only
+    # if such a bot sat on this very code. With a slash, the code could spell a house bot's key.
+    if "/" not in invite.code:
+        keys.append(derived_key(home.player_key(), f"bot/{invite.code}"))
+    bots = [owner.with_key(key) for key in keys]
+    games = (
+        owner.matches(invite=invite.code) if invite.is_for_event else [owner.summary(invite.match)]
+    )
+    seated = {id for game in games if isinstance(game, Summary) for id in game.holders.values()}
+    return next((bot for bot in bots if bot.player in seated), bots[0])
 
 
 def _games(client: Client, invite: Invite) -> Iterator[View]:

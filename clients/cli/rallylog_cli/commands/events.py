@@ -56,7 +56,7 @@ def log(
 def watch(match: MatchArgument, where: Where, as_json: JsonOption = False) -> None:
     """Print a match's events so far, then each as it happens, until the match ends."""
     match = match_id(match)
-    with where.connect() as client:
+    with where.connect(match) as client:
         is_imported = client.summary(match).imported  # A server that is not there fails fast.
         with closing(client.with_patience(_WATCH_PATIENCE_SECONDS).watch(match)) as updates:
             if not as_json:

@@ -11,9 +11,10 @@ from rallylog_cli.failures import REFUSED, WrongUsage, report
 from rallylog_cli.saving import is_stdout, save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import FORMATS, FileFormat, MatchArgument, PartialOption
-from rallylog_engine import Refusal, Unavailable
+from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.errors import counted
 from rallylog_replay import Archive
+from rallylog_replay.archives import check_chain
 
 
 def export(
@@ -35,9 +36,10 @@ def export(
     if not (format := format or FORMATS.get(output.suffix.lower())):
         raise WrongUsage("Name the file NAME.rally or NAME.jsonl, or give --format.")
     match = sources.match_id(match)
-    with where.connect() as client:
+    with where.connect(match) as client:
         data = client.export(match, format)
-        is_receipt = format == "archive" and not client.summary(match).imported
+        is_checked = format == "archive" and _checked(data, match, output)
+        is_receipt = is_checked and not client.summary(match).imported
     save(output, data)
     if is_receipt:
         receipts.keep_export(Archive(data.partition(b"\n")[0]))
@@ -47,6 +49,19 @@ def export(
         terminal.say_json({"match": match, "file": str(output), "format": format})
     else:
         terminal.say(f"Saved the {format} of match {match} as {output}.")
+
+
+def _checked(archive: bytes, match: str, output: Path) -> bool:
+    """Refuses a broken archive, which a server of release 1.0.0 sends if its store lost events."""
+    try:
+        check_chain(archive, match)
+    except Refusal as refusal:
+        if refusal.reason is not Reason.NEWER_FORMAT:
+            refusal.add_note(f"Nothing was written to {output}.")
+            raise
+        terminal.tell("Warning: the archive is of a newer format, so it cannot be checked.")
+        return False
+    return True
 
 
 def import_files(

@@ -1,5 +1,6 @@
 """`rallylog list`."""
 
+from functools import partial
 from itertools import islice
 from typing import Annotated, Any
 
@@ -7,6 +8,7 @@ import typer
 
 from rallylog_cli import terminal, words
 from rallylog_cli.connecting import Where
+from rallylog_cli.joining import own_matches
 from rallylog_cli.pairs import read_pairs
 from rallylog_cli.showing import JsonOption
 from rallylog_client import Summary, Unreadable
@@ -29,7 +31,8 @@ def list_matches(
     """List matches with their labels and origins, newest first."""
     labels = {label_name(name) or name: text for name, text in read_pairs(label or []).items()}
     with where.connect() as client:
-        listed = client.matches(labels=labels, status=status, holder=client.player if mine else "")
+        find = partial(client.matches, labels=labels, status=status)
+        listed = own_matches(where, find) if mine else find()
         matches = list(islice(listed, limit))
     if as_json:
         terminal.say_json(*map(_json, matches))
@@ -42,7 +45,14 @@ def list_matches(
 
 def _row(match: Summary | Unreadable) -> list[str]:
     if isinstance(match, Unreadable):
-        return [match.match, "", "", "", "unreadable", "`rallylog audit` says why"]
+        return [
+            match.match,
+            "",
+            "",
+            "",
+            "unreadable",
+            "damaged, or of a newer format: `rallylog audit` says which",
+        ]
     created, notes = match.created, []
     if match.imported:
         notes.append("imported")

@@ -23,9 +23,10 @@ def play(
     from rallylog_cli.screen.app import GameApp
     from rallylog_cli.screen.venue import Venue
 
-    with Venue(where) as venue:
+    match = match and match_id(match)
+    with Venue(where, match) as venue:
         if match:
-            venue.client.summary(match := match_id(match))  # so that a wrong id is a plain error
+            venue.client.summary(match)  # so that a wrong id is a plain error
         app = GameApp(venue, match)
         app.run()
     if app.failure:

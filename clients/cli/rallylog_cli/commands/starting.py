@@ -12,12 +12,13 @@ from rallylog_cli import home, receipts, sources, terminal
 from rallylog_cli.commands.playing import let_bots_answer
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
-from rallylog_cli.joining import join_known
+from rallylog_cli.joining import take_seat
 from rallylog_cli.option_groups import OptionGroup
 from rallylog_cli.pairs import read_pairs, settings_and_labels
 from rallylog_cli.showing import JsonOption, show_view, view_json
 from rallylog_cli.sources import MatchSource, PartialOption, SourceArgument
 from rallylog_client import Client, Invite, NewMatch
+from rallylog_client.values import first_open
 from rallylog_engine import Refusal, Setup
 from rallylog_engine.bots import read_level
 from rallylog_engine.clock import clock_ms
@@ -198,6 +199,7 @@ def branch(
 def _begin(
     client: Client, made: NewMatch, bots: dict[str, str], where: Where, as_json: bool
 ) -> None:
+    where.keyring().keep_match(client, made.match)
     receipts.keep(made.view)
     HouseBots(client).seat(made, bots)
     table = MatchSource(client, made.match)
@@ -231,21 +233,22 @@ def join(
 ) -> None:
     """Take the seat that an invite is for. With a tournament's, that of your next game."""
     parsed = Invite.parse(invite)
-    where = where.invited_to(parsed.address)
+    where = where.invited_to(parsed)
     with where.connect() as client:
-        view = (
-            client.next_match(parsed, wait=0) if parsed.is_for_event else join_known(client, parsed)
-        )
+        seat: Invite | None = parsed
         if parsed.is_for_event:
+            game = first_open(client.matches(invite=parsed.code))
+            seat = parsed.to(game) if game else None
             home.keep_event_invite(str(parsed))
-        if view is None:
+        if seat is None:
             if as_json:
                 terminal.say_json({"match": None})
             else:
                 terminal.say(_NO_GAME_YET)
             return
+        player, view = take_seat(where, client, seat)
         receipts.keep(view)
-        show_view(MatchSource(client, view.match), view, as_json)
+        show_view(MatchSource(player, view.match), view, as_json)
     if not as_json:
         terminal.say(
             "", f"Play with: {terminal.command_line('tap', view.match, 'TAP', *where.flags())}"

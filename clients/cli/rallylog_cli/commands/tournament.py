@@ -3,8 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
@@ -39,6 +37,24 @@ _FAREWELL_SECONDS = 3  # for guests to read the last result, before the runner's
 
 def _plan(file: Path) -> Plan:
     return read_plan(sources.read_bytes(str(file), MAX_CARD_BYTES), str(file))
+
+
+def _organiser(client: Client, plan: Plan) -> str:
+    """`init` names the main key. On a server that has another, that one runs a new event."""
+    if plan.organiser != player_id(home.player_key()) or plan.organiser == client.player:
+        return plan.organiser
+    has_begun = finding.find(client, plan.name, plan.organiser).record.sheets
+    return plan.organiser if has_begun else client.player
+
+
+def _run_by(organiser: str, plan: Plan) -> Plan:
+    return msgspec.structs.replace(plan, organiser=organiser)
+
+
+@contextmanager
+def _connected(where: Where, plan: Plan) -> Iterator[tuple[Client, Plan]]:
+    with where.connect() as client:
+        yield client, _run_by(_organiser(client, plan), plan)
 
 
 def init(file: FileArgument) -> None:
@@ -79,16 +95,21 @@ def run(
     plan = _plan(file)
     has_guests = any(entrant.is_guest for entrant in plan.entrants)
     with _venue(where, listen, has_guests) as (client, address), workers.executor() as executor:
-        finding.check_is_organiser(client, plan)
+        organiser = _organiser(client, plan)
+        finding.check_is_organiser(client, _run_by(organiser, plan))
+        if organiser != plan.organiser:
+            terminal.tell(f'Others find this event with `organiser = "{organiser}"` in the file.')
+
+        def reread() -> Plan:
+            return _run_by(organiser, _plan(file))
+
         reporter = _Reporter(client, address, where)
-        connect = partial(replace(where, store=None).client, client.address)
+        connect = where.connector(client.address)
         folder = str(file.resolve().parent)
-        runner = Runner(
-            client, partial(_plan, file), executor, connect, reporter, folder, 2 * workers.count
-        )
+        runner = Runner(client, reread, executor, connect, reporter, folder, 2 * workers.count)
         reporter.invite(plan)
         record = runner.run(one_round)
-        _say_standings(standings_of(record, _plan(file)), as_json)
+        _say_standings(standings_of(record, reread()), as_json)
         if reporter.has_waited and not where.address:
             time.sleep(_FAREWELL_SECONDS)
 
@@ -163,7 +184,7 @@ def _say_standings(event: Standings, as_json: bool) -> None:
 def invites(file: FileArgument, where: Where, as_json: JsonOption = False) -> None:
     """Print each guest's invite, which is good for the whole event."""
     plan = _plan(file)
-    with where.connect() as client:
+    with _connected(where, plan) as (client, plan):
         finding.check_is_organiser(client, plan)
         found = _invites(client, plan, where.address)
     if as_json:
@@ -184,7 +205,7 @@ def standings(
     if as_json and as_csv:
         raise WrongUsage("Give --json or --csv, not both.")
     plan = _plan(file)
-    with where.connect() as client:
+    with _connected(where, plan) as (client, plan):
         event = standings_of(finding.record_of(client, plan), plan)
     if as_csv:
         terminal.say_csv(csv_rows(event))
@@ -202,7 +223,7 @@ def rematch(
     plan, match = _plan(file), sources.match_id(match)
     if not reason.strip():
         raise WrongUsage("--reason is empty.")
-    with where.connect() as client:
+    with _connected(where, plan) as (client, plan):
         finding.check_is_organiser(client, plan)
         record = finding.record_of(client, plan)
         game = next((game for game in record.games() if game.match.match == match), None)
@@ -228,7 +249,7 @@ def review(
     It has the standings, luck and skill, highlights, and every game with its log.
     """
     plan = _plan(file)
-    with where.connect() as client, workers.executor() as executor:
+    with _connected(where, plan) as (client, plan), workers.executor() as executor:
         record = finding.record_of(client, plan)
         with terminal.progress("Reviewing") as progress:
             event = site.write_site(client, record, plan, output, executor, save, progress)
@@ -249,8 +270,7 @@ def audit(
         if source.is_dir():
             found = proof.prove_folder(source, executor, receipts.kept, progress)
         else:
-            plan = _plan(source)
-            with where.connect() as client:
+            with _connected(where, _plan(source)) as (client, plan):
                 found = proof.prove_on_server(client, plan, executor, receipts.kept, progress)
     if as_json:
         terminal.say_json(msgspec.to_builtins(found))
@@ -263,11 +283,14 @@ def audit(
 def _proof_lines(found: proof.Proof) -> Iterator[Text]:
     logs = counted(found.matches, "log")
     verdict = ("ok.", "bold green") if found.ok else ("FAILED.", "bold red")
+    if found.unchecked and not found.failures:
+        verdict = ("cannot be checked.", "bold yellow")
     yield Text.assemble(
         f"{found.tournament}: ", verdict, f" The standings follow from {logs}." * found.ok
     )
     for title, style, findings in (
         ("Failure", "red", found.failures),
+        ("Not checked", "yellow", found.unchecked),
         ("Ruling", "cyan", found.rulings),
         ("Note", "yellow", found.notes),
     ):

@@ -101,7 +101,8 @@ class GameApp(App[None]):
     async def _open(self, ticket: Ticket) -> None:
         client = ticket.where.client(self.venue.address_of(ticket))
         try:
-            sitting = await off_loop(Sitting, client, ticket.match, self._bot_pause)
+            player = await off_loop(self.venue.player_at, ticket, client)
+            sitting = await off_loop(Sitting, player, ticket.match, self._bot_pause)
         except BaseException:
             client.close()
             raise
@@ -166,7 +167,7 @@ class GameApp(App[None]):
     async def _join(self, invite: Invite) -> None:
         is_far = bool(invite.address and not Address.parse(invite.address).is_loopback)
         if insecure := is_far and not (self.venue.where.insecure or self.venue.where.ca):
-            warning = f"Your player key would go to {invite.address} unencrypted."
+            warning = f"Your key for {invite.address} would go there unencrypted."
             question = Ask("Trust this network?", warning, ("No", "Yes"))
             if await self.push_screen_wait(question) != "Yes":
                 return

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from rallylog_arena.house import HouseBots
-from rallylog_cli.connecting import Where, address_for_guests
+from rallylog_cli.connecting import AmbientKey, Where, address_for_guests, is_same_server
 from rallylog_cli.failures import as_usage
-from rallylog_cli.joining import join_known
-from rallylog_client import Invite, NewMatch, Summary
+from rallylog_cli.joining import own_matches, take_seat
+from rallylog_client import Client, Invite, NewMatch, Summary
 from rallylog_client.values import first_open
 from rallylog_engine.bots import LEVELS
 from rallylog_engine.games import find_game
@@ -32,15 +32,17 @@ class Ticket(NamedTuple):
 
 
 class Venue:
-    def __init__(self, where: Where) -> None:
+    def __init__(self, where: Where, match: str | None = None) -> None:
+        """`match` is the one that the user asked to open."""
         self.where = where
+        self._typed = [match] if match else []
         self.guests_address = where.address  # None while only this process can play here
         self._held = ExitStack()
 
     def __enter__(self) -> Self:
         with ExitStack() as held:
             with as_usage():
-                self.client = held.enter_context(self.where.connect())
+                self.client = held.enter_context(self.where.connect(*self._typed))
             self._held = held.pop_all()
         return self
 
@@ -73,13 +75,24 @@ class Venue:
 
     def ticket_for(self, invite: Invite, insecure: bool) -> Ticket:
         where = replace(self.where, insecure=insecure or self.where.insecure)
-        if invite.address:
-            where = replace(where, server=invite.address, store=None)
+        if invite.address and not is_same_server(invite.address, where.address):
+            # An access key on the command line was not typed for this invite.
+            key = where.access_key
+            if key and not isinstance(key, AmbientKey):
+                key = None if where.address else AmbientKey(key)
+            where = replace(where, server=None, store=None, access_key=key).invited_to(invite)
         return Ticket(invite.match, where, event=invite if invite.is_for_event else None)
 
     def join(self, ticket: Ticket, code: str) -> None:
         with ticket.where.client(self.address_of(ticket)) as client:
-            join_known(client, Invite(ticket.match, code))
+            take_seat(ticket.where, client, Invite(ticket.match, code))
+
+    def player_at(self, ticket: Ticket, client: Client) -> Client:
+        """The client with the key that sits at the ticket's table."""
+        keyring = ticket.where.keyring()
+        player = keyring.seated(client, ticket.match)
+        keyring.keep_match(player, ticket.match)
+        return player
 
     def next_game(self, ticket: Ticket, event: Invite) -> Summary | None:
         with ticket.where.client(self.address_of(ticket)) as client:
@@ -87,9 +100,9 @@ class Venue:
 
     def earlier(self) -> list[Summary]:
         """Newest first. A shared server has other people's matches too, which are left out."""
-        mine = self.client.player if self.where.address else ""
-        listed = islice(self.client.matches(holder=mine), _MOST_LISTED)
-        return [match for match in listed if isinstance(match, Summary)]
+        find = self.client.matches
+        listed = own_matches(self.where, find) if self.where.address else find()
+        return [match for match in islice(listed, _MOST_LISTED) if isinstance(match, Summary)]
 
     def awaits_guests(self, match: Summary) -> bool:
         """Whether it cannot go on unless this process listens for them."""
