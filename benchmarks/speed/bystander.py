@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.speed.serving import durable_server
 from rallylog.v1 import match_service_pb2 as pb
-from rallylog_client import AsyncClient
+from rallylog_client import AsyncClient, new_key
 from tests.support import hogs
 from tests.support.raw import RECORD, Raw
 
@@ -33,8 +33,10 @@ HOGS = {
     "20,000 watches of the long match": hogs.watches,
     "watches of up to 12 long matches": hogs.watches_of_long_matches,
     "reads and undos far back in the long match": hogs.long_reads,
-    "80 fresh keys that each create 100 matches": hogs.fresh_keys,
+    "500 calls at once, each with a fresh key": hogs.fresh_keys,
+    "from another address, 80 keys' frames of 100 matches": hogs.fresh_keys_elsewhere,
 }
+_BYSTANDERS_KEY = new_key()
 _SECONDS = 10  # at least, for each hog
 _TAP_EVERY = 0.02
 _MOST_MS, _MOST_MIB = 100, 1024
@@ -66,7 +68,7 @@ async def _taps_until(done, address, server):
         waits.append((time.perf_counter() - due) * 1000)
         free.put_nowait(view)
 
-    async with AsyncClient(address) as client, asyncio.TaskGroup() as taps:
+    async with AsyncClient(address, _BYSTANDERS_KEY) as client, asyncio.TaskGroup() as taps:
         free = asyncio.Queue()
         for _ in range(50):
             free.put_nowait((await client.create("dice-tennis", {"points": 99})).view)
@@ -87,7 +89,7 @@ def beside_each_hog(names=HOGS):
         "| longest | server's most MiB | |\n|---|---|---|---|---|---|---|---|"
     )
     with (
-        durable_server() as (server, _),
+        durable_server("--trusted-proxy", "127.0.0.1") as (server, _),
         ProcessPoolExecutor(1, spawning) as elsewhere,
     ):
         with Raw(server.address, "hog") as raw:

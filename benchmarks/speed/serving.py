@@ -26,9 +26,10 @@ class Figures(NamedTuple):
 
 
 @contextmanager
-def durable_server():
+def durable_server(*options):
     """Gives the server and its Redis."""
-    with RedisProcess() as redis, ServerProcess(redis.url, "--log-level", "warning") as server:
+    options = "--log-level", "warning", *options
+    with RedisProcess() as redis, ServerProcess(redis.url, *options) as server:
         assert redis.ask("CONFIG", "GET", "appendfsync")[1] == b"always"
         yield server, redis
 

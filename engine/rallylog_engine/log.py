@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC
+from itertools import repeat
 
 from rallylog_engine.errors import DamagedLog, Reason, Refusal
 from rallylog_engine.events import (
@@ -79,6 +80,11 @@ class Log:
         self._first_seqs[event.player].setdefault(event.request, event.seq)
         if type(event.body) is LuckGiven:
             self.given_luck.update(event.body.outcomes)
+
+    def causes(self) -> Iterator[tuple[str, str]]:
+        """The player and the request id of each command in the log."""
+        for player, requests in self._first_seqs.items():
+            yield from zip(repeat(player), requests)
 
     def caused_by(self, player: str, request: str) -> list[Match]:
         """The events of an earlier command; none if it never took effect."""

@@ -65,6 +65,7 @@ class Cache:
         self._logs, self._tips = _Shelf(capacity), _Shelf(capacity * _TIP_SHARE)
         self._checks: dict[str, asyncio.Task[None]] = {}
         self._wanted: dict[str, int | None] = {}
+        self._events = 0  # in whole logs
         self._to_unpark: set[str] = set()
         self._sweeping = asyncio.create_task(self._sweep())
 
@@ -124,6 +125,7 @@ class Cache:
                 table.parked_at = table.end()
             elif not table.log.now.result:
                 table.tip = Tip(table.log)
+            self.heavy.free_in_slices(table.log)
             table.log = Log()
             self._weigh(table)
         for table in self._tips.surplus(used):
@@ -132,11 +134,15 @@ class Cache:
 
     def _weigh(self, table: Table) -> None:
         log, tip = table.log, table.tip
-        self._logs.put(table, len(log) + len(log.given_luck) // _OUTCOMES_AN_EVENT)
+        weight = len(log) + len(log.given_luck) // _OUTCOMES_AN_EVENT
+        # A long log counts twice, to leave room for the copies that jobs on it make.
+        self._logs.put(table, weight + max(weight - LONG_EVENTS, 0))
+        self._events += len(log) - table.events_counted
+        table.events_counted = len(log)
         self._tips.put(table, tip.now.seq + 2 * len(tip.given_luck) + _EVENTS_A_TIP if tip else 0)
         if not (log or tip or table.is_held or table.watchers):
             self._tables.pop(table.id, None)
-        TALLY.cached_matches, TALLY.cached_events = len(self._tables), self._logs.weight
+        TALLY.cached_matches, TALLY.cached_events = len(self._tables), self._events
 
     def _may_have_grown(self, match_id: str, seq: int | None) -> None:
         table = self._tables.get(match_id)

@@ -27,6 +27,8 @@ _GRPC_OPTIONS = (
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 9_000),
     ("grpc.keepalive_time_ms", 60_000),
+    # Otherwise each stream may buffer 4 MiB that the service has not asked for and cannot count.
+    ("grpc.http2.bdp_probe", 0),
 )
 
 

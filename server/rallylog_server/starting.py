@@ -56,6 +56,15 @@ class _NewLog(NamedTuple):
         return cls(Log(entries), entries, size_of(entries))
 
 
+async def _built_in_thread(cache: Cache, build: Callable[[], _NewLog]) -> _NewLog:
+    def built() -> _NewLog:
+        new = build()
+        cache.heavy.free_in_slices(new.log)  # It may be refused, or its caller gone.
+        return new
+
+    return await cache.heavy.in_thread(built)
+
+
 async def create(cache: Cache, start: Start, game: NewGame) -> Started:
     has_card = bool(game.situation_toml)
 
@@ -79,8 +88,8 @@ async def branch(cache: Cache, start: Start, parent_id: str, point: BranchPoint)
         # Its players may tap on while the thread reads the log, so the point is fixed first.
         so_far = parent.log
         fixed = point if point.seq is not None else replace(point, seq=len(so_far))
-        return await cache.heavy.in_thread(
-            lambda: _NewLog.drafted(founding.open(branch_of(so_far, fixed)))
+        return await _built_in_thread(
+            cache, lambda: _NewLog.drafted(founding.open(branch_of(so_far, fixed)))
         )
 
     start.caller.check_can_command(start.request)
@@ -98,7 +107,7 @@ async def import_file(
             reader = partial(new_logs.entries_from_record, founding, point)
         else:
             reader = partial(new_logs.entries_from_archive, founding, point)
-        return await cache.heavy.in_thread(partial(_NewLog.uploaded, upload, reader))
+        return await _built_in_thread(cache, partial(_NewLog.uploaded, upload, reader))
 
     turn = cache.heavy.job(upload.is_long)
     if upload.is_record or point:
@@ -109,7 +118,7 @@ async def import_file(
 
 async def _import_archive(cache: Cache, start: Start, upload: Upload) -> Started:
     reading = partial(_NewLog.uploaded, upload, new_logs.entries_in_archive)
-    new = await cache.heavy.in_thread(reading)
+    new = await _built_in_thread(cache, reading)
     match, player = new.log.now, start.caller.player
     async with cache.table(match.id) as table:
         await table.refresh()

@@ -42,6 +42,7 @@ class Table:
         self.tip: Tip | None = None  # in place of the log, when memory is short
         self.parked_at: Seen | None = None  # in place of both, for a match that is being watched
         self.private = Private("")
+        self.events_counted = 0  # by the cache, for its metric
         self.watchers: set[Callable[[], None]] = set()
         self._store = store
         self._heavy = heavy
@@ -88,6 +89,7 @@ class Table:
             )
 
     def replace_log(self, new: Log) -> None:
+        self._heavy.free_in_slices(self.log)
         self.log, self.tip, self.parked_at = new, None, None
         self.tell_watchers()
 
@@ -141,6 +143,8 @@ class Table:
         except Refusal as refusal:
             self.replace_log(Log())
             raise _without_secrets(refusal, loaded, self.id) from None
+        finally:
+            self._heavy.free_in_slices(loaded)
         TALLY.cache_loads += bool(loaded)
         self.replace_log(loaded)
 

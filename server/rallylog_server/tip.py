@@ -10,8 +10,8 @@ from rallylog_engine import Log, Match, Step
 class Tip:
     def __init__(self, log: Log) -> None:
         self.given_luck = log.given_luck
-        self._causes: set[int] = set()
-        self.add(log)
+        self._causes = set(map(hash, log.causes()))
+        self.add([log.now])
 
     def add(self, folded: Iterable[Match]) -> None:
         for match in folded:

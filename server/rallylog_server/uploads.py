@@ -1,4 +1,4 @@
-"""A file that a client sends. A large one waits on the disk, and is read by a process of its own.
+"""A file that a client sends. A large one is read by a process of its own.
 
 A thread would not do for that: one call of a parser on 64 MiB keeps every other thread waiting for
 a second, and the memory that it took is not given back.
@@ -7,12 +7,9 @@ a second, and the memory that it took is not given back.
 import hashlib
 import os
 import pickle
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from tempfile import SpooledTemporaryFile
 from typing import Self
 
 from rallylog_engine import Entry, Refusal, Unavailable
@@ -32,43 +29,35 @@ class Upload:
 
     def __init__(self, is_record: bool) -> None:
         self.is_record = is_record
-        self._size = 0
+        self._data = bytearray()
         self._hash = hashlib.sha256()
-        self._file = SpooledTemporaryFile(_LONG_RECORD_BYTES)  # noqa: SIM115
         self._sender = SENDER.get()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._sender.release(UPLOAD_BYTES, self._size)
-        with suppress(OSError):  # On a full disk, closing fails as the last write did.
-            self._file.close()
+        self._sender.release(UPLOAD_BYTES, len(self._data))
+        self._data = bytearray()
 
     @property
     def is_long(self) -> bool:
-        return self._size > (_LONG_RECORD_BYTES if self.is_record else LONG_BYTES)
+        return len(self._data) > (_LONG_RECORD_BYTES if self.is_record else LONG_BYTES)
 
     def digest(self) -> bytes:
         return self._hash.digest()
 
     def add(self, piece: bytes) -> None:
         limit = MAX_RECORD_BYTES if self.is_record else MAX_ARCHIVE_BYTES
-        check_size("The file", self._size + len(piece), limit)
+        check_size("The file", len(self._data) + len(piece), limit)
         self._sender.hold(UPLOAD_BYTES, len(piece))
-        self._size += len(piece)
+        self._data += piece
         self._hash.update(piece)
-        try:
-            self._file.write(piece)
-            self._file.flush()
-        except OSError as failure:
-            raise Unavailable(f"The server has no room for the file: {failure.strerror}.") from None
 
     def read_with(self, reader: Reader) -> list[Entry]:
         """This blocks, so call it on a thread."""
-        self._file.seek(0)
         if not self.is_long:
-            return reader(self._file.read())
+            return reader(bytes(self._data))
         return [entry for page in self._pages_from_child(reader) for entry in page]
 
     def _pages_from_child(self, reader: Reader) -> Iterator[list[Entry]]:
@@ -86,7 +75,7 @@ class Upload:
             try:
                 with child.stdin:
                     pickle.dump(reader, child.stdin)
-                    shutil.copyfileobj(self._file, child.stdin)
+                    child.stdin.write(self._data)
                 while page := pickle.load(child.stdout):
                     if isinstance(page, Exception):
                         raise page

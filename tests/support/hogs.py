@@ -14,6 +14,7 @@ from random import Random
 import grpc
 
 from rallylog.v1 import match_service_pb2 as pb
+from rallylog_client import new_key
 from rallylog_engine import CHANCE, Opening, Setup
 from rallylog_engine.limits import MIB
 from rallylog_replay import write_record
@@ -169,7 +170,7 @@ def watches(raw, long):
 
 def watches_of_long_matches(raw, long):
     """Of all that there are. Each would keep its whole log in memory."""
-    views = [s for s in raw.ListMatches().matches if s.seq >= long.step][:12]
+    views = [s for s in raw.ListMatches(holder=raw.player).matches if s.seq >= long.step][:12]
     with ExitStack() as stack:
         for each in views:
             after = pb.Receipt(seq=each.seq, hash=each.hash)
@@ -189,9 +190,19 @@ def long_reads(raw, long):
 
 
 def fresh_keys(raw, long):
-    """A new key for each stream, and a full frame on each."""
+    """A new key for each of 500 calls at once."""
+    create = raw.channel.unary_unary("/rallylog.v1.MatchService/CreateMatch")
+    data = request("CreateMatch", game="dice-tennis").SerializeToString()
+    keys = ([("authorization", f"Bearer {new_key()}")] for _ in range(500))
+    return at_once(create.future(data, metadata=key, timeout=raw.patience) for key in keys)
+
+
+def fresh_keys_elsewhere(raw, long):
+    """From behind a trusted proxy, 80 streams with a new key and 100 commands each."""
     with ExitStack() as stack:
-        players = (stack.enter_context(Raw(raw.address, f"{time.time()}{n}")) for n in range(80))
+        players = [stack.enter_context(Raw(raw.address, new_key())) for _ in range(80)]
+        for player in players:
+            player.metadata += (("x-forwarded-for", "127.0.0.2"),)
         plays = [stack.enter_context(player.play()) for player in players]
         for play in plays:
             play.send(*(command(n, "CreateMatch", game="dice-tennis") for n in range(1, 101)))

@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 import structlog
 
-from rallylog_cli.garbage import collect_rarely
+from rallylog_cli.garbage import collect_in_small_steps
 from rallylog_cli.server_logs import log_as_json
 from rallylog_engine import Refusal, Unavailable
 from rallylog_server import ServerOptions, serving
@@ -49,6 +49,7 @@ def serve_until_signalled(job: Job, ready: Callable[[str], None]) -> None:
             ready(address)
             await stop.wait()
 
+    collect_in_small_steps()
     run_to_its_end(serve())
 
 
@@ -66,7 +67,6 @@ def _work(job: Job, number: int, parent: Connection) -> None:
         parent.send(None)
         threading.Thread(target=answer_parent, daemon=True).start()
 
-    collect_rarely()
     log_as_json(job.log_level, worker=number)
     try:
         serve_until_signalled(job, ready)

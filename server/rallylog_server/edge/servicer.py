@@ -9,36 +9,34 @@ import grpc
 from rallylog_engine import Refusal
 from rallylog_server.edge.contexts import Context, credentials_of, refuse
 from rallylog_server.service.calls import CALLS
-from rallylog_server.service.match_service import SERVICE, Credentials, MatchService
+from rallylog_server.service.match_service import SERVICE, Credentials, MatchService, Requests
 from rallylog_server.service.streams import HungUp, Outlet
 
 
 def handler_of(matches: MatchService) -> grpc.GenericRpcHandler:
-    handlers: dict[str, Any] = {
-        method: grpc.unary_unary_rpc_method_handler(partial(_answer, partial(matches.call, method)))
-        for method in CALLS
-    }
-    handlers |= {
-        "Import": grpc.stream_unary_rpc_method_handler(partial(_receive, matches)),
-        "Export": grpc.unary_stream_rpc_method_handler(partial(_stream, matches.export)),
-        "Watch": grpc.unary_stream_rpc_method_handler(partial(_stream, matches.watch)),
-        "Play": grpc.stream_stream_rpc_method_handler(partial(_play, matches)),
-    }
+    """To grpcio each call takes a stream of requests, which on the wire one request also is."""
+    handlers: dict[str, Any] = {}
+    for method in [*CALLS, "Import"]:
+        call = matches.upload if method == "Import" else partial(matches.call, method)
+        handlers[method] = grpc.stream_unary_rpc_method_handler(partial(_answer, call))
+    streamed = {"Export": matches.export, "Watch": matches.watch, "Play": matches.play}
+    for method, serve in streamed.items():
+        handlers[method] = grpc.stream_stream_rpc_method_handler(partial(_stream, serve))
     return grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)
 
 
 async def _answer(
-    call: Callable[[Credentials, Any], Awaitable[bytes]], request: object, context: Context
+    call: Callable[[Credentials, Requests], Awaitable[bytes]], _: object, context: Context
 ) -> bytes:
     try:
-        return await call(credentials_of(context), request)
+        return await call(credentials_of(context), _Requests(context))
     except Refusal as refusal:
         await refuse(context, refusal)
         return b""
 
 
 async def _stream(
-    serve: Callable[[Credentials, Any, Outlet], Awaitable[None]], request: object, context: Context
+    serve: Callable[[Credentials, Requests, Outlet], Awaitable[None]], _: object, context: Context
 ) -> None:
     async def write(message: bytes) -> None:
         try:
@@ -52,20 +50,11 @@ async def _stream(
     try:
         # Left to the first write, and that write given up on, grpcio would never send a status.
         await context.send_initial_metadata(())
-        await serve(credentials_of(context), request, Outlet(write, when_closed))
+        await serve(credentials_of(context), _Requests(context), Outlet(write, when_closed))
     except (HungUp, grpc.aio.BaseError):
         pass
     except Refusal as refusal:
-        del request  # A client that reads nothing keeps this call waiting.
         await refuse(context, refusal)
-
-
-async def _receive(matches: MatchService, _: object, context: Context) -> bytes:
-    return await _answer(matches.upload, _Requests(context), context)
-
-
-async def _play(matches: MatchService, _: object, context: Context) -> None:
-    await _stream(matches.play, _Requests(context), context)
 
 
 class _Requests(AsyncIterator[bytes]):

@@ -25,6 +25,9 @@ from rallylog_wire.access import ACCESS_KEY_METADATA, check_access_key
 
 SERVICE = pb.DESCRIPTOR.services_by_name["MatchService"]
 
+# Even a call's only request is read when the service asks for it, so that it can be made to wait.
+Requests = AsyncIterator[bytes]
+
 
 class Credentials(NamedTuple):
     """What a transport knows of a call. `peer` is the IP address that it came from."""
@@ -63,35 +66,33 @@ class MatchService:
         self._streams: set[Stream] = set()
         self._is_stopping = False
 
-    async def call(self, method: str, credentials: Credentials, request: bytes) -> bytes:
+    async def call(self, method: str, credentials: Credentials, requests: Requests) -> bytes:
         """Any call with one request and one response."""
         try:
             visit = self._admit(credentials)
             visit.count_command()
         except Refusal as refusal:
             raise as_refusal(refusal, method) from None
-        return await visit.answer(method, request)
+        return await visit.answer(method, requests)
 
-    async def upload(self, credentials: Credentials, requests: AsyncIterator[bytes]) -> bytes:
+    async def upload(self, credentials: Credentials, requests: Requests) -> bytes:
         with self._streaming("Import", credentials) as visit, visit.sender.holding(FILES):
             visit.count_command()
             return await files.receive(visit, requests)
 
-    async def export(self, credentials: Credentials, request: bytes, outlet: Outlet) -> None:
+    async def export(self, credentials: Credentials, requests: Requests, outlet: Outlet) -> None:
         with self._streaming("Export", credentials) as visit, visit.sender.holding(FILES):
             visit.count_command()
-            await files.ExportStream(visit, outlet, request).run()
+            await files.ExportStream(visit, requests, outlet).run()
 
-    async def watch(self, credentials: Credentials, request: bytes, outlet: Outlet) -> None:
+    async def watch(self, credentials: Credentials, requests: Requests, outlet: Outlet) -> None:
         with self._streaming("Watch", credentials) as visit:
             visit.count_command()
-            await self._run(WatchStream(visit, outlet, request))
+            await self._run(WatchStream(visit, requests, outlet))
 
-    async def play(
-        self, credentials: Credentials, frames: AsyncIterator[bytes], outlet: Outlet
-    ) -> None:
+    async def play(self, credentials: Credentials, requests: Requests, outlet: Outlet) -> None:
         with self._streaming("Play", credentials) as visit:  # It counts each of its commands.
-            await self._run(PlayStream(visit, outlet, frames))
+            await self._run(PlayStream(visit, requests, outlet))
 
     @contextmanager
     def other_stream(self, credentials: Credentials) -> Iterator[None]:

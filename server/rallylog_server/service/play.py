@@ -12,7 +12,7 @@ from rallylog_engine.limits import KIB, MAX_FRAME_COMMANDS
 from rallylog_server.service import calls
 from rallylog_server.service.calls import CALLS
 from rallylog_server.service.failures import as_refusal
-from rallylog_server.service.requests import is_large, split_command, split_frame
+from rallylog_server.service.requests import commands_in, read_request, tag_of
 from rallylog_server.service.streams import Outlet, Stream
 from rallylog_server.service.visits import Visit, places_for
 from rallylog_server.sharing.senders import MESSAGE_BYTES, WATCHES, Sender
@@ -24,7 +24,7 @@ from rallylog_wire.frames import PLAY_FIELDS
 MOST_WATCHES_OF_A_MATCH = 100
 _MOST_UNSENT_REPLIES = 2 * MAX_FRAME_COMMANDS
 _FRAME_BYTES = 256 * KIB
-_AT_ONCE = 100  # commands that are taken, or watches that are ended, in one pass of the loop
+_AT_ONCE = 50  # commands that are taken, or watches that are ended, in one pass of the loop
 _PIECE_BYTES = 4 * KIB  # of updates that are built in one piece of a slice
 
 _METHODS = {field: method for method, field in PLAY_FIELDS.items()}
@@ -33,9 +33,8 @@ _METHODS = {field: method for method, field in PLAY_FIELDS.items()}
 class PlayStream(Stream):
     """Each reply is serialized as a frame of its own. Joined, protobuf reads them as one."""
 
-    def __init__(self, visit: Visit, outlet: Outlet, frames: AsyncIterator[bytes]) -> None:
-        super().__init__(visit, outlet)
-        self._frames = frames
+    def __init__(self, visit: Visit, requests: AsyncIterator[bytes], outlet: Outlet) -> None:
+        super().__init__(visit, requests, outlet)
         self._slices = visit.cache.heavy.slices
         self._tasks: dict[asyncio.Task[Any], int] = {}  # with the places that each has taken
         self._replies: deque[bytes] = deque()
@@ -82,7 +81,7 @@ class PlayStream(Stream):
             self._has_news.set()
 
     async def _read(self) -> None:
-        async for frame in self._frames:
+        async for frame in self._requests:
             with self._visit.sender.holding(MESSAGE_BYTES, len(frame)):
                 await self._take_frame(frame)
             del frame  # It must not be held while a quiet client is waited for.
@@ -93,8 +92,7 @@ class PlayStream(Stream):
 
     async def _take_frame(self, frame: bytes) -> None:
         try:
-            split = partial(split_frame, frame)
-            commands = await self._slices.run(split) if is_large(frame) else split()
+            commands = commands_in(frame)
         except Refusal as refusal:
             self._refuse(0, refusal, "Play")
             return
@@ -103,12 +101,12 @@ class PlayStream(Stream):
             if number % _AT_ONCE == 0:
                 await self._slices.later(_nothing)
 
-    async def _take(self, command: bytes) -> None:
+    async def _take(self, data: memoryview) -> None:
         """Returns once the command has begun, so that those for one match keep their order."""
-        visit, tag, field = self._visit, 0, None
+        visit, field = self._visit, None
         try:
-            split = partial(split_command, command)
-            tag, field, data = await self._slices.run(split) if is_large(command) else split()
+            command = read_request(pb.Command, data)
+            tag, field = command.tag, command.WhichOneof("call")
             if field is None:
                 raise Refusal(Reason.BAD_REQUEST, "The command has no call that this server knows.")
             if not tag:
@@ -118,14 +116,13 @@ class PlayStream(Stream):
             if field == "unwatch":
                 return
             visit.count_command()
-            kind = pb.WatchRequest if field == "watch" else CALLS[_METHODS[field]].request
-            request = await visit.read(kind, data)
         except Refusal as refusal:
-            self._refuse(tag, refusal, _METHODS.get(field or "", "Play"))
+            self._refuse(tag_of(data), refusal, _METHODS.get(field or "", "Play"))
             return
-        places, commands = places_for(data), visit.sender.network.commands
+        request, places = getattr(command, field), places_for(len(data))
+        commands = visit.sender.network.commands
         await commands.take(visit.sender, places)
-        if not isinstance(request, pb.WatchRequest):
+        if field != "watch":
             self._spawn(self._answer(tag, field, request), places)
             return
         try:  # The watch is there at once, for an `unwatch` to find.

@@ -1,19 +1,17 @@
 """A request's bytes, read into a message only once every list and text in it is of a sane length.
 
-Protobuf itself takes a second or more to read a map of 300,000 entries. So a larger request is
-first read as its *outline*: the same message with each map as a plain list, which is quick. The
-outline is checked by its descriptor, so a field that is added later is covered too. The service's
-own, finer checks come after these.
+Protobuf takes over a second to read a map of 300,000 entries, and cannot be told to stop early. So
+the bytes are first skimmed here, as far as the first thing that is too long. The skimming goes by
+the message's descriptor, which covers a field that is added later too. The service's own, finer
+checks come after these.
 """
 
-from functools import cache
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
-from google.protobuf.descriptor import FieldDescriptor, FileDescriptor
-from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
-from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message import DecodeError, Message
-from google.protobuf.message_factory import GetMessageClass
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Reason, Refusal
@@ -22,113 +20,112 @@ from rallylog_engine.limits import (
     MAX_FRAME_COMMANDS,
     MAX_LABELS,
     MAX_TEXT,
-    check_length,
     check_size,
 )
 from rallylog_server.table import no_match
 
 M = TypeVar("M", bound=Message)
+_Bytes = bytes | memoryview
 
-MAX_LIST = MAX_LABELS  # entries in any list or map
-_LONG_TEXT = 1_000  # Some texts may have space around their 200 characters.
-# Under this size no text is too long, and only a list can be: an entry takes two bytes.
-_SMALL_BYTES = _LONG_TEXT
-_TINY_BYTES = 2 * MAX_LIST
+MAX_LIST = 128  # entries in a list or a map
+_MOST_FIELDS = 2_000  # in one request, however deep, and known or not
+_LONG_TEXT_BYTES = 4_000  # Some texts may have space around their 200 characters.
+_SURELY_SANE_BYTES = 2 * MAX_LIST  # An entry takes two bytes at least. A tap has about 150.
+
+# Protobuf's wire types.
+_NUMBER, _WITH_LENGTH = 0, 2
+_FIXED_BYTES = {1: 8, 5: 4}
 
 
-def read_request(kind: type[M], data: bytes) -> M:
+def read_request(kind: type[M], data: _Bytes) -> M:
     """Raises a refusal that names the field."""
-    if len(data) > _SMALL_BYTES:
-        _check_fields(_parsed(_outline_of(kind.DESCRIPTOR.full_name), data))
-        return _parsed(kind, data)
-    request = _parsed(kind, data)
-    if len(data) > _TINY_BYTES and _has_lists(kind.DESCRIPTOR):
-        _check_fields(request)
-    return request
+    if len(data) > _SURELY_SANE_BYTES:
+        _check_fields(kind.DESCRIPTOR, data, "", Counter())
+    try:
+        return kind.FromString(bytes(data))
+    except DecodeError:
+        raise _malformed() from None
 
 
-def is_large(data: bytes) -> bool:
-    return len(data) > _SMALL_BYTES
-
-
-def split_frame(data: bytes) -> list[bytes]:
-    """The commands of a `Play` frame, each still serialized."""
-    commands = _parsed(_outline_of(pb.PlayRequest.DESCRIPTOR.full_name), data).commands
-    if len(commands) > MAX_FRAME_COMMANDS:
+def commands_in(frame: bytes) -> list[memoryview]:
+    """Those of a `Play` frame, each still serialized, so that one can be refused alone."""
+    fields = list(islice(_fields_in(frame), 2 * MAX_FRAME_COMMANDS))
+    commands = [
+        value
+        for number, value in fields
+        if number == pb.PlayRequest.COMMANDS_FIELD_NUMBER and not isinstance(value, int)
+    ]
+    if len(commands) > MAX_FRAME_COMMANDS or len(fields) == 2 * MAX_FRAME_COMMANDS:
         cause = f"A frame has at most {MAX_FRAME_COMMANDS:,} commands. None was carried out."
         raise Refusal(Reason.LIMIT, cause)
-    return list(commands)
+    return commands
 
 
-def split_command(data: bytes) -> tuple[int, str | None, bytes]:
-    """A command's tag, the name of its call's field, and that call's serialized request."""
-    command = _parsed(_outline_of(pb.Command.DESCRIPTOR.full_name), data)
-    field = command.WhichOneof("call")
-    return command.tag, field, getattr(command, field) if field else b""
-
-
-def _parsed(kind: type[M], data: bytes) -> M:
+def tag_of(command: _Bytes) -> int:
+    """For answering a command that could not be read. It is 0 if there is none to be found."""
     try:
-        return kind.FromString(data)
-    except DecodeError:
-        raise Refusal(Reason.BAD_REQUEST, f"That is not a {kind.DESCRIPTOR.name}.") from None
+        tag = dict(islice(_fields_in(command), MAX_LIST)).get(pb.Command.TAG_FIELD_NUMBER)
+    except Refusal:
+        return 0
+    return tag % 2**32 if isinstance(tag, int) else 0
 
 
-def _check_fields(message: Any, path: str = "") -> None:
-    for field, value in message.ListFields():
-        name = path + field.name
-        if not field.is_repeated:
-            _check_value(field, name, value)
-        elif len(value) > MAX_LIST:
-            raise Refusal(
-                Reason.LIMIT, f"`{name}` has {len(value):,} entries. The limit is {MAX_LIST}."
-            )
-        elif not (field.message_type and field.message_type.GetOptions().map_entry):
-            for entry in value:
-                _check_value(field, name, entry)
+def _check_fields(kind: Any, data: _Bytes, path: str, counts: Counter[str]) -> None:
+    for number, value in _fields_in(data):
+        counts[""] += 1
+        if counts[""] > _MOST_FIELDS:
+            raise Refusal(Reason.LIMIT, f"A request has at most {_MOST_FIELDS:,} fields.")
+        field = kind.fields_by_number.get(number)
+        if field is None or isinstance(value, int):
+            continue
+        counts[name := path + field.name] += 1
+        most = MAX_LABELS if field.name == "labels" else MAX_LIST
+        if field.is_repeated and counts[name] > most:
+            raise Refusal(Reason.LIMIT, f"`{name}` has too many entries. The limit is {most}.")
+        if field.message_type:
+            _check_fields(field.message_type, value, f"{name}.", counts)
+        elif field.type == field.TYPE_STRING and len(value) > _LONG_TEXT_BYTES:
+            _check_long_text(name, value)
 
 
-def _check_value(field: FieldDescriptor, name: str, value: Any) -> None:
-    if field.message_type:
-        _check_fields(value, f"{name}.")
-    elif field.name == "situation_toml":
-        check_size("The card", len(value), MAX_CARD_BYTES)
-    elif isinstance(value, str) and len(value) > _LONG_TEXT:
-        if field.name == "match_id":
-            raise no_match(value)
-        check_length(f"`{name}`", value, MAX_TEXT)
+def _check_long_text(name: str, text: memoryview) -> None:
+    if name.endswith("situation_toml"):
+        check_size("The card", len(text), MAX_CARD_BYTES)
+    elif name.endswith("match_id"):
+        raise no_match(bytes(text[:MAX_TEXT]).decode(errors="replace"))
+    else:
+        cause = f"`{name}` has {len(text):,} bytes. The limit is {MAX_TEXT} characters."
+        raise Refusal(Reason.LIMIT, cause)
 
 
-@cache
-def _has_lists(kind: Any) -> bool:
-    return any(
-        field.is_repeated or (field.message_type and _has_lists(field.message_type))
-        for field in kind.fields
-    )
+def _fields_in(data: _Bytes) -> Iterator[tuple[int, int | memoryview]]:
+    """Each field's number, with its value if that is a number, and otherwise its bytes."""
+    view, at = memoryview(data), 0
+    while at < len(view):
+        key, at = _number_at(view, at)
+        number, wire_type = divmod(key, 8)
+        if wire_type == _NUMBER:
+            value, at = _number_at(view, at)
+            yield number, value
+            continue
+        if wire_type == _WITH_LENGTH:
+            size, at = _number_at(view, at)
+        elif not (size := _FIXED_BYTES.get(wire_type, 0)):
+            raise _malformed()
+        if (at := at + size) > len(view):
+            raise _malformed()
+        yield number, view[at - size : at]
 
 
-@cache
-def _outline_of(full_name: str) -> Any:
-    return GetMessageClass(_outlines().FindMessageTypeByName(full_name))
+def _number_at(view: memoryview, at: int) -> tuple[int, int]:
+    """A number has 7 bits in each byte, lowest first. Gives it, and where it ends."""
+    number = 0
+    for place, byte in enumerate(view[at : at + 10]):
+        number |= (byte & 0x7F) << 7 * place
+        if byte < 0x80:
+            return number, at + place + 1
+    raise _malformed()
 
 
-@cache
-def _outlines() -> DescriptorPool:
-    pool = DescriptorPool()
-    _add_outlines(pool, pb.DESCRIPTOR)
-    return pool
-
-
-def _add_outlines(pool: DescriptorPool, file: FileDescriptor) -> None:
-    for needed in file.dependencies:
-        _add_outlines(pool, needed)
-    outline = FileDescriptorProto.FromString(file.serialized_pb)
-    for message in outline.message_type:
-        for inner in message.nested_type:
-            inner.options.ClearField("map_entry")
-        if message.name in (pb.PlayRequest.DESCRIPTOR.name, pb.Command.DESCRIPTOR.name):
-            for field in message.field:
-                if field.type_name:  # It stays serialized, so that it can be refused alone.
-                    field.ClearField("type_name")
-                    field.type = FieldDescriptorProto.TYPE_BYTES
-    pool.Add(outline)
+def _malformed() -> Refusal:
+    return Refusal(Reason.BAD_REQUEST, "The request is not a protobuf message of this call's kind.")

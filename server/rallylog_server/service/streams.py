@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -31,8 +31,9 @@ class Outlet(NamedTuple):
 class Stream(ABC):
     """Sleeps until there is something to send, or until it must end."""
 
-    def __init__(self, visit: Visit, outlet: Outlet) -> None:
+    def __init__(self, visit: Visit, requests: AsyncIterator[bytes], outlet: Outlet) -> None:
         self._visit = visit
+        self._requests = requests
         self._outlet = outlet
         self._has_news = asyncio.Event()
         self._failure: BaseException | None = None
@@ -93,14 +94,10 @@ class Stream(ABC):
 
 
 class WatchStream(Stream):
-    def __init__(self, visit: Visit, outlet: Outlet, request: bytes) -> None:
-        super().__init__(visit, outlet)
-        self._request = request
-
     async def _serve(self) -> None:
-        cache, caller, sender, _ = visit = self._visit
-        with sender.holding(MESSAGE_BYTES, len(self._request)), sender.holding(WATCHES):
-            asked = await visit.read(pb.WatchRequest, self._request)
+        cache, caller, sender, _ = self._visit
+        asked, size = await self._visit.only_request(pb.WatchRequest, self._requests)
+        with sender.holding(MESSAGE_BYTES, size), sender.holding(WATCHES):
             watcher = calls.watcher(cache, caller, asked, self._has_news.set)
             try:
                 async with sender.network.commands.turn(sender):

@@ -1,29 +1,41 @@
 """One caller's call or stream, once it has been let in."""
 
-from collections.abc import Callable
-from functools import partial
+import asyncio
+from collections.abc import AsyncIterator, Callable
 from typing import NamedTuple, TypeVar
 
 from google.protobuf.message import Message
 
+from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.limits import KIB
 from rallylog_server.cache import Cache
 from rallylog_server.players import Caller
 from rallylog_server.service.calls import CALLS
 from rallylog_server.service.failures import as_refusal
-from rallylog_server.service.requests import is_large, read_request
+from rallylog_server.service.requests import read_request
 from rallylog_server.sharing.senders import MESSAGE_BYTES, Sender
 from rallylog_server.tally import TALLY
 
 M = TypeVar("M", bound=Message)
 
+SILENT_SECONDS = 30.0  # that a client may take over one request
 _BYTES_A_CALL = 2 * KIB  # what a waiting call holds beside its request
 _BYTES_A_PLACE = 512
 
 
-def places_for(request: bytes) -> int:
+def places_for(size: int) -> int:
     """A larger request is more work, so it takes more of its address's places for commands."""
-    return 1 + len(request) // _BYTES_A_PLACE
+    return 1 + size // _BYTES_A_PLACE
+
+
+async def next_request(requests: AsyncIterator[bytes]) -> bytes | None:
+    """Gives None once the client has sent all of them."""
+    try:
+        async with asyncio.timeout(SILENT_SECONDS):
+            return await anext(requests, None)
+    except TimeoutError:
+        cause = f"No request or piece of a file came for {SILENT_SECONDS:g} seconds."
+        raise Unavailable(f"{cause} Send it again.") from None
 
 
 class Visit(NamedTuple):
@@ -32,19 +44,26 @@ class Visit(NamedTuple):
     sender: Sender
     count_command: Callable[[], None]  # raises TOO_FAST
 
-    async def read(self, kind: type[M], data: bytes) -> M:
-        if not is_large(data):
-            return read_request(kind, data)
-        with self.sender.holding(MESSAGE_BYTES, len(data)):
-            return await self.cache.heavy.slices.run(partial(read_request, kind, data))
+    async def only_request(self, kind: type[M], requests: AsyncIterator[bytes]) -> tuple[M, int]:
+        """Gives a call's one request, and its size. Few are read at once: each may be 4 MiB."""
+        sender, reads = self.sender, self.sender.network.reads
+        with sender.holding(MESSAGE_BYTES, _BYTES_A_CALL):
+            await reads.take(sender)
+            try:
+                data = await next_request(requests)
+            finally:
+                reads.give_back(sender)
+        if data is None:
+            raise Refusal(Reason.BAD_REQUEST, "The call has no request.")
+        return read_request(kind, data), len(data)
 
-    async def answer(self, method: str, data: bytes) -> bytes:
+    async def answer(self, method: str, requests: AsyncIterator[bytes]) -> bytes:
         """A single call, in its turn. Raises a refusal that is logged and counted."""
         sender, call, request = self.sender, CALLS[method], None
-        places, commands = places_for(data), sender.network.commands
         try:
-            request, response = await self.read(call.request, data), call.response()
-            with sender.holding(MESSAGE_BYTES, len(data) + _BYTES_A_CALL):
+            request, size = await self.only_request(call.request, requests)
+            response, places, commands = call.response(), places_for(size), sender.network.commands
+            with sender.holding(MESSAGE_BYTES, size + _BYTES_A_CALL):
                 await commands.take(sender, places)
                 try:
                     await call.fill(self.cache, self.caller, request, response)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from rallylog_engine import Reason, Refusal
 from rallylog_engine.errors import counted
-from rallylog_engine.limits import MIB
+from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MIB
 from rallylog_server.options import ServerOptions
 from rallylog_server.players import sha256
 from rallylog_server.sharing.turns import Turns
@@ -23,6 +23,7 @@ _IDLE_SECONDS = 60
 _TIDY_SECONDS = 10
 _SMALL_SHARE = 256
 _COMMANDS_AT_ONCE = 128
+_READS_AT_ONCE = 8
 
 
 class Allowance(NamedTuple):
@@ -44,7 +45,7 @@ STREAMS = Allowance(
 OTHER_STREAMS = Allowance(1_000, "1,000 health and reflection streams", Reason.LIMIT, "Close one.")
 WATCHES = Allowance(20_000, "20,000 watches", Reason.LIMIT, "End one first.")
 FILES = Allowance(32, "32 imports and exports at once", Reason.TOO_FAST, _WAIT)
-UPLOAD_BYTES = Allowance(128 * MIB, "128 MiB of files that are being sent", Reason.TOO_FAST, _WAIT)
+UPLOAD_BYTES = Allowance(MAX_ARCHIVE_BYTES, "64 MiB of files in transit", Reason.TOO_FAST, _WAIT)
 MESSAGE_BYTES = Allowance(
     32 * MIB, "32 MiB of waiting requests and unread replies", Reason.TOO_FAST, _WAIT
 )
@@ -61,6 +62,7 @@ class Network:
         self.senders: dict[str, Sender] = {}  # by player id; "" is for those without a place
         # Another address's tap waits for about as many commands as are being carried out.
         self.commands = Turns(_COMMANDS_AT_ONCE, one_each=True)
+        self.reads = Turns(_READS_AT_ONCE, one_each=True)
 
 
 class Sender:
