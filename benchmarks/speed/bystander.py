@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
 from statistics import quantiles
 
 import psutil
@@ -33,7 +34,8 @@ HOGS = {
     "20,000 watches of the long match": hogs.watches,
     "watches of up to 12 long matches": hogs.watches_of_long_matches,
     "reads and undos far back in the long match": hogs.long_reads,
-    "500 calls at once, each with a fresh key": hogs.fresh_keys,
+    "a fresh key for each call, 16 at once": hogs.fresh_keys,
+    "the same, 500 at once": partial(hogs.fresh_keys, count=500),
     "from another address, 80 keys' frames of 100 matches": hogs.fresh_keys_elsewhere,
 }
 _BYSTANDERS_KEY = new_key()

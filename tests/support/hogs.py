@@ -189,11 +189,11 @@ def long_reads(raw, long):
         return outcomes(play.ask(*views, *undos)) + at_once(lines)
 
 
-def fresh_keys(raw, long):
-    """A new key for each of 500 calls at once."""
+def fresh_keys(raw, long, count=16):
+    """A new key for each of so many calls at once."""
     create = raw.channel.unary_unary("/rallylog.v1.MatchService/CreateMatch")
     data = request("CreateMatch", game="dice-tennis").SerializeToString()
-    keys = ([("authorization", f"Bearer {new_key()}")] for _ in range(500))
+    keys = ([("authorization", f"Bearer {new_key()}")] for _ in range(count))
     return at_once(create.future(data, metadata=key, timeout=raw.patience) for key in keys)
 
 

@@ -1,5 +1,6 @@
 """The match service, as grpcio calls it. Requests and responses pass through as bytes."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import Any
@@ -45,7 +46,9 @@ async def _stream(
             raise HungUp from None
 
     def when_closed(callback: Callable[[], None]) -> None:
-        context.add_done_callback(lambda _: callback())  # type: ignore[arg-type]
+        # The task lasts until the status is out. The context's own callbacks would make a cycle.
+        if task := asyncio.current_task():
+            task.add_done_callback(lambda _: callback())
 
     try:
         # Left to the first write, and that write given up on, grpcio would never send a status.

@@ -119,7 +119,7 @@ class PlayStream(Stream):
         except Refusal as refusal:
             self._refuse(tag_of(data), refusal, _METHODS.get(field or "", "Play"))
             return
-        request, places = getattr(command, field), places_for(len(data))
+        request, places = getattr(command, field), places_for(_METHODS[field], len(data))
         commands = visit.sender.network.commands
         await commands.take(visit.sender, places)
         if field != "watch":

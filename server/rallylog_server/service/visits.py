@@ -23,9 +23,9 @@ _BYTES_A_CALL = 2 * KIB  # what a waiting call holds beside its request
 _BYTES_A_PLACE = 512
 
 
-def places_for(size: int) -> int:
-    """A larger request is more work, so it takes more of its address's places for commands."""
-    return 1 + size // _BYTES_A_PLACE
+def places_for(method: str, size: int) -> int:
+    """A new match or a larger request is more work, so it takes more of its address's places."""
+    return (4 if method in ("CreateMatch", "Branch") else 1) + size // _BYTES_A_PLACE
 
 
 async def next_request(requests: AsyncIterator[bytes]) -> bytes | None:
@@ -62,7 +62,8 @@ class Visit(NamedTuple):
         sender, call, request = self.sender, CALLS[method], None
         try:
             request, size = await self.only_request(call.request, requests)
-            response, places, commands = call.response(), places_for(size), sender.network.commands
+            response, places = call.response(), places_for(method, size)
+            commands = sender.network.commands
             with sender.holding(MESSAGE_BYTES, size + _BYTES_A_CALL):
                 await commands.take(sender, places)
                 try:
