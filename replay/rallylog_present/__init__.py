@@ -1,0 +1,3 @@
+"""What a person is shown of each game, as plain data."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Puts the services together, and owns processes and executors."""
+
+__all__: list[str] = []
