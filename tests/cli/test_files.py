@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from rallylog_cli import boards
-from rallylog_cli.sources import RecordSource
 from rallylog_engine import Detail
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_CARD_BYTES, MAX_RECORD_BYTES
 from rallylog_replay import read_record
+from rallylog_replay.sources import RecordSource
 from tests.support.records import SAMPLES
 
 SLIP = "game: pickleball\n\nS stand h1\nN stand f11\nS finesse 9\nS hold\n"

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from rallylog_cli import receipts, terminal
 from rallylog_cli.paths import user_path
 from rallylog_cli.saving import save
-from rallylog_cli.sources import MatchSource, Source
+from rallylog_cli.sources import OpenMatch, Source
 from rallylog_engine import Detail, Reason, Refusal
 from rallylog_replay import Archive, Verdict, read_archive
-from rallylog_replay.auditing import audit_with_log
 from rallylog_replay.page import Replay, render_page
+from rallylog_replay.toolkit import audit_with_log
 
 if TYPE_CHECKING:
     from rallylog_replay.analysis import Review
@@ -24,7 +24,7 @@ def save_page(
     try:
         replay, verdict = _audited(source)
     except Refusal as refusal:
-        if refusal.reason is not Reason.SECRET or not isinstance(source, MatchSource):
+        if refusal.reason is not Reason.SECRET or not isinstance(source, OpenMatch):
             raise
         replay, verdict = _as_the_caller_sees(source), None
     html = render_page(replay, verdict, review, source=_name_to_type(source), flags=flags)
@@ -42,7 +42,7 @@ def _audited(source: Source) -> tuple[Replay, Verdict | None]:
     if (data := source.archive()) is None:
         return Replay(source.setup, source.labels, source.line(Detail.POSITION)), None
     archive = Archive(data, source.name)
-    is_copy = not isinstance(source, MatchSource) or source.summary.imported
+    is_copy = not isinstance(source, OpenMatch) or source.summary.imported
     verdict, log = audit_with_log(
         archive, receipts.kept(archive.match, archive.hash if is_copy else None)
     )
@@ -50,7 +50,7 @@ def _audited(source: Source) -> tuple[Replay, Verdict | None]:
     return Replay.of_log(log or read_archive(data, source.name)), verdict
 
 
-def _as_the_caller_sees(match: MatchSource) -> Replay:
+def _as_the_caller_sees(match: OpenMatch) -> Replay:
     return Replay.of_events(
         match.setup,
         match.labels,
@@ -62,7 +62,7 @@ def _as_the_caller_sees(match: MatchSource) -> Replay:
 
 def _name_to_type(source: Source) -> str | None:
     """None for a pipe, which no later command could read again."""
-    if isinstance(source, MatchSource):
+    if isinstance(source, OpenMatch):
         return source.name
     if source.name == "-" or not user_path(source.name).is_file():
         return None

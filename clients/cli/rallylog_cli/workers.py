@@ -15,7 +15,7 @@ from rallylog_cli.failures import WrongUsage
 from rallylog_cli.garbage import collect_rarely
 from rallylog_cli.option_groups import OptionGroup
 from rallylog_engine import Unavailable
-from rallylog_replay.analysis.jobs import serve_only_the_parent
+from rallylog_replay.toolkit import serve_only_the_parent
 
 _MOST_BY_DEFAULT = 8  # each has to load the bots first, which a short job never repays
 _IN_A_CLUSTER = 64

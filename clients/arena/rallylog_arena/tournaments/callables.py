@@ -14,7 +14,7 @@ from typing import Any
 
 from rallylog_arena.tournaments.seats import Connect, Seat
 from rallylog_client import Reason, Refusal, View
-from rallylog_replay.analysis.jobs import kill_own_group, serve_only_the_parent
+from rallylog_replay.toolkit import kill_own_group, serve_only_the_parent
 
 _LEAST_SECONDS_TO_LOAD = 30
 

@@ -15,17 +15,18 @@ from rallylog_arena import Bot, play_out
 from rallylog_cli import boards, home, receipts, terminal
 from rallylog_cli.commands.audit import verdict_lines, verdict_on
 from rallylog_cli.commands.reading import rally_lines
-from rallylog_cli.commands.whatif import comparison_lines, study_of
+from rallylog_cli.commands.whatif import comparison_lines
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED
 from rallylog_cli.pages import save_page
-from rallylog_cli.sources import MatchSource
+from rallylog_cli.sources import OpenMatch
 from rallylog_cli.workers import Workers
 from rallylog_client import Client, Detail, NewMatch, View, new_key
 from rallylog_engine import CHANCE
+from rallylog_engine.game import side_of
 from rallylog_engine.games import find_game
-from rallylog_replay.analysis.reviewing import judge
-from rallylog_replay.rallies import rallies_of
+from rallylog_replay.analysis.toolkit import JudgedTap, costliest_of_line, what_if_after
+from rallylog_replay.toolkit import rallies_of, rally_of
 
 _SETTINGS = {"level": "advanced", "format": "doubles"}
 _LABELS = {"event": "rallylog demo"}
@@ -61,15 +62,14 @@ def demo(
         tour.undo_a_draw(made.view)
         _chapter(3, "They play on to the end")
         end = tour.play_out(made.match)
-        source = MatchSource(south, made.match)
+        source = OpenMatch(south, made.match)
         terminal.say(*boards.draw(source.setup, end))
         line = source.line(Detail.POSITION)
         rally = _a_rally_worth_seeing(line)
-        steps = rallies_of(line)[rally - 1]
         _chapter(4, f"Rally {rally}, replayed from the log")
-        terminal.say(*rally_lines(line, steps))
+        terminal.say(*rally_lines(line, rally_of(line, rally)))
         _chapter(5, "What if the side that lost it had played otherwise?")
-        step = tour.compare_taps(source, line, steps)
+        step = tour.compare_taps(source, line, rally)
         _chapter(6, f"A branch from rally {rally}, with fresh luck, played to another end")
         branch = south.branch(made.match, rally=rally, luck="fresh", seats=_SOUTH, labels=_LABELS)
         tour.seat_north(branch)
@@ -89,7 +89,9 @@ def demo(
 
 
 def _chapter(number: int, title: str) -> None:
-    terminal.say(*[""] * (number > 1), terminal.heading(f"{number}. {title}"))
+    if number > 1:
+        terminal.say()
+    terminal.say(terminal.heading(f"{number}. {title}"))
 
 
 class _Tour:
@@ -124,25 +126,23 @@ class _Tour:
         north.result()
         return end
 
-    def compare_taps(self, source: MatchSource, line: list[View], steps: range) -> int:
-        """At the loser's costliest choice before a shot, whose step it returns."""
-        ending, game = line[steps[-1]].rally, source.setup.game
+    def compare_taps(self, source: OpenMatch, line: list[View], rally: int) -> int:
+        """Compares them at the loser's costliest choice of a shot, and gives its step."""
+        ending, game = line[rally_of(line, rally)[-1]].rally, source.setup.game
 
-        def interest(view: View) -> tuple[bool, bool, float]:
-            made = view.position and judge(game, view.position, line[view.step + 1].tap or "")
-            is_losers = bool(ending and view.next and view.next[0] != ending.winner)
-            return is_losers, bool(view.aims), made.loss.rally if made else 0
+        def interest(judged: JudgedTap) -> tuple[bool, bool]:
+            is_losers = ending is not None and side_of(judged.by) != ending.winner
+            return is_losers, bool(line[judged.step - 1].aims)
 
-        choices = [line[step - 1] for step in steps if len(line[step - 1].legal) > 1]
-        step = max(choices, key=interest).step
-        study = study_of(source, line, step, asked=[], rollouts=_ROLLOUTS, seed=self._seed)
+        step = max(costliest_of_line(game, line, rally=rally), key=interest).step - 1
+        study = what_if_after(game, line, step, rollouts=_ROLLOUTS, seed=self._seed)
         with Workers(workers=1).executor() as executor:
             terminal.say(*comparison_lines(study.run(executor), step, most=5))
         return step
 
 
 def _a_rally_worth_seeing(line: list[View]) -> int:
-    """One of about 30 steps: late, so that the branch is quick, but not at the very end."""
+    """Picks a rally of about 30 steps. It is a late one, so that the branch ends soon."""
     rallies = dict(enumerate(rallies_of(line), 1))
     late = [number for number in rallies if len(rallies) // 2 <= number < len(rallies)]
     return min(late, key=lambda number: abs(len(rallies[number]) - 30))

@@ -10,11 +10,11 @@ from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED, WrongUsage, report
 from rallylog_cli.saving import is_stdout, save
 from rallylog_cli.showing import JsonOption
-from rallylog_cli.sources import FORMATS, FileFormat, MatchArgument, PartialOption
+from rallylog_cli.sources import MatchArgument, PartialOption
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.errors import counted
 from rallylog_replay import Archive
-from rallylog_replay.archives import check_chain
+from rallylog_replay.toolkit import FORMATS, FileFormat, check_chain
 
 
 def export(

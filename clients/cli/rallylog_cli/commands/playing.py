@@ -9,7 +9,7 @@ from rallylog_cli import receipts, terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.showing import JsonOption, show_view
-from rallylog_cli.sources import MatchArgument, MatchSource, open_match
+from rallylog_cli.sources import MatchArgument, OpenMatch, open_match
 from rallylog_engine import Refusal, View
 from rallylog_engine.errors import quoted
 from rallylog_engine.limits import check_length
@@ -46,7 +46,7 @@ def tap(
         show_view(table, view, as_json)
 
 
-def _check_all_readable(table: MatchSource, texts: list[str], view: View) -> None:
+def _check_all_readable(table: OpenMatch, texts: list[str], view: View) -> None:
     """So that a slip in the last tap does not leave the first ones played."""
     for number, text in enumerate(texts):
         try:
@@ -68,7 +68,7 @@ def _explain(refusal: Refusal, text: str, done: int, count: int) -> None:
         refusal.add_note(f"That was tap {done + 1} of {count}, {quoted(text)}. {stand}.")
 
 
-def _say_steps_since(table: MatchSource, start: View, end: View) -> None:
+def _say_steps_since(table: OpenMatch, start: View, end: View) -> None:
     if end.step - start.step > 1:
         for view in table.client.line(end, start.step + 1, seq=end.seq):
             outcome = words.outcome_text(view) if view.step < end.step else ""
@@ -76,7 +76,7 @@ def _say_steps_since(table: MatchSource, start: View, end: View) -> None:
         terminal.say()
 
 
-def let_bots_answer(table: MatchSource, view: View) -> View:
+def let_bots_answer(table: OpenMatch, view: View) -> View:
     """The caller's own view, once no bot of theirs has anything to do."""
     answers = sum(1 for _ in HouseBots(table.client).answer(table.summary, view))
     return table.view() if answers else view

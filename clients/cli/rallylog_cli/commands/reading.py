@@ -11,7 +11,7 @@ from rallylog_cli.connecting import Where
 from rallylog_cli.showing import HtmlOption, JsonOption, show_view, step_json, write_page
 from rallylog_cli.sources import PartialOption, SourceArgument, open_source
 from rallylog_engine import CHANCE, View
-from rallylog_replay.rallies import rallies_of, rally_of
+from rallylog_replay.toolkit import rallies_of, rally_of
 
 
 def show(

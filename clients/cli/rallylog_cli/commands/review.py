@@ -18,6 +18,7 @@ from rallylog_engine.errors import counted
 from rallylog_engine.game import SIDE_NAMES, SIDES
 from rallylog_replay import analysis
 from rallylog_replay.analysis import Figures, Review, ReviewedStep
+from rallylog_replay.analysis.toolkit import JudgedTap, costliest_of_review
 
 _WORST = 10
 _GRADE_STYLES = {"inaccuracy": "yellow", "mistake": "dark_orange", "blunder": "bold red"}
@@ -60,7 +61,9 @@ def review(
                 rows = [_csv_row(source.name, step) for step in found.steps]
                 terminal.say_csv(rows if number else [_CSV_HEADINGS, *rows])
             elif not html:
-                terminal.say(*[""] * bool(number), *_report(source, last, found, every))
+                if number:
+                    terminal.say()
+                terminal.say(*_report(source, last, found, every))
 
 
 def _json(source: Source, found: Review) -> dict[str, Any]:
@@ -87,8 +90,7 @@ def _report(source: Source, last: View, found: Review, every: bool) -> Iterator[
     yield f"  Luck favored {_favored(luck)}, and skill {_favored(skill)}."
     if found.turning_points:
         yield from _section("Turning points", _turning_points(found))
-    graded = [step for step in found.steps if step.decision and step.decision.grade]
-    graded.sort(key=lambda step: -step.decision.loss.game if step.decision else 0)
+    graded = costliest_of_review(found.steps)
     if graded:
         title = "Graded decisions" if every else "Costliest decisions"
         yield from _section(title, _decisions(graded if every else graded[:_WORST]))
@@ -145,15 +147,13 @@ def _turning_points(found: Review) -> list[Text]:
     return terminal.columns(rows, indent=2)
 
 
-def _decisions(steps: list[ReviewedStep]) -> list[Text]:
+def _decisions(taps: list[JudgedTap]) -> list[Text]:
     headings = ("step", "rally", "played", "better", "", "rally %", "game %")
     rows: list[list[terminal.Line]] = [[*map(terminal.faint, headings)]]
-    for step in steps:
-        if (made := step.decision) and made.grade:
-            grade = Text(made.grade, _GRADE_STYLES[made.grade])
-            losses = (f"{-100 * loss:.1f}" for loss in (made.loss.rally, made.loss.game))
-            played = f"{step.by} {step.tap}"
-            rows.append([str(step.step), str(step.rally), played, made.best, grade, *losses])
+    for step, rally, by, tap, made in taps:
+        grade = Text(made.grade or "", _GRADE_STYLES[made.grade or ""])
+        losses = (f"{-100 * loss:.1f}" for loss in (made.loss.rally, made.loss.game))
+        rows.append([str(step), str(rally), f"{by} {tap}", made.best, grade, *losses])
     return terminal.columns(rows, right=(0, 1, 5, 6), indent=2)
 
 

@@ -15,8 +15,7 @@ from rallylog_engine.bots import read_level
 from rallylog_engine.errors import counted
 from rallylog_engine.limits import MAX_EVENTS
 from rallylog_replay import analysis
-from rallylog_replay.analysis import Estimate
-from rallylog_replay.analysis.simulating import Measure
+from rallylog_replay.analysis import Estimate, Measure
 
 
 def simulate(

@@ -13,7 +13,7 @@ from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import PartialOption, open_source
 from rallylog_engine import Reason, Refusal
 from rallylog_replay import Card, built_in_cards
-from rallylog_replay.cards import card_from_position
+from rallylog_replay.toolkit import card_from_position
 
 
 def situations(

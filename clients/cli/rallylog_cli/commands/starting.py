@@ -16,7 +16,7 @@ from rallylog_cli.joining import take_seat
 from rallylog_cli.option_groups import OptionGroup
 from rallylog_cli.pairs import read_pairs, settings_and_labels
 from rallylog_cli.showing import JsonOption, show_view, view_json
-from rallylog_cli.sources import MatchSource, PartialOption, SourceArgument
+from rallylog_cli.sources import OpenMatch, PartialOption, SourceArgument
 from rallylog_client import Client, Invite, NewMatch
 from rallylog_client.values import first_open
 from rallylog_engine import Refusal, Setup
@@ -26,7 +26,7 @@ from rallylog_engine.events import UndoPolicy
 from rallylog_engine.labels import one_line
 from rallylog_engine.limits import MAX_CARD_BYTES
 from rallylog_replay import built_in_card, built_in_cards, read_card
-from rallylog_replay.text import read_text
+from rallylog_replay.toolkit import read_text
 
 _MOST = 2**31 - 1
 _NO_GAME_YET = (
@@ -202,7 +202,7 @@ def _begin(
     where.keyring().keep_match(client, made.match)
     receipts.keep(made.view)
     HouseBots(client).seat(made, bots)
-    table = MatchSource(client, made.match)
+    table = OpenMatch(client, made.match)
     view = let_bots_answer(table, table.view()) if bots else made.view
     # A server inside this command ends with it, so its address would be no use.
     invites = {
@@ -248,7 +248,7 @@ def join(
             return
         player, view = take_seat(where, client, seat)
         receipts.keep(view)
-        show_view(MatchSource(player, view.match), view, as_json)
+        show_view(OpenMatch(player, view.match), view, as_json)
     if not as_json:
         terminal.say(
             "", f"Play with: {terminal.command_line('tap', view.match, 'TAP', *where.flags())}"

@@ -13,11 +13,10 @@ from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import PartialOption, Source, SourceArgument, open_source
 from rallylog_cli.workers import Workers
-from rallylog_engine import CHANCE, Detail, Reason, Refusal, State, View
+from rallylog_engine import CHANCE, Detail, Reason, Refusal, View
 from rallylog_engine.game import SIDE_NAMES, other_side, side_of
-from rallylog_replay.analysis import Comparison, Estimate, Option, WhatIf
-from rallylog_replay.analysis.reviewing import judge
-from rallylog_replay.rallies import rally_of
+from rallylog_replay.analysis import Comparison, Estimate, Option
+from rallylog_replay.analysis.toolkit import costliest_of_line, what_if_after
 
 _INTERRUPTED = 130
 _ROWS = 12
@@ -64,8 +63,10 @@ def whatif(
         line, sees_all = opened.line(Detail.POSITION), opened.sees_all()
     with as_usage():
         seats = opened.setup.seats_named(seat) if seat else None
-    step = _costliest(opened, line, rally, seats) if rally else _check(line, at or 0, seats)
-    study = study_of(opened, line, step, asked=tap or [], rollouts=rollouts, seed=seed)
+    step = _costliest(opened, line, rally, seats) if rally else _checked_step(line, at or 0, seats)
+    study = what_if_after(
+        opened.setup.game, line, step, asked=tap or [], rollouts=rollouts, seed=seed
+    )
     try:
         with workers.executor() as executor, terminal.progress("Rolling out") as progress:
             study.run(executor, progress=progress)
@@ -73,7 +74,7 @@ def whatif(
         terminal.tell("Stopped early. These figures are rougher, and may flatter the first tap.")
     comparison = study.comparison()
 
-    options = ("--at", step, *_opponent(comparison), *opened.flags)
+    options = ("--at", step, "--bot", f"{other_side(comparison.seat)}=strong", *opened.flags)
     branch = terminal.command_line("branch", source, *options) if sees_all else None
     if as_json:
         about = {"source": source, "step": step, "seed": seed, "branch": branch}
@@ -87,39 +88,18 @@ def whatif(
         raise typer.Exit(_INTERRUPTED)
 
 
-def study_of(
-    source: Source,
-    line: list[View],
-    step: int,
-    *,
-    asked: list[str],
-    rollouts: int | None,
-    seed: str,
-) -> WhatIf:
-    played = line[step + 1].tap if step + 1 < len(line) else None
-    states = [_position(view) for view in line[: step + 1]]
-    return WhatIf(
-        source.setup.game, states, played=played, asked=asked, rollouts=rollouts, seed=seed
-    )
-
-
-def _position(view: View) -> State:
-    assert view.position is not None
-    return view.position
-
-
-def _check(line: list[View], step: int, seats: tuple[str, ...] | None) -> int:
+def _checked_step(line: list[View], step: int, seats: tuple[str, ...] | None) -> int:
     if step >= len(line):
         last = len(line) - 1
         raise Refusal(Reason.NO_STEP, f"There is no step {step}: the line has steps 0 to {last}.")
     view = line[step]
     if view.next in (None, CHANCE) or (seats and view.next not in seats):
         turns = [v.step for v in line if len(v.legal) > 1 and (not seats or v.next in seats)]
-        near = [*[n for n in turns if n < step][-1:], *[n for n in turns if n > step][:1]]
-        hint = f" Try {' or '.join(f'--at {n}' for n in near)}." if near else ""
-        what = {None: "the match is over", CHANCE: "comes a draw"}.get(
-            view.next, f"{view.next} taps"
-        )
+        earlier, later = [n for n in turns if n < step], [n for n in turns if n > step]
+        nearest = " or ".join(f"--at {n}" for n in earlier[-1:] + later[:1])
+        hint = f" Try {nearest}." if nearest else ""
+        instead = {None: "the match is over", CHANCE: "comes a draw"}
+        what = instead.get(view.next, f"{view.next} taps")
         raise Refusal(Reason.NO_STEP, f"After step {step} {what}.{hint}")
     if not view.legal:
         raise Refusal(Reason.SECRET, f"What {view.next} knew is secret until the match ends.")
@@ -127,22 +107,10 @@ def _check(line: list[View], step: int, seats: tuple[str, ...] | None) -> int:
 
 
 def _costliest(source: Source, line: list[View], rally: int, seats: tuple[str, ...] | None) -> int:
-    losses = {}
-    for step in rally_of(line, rally):
-        before = line[step - 1]
-        is_wanted = before.legal and (not seats or before.next in seats)
-        if is_wanted and (
-            decision := judge(source.setup.game, _position(before), line[step].tap or "")
-        ):
-            losses[before.step] = (decision.loss.game, decision.loss.rally)
-    if not losses:
-        who = " or ".join(seats) if seats else "a seat that you can see"
-        raise Refusal(Reason.NO_STEP, f"Rally {rally} has no choice that was made by {who}.")
-    return max(losses, key=losses.__getitem__)
-
-
-def _opponent(comparison: Comparison) -> list[str]:
-    return ["--bot", f"{other_side(comparison.seat)}=strong"]
+    if judged := costliest_of_line(source.setup.game, line, seats or (), rally):
+        return judged[0].step - 1
+    who = " or ".join(seats) if seats else "a seat that you can see"
+    raise Refusal(Reason.NO_STEP, f"Rally {rally} has no choice that was made by {who}.")
 
 
 def comparison_lines(comparison: Comparison, step: int, most: int | None) -> Iterator[Text]:
@@ -167,7 +135,8 @@ def comparison_lines(comparison: Comparison, step: int, most: int | None) -> Ite
 
 def _row(option: Option) -> list[terminal.Line]:
     def figure(estimate: Estimate) -> list[terminal.Line]:
-        p = f"{'~' * (option.method == 'evaluator')}{100 * estimate.p:.1f}"
+        mark = "~" if option.method == "evaluator" else ""
+        p = f"{mark}{100 * estimate.p:.1f}"
         span = f"{100 * estimate.low:.1f}-{100 * estimate.high:.1f}"
         return [p, terminal.faint("exact" if option.method == "exact" else span)]
 

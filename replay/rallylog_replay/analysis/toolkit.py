@@ -1,0 +1,23 @@
+"""What the analysis offers to rallylog's own packages. It is not promised to programs."""
+
+from rallylog_replay.analysis.advice import (
+    Hint,
+    JudgedTap,
+    costliest_of_line,
+    costliest_of_review,
+    hint,
+    what_if_after,
+)
+from rallylog_replay.analysis.intervals import Z, mean_of, ratio_terms, share_of
+from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
+from rallylog_replay.analysis.selfplay import Player, play
+
+# fmt: off
+__all__ = [  # noqa: RUF022
+    # Advice
+    "Hint", "JudgedTap", "costliest_of_line", "costliest_of_review", "hint", "what_if_after",
+    # Spreading work over an executor
+    "Progress", "in_order", "no_progress",
+    # Games between bots, and their statistics
+    "Player", "play", "Z", "mean_of", "ratio_terms", "share_of",
+]

@@ -1,0 +1,34 @@
+"""What this package offers to rallylog's own packages. It is not promised to programs."""
+
+from rallylog_replay.archives import check_chain, entry_line, header_line
+from rallylog_replay.auditing import audit_with_log, audited_log
+from rallylog_replay.cards import card_from_position
+from rallylog_replay.children import kill_own_group, serve_only_the_parent
+from rallylog_replay.fair_play import allows_help
+from rallylog_replay.rallies import rallies_of, rally_of
+from rallylog_replay.sources import (
+    FORMATS,
+    ArchiveSource,
+    File,
+    FileFormat,
+    MatchReader,
+    MatchSource,
+    RecordSource,
+    Source,
+    onlookers_view,
+)
+from rallylog_replay.text import read_text
+from rallylog_replay.toml_files import TomlFile
+
+# fmt: off
+__all__ = [  # noqa: RUF022
+    # Reading a match from anywhere
+    "FORMATS", "ArchiveSource", "File", "FileFormat", "MatchReader", "MatchSource", "RecordSource",
+    "Source", "onlookers_view", "rallies_of", "rally_of", "allows_help",
+    # Archives and the audit
+    "check_chain", "entry_line", "header_line", "audit_with_log", "audited_log",
+    # Files that people type
+    "card_from_position", "read_text", "TomlFile",
+    # Child processes
+    "kill_own_group", "serve_only_the_parent",
+]
