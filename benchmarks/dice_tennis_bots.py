@@ -15,13 +15,13 @@ from time import process_time
 from typing import NamedTuple, cast
 
 from benchmarks.spreading import spread
+from rallylog_bots.dice_tennis import STRATEGY, casual
+from rallylog_bots.dice_tennis.evaluator import between_rounds
+from rallylog_bots.dice_tennis.opening import one_more, rolling
+from rallylog_bots.dice_tennis.stamina import Stamina, blend, outlasts
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.dice_tennis import DICE_TENNIS as GAME
 from rallylog_engine.dice_tennis import DiceTennis, Phase
-from rallylog_engine.dice_tennis.bots import STRATEGY, casual
-from rallylog_engine.dice_tennis.bots.evaluator import between_rounds
-from rallylog_engine.dice_tennis.bots.opening import one_more, rolling
-from rallylog_engine.dice_tennis.bots.stamina import Stamina, blend, outlasts
 from rallylog_engine.dice_tennis.rules import MAX_ROLLS, choices, legal_hits, without
 from rallylog_engine.dice_tennis.state import FACES, Faces
 from rallylog_engine.dice_tennis.taps import Hit

@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 from benchmarks.pickleball_strength import BOTS, MODES, settings_of
 from benchmarks.spreading import spread
+from rallylog_bots.pickleball import STRATEGY
+from rallylog_bots.pickleball.lookahead import result_of
+from rallylog_bots.pickleball.scoring import between_rallies
+from rallylog_bots.pickleball.weights import server_wins
 from rallylog_engine import Setup
 from rallylog_engine.game import SIDES
 from rallylog_engine.pickleball import Pickleball
-from rallylog_engine.pickleball.bots import STRATEGY
-from rallylog_engine.pickleball.bots.lookahead import result_of
-from rallylog_engine.pickleball.bots.scoring import between_rallies
-from rallylog_engine.pickleball.bots.weights import SERVER_WINS
 from rallylog_replay.analysis.selfplay import play
 
 STEPS_PER_GAME = 40
@@ -41,7 +41,7 @@ def play_game(job: tuple[str, str, str]) -> tuple[list[Case], list[Case]]:
     setup = Setup.of("pickleball", settings_of(mode))
     steps = play(setup, dict.fromkeys(SIDES, BOTS[bot]), seed)
     states = [step.state for step in steps if isinstance(step.state, Pickleball)]
-    serve = SERVER_WINS[states[0].rules.advanced, states[0].rules.doubles]
+    serve = server_wins(states[0].rules)
     # By a rate and not a number a game, which would give short, lopsided games too much weight.
     rate, rng = STEPS_PER_GAME / (3000 if states[0].rules.doubles else 1000), Random(seed)
     games, rallies = [], []

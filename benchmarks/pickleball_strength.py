@@ -11,10 +11,10 @@ from time import process_time
 from typing import NamedTuple
 
 from benchmarks.spreading import spread
+from rallylog_bots.pickleball import STRATEGY
 from rallylog_engine import Setup
 from rallylog_engine.game import SIDES, other_side
 from rallylog_engine.pickleball import PICKLEBALL, Pickleball
-from rallylog_engine.pickleball.bots import STRATEGY
 from rallylog_replay.analysis.intervals import share_of
 from rallylog_replay.analysis.selfplay import play
 

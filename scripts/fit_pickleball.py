@@ -1,4 +1,4 @@
-"""Fits pickleball's evaluator by self-play and writes `bots/weights.py`.
+"""Fits pickleball's evaluator by self-play and writes the bots' `weights.json`.
 
     python scripts/fit_pickleball.py
 
@@ -23,20 +23,22 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from rallylog_bots.pickleball.casual import casual
+from rallylog_bots.pickleball.evaluator import Evaluator, pawns_from, receivers_of
+from rallylog_bots.pickleball.features import Features, card_features, cards_before
+from rallylog_bots.pickleball.hitting import Hit
+from rallylog_bots.pickleball.moving import Wait
+from rallylog_bots.pickleball.network import SCALE, UNITS
+from rallylog_bots.pickleball.quick import quick
+from rallylog_bots.pickleball.returns import Ball, Lie
+from rallylog_bots.pickleball.weights import WEIGHTS_FILE, Fit, Weights
 from rallylog_engine import CHANCE
-from rallylog_engine.pickleball import PICKLEBALL, Phase, Pickleball, bots
+from rallylog_engine.pickleball import PICKLEBALL, Phase, Pickleball
 from rallylog_engine.pickleball.board import within
-from rallylog_engine.pickleball.bots.casual import casual
-from rallylog_engine.pickleball.bots.evaluator import Evaluator, Weights, pawns_from, receivers_of
-from rallylog_engine.pickleball.bots.features import Features, card_features, cards_before
-from rallylog_engine.pickleball.bots.hitting import Hit
-from rallylog_engine.pickleball.bots.moving import Wait
-from rallylog_engine.pickleball.bots.network import SCALE, UNITS
-from rallylog_engine.pickleball.bots.quick import quick
-from rallylog_engine.pickleball.bots.returns import Ball, Lie
 from rallylog_engine.pickleball.hit import can_bounce
 from rallylog_engine.pickleball.state import ball_of, last_shot, receiving_side, serving_side
 
@@ -78,18 +80,18 @@ class Case(NamedTuple):
 def main() -> None:
     parser = argparse.ArgumentParser(description="Fit pickleball's evaluator by self-play.")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--effort", type=float, default=1, help="a factor on the rallies played")
-    parser.add_argument("--out", type=Path, default=Path(bots.__file__).with_name("weights.py"))
+    parser.add_argument("--effort", type=float, default=1.0, help="a factor on the rallies played")
+    parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
     args = parser.parse_args()
     gc.set_threshold(100_000)  # The collector would take a seventh of the time.
     fitted = {format: fit(format, args.seed, args.effort) for format in FORMATS}
-    server_wins = {
-        (level == "advanced", format == "doubles"): share_of_server(
+    server_wins: dict[str, dict[str, float]] = {level: {} for level in LEVELS}
+    for level, format in product(LEVELS, FORMATS):
+        server_wins[level][format] = share_of_server(
             Evaluator(fitted[format]), {"level": level, "format": format}, args.seed, args.effort
         )
-        for level, format in product(LEVELS, FORMATS)
-    }
-    args.out.write_text(module_text(fitted, server_wins, args.seed, args.effort))
+    encoded = msgspec.json.encode(Fit(args.seed, args.effort, server_wins, fitted))
+    args.out.write_bytes(msgspec.json.format(encoded, indent=1) + b"\n")
     print(f"Wrote {args.out} after {time.process_time():.0f} s of CPU.")
 
 
@@ -314,33 +316,6 @@ class Learner:
         self._square += 0.005 * (gradient**2 - self._square)
         change = self._mean / (np.sqrt(self._square) + 1e-4)
         self._weights -= rate * (change + self.DECAY * self._weights)
-
-
-# Writing
-
-
-def module_text(
-    fitted: dict[str, Weights],
-    server_wins: dict[tuple[bool, bool], float],
-    seed: int,
-    effort: float,
-) -> str:
-    lines = [
-        f'"""Written by `scripts/fit_pickleball.py --seed {seed} --effort {effort:g}`."""',
-        "",
-        "# ruff: noqa: E501",
-        "",
-        "# By whether the game is Advanced, and doubles.",
-        "SERVER_WINS = {",
-        *(f"    {mode}: {share}," for mode, share in server_wins.items()),
-        "}",
-    ]
-    for format, weights in fitted.items():
-        for name, table in weights._asdict().items():
-            lines += ["", f"{format}_{name} = {{".upper()]
-            lines += [f"    {key!r}: {row!r},".replace("'", '"') for key, row in table.items()]
-            lines.append("}")
-    return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":

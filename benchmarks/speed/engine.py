@@ -11,9 +11,9 @@ from random import Random
 import structlog
 
 from benchmarks.speed.report import Row, interleaved
+from rallylog_bots.toolkit import choose
 from rallylog_cli.garbage import collect_rarely
 from rallylog_engine import CHANCE, Setup
-from rallylog_engine.bots import choose
 from rallylog_engine.commands import Cause, Draft
 from rallylog_engine.events import NO_HASH
 from rallylog_engine.luck import Seed

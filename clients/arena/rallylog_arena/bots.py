@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import closing
 from random import Random
 
+from rallylog_bots.toolkit import choose, read_level
 from rallylog_client import Client, Reason, Refusal, Summary, View
 from rallylog_client.connection import OVERTAKEN
-from rallylog_engine.bots import choose, read_level
 from rallylog_engine.fold import setup_of
 
 # Another player got there first, and the next update will say how.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from rallylog_arena.bots import Bot, derived_key
+from rallylog_bots.toolkit import LEVELS
 from rallylog_client import Client, NewMatch, Summary, View
-from rallylog_engine.bots import LEVELS
 from rallylog_engine.game import other_side, side_of
 
 

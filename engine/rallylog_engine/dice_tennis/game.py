@@ -76,7 +76,7 @@ class DiceTennisGame:
         return replace(state, players=players)
 
     def strategy(self) -> Strategy[DiceTennis]:
-        from rallylog_engine.dice_tennis.bots import STRATEGY
+        from rallylog_bots.dice_tennis import STRATEGY
 
         return STRATEGY
 

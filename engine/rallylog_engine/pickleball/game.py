@@ -127,7 +127,7 @@ class PickleballGame:
         return state
 
     def strategy(self) -> Strategy[Pickleball]:
-        from rallylog_engine.pickleball.bots import STRATEGY
+        from rallylog_bots.pickleball import STRATEGY
 
         return STRATEGY
 

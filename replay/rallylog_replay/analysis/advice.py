@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from rallylog_bots.toolkit import choose
 from rallylog_engine import Game, View
-from rallylog_engine.bots import choose
 from rallylog_engine.game import side_of
 from rallylog_replay.analysis.reviewing import Decision, ReviewedStep, Worth, judge
 from rallylog_replay.analysis.whatif import WhatIf

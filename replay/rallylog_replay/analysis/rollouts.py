@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from rallylog_bots.toolkit import choose
 from rallylog_engine import CHANCE, Game, State
-from rallylog_engine.bots import choose
 from rallylog_engine.game import side_of
 from rallylog_engine.luck import Seed
 from rallylog_engine.strategy import Chances

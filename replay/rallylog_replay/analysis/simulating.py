@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from rallylog_bots.toolkit import choose, read_level
 from rallylog_engine import Reason, Refusal, Setup
-from rallylog_engine.bots import choose, read_level
 from rallylog_engine.game import SIDES
 from rallylog_engine.limits import MAX_EVENTS
 from rallylog_replay.analysis.figures import played_rallies

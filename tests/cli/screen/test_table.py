@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from rallylog_bots.pickleball.strategy import PickleballStrategy
 from rallylog_cli.connecting import Where
 from rallylog_cli.screen.games import KITS
 from rallylog_client import Client
-from rallylog_engine.pickleball.bots.strategy import PickleballStrategy
 from rallylog_engine.views import Viewer, view_of_step
 from rallylog_replay import read_record
 from tests.cli.screen.player import at_the_screen

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from rallylog_bots.toolkit import LEVELS, read_level
 from rallylog_engine import Refusal, Setup
-from rallylog_engine.bots import LEVELS, read_level
 from rallylog_engine.clock import clock_ms
 from rallylog_engine.errors import BadSetting, did_you_mean, listed, quoted
 from rallylog_engine.labels import one_line

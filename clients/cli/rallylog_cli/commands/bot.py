@@ -7,13 +7,13 @@ import typer
 
 from rallylog_arena import Bot, play_out
 from rallylog_arena.bots import derived_key
+from rallylog_bots.toolkit import read_level
 from rallylog_cli import home, receipts, terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import as_usage
 from rallylog_cli.joining import join_known
 from rallylog_cli.showing import JsonOption, view_json
 from rallylog_client import Client, Invite, Summary, View
-from rallylog_engine.bots import read_level
 
 
 def bot(

@@ -5,13 +5,13 @@ from typing import Annotated
 import msgspec
 import typer
 
+from rallylog_bots.toolkit import read_level
 from rallylog_cli import terminal, words
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.pairs import settings_and_labels
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.workers import Workers
 from rallylog_engine import Setup
-from rallylog_engine.bots import read_level
 from rallylog_engine.errors import counted
 from rallylog_engine.limits import MAX_EVENTS
 from rallylog_replay import analysis

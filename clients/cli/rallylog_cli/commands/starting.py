@@ -8,6 +8,7 @@ import typer
 from msgspec.structs import replace
 
 from rallylog_arena.house import HouseBots
+from rallylog_bots.toolkit import read_level
 from rallylog_cli import home, receipts, sources, terminal
 from rallylog_cli.commands.playing import let_bots_answer
 from rallylog_cli.connecting import Where
@@ -20,7 +21,6 @@ from rallylog_cli.sources import OpenMatch, PartialOption, SourceArgument
 from rallylog_client import Client, Invite, NewMatch
 from rallylog_client.values import first_open
 from rallylog_engine import Refusal, Setup
-from rallylog_engine.bots import read_level
 from rallylog_engine.clock import clock_ms
 from rallylog_engine.events import UndoPolicy
 from rallylog_engine.labels import one_line

@@ -7,12 +7,12 @@ from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from rallylog_arena.house import HouseBots
+from rallylog_bots.toolkit import LEVELS
 from rallylog_cli.connecting import AmbientKey, Where, address_for_guests, is_same_server
 from rallylog_cli.failures import as_usage
 from rallylog_cli.joining import own_matches, take_seat
 from rallylog_client import Client, Invite, NewMatch, Summary
 from rallylog_client.values import first_open
-from rallylog_engine.bots import LEVELS
 from rallylog_engine.games import find_game
 from rallylog_wire import Address
 

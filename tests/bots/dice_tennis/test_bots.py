@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from rallylog_bots.dice_tennis import STRATEGY
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.dice_tennis import DICE_TENNIS as GAME
-from rallylog_engine.dice_tennis.bots import STRATEGY
 from rallylog_engine.game import other_side
 from rallylog_replay.analysis.selfplay import play
 from tests.support.records import given

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from rallylog_engine.dice_tennis.bots import casual
-from rallylog_engine.dice_tennis.bots.clues import Clues, SeenHit
-from rallylog_engine.dice_tennis.bots.opening import one_more, planned_keep, planned_square
-from rallylog_engine.dice_tennis.bots.stamina import Stance, after_hit, planned, planned_hit, stance
+from rallylog_bots.dice_tennis import casual
+from rallylog_bots.dice_tennis.clues import Clues, SeenHit
+from rallylog_bots.dice_tennis.opening import one_more, planned_keep, planned_square
+from rallylog_bots.dice_tennis.stamina import Stance, after_hit, planned, planned_hit, stance
 from rallylog_engine.dice_tennis.rules import MAX_ROLLS, legal_hits, without
 from rallylog_engine.dice_tennis.state import FACES, Faces
 

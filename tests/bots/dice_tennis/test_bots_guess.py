@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from rallylog_bots.dice_tennis import STRATEGY
 from rallylog_engine import Setup
 from rallylog_engine.dice_tennis import DICE_TENNIS as GAME
 from rallylog_engine.dice_tennis import HIDDEN
-from rallylog_engine.dice_tennis.bots import STRATEGY
 from rallylog_replay.analysis.selfplay import play
 from tests.support.records import given
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
+from rallylog_bots.pickleball.returns import Ball, Hand, Lie
+from rallylog_bots.pickleball.strokes import Court
 from rallylog_engine.pickleball.board import (
     BEHIND_BASELINE,
     KITCHEN,
@@ -15,8 +17,6 @@ from rallylog_engine.pickleball.board import (
     distance,
     is_east,
 )
-from rallylog_engine.pickleball.bots.returns import Ball, Hand, Lie
-from rallylog_engine.pickleball.bots.strokes import Court
 from rallylog_engine.pickleball.cards import ACE, Pile
 from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT, MAX_DINK
 from rallylog_engine.pickleball.state import (

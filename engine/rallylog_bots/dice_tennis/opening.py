@@ -7,7 +7,7 @@ from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from rallylog_engine.dice_tennis.bots.stamina import (
+from rallylog_bots.dice_tennis.stamina import (
     Stamina,
     blend,
     one_fewer,

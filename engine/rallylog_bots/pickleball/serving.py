@@ -3,9 +3,7 @@
 from functools import lru_cache
 from math import inf
 
-from rallylog_engine.game import other_side
-from rallylog_engine.pickleball.board import Square
-from rallylog_engine.pickleball.bots.evaluator import (
+from rallylog_bots.pickleball.evaluator import (
     Evaluator,
     Pawns,
     Receivers,
@@ -15,9 +13,11 @@ from rallylog_engine.pickleball.bots.evaluator import (
     pawns_from,
     receivers_of,
 )
-from rallylog_engine.pickleball.bots.features import Cards, cards_of, hand_of
-from rallylog_engine.pickleball.bots.hitting import spent
-from rallylog_engine.pickleball.bots.returns import Ball, Hand, Lie
+from rallylog_bots.pickleball.features import Cards, cards_of, hand_of
+from rallylog_bots.pickleball.hitting import spent
+from rallylog_bots.pickleball.returns import Ball, Hand, Lie
+from rallylog_engine.game import other_side
+from rallylog_engine.pickleball.board import Square
 from rallylog_engine.pickleball.cards import Pile, without
 from rallylog_engine.pickleball.game import PICKLEBALL
 from rallylog_engine.pickleball.serve import is_good_serve, serve_landing

@@ -4,9 +4,9 @@ from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from rallylog_bots.pickleball.memo import Memo
+from rallylog_bots.pickleball.strokes import Court, fitting_sums
 from rallylog_engine.pickleball.board import SQUARES, Square, distance, within
-from rallylog_engine.pickleball.bots.memo import Memo
-from rallylog_engine.pickleball.bots.strokes import Court, fitting_sums
 from rallylog_engine.pickleball.cards import ACE, Pile, beats
 from rallylog_engine.pickleball.settings import FATIGUE_TOTAL
 

@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
+from rallylog_bots.pickleball.evaluator import Evaluator, pawns_from
+from rallylog_bots.pickleball.features import hand_of
+from rallylog_bots.pickleball.hitting import Hit
+from rallylog_bots.pickleball.moving import Wait
+from rallylog_bots.pickleball.returns import FIXED_BALLS
+from rallylog_bots.pickleball.serve_plan import plan_serve
+from rallylog_bots.pickleball.standing import usual_stand
 from rallylog_engine.pickleball.board import Square, within
-from rallylog_engine.pickleball.bots.evaluator import Evaluator, pawns_from
-from rallylog_engine.pickleball.bots.features import hand_of
-from rallylog_engine.pickleball.bots.hitting import Hit
-from rallylog_engine.pickleball.bots.moving import Wait
-from rallylog_engine.pickleball.bots.returns import FIXED_BALLS
-from rallylog_engine.pickleball.bots.serve_plan import plan_serve
-from rallylog_engine.pickleball.bots.standing import usual_stand
 from rallylog_engine.pickleball.cards import beats
 from rallylog_engine.pickleball.game import PICKLEBALL
 from rallylog_engine.pickleball.hit import can_bounce

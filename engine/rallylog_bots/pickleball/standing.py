@@ -10,13 +10,13 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from rallylog_bots.pickleball.evaluator import Evaluator, Receivers
+from rallylog_bots.pickleball.features import cards_of, hand_of
+from rallylog_bots.pickleball.hitting import spent
+from rallylog_bots.pickleball.serve_plan import plan_serve
+from rallylog_bots.pickleball.serving import odds_by_length
 from rallylog_engine.game import other_side, side_of
 from rallylog_engine.pickleball.board import RANKS, SQUARES, Square, half, is_east, rank_at
-from rallylog_engine.pickleball.bots.evaluator import Evaluator, Receivers
-from rallylog_engine.pickleball.bots.features import cards_of, hand_of
-from rallylog_engine.pickleball.bots.hitting import spent
-from rallylog_engine.pickleball.bots.serve_plan import plan_serve
-from rallylog_engine.pickleball.bots.serving import odds_by_length
 from rallylog_engine.pickleball.game import PICKLEBALL
 from rallylog_engine.pickleball.settings import Settings
 from rallylog_engine.pickleball.state import (

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from rallylog_engine.pickleball.bots.hitting import spent
-from rallylog_engine.pickleball.bots.returns import Hand
+from rallylog_bots.pickleball.hitting import spent
+from rallylog_bots.pickleball.returns import Hand
 from rallylog_engine.pickleball.cards import Pile, without
 from rallylog_engine.pickleball.settings import GOOD_SERVE, SERVED_ACE
 from rallylog_engine.pickleball.taps import finesse_taps

@@ -7,11 +7,11 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rallylog_engine.dice_tennis.bots import casual, evaluator
-from rallylog_engine.dice_tennis.bots.clues import Clues, clues_about
-from rallylog_engine.dice_tennis.bots.opening import planned_keep, planned_square
-from rallylog_engine.dice_tennis.bots.screen import likely_hands
-from rallylog_engine.dice_tennis.bots.stamina import planned_hit
+from rallylog_bots.dice_tennis import casual, evaluator
+from rallylog_bots.dice_tennis.clues import Clues, clues_about
+from rallylog_bots.dice_tennis.opening import planned_keep, planned_square
+from rallylog_bots.dice_tennis.screen import likely_hands
+from rallylog_bots.dice_tennis.stamina import planned_hit
 from rallylog_engine.dice_tennis.rules import without
 from rallylog_engine.dice_tennis.state import HIDDEN, DiceTennis, Faces, Phase
 from rallylog_engine.dice_tennis.taps import faces_text

@@ -7,14 +7,12 @@ judges a shot just struck, and the other the wait for the reply, once the hitter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import exp
-from typing import NamedTuple
 
-from rallylog_engine.pickleball.board import Square
-from rallylog_engine.pickleball.bots import features
-from rallylog_engine.pickleball.bots.features import Cards, Features
-from rallylog_engine.pickleball.bots.memo import Memo
-from rallylog_engine.pickleball.bots.network import SCALE, Network, output
-from rallylog_engine.pickleball.bots.returns import (
+from rallylog_bots.pickleball import features
+from rallylog_bots.pickleball.features import Cards, Features
+from rallylog_bots.pickleball.memo import Memo
+from rallylog_bots.pickleball.network import SCALE, Network, output
+from rallylog_bots.pickleball.returns import (
     FIXED_BALLS,
     FREE_BALLS,
     Ball,
@@ -24,7 +22,9 @@ from rallylog_engine.pickleball.bots.returns import (
     runs_on,
     survives_duel,
 )
-from rallylog_engine.pickleball.bots.strokes import Court, court_of
+from rallylog_bots.pickleball.strokes import Court, court_of
+from rallylog_bots.pickleball.weights import Weights
+from rallylog_engine.pickleball.board import Square
 from rallylog_engine.pickleball.cards import Pile
 from rallylog_engine.pickleball.settings import Settings
 from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT
@@ -33,14 +33,6 @@ from rallylog_engine.pickleball.state import Pickleball, Volley, partner, pawn_o
 Pawns = tuple[Square, ...]
 
 _DUEL = Lie.DUEL  # Reading an enum is slow in Python 3.11.
-
-
-class Weights(NamedTuple):
-    """For singles or for doubles."""
-
-    shot: Mapping[str, str]
-    wait: Mapping[str, str]
-    stock: Mapping[str, int]
 
 
 class Judge:

@@ -5,13 +5,13 @@ from functools import lru_cache, reduce
 
 from msgspec.structs import replace
 
+from rallylog_bots.pickleball.evaluator import Evaluator
+from rallylog_bots.pickleball.hitting import STALEMATE, Hit
+from rallylog_bots.pickleball.moving import Wait
+from rallylog_bots.pickleball.returns import survives_duel
+from rallylog_bots.pickleball.serving import Serve
+from rallylog_bots.pickleball.standing import stand_worths
 from rallylog_engine.game import CHANCE, Rally, side_of
-from rallylog_engine.pickleball.bots.evaluator import Evaluator
-from rallylog_engine.pickleball.bots.hitting import STALEMATE, Hit
-from rallylog_engine.pickleball.bots.moving import Wait
-from rallylog_engine.pickleball.bots.returns import survives_duel
-from rallylog_engine.pickleball.bots.serving import Serve
-from rallylog_engine.pickleball.bots.standing import stand_worths
 from rallylog_engine.pickleball.game import PICKLEBALL
 from rallylog_engine.pickleball.state import (
     Phase,

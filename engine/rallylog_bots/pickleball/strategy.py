@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 
+from rallylog_bots.pickleball.casual import casual
+from rallylog_bots.pickleball.evaluator import Evaluator
+from rallylog_bots.pickleball.lookahead import worth, worth_after, worths
+from rallylog_bots.pickleball.moving import Wait
+from rallylog_bots.pickleball.quick import quick
+from rallylog_bots.pickleball.scoring import between_rallies, game_chance
+from rallylog_bots.pickleball.weights import fitted, server_wins
 from rallylog_engine.game import side_of
-from rallylog_engine.pickleball.bots import weights
-from rallylog_engine.pickleball.bots.casual import casual
-from rallylog_engine.pickleball.bots.evaluator import Evaluator, Weights
-from rallylog_engine.pickleball.bots.lookahead import worth, worth_after, worths
-from rallylog_engine.pickleball.bots.moving import Wait
-from rallylog_engine.pickleball.bots.quick import quick
-from rallylog_engine.pickleball.bots.scoring import between_rallies, game_chance
 from rallylog_engine.pickleball.game import PICKLEBALL
 from rallylog_engine.pickleball.state import Phase, Pickleball, to_tap
 from rallylog_engine.strategy import Chances
@@ -60,7 +60,7 @@ class PickleballStrategy:
     def options(self, seen: Pickleball) -> dict[str, Chances]:
         if not PICKLEBALL.legal(seen):
             return {}
-        won, lost = (game_chance(seen, result, _serve(seen)) for result in (1, 0))
+        won, lost = (game_chance(seen, result, server_wins(seen.rules)) for result in (1, 0))
         return {
             tap: Chances(rally, rally * won + (1 - rally) * lost)
             for tap, rally in worths(_evaluator(seen.rules.doubles), seen).items()
@@ -71,8 +71,8 @@ class PickleballStrategy:
             return Chances(float(state.winner == "S"), float(state.winner == "S"))
         rally = worth(_evaluator(state.rules.doubles), state)
         if state.phase is Phase.SERVER_STAND:
-            return Chances(rally, between_rallies(state, _serve(state)))
-        return Chances(rally, game_chance(state, rally, _serve(state)))
+            return Chances(rally, between_rallies(state, server_wins(state.rules)))
+        return Chances(rally, game_chance(state, rally, server_wins(state.rules)))
 
     def guess(self, seen: Sequence[Pickleball], rng: Random) -> Pickleball:
         return seen[-1]
@@ -80,10 +80,4 @@ class PickleballStrategy:
 
 @lru_cache(maxsize=2)
 def _evaluator(doubles: bool) -> Evaluator:
-    if doubles:
-        return Evaluator(Weights(weights.DOUBLES_SHOT, weights.DOUBLES_WAIT, weights.DOUBLES_STOCK))
-    return Evaluator(Weights(weights.SINGLES_SHOT, weights.SINGLES_WAIT, weights.SINGLES_STOCK))
-
-
-def _serve(state: Pickleball) -> float:
-    return weights.SERVER_WINS[state.rules.advanced, state.rules.doubles]
+    return Evaluator(fitted().formats["doubles" if doubles else "singles"])

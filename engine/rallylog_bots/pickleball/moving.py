@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from rallylog_engine.game import side_of
-from rallylog_engine.pickleball.board import SQUARES, Square, within
-from rallylog_engine.pickleball.bots.evaluator import (
+from rallylog_bots.pickleball.evaluator import (
     Evaluator,
     Pawns,
     card_inputs,
@@ -12,8 +10,10 @@ from rallylog_engine.pickleball.bots.evaluator import (
     pawns_from,
     receivers_of,
 )
-from rallylog_engine.pickleball.bots.features import Cards, cards_of
-from rallylog_engine.pickleball.bots.returns import Ball
+from rallylog_bots.pickleball.features import Cards, cards_of
+from rallylog_bots.pickleball.returns import Ball
+from rallylog_engine.game import side_of
+from rallylog_engine.pickleball.board import SQUARES, Square, within
 from rallylog_engine.pickleball.state import (
     Pickleball,
     ball_of,

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
+from rallylog_bots.pickleball import STRATEGY
 from rallylog_engine import Setup
 from rallylog_engine.pickleball import PICKLEBALL
-from rallylog_engine.pickleball.bots import STRATEGY
 from rallylog_replay import built_in_cards
 from rallylog_replay.analysis.selfplay import play
 from tests.support.records import given, mid_rally, when

@@ -8,6 +8,7 @@ from random import Random
 from statistics import fmean
 from typing import TypeVar
 
+from rallylog_bots.pickleball.strokes import court_of, fitting_sums, steps_to
 from rallylog_engine.game import other_side, side_of
 from rallylog_engine.pickleball.board import (
     KITCHEN,
@@ -19,7 +20,6 @@ from rallylog_engine.pickleball.board import (
     is_east,
     rank_at,
 )
-from rallylog_engine.pickleball.bots.strokes import court_of, fitting_sums, steps_to
 from rallylog_engine.pickleball.cards import ACE, CARDS
 from rallylog_engine.pickleball.game import PICKLEBALL
 from rallylog_engine.pickleball.serve import is_good_serve, serve_landing

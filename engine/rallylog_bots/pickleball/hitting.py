@@ -9,9 +9,7 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from rallylog_engine.game import other_side
-from rallylog_engine.pickleball.board import SQUARES, Square, distance, within
-from rallylog_engine.pickleball.bots.evaluator import (
+from rallylog_bots.pickleball.evaluator import (
     Evaluator,
     Pawns,
     deck_stock,
@@ -21,16 +19,18 @@ from rallylog_engine.pickleball.bots.evaluator import (
     pawns_from,
     receivers_of,
 )
-from rallylog_engine.pickleball.bots.features import hand_of
-from rallylog_engine.pickleball.bots.memo import Memo
-from rallylog_engine.pickleball.bots.returns import Ball, Hand
-from rallylog_engine.pickleball.bots.strokes import (
+from rallylog_bots.pickleball.features import hand_of
+from rallylog_bots.pickleball.memo import Memo
+from rallylog_bots.pickleball.returns import Ball, Hand
+from rallylog_bots.pickleball.strokes import (
     LONGEST,
     Stroke,
     aims_and_dinks,
     court_of,
     strokes,
 )
+from rallylog_engine.game import other_side
+from rallylog_engine.pickleball.board import SQUARES, Square, distance, within
 from rallylog_engine.pickleball.cards import ACE, CARDS, Pile, without
 from rallylog_engine.pickleball.game import PICKLEBALL
 from rallylog_engine.pickleball.hit import can_bounce

@@ -1,6 +1,6 @@
 """The dice-tennis bots and evaluator. `docs/bots-dice-tennis.md` gives the method."""
 
-from rallylog_engine.dice_tennis.bots.strategy import DiceTennisStrategy
+from rallylog_bots.dice_tennis.strategy import DiceTennisStrategy
 from rallylog_engine.dice_tennis.state import DiceTennis
 from rallylog_engine.strategy import Strategy
 

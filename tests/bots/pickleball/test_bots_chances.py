@@ -8,13 +8,13 @@ from statistics import fmean
 
 import pytest
 
+from rallylog_bots.pickleball import STRATEGY, weights
+from rallylog_bots.pickleball.evaluator import landed, pawns_from, receivers_of
+from rallylog_bots.pickleball.network import SCALE, UNITS, Network
+from rallylog_bots.pickleball.scoring import between_rallies
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.game import other_side, side_of
 from rallylog_engine.pickleball import PICKLEBALL, Phase
-from rallylog_engine.pickleball.bots import STRATEGY, weights
-from rallylog_engine.pickleball.bots.evaluator import landed, pawns_from, receivers_of
-from rallylog_engine.pickleball.bots.network import SCALE, UNITS, Network
-from rallylog_engine.pickleball.bots.scoring import between_rallies
 from rallylog_engine.pickleball.rally import end_rally
 from rallylog_engine.pickleball.state import receiving_side
 from rallylog_engine.strategy import Chances
@@ -149,7 +149,7 @@ def test_the_chance_of_a_return_is_exact():
 
 
 def test_the_packed_network_gives_what_the_fit_computes():
-    rows = weights.DOUBLES_SHOT
+    rows = weights.fitted().formats["doubles"].shot
     network = Network(rows)
     for state in landing_balls():
         receivers = receivers_of(network, state, receiving_side(state), state.shots)
