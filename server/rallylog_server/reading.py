@@ -1,8 +1,9 @@
 """Reading a match, always after checking the cache against the store."""
 
 from collections.abc import AsyncGenerator
+from functools import partial
 
-from rallylog_engine import DamagedLog, Detail, Reason, Refusal, SeenEvent, Summary, View
+from rallylog_engine import DamagedLog, Detail, Entry, Reason, Refusal, SeenEvent, Summary, View
 from rallylog_engine.events import NO_HASH, chain_hash
 from rallylog_engine.limits import KIB
 from rallylog_engine.views import seen_event, summary_of, view_of
@@ -79,13 +80,21 @@ async def export_archive(cache: Cache, player: str, match_id: str) -> AsyncGener
     seq, last_hash = 0, NO_HASH
     while seq < end.seq:
         entries = await cache.store.read(match_id, seq + 1, min(MOST_IN_A_PAGE, end.seq - seq))
-        for data, hash in entries:
-            seq, last_hash = seq + 1, chain_hash(last_hash, data)
-            if hash != last_hash:
-                raise await _what_became_of(cache, match_id)
-        if not entries or (seq == end.seq and last_hash != end.hash):
+        lines = await cache.heavy.slices.run(partial(_lines_if_chained, last_hash, entries))
+        if not lines:
             raise await _what_became_of(cache, match_id)
-        yield b"".join(map(entry_line, entries))
+        seq, last_hash = seq + len(entries), entries[-1].hash
+        if seq == end.seq and last_hash != end.hash:
+            raise await _what_became_of(cache, match_id)
+        yield lines
+
+
+def _lines_if_chained(last_hash: str, entries: list[Entry]) -> bytes | None:
+    for data, hash in entries:
+        if hash != chain_hash(last_hash, data):
+            return None
+        last_hash = hash
+    return b"".join(map(entry_line, entries))
 
 
 async def _open_to(cache: Cache, player: str, match_id: str) -> Table:

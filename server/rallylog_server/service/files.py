@@ -24,7 +24,7 @@ async def receive(visit: Visit, requests: AsyncIterator[bytes]) -> bytes:
     with Upload(is_record) as upload:
         upload.add(first.data)
         del first  # It must not be held while a slow client is waited for.
-        while await _add_next_piece(upload, requests):
+        while await _add_next_piece(visit, upload, requests):
             if time.monotonic() > deadline:
                 raise Unavailable(f"A file must come in {FILE_SECONDS:g} seconds. Send it again.")
         started = await starting.import_file(visit.cache, start, upload, point)
@@ -33,11 +33,15 @@ async def receive(visit: Visit, requests: AsyncIterator[bytes]) -> bytes:
     return response.SerializeToString()
 
 
-async def _add_next_piece(upload: Upload, requests: AsyncIterator[bytes]) -> bool:
-    """False if there is none."""
-    if (request := await next_request(requests)) is not None:
-        upload.add(read_request(pb.ImportRequest, request).data)
-    return request is not None
+async def _add_next_piece(visit: Visit, upload: Upload, requests: AsyncIterator[bytes]) -> bool:
+    """Gives False if the file has no more pieces."""
+    if (request := await next_request(requests)) is None:
+        return False
+    with visit.sender.holding(MESSAGE_BYTES, len(request)):
+        await visit.cache.heavy.slices.run(
+            lambda: upload.add(read_request(pb.ImportRequest, request).data)
+        )
+    return True
 
 
 class ExportStream(Stream):
