@@ -1,5 +1,7 @@
 """Writing a `.rally` record that reads the same in any later release."""
 
+from collections.abc import Iterator
+
 from rallylog_engine import Match, Rally, Score
 from rallylog_engine.labels import written_name
 from rallylog_engine.opening import Opening
@@ -20,6 +22,11 @@ def _label_field(name: str, text: str) -> str:
 
 
 def write_record(opening: Opening) -> str:
+    return "".join(record_lines(opening))
+
+
+def record_lines(opening: Opening) -> Iterator[str]:
+    """Gives the record a line at a time, so that a server can write a long one in slices."""
     setup = opening.setup
     header = {"game": setup.game.name, "rules": str(setup.game.rules_version), **setup.settings}
     if setup.situation:
@@ -30,11 +37,12 @@ def write_record(opening: Opening) -> str:
     if opening.result:
         header["result"] = str(opening.result)
 
-    lines = [f"{name}: {text}".rstrip() for name, text in header.items()] + [""]
-    rallies = 0
+    for name, text in header.items():
+        yield f"{name}: {text}".rstrip() + "\n"
+    rallies, gap = 0, "\n"
     for step in opening.line.since(1):
-        lines.append(f"{step.by} {step.tap}")
+        yield f"{gap}{step.by} {step.tap}\n"
+        gap = ""
         if step.state.rally:
-            rallies += 1
-            lines += [f"# rally {rallies}: {rally_text(step.state.rally, step.state.score)}", ""]
-    return "\n".join(lines).rstrip("\n") + "\n"
+            rallies, gap = rallies + 1, "\n"
+            yield f"# rally {rallies}: {rally_text(step.state.rally, step.state.score)}\n"

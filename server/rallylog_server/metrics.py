@@ -22,7 +22,7 @@ _COUNTERS = {
     "cache_loads": "Matches that had to be read and folded whole.",
 }
 _GAUGES = {
-    "streams": "Open Watch, Play and Export streams.",
+    "streams": "Open Watch, Play, Import and Export streams.",
     "watchers": "Watches, on streams of their own or on Play.",
     "cached_matches": "Matches in the cache.",
     "cached_events": "Events in those of them that are cached whole.",

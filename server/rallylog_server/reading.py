@@ -2,18 +2,20 @@
 
 from collections.abc import AsyncGenerator
 from functools import partial
+from itertools import islice
 
 from rallylog_engine import DamagedLog, Detail, Entry, Reason, Refusal, SeenEvent, Summary, View
 from rallylog_engine.events import NO_HASH, chain_hash
 from rallylog_engine.limits import KIB
 from rallylog_engine.views import seen_event, summary_of, view_of
-from rallylog_replay import line_of, write_record
 from rallylog_replay.archives import entry_line, header_line
+from rallylog_replay.record_writer import line_of, record_lines
 from rallylog_server.cache import Cache
 from rallylog_server.table import Seen, Table
 
 MOST_IN_A_PAGE = 200
 BUILT_AT_ONCE = 10  # views or summaries
+_LINES_AT_ONCE = 500
 _PIECE_BYTES = 128 * KIB
 
 
@@ -63,14 +65,19 @@ async def read_events(
 
 
 async def export_record(cache: Cache, player: str, match_id: str) -> AsyncGenerator[bytes, None]:
-    async def written() -> bytes:  # Only this stays in memory while a slow client reads.
-        line = line_of((await _open_to(cache, player, match_id)).log.now)
-        return await cache.heavy.in_thread(lambda: write_record(line).encode())
-
     async with cache.heavy.job(await cache.is_long(match_id)):
-        data = await written()
+        data = await _record_of(cache, player, match_id)
     for start in range(0, len(data), _PIECE_BYTES):
         yield data[start : start + _PIECE_BYTES]
+
+
+async def _record_of(cache: Cache, player: str, match_id: str) -> bytes:
+    """It is written whole, so that a slow client keeps only these bytes in memory, not the log."""
+    lines = record_lines(line_of((await _open_to(cache, player, match_id)).log.now))
+    pieces = []
+    while piece := await cache.heavy.slices.run(lambda: "".join(islice(lines, _LINES_AT_ONCE))):
+        pieces.append(piece.encode())
+    return b"".join(pieces)
 
 
 async def export_archive(cache: Cache, player: str, match_id: str) -> AsyncGenerator[bytes, None]:

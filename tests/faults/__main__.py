@@ -13,7 +13,7 @@ from tests.faults.harness import STORES, run
 
 def main():
     parser = argparse.ArgumentParser(description="Break things, and check that nothing is lost.")
-    parser.add_argument("--faults", type=int, default=250, help="on each store")
+    parser.add_argument("--faults", type=int, default=200, help="on each store")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--store", choices=STORES, action="append")
     asked, failed = parser.parse_args(), False

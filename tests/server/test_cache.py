@@ -9,8 +9,12 @@ from rallylog_engine.commands import Draft
 from rallylog_server import cache, playing, serving_in_background, starting
 from rallylog_server.players import caller_from
 from rallylog_server.stores import open_store
+from rallylog_server.watching import Watcher
+from tests.support.command import User
 from tests.support.raw import Raw, receipt, refused
+from tests.support.redis_processes import connect
 from tests.support.tampering import cut_log, edit_log
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -76,7 +80,50 @@ def test_a_damaged_log_is_refused_with_its_seq_and_harms_no_other(ann, other, st
     assert page.unreadable == [view.match_id]
 
 
-async def test_a_small_cache_forgets_matches_but_never_a_watched_one(store_url):
+@pytest.mark.parametrize("lose", ["XDEL", "XTRIM"])
+def test_a_cached_match_that_lost_an_entry_does_not_replace_a_good_archive(
+    redis_url, tmp_path, lose
+):
+    archive = tmp_path / "match.jsonl"
+    with serving_in_background(redis_url) as address, Raw(address, "ann") as ann:
+        match = ann.tap(ann.create(), "stand h1", "stand f11", "pass").match_id
+        user = User(tmp_path / "home", RALLYLOG_SERVER=address)
+        user("export", match, "-o", archive)
+        good, which = archive.read_bytes(), ["3-0"] if lose == "XDEL" else ["MAXLEN", 4]
+        with connect(redis_url) as redis:
+            assert redis.execute_command(lose, f"rallylog:{{{match}}}:log", *which)
+        assert "The log is damaged at event" in user.refused("export", match, "-o", archive)
+    assert archive.read_bytes() == good
+
+
+def test_an_export_checks_what_the_store_has_against_the_cache(ann, store_url):
+    view = ann.tap(ann.create(), "stand h1", "stand f11")
+    edit_log(store_url, view.match_id, lambda rows: [rows[0], rows[2], rows[1], *rows[3:]])
+    assert refused("DATA_LOSS", "DAMAGED_LOG", ann.export, view).seq == 2
+
+
+async def test_watching_many_matches_cannot_swell_the_cache_and_loses_no_update(store_url):
+    store, caller = await open_store(store_url), caller_from("Bearer the-key-of-player-ann")
+    small, game = cache.Cache(store, capacity=10), starting.NewGame("pickleball", {})
+    watchers = []
+    for number in range(20):
+        match = (await starting.create(small, starting.Start(caller, str(number)), game)).view.match
+        watchers.append(Watcher(small, "", match, None, Detail.TURN, lambda: None))
+        await watchers[-1].start()
+    assert sum(len(small.table(each.match).log) for each in watchers) <= 15
+    for watcher in watchers:
+        assert [event.seq for event in (await eventually(watcher.next_update)).events] == [1, 2, 3]
+    for watcher in watchers:
+        command = playing.Command(caller, "tap", watcher.match)
+        await playing.carry_out(small, command, lambda draft: draft.tap("stand h1"))
+    for watcher in watchers:
+        update = await eventually(watcher.next_update)
+        assert ([event.seq for event in update.events], update.view.tap) == ([4], "stand h1")
+    await small.close()
+    await store.close()
+
+
+async def test_a_small_cache_forgets_a_watched_match_last(store_url):
     store, caller = await open_store(store_url), caller_from("Bearer the-key-of-player-ann")
     small, game = cache.Cache(store, capacity=10), starting.NewGame("pickleball", {})
     ids = []

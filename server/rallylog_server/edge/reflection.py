@@ -22,18 +22,17 @@ class Reflection:
     def add_to(self, server: grpc.aio.Server) -> None:
         add_ServerReflectionServicer_to_server(self, server)  # type: ignore[no-untyped-call]
 
-    async def ServerReflectionInfo(self, requests: AsyncIterator[Any], context: Context) -> None:
+    async def ServerReflectionInfo(self, _: object, context: Context) -> None:
         try:
             with self._matches.other_stream(credentials_of(context)):
-                async for response in self._standard.ServerReflectionInfo(
-                    _small(requests), context
-                ):
+                async for response in self._standard.ServerReflectionInfo(_small(context), context):
                     await context.write(response)
         except Refusal as refusal:
             await refuse(context, refusal)
 
 
-async def _small(requests: AsyncIterator[Any]) -> AsyncIterator[Any]:
-    async for request in requests:
+async def _small(context: Context) -> AsyncIterator[Any]:
+    """grpcio's own iterator would keep a refused request until the next garbage collection."""
+    while (request := await context.read()) is not grpc.aio.EOF:
         check_is_small(request)
         yield request
