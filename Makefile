@@ -27,8 +27,8 @@ bench: .venv/installed-dev .venv/installed-bench benchmarks/node_modules
 	@$(BIN)/python -m compileall -q $(SOURCE)
 	$(BIN)/python -m benchmarks.speed $(PARTS)
 
-# Faults on each of the four kinds of store.
-FAULTS ?= 250
+# Faults on each of the five kinds of store.
+FAULTS ?= 200
 SEED ?= 1
 soak: .venv/installed-dev
 	@scripts/need-redis

@@ -87,7 +87,9 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_NO_ACCESS: _Reason.ValueType  # 28
     """UNAUTHENTICATED. The server wants its access key, in the metadata `rallylog-access-key`."""
     REASON_TOO_FAST: _Reason.ValueType  # 29
-    """RESOURCE_EXHAUSTED. Past the operator's limit of commands a second. Wait, and send it again."""
+    """RESOURCE_EXHAUSTED. Too many commands a second, or too much work of yours is already waiting.
+    Wait, and send it again.
+    """
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """What a program can act on. Treat a value that you don't know by its gRPC status."""
@@ -154,7 +156,9 @@ REASON_NO_TIMEOUT: Reason.ValueType  # 27
 REASON_NO_ACCESS: Reason.ValueType  # 28
 """UNAUTHENTICATED. The server wants its access key, in the metadata `rallylog-access-key`."""
 REASON_TOO_FAST: Reason.ValueType  # 29
-"""RESOURCE_EXHAUSTED. Past the operator's limit of commands a second. Wait, and send it again."""
+"""RESOURCE_EXHAUSTED. Too many commands a second, or too much work of yours is already waiting.
+Wait, and send it again.
+"""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
