@@ -3,8 +3,8 @@
 from random import Random
 from typing import Any
 
-from rallylog_engine.errors import Reason, Refusal, listed, quoted
-from rallylog_engine.game import Game, State
+from rallylog_engine import Game, Reason, Refusal, State
+from rallylog_engine.toolkit import listed, quoted
 
 LEVELS = ("random", "casual", "strong")
 

@@ -31,11 +31,13 @@ from rallylog_engine.log import Log
 from rallylog_engine.luck import Seed
 from rallylog_engine.match import Match, Offer, Result
 from rallylog_engine.opening import Opening
+from rallylog_engine.strategy import Chances, Strategy
 from rallylog_engine.views import Detail, SeenEvent, Summary, UnknownEvent, View
 
 __all__ = [
     "CHANCE",
     "Aim",
+    "Chances",
     "Created",
     "DamagedLog",
     "Detail",
@@ -65,6 +67,7 @@ __all__ = [
     "Setup",
     "State",
     "Step",
+    "Strategy",
     "Summary",
     "Tapped",
     "TimedOut",

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from rallylog_engine.strategy import Strategy
+from rallylog_engine.strategy import Strategy
 
 CHANCE = "*"
 SIDES = ("S", "N")
@@ -150,5 +149,9 @@ class Game(Protocol[S]):
     def seen_by(self, state: S, seats: Collection[str]) -> S:
         """The state with only those secrets that belong to `seats`."""
 
-    def strategy(self) -> "Strategy[S]":
-        """The game's bots and evaluator, loaded on first use: a server never needs them."""
+    def strategy(self) -> Strategy[S]:
+        """Gives the game's bots and evaluator, which are loaded on first use.
+
+        This is the engine's one forward to `rallylog_bots`. The bots import a game's rules and
+        never the object that has this method, so the two packages form no cycle of modules.
+        """

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
-from rallylog_engine.game import State
-
-S = TypeVar("S", bound=State)
+S = TypeVar("S")  # a game's state
 
 
 class Chances(NamedTuple):

@@ -1,8 +1,16 @@
 """A careful beginner, with no look-ahead. It is the benchmarks' yardstick: do not tune it."""
 
-from rallylog_engine.dice_tennis.rules import REACH, legal_hits, without
-from rallylog_engine.dice_tennis.state import FACES, DiceTennis, Faces, Phase
-from rallylog_engine.dice_tennis.taps import Hit, faces_text
+from rallylog_engine.dice_tennis.toolkit import (
+    FACES,
+    REACH,
+    DiceTennis,
+    Faces,
+    Hit,
+    Phase,
+    faces_text,
+    legal_hits,
+    without,
+)
 
 
 def tap(seen: DiceTennis) -> str:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rallylog_engine.dice_tennis.state import DiceTennis, Faces, Phase
-from rallylog_engine.dice_tennis.taps import hit_in
+from rallylog_engine.dice_tennis.toolkit import DiceTennis, Faces, Phase, hit_in
 
 
 class SeenHit(NamedTuple):

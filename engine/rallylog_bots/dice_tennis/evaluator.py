@@ -6,10 +6,18 @@ from rallylog_bots.dice_tennis.clues import Clues, clues_about
 from rallylog_bots.dice_tennis.opening import holding, planned_square, rolling, standing
 from rallylog_bots.dice_tennis.screen import likely_hands
 from rallylog_bots.dice_tennis.stamina import Stamina, blend, outlasts, stance, to_hit
-from rallylog_engine.dice_tennis.rules import legal_taps, play
-from rallylog_engine.dice_tennis.state import HIDDEN, DiceTennis, Faces, Phase, Settings
-from rallylog_engine.game import Score, other_side
-from rallylog_engine.strategy import Chances
+from rallylog_engine.dice_tennis.toolkit import (
+    HIDDEN,
+    Chances,
+    DiceTennis,
+    Faces,
+    Phase,
+    Score,
+    Settings,
+    legal_taps,
+    other_side,
+    play,
+)
 
 
 def chances(state: DiceTennis) -> Chances:

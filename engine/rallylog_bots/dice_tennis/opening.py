@@ -15,8 +15,7 @@ from rallylog_bots.dice_tennis.stamina import (
     stance,
     to_hit,
 )
-from rallylog_engine.dice_tennis.rules import MAX_ROLLS
-from rallylog_engine.dice_tennis.state import FACES, Faces
+from rallylog_engine.dice_tennis.toolkit import FACES, MAX_ROLLS, Faces
 
 
 class Outlook(NamedTuple):

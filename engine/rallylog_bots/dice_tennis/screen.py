@@ -12,8 +12,7 @@ from rallylog_bots.dice_tennis import casual
 from rallylog_bots.dice_tennis.clues import Clues, SeenHit
 from rallylog_bots.dice_tennis.opening import one_more, planned_keep, planned_square
 from rallylog_bots.dice_tennis.stamina import Stance, after_hit, planned, planned_hit, stance
-from rallylog_engine.dice_tennis.rules import MAX_ROLLS, legal_hits, without
-from rallylog_engine.dice_tennis.state import FACES, Faces
+from rallylog_engine.dice_tennis.toolkit import FACES, MAX_ROLLS, Faces, legal_hits, without
 
 Hands = dict[Faces, float]  # each with its weight. The caches share them: never change one.
 Rerolls = tuple[int | None, ...]

@@ -12,9 +12,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from rallylog_engine.dice_tennis.rules import legal_hits, without
-from rallylog_engine.dice_tennis.state import FACES, Faces
-from rallylog_engine.dice_tennis.taps import Hit
+from rallylog_engine.dice_tennis.toolkit import FACES, Faces, Hit, legal_hits, without
 
 # Item n is the chance of making exactly n more hits. Unlike "at least n", it keeps what is
 # impossible at exactly 0 through every sum.

@@ -12,10 +12,15 @@ from rallylog_bots.dice_tennis.clues import Clues, clues_about
 from rallylog_bots.dice_tennis.opening import planned_keep, planned_square
 from rallylog_bots.dice_tennis.screen import likely_hands
 from rallylog_bots.dice_tennis.stamina import planned_hit
-from rallylog_engine.dice_tennis.rules import without
-from rallylog_engine.dice_tennis.state import HIDDEN, DiceTennis, Faces, Phase
-from rallylog_engine.dice_tennis.taps import faces_text
-from rallylog_engine.strategy import Chances
+from rallylog_engine.dice_tennis.toolkit import (
+    HIDDEN,
+    Chances,
+    DiceTennis,
+    Faces,
+    Phase,
+    faces_text,
+    without,
+)
 
 _ROUNDING = 1e-12
 

@@ -1,8 +1,7 @@
 """Pickleball's bots and evaluator. `docs/bots-pickleball.md` says how they work and how well."""
 
 from rallylog_bots.pickleball.strategy import PickleballStrategy
-from rallylog_engine.pickleball.state import Pickleball
-from rallylog_engine.strategy import Strategy
+from rallylog_engine.pickleball.toolkit import Pickleball, Strategy
 
 STRATEGY: Strategy[Pickleball] = PickleballStrategy()
 

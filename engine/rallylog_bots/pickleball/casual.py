@@ -9,35 +9,38 @@ from statistics import fmean
 from typing import TypeVar
 
 from rallylog_bots.pickleball.strokes import court_of, fitting_sums, steps_to
-from rallylog_engine.game import other_side, side_of
-from rallylog_engine.pickleball.board import (
+from rallylog_engine.pickleball.toolkit import (
+    ACE,
+    CARDS,
+    FATIGUE_TOTAL,
+    FIRST_OPEN_SHOT,
+    GOOD_SERVE,
     KITCHEN,
     KITCHEN_LINE,
     SQUARES,
-    Square,
-    depth,
-    distance,
-    is_east,
-    rank_at,
-)
-from rallylog_engine.pickleball.cards import ACE, CARDS
-from rallylog_engine.pickleball.game import PICKLEBALL
-from rallylog_engine.pickleball.serve import is_good_serve, serve_landing
-from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE
-from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT
-from rallylog_engine.pickleball.state import (
     Phase,
     Pickleball,
+    Square,
     Volley,
     ball_of,
     cards_total,
     controller,
+    depth,
+    distance,
+    is_east,
+    is_good_serve,
     is_lob,
     last_shot,
+    legal_aims,
+    legal_taps,
+    other_side,
     partner,
     pawn_of,
     pawn_on,
+    rank_at,
     receiving_side,
+    serve_landing,
+    side_of,
     to_tap,
 )
 
@@ -49,7 +52,7 @@ _HIT = 4
 
 
 def casual(state: Pickleball, rng: Random) -> str:
-    taps = PICKLEBALL.legal(state)
+    taps = legal_taps(state)
     if len(taps) == 1:
         return taps[0]
     match state.phase:
@@ -186,7 +189,7 @@ def _aim(state: Pickleball, rng: Random) -> str:
     """A HIT if there is one; else the best color, as far from the opponents as it goes."""
     rivals = tuple(pawn_of(state, s) for s in state.rules.seats_of(other_side(to_tap(state))))
     open_shot, merits = state.shots + 1 >= FIRST_OPEN_SHOT, {}
-    for aim in PICKLEBALL.aims(state):
+    for aim in legal_aims(state):
         if aim.color == "gray":
             merits[aim.tap] = 0
             continue

@@ -24,11 +24,16 @@ from rallylog_bots.pickleball.returns import (
 )
 from rallylog_bots.pickleball.strokes import Court, court_of
 from rallylog_bots.pickleball.weights import Weights
-from rallylog_engine.pickleball.board import Square
-from rallylog_engine.pickleball.cards import Pile
-from rallylog_engine.pickleball.settings import Settings
-from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT
-from rallylog_engine.pickleball.state import Pickleball, Volley, partner, pawn_of
+from rallylog_engine.pickleball.toolkit import (
+    FIRST_OPEN_SHOT,
+    Pickleball,
+    Pile,
+    Settings,
+    Square,
+    Volley,
+    partner,
+    pawn_of,
+)
 
 Pawns = tuple[Square, ...]
 

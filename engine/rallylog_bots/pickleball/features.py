@@ -9,20 +9,20 @@ from typing import NamedTuple
 
 from rallylog_bots.pickleball.returns import Ball, Hand, Lie
 from rallylog_bots.pickleball.strokes import Court
-from rallylog_engine.pickleball.board import (
+from rallylog_engine.pickleball.toolkit import (
+    ACE,
     BEHIND_BASELINE,
+    FIRST_OPEN_SHOT,
     KITCHEN,
+    MAX_DINK,
+    NO_SWING,
+    Phase,
+    Pickleball,
+    Pile,
     Square,
     depth,
     distance,
     is_east,
-)
-from rallylog_engine.pickleball.cards import ACE, Pile
-from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT, MAX_DINK
-from rallylog_engine.pickleball.state import (
-    NO_SWING,
-    Phase,
-    Pickleball,
     partner,
     serving_side,
     starter,

@@ -29,25 +29,31 @@ from rallylog_bots.pickleball.strokes import (
     court_of,
     strokes,
 )
-from rallylog_engine.game import other_side
-from rallylog_engine.pickleball.board import SQUARES, Square, distance, within
-from rallylog_engine.pickleball.cards import ACE, CARDS, Pile, without
-from rallylog_engine.pickleball.game import PICKLEBALL
-from rallylog_engine.pickleball.hit import can_bounce
-from rallylog_engine.pickleball.settings import FATIGUE_TOTAL
-from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT
-from rallylog_engine.pickleball.state import (
+from rallylog_engine.pickleball.toolkit import (
+    ACE,
+    CARDS,
+    FATIGUE_TOTAL,
+    FIRST_OPEN_SHOT,
     LOB_COST,
+    SQUARES,
     Phase,
     Pickleball,
+    Pile,
+    Square,
     ball_of,
+    can_bounce,
+    distance,
+    finesse_taps,
     hit_total,
     is_lob,
+    legal_taps,
+    other_side,
     partner,
     receiving_side,
     to_tap,
+    within,
+    without,
 )
-from rallylog_engine.pickleball.taps import finesse_taps
 
 STALEMATE = 0.5
 
@@ -115,11 +121,11 @@ class Hit:
             case Phase.PAWN:
                 return {
                     tap: max(self._aim_worths(tap.partition(" ")[2]).values(), default=0.0)
-                    for tap in PICKLEBALL.legal(state)
+                    for tap in legal_taps(state)
                 }
             case _:
                 good = self._aim_worths(to_tap(state))
-                return {tap: good.get(tap, 0.0) for tap in PICKLEBALL.legal(state)}
+                return {tap: good.get(tap, 0.0) for tap in legal_taps(state)}
 
     def by_square(self, squares: Iterable[Square]) -> dict[Square, float]:
         """Before the Starter's step: the worth of playing the ball from each square."""
@@ -150,7 +156,7 @@ class Hit:
         # In doubles the Controller can still BOUNCE after the card is played.
         later = squares if state.rules.doubles else [s for s in squares if s == state.ball]
         worths = {}
-        for tap in PICKLEBALL.legal(state):
+        for tap in legal_taps(state):
             verb, _, target = tap.partition(" ")
             if verb == "shot":
                 ends = [self._control(s, turned[0], st) for s in squares for st in starts.values()]
@@ -166,7 +172,7 @@ class Hit:
         state, lob = self._state, is_lob(self._state)
         start = Start(state.swing.finesse or 0, state.swing.fatigued, self._stock(self._hand))
         worths = {}
-        for tap in PICKLEBALL.legal(state):
+        for tap in legal_taps(state):
             verb, _, target = tap.partition(" ")
             if verb == "bounce":
                 if SQUARES[target] in squares:

@@ -11,18 +11,22 @@ from rallylog_bots.pickleball.moving import Wait
 from rallylog_bots.pickleball.returns import survives_duel
 from rallylog_bots.pickleball.serving import Serve
 from rallylog_bots.pickleball.standing import stand_worths
-from rallylog_engine.game import CHANCE, Rally, side_of
-from rallylog_engine.pickleball.game import PICKLEBALL
-from rallylog_engine.pickleball.state import (
+from rallylog_engine.pickleball.toolkit import (
+    CHANCE,
     Phase,
     Pickleball,
     Player,
+    Rally,
+    apply_step,
     last_shot,
+    legal_taps,
+    pending_draw,
     receiving_side,
     serving_side,
+    side_of,
     to_tap,
+    volleyer,
 )
-from rallylog_engine.pickleball.stroke import volleyer
 
 
 def worth(evaluator: Evaluator, state: Pickleball) -> float:
@@ -30,7 +34,7 @@ def worth(evaluator: Evaluator, state: Pickleball) -> float:
     if state.next != CHANCE:
         choose = max if side_of(to_tap(state)) == "S" else min
         return choose(worths(evaluator, state).values())
-    draw = PICKLEBALL.draw(state)
+    draw = pending_draw(state)
     return sum(
         copies * worth_after(evaluator, state, f"{draw.verb} {card}")
         for card, copies in Counter(draw.pool).items()
@@ -39,7 +43,7 @@ def worth(evaluator: Evaluator, state: Pickleball) -> float:
 
 def worth_after(evaluator: Evaluator, state: Pickleball, *steps: str) -> float:
     """Only the last of the steps may end the rally."""
-    after = reduce(PICKLEBALL.apply, steps, state)
+    after = reduce(apply_step, steps, state)
     return result_of(after.rally) if after.rally else worth(evaluator, after)
 
 
@@ -72,9 +76,9 @@ def _worths(
             plans = Wait(evaluator, state).plans()
             return {plan[0]: worth_after(evaluator, state, *plan) for plan in plans}
         case Phase.VOLLEY:
-            return {tap: _volley_worth(evaluator, state, tap) for tap in PICKLEBALL.legal(state)}
+            return {tap: _volley_worth(evaluator, state, tap) for tap in legal_taps(state)}
         case _:
-            return {tap: worth_after(evaluator, state, tap) for tap in PICKLEBALL.legal(state)}
+            return {tap: worth_after(evaluator, state, tap) for tap in legal_taps(state)}
 
 
 def _for_south(worths: dict[str, float], side: str) -> dict[str, float]:
@@ -83,7 +87,7 @@ def _for_south(worths: dict[str, float], side: str) -> dict[str, float]:
 
 def _volley_worth(evaluator: Evaluator, state: Pickleball, tap: str) -> float:
     """Counts a duel's odds but not the cards that it uses up, which would take 100 hits."""
-    after = PICKLEBALL.apply(state, tap)
+    after = apply_step(state, tap)
     if after.phase is not Phase.DUEL_CALL:
         return worth_after(evaluator, state, tap)
     hitter = last_shot(state).hitter

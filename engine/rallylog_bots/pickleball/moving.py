@@ -12,17 +12,20 @@ from rallylog_bots.pickleball.evaluator import (
 )
 from rallylog_bots.pickleball.features import Cards, cards_of
 from rallylog_bots.pickleball.returns import Ball
-from rallylog_engine.game import side_of
-from rallylog_engine.pickleball.board import SQUARES, Square, within
-from rallylog_engine.pickleball.state import (
+from rallylog_engine.pickleball.toolkit import (
+    MOVE_RANGE,
+    SQUARES,
     Pickleball,
+    Square,
     ball_of,
     last_shot,
+    move_taps,
     pawn_of,
     receiving_side,
+    side_of,
     to_tap,
+    within,
 )
-from rallylog_engine.pickleball.stroke import MOVE_RANGE, move_taps
 
 
 class Wait:

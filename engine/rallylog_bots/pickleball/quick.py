@@ -9,27 +9,29 @@ from rallylog_bots.pickleball.moving import Wait
 from rallylog_bots.pickleball.returns import FIXED_BALLS
 from rallylog_bots.pickleball.serve_plan import plan_serve
 from rallylog_bots.pickleball.standing import usual_stand
-from rallylog_engine.pickleball.board import Square, within
-from rallylog_engine.pickleball.cards import beats
-from rallylog_engine.pickleball.game import PICKLEBALL
-from rallylog_engine.pickleball.hit import can_bounce
-from rallylog_engine.pickleball.serve import is_good_serve
-from rallylog_engine.pickleball.settings import GOOD_SERVE, SERVED_ACE
-from rallylog_engine.pickleball.state import (
+from rallylog_engine.pickleball.toolkit import (
+    GOOD_SERVE,
+    SERVED_ACE,
     Phase,
     Pickleball,
+    Square,
     ball_of,
+    beats,
+    can_bounce,
     cards_total,
+    is_good_serve,
     last_shot,
+    legal_taps,
     pawn_of,
     starter,
     to_tap,
     with_player,
+    within,
 )
 
 
 def quick(evaluator: Evaluator, state: Pickleball) -> str:
-    taps = PICKLEBALL.legal(state)
+    taps = legal_taps(state)
     if len(taps) == 1:
         return taps[0]
     match state.phase:

@@ -6,9 +6,16 @@ from typing import NamedTuple
 
 from rallylog_bots.pickleball.memo import Memo
 from rallylog_bots.pickleball.strokes import Court, fitting_sums
-from rallylog_engine.pickleball.board import SQUARES, Square, distance, within
-from rallylog_engine.pickleball.cards import ACE, Pile, beats
-from rallylog_engine.pickleball.settings import FATIGUE_TOTAL
+from rallylog_engine.pickleball.toolkit import (
+    ACE,
+    FATIGUE_TOTAL,
+    SQUARES,
+    Pile,
+    Square,
+    beats,
+    distance,
+    within,
+)
 
 _ROW = 32  # bits, so that no shift carries a sum onto a card of the next row
 

@@ -5,10 +5,16 @@ Rallies after this one are taken to be independent, each won by the server with 
 
 from functools import lru_cache
 
-from rallylog_engine.game import SIDES, Score, side_of
-from rallylog_engine.pickleball.rally import end_rally, has_won, next_server
-from rallylog_engine.pickleball.settings import Settings
-from rallylog_engine.pickleball.state import Pickleball
+from rallylog_engine.pickleball.toolkit import (
+    SIDES,
+    Pickleball,
+    Score,
+    Settings,
+    end_rally,
+    has_won,
+    next_server,
+    side_of,
+)
 
 # A game still level this far past `points` counts as even, which is off by less than 1e-6.
 _LONGEST_DEUCE = 24

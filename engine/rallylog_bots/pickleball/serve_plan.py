@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from rallylog_bots.pickleball.hitting import spent
 from rallylog_bots.pickleball.returns import Hand
-from rallylog_engine.pickleball.cards import Pile, without
-from rallylog_engine.pickleball.settings import GOOD_SERVE, SERVED_ACE
-from rallylog_engine.pickleball.taps import finesse_taps
+from rallylog_engine.pickleball.toolkit import GOOD_SERVE, SERVED_ACE, Pile, finesse_taps, without
 
 # Against an Ace's 1. Rough figures do, as they only choose among the cards.
 _GOOD_SERVE_WORTH = 0.4

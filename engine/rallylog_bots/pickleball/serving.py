@@ -16,13 +16,23 @@ from rallylog_bots.pickleball.evaluator import (
 from rallylog_bots.pickleball.features import Cards, cards_of, hand_of
 from rallylog_bots.pickleball.hitting import spent
 from rallylog_bots.pickleball.returns import Ball, Hand, Lie
-from rallylog_engine.game import other_side
-from rallylog_engine.pickleball.board import Square
-from rallylog_engine.pickleball.cards import Pile, without
-from rallylog_engine.pickleball.game import PICKLEBALL
-from rallylog_engine.pickleball.serve import is_good_serve, serve_landing
-from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE, SERVED_ACE, Settings
-from rallylog_engine.pickleball.state import Phase, Pickleball, cards_total, serving_side
+from rallylog_engine.pickleball.toolkit import (
+    FATIGUE_TOTAL,
+    GOOD_SERVE,
+    SERVED_ACE,
+    Phase,
+    Pickleball,
+    Pile,
+    Settings,
+    Square,
+    cards_total,
+    is_good_serve,
+    legal_taps,
+    other_side,
+    serve_landing,
+    serving_side,
+    without,
+)
 
 
 def odds_by_length(receivers: Receivers, servers: Pawns, inputs: int) -> dict[int, float]:
@@ -67,7 +77,7 @@ class Serve:
         state = self._state
         hand, deck = hand_of(state, state.server), state.players[state.server].deck
         worths = {}
-        for tap in PICKLEBALL.legal(state):
+        for tap in legal_taps(state):
             if state.phase is Phase.SERVE_FINESSE:
                 card, left = spent(hand, tap)
                 worths[tap] = self._best(self._stock(left), deck, card, {})

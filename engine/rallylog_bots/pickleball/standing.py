@@ -15,16 +15,22 @@ from rallylog_bots.pickleball.features import cards_of, hand_of
 from rallylog_bots.pickleball.hitting import spent
 from rallylog_bots.pickleball.serve_plan import plan_serve
 from rallylog_bots.pickleball.serving import odds_by_length
-from rallylog_engine.game import other_side, side_of
-from rallylog_engine.pickleball.board import RANKS, SQUARES, Square, half, is_east, rank_at
-from rallylog_engine.pickleball.game import PICKLEBALL
-from rallylog_engine.pickleball.settings import Settings
-from rallylog_engine.pickleball.state import (
+from rallylog_engine.pickleball.toolkit import (
+    RANKS,
+    SQUARES,
     Phase,
     Pickleball,
+    Settings,
+    Square,
+    half,
+    is_east,
+    legal_taps,
     new_game,
+    other_side,
     partner,
+    rank_at,
     serving_side,
+    side_of,
     to_tap,
     with_player,
 )
@@ -68,7 +74,7 @@ class Stands:
 
 def stand_worths(evaluator: Evaluator, state: Pickleball) -> dict[str, float]:
     stands, seat, rules = Stands(evaluator, state), to_tap(state), state.rules
-    squares = {tap: SQUARES[tap.partition(" ")[2]] for tap in PICKLEBALL.legal(state)}
+    squares = {tap: SQUARES[tap.partition(" ")[2]] for tap in legal_taps(state)}
     if state.phase is Phase.SERVER_STAND:
         return {
             tap: stands.worth(_usual_lineup(evaluator, rules, seat, spot))
@@ -124,7 +130,7 @@ def _southeast_lineup(evaluator: Evaluator, rules: Settings, spot: Square) -> Li
 def usual_stand(evaluator: Evaluator, state: Pickleball) -> str:
     """The best square if everyone had all their cards, which can be remembered."""
     if state.phase is Phase.SERVER_STAND:
-        spots = PICKLEBALL.legal(state)
+        spots = legal_taps(state)
         return _usual_spot(evaluator, state.rules, state.server, spots)
     pawns = tuple([player.pawn for player in state.players.values()])
     return _usual_square(evaluator, state.rules, state.server, to_tap(state), pawns)

@@ -11,10 +11,14 @@ from rallylog_bots.pickleball.moving import Wait
 from rallylog_bots.pickleball.quick import quick
 from rallylog_bots.pickleball.scoring import between_rallies, game_chance
 from rallylog_bots.pickleball.weights import fitted, server_wins
-from rallylog_engine.game import side_of
-from rallylog_engine.pickleball.game import PICKLEBALL
-from rallylog_engine.pickleball.state import Phase, Pickleball, to_tap
-from rallylog_engine.strategy import Chances
+from rallylog_engine.pickleball.toolkit import (
+    Chances,
+    Phase,
+    Pickleball,
+    legal_taps,
+    side_of,
+    to_tap,
+)
 
 _MOVES_SEARCHED = 3
 
@@ -38,7 +42,7 @@ class PickleballStrategy:
 
     def strong(self, seen: Pickleball, rng: Random) -> str:
         """The best of `options`, but of the moves it searches only the likeliest few."""
-        taps, evaluator = PICKLEBALL.legal(seen), _evaluator(seen.rules.doubles)
+        taps, evaluator = legal_taps(seen), _evaluator(seen.rules.doubles)
         if len(taps) == 1:
             return taps[0]
         if seen.phase is Phase.MOVE:
@@ -58,7 +62,7 @@ class PickleballStrategy:
         return quick(_evaluator(seen.rules.doubles), seen)
 
     def options(self, seen: Pickleball) -> dict[str, Chances]:
-        if not PICKLEBALL.legal(seen):
+        if not legal_taps(seen):
             return {}
         won, lost = (game_chance(seen, result, server_wins(seen.rules)) for result in (1, 0))
         return {

@@ -5,21 +5,27 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rallylog_engine.game import other_side
-from rallylog_engine.pickleball.board import Square, distance, half_of, within
-from rallylog_engine.pickleball.hit import aim_taps
-from rallylog_engine.pickleball.settings import Settings, read_settings
-from rallylog_engine.pickleball.shots import FIRST_OPEN_SHOT, flight_of, volley_chances
-from rallylog_engine.pickleball.state import (
+from rallylog_engine.pickleball.toolkit import (
+    FIRST_OPEN_SHOT,
     LOB_COST,
     Phase,
     Pickleball,
+    Settings,
     Shot,
     ShotKind,
+    Square,
     Swing,
     Volley,
+    aim_taps,
+    distance,
+    flight_of,
+    half_of,
     new_game,
+    other_side,
+    read_settings,
+    volley_chances,
     with_player,
+    within,
 )
 
 # From behind one baseline to the other. No higher total has a good shot.

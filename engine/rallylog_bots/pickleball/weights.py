@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from msgspec import Struct, json
 
-from rallylog_engine.pickleball.settings import Settings
+from rallylog_engine.pickleball.toolkit import Settings
 
 WEIGHTS_FILE = files("rallylog_bots.pickleball") / "weights.json"
 

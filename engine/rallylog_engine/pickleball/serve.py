@@ -52,8 +52,12 @@ def serving_spots(side: str, from_right: bool, width: int) -> tuple[Square, ...]
 
 
 def server_stand_taps(state: Pickleball) -> tuple[str, ...]:
-    spots = serving_spots(serving_side(state), serves_from_right(state), state.rules.width)
-    return square_taps("stand", spots)
+    return _serving_spot_taps(serving_side(state), serves_from_right(state), state.rules.width)
+
+
+@cache
+def _serving_spot_taps(side: str, from_right: bool, width: int) -> tuple[str, ...]:
+    return square_taps("stand", serving_spots(side, from_right, width))
 
 
 def server_stands(state: Pickleball, verb: str, square: str) -> Pickleball:

@@ -15,7 +15,7 @@ LOB_COST = 3
 
 
 class Phase(StrEnum):
-    """What the game waits for. `game.py` shows how the phases follow each other."""
+    """What the game waits for. `rules.py` shows how the phases follow each other."""
 
     SERVER_STAND = auto()
     STAND = auto()

@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rallylog_engine.game import CHANCE, side_of
-from rallylog_engine.pickleball.board import KITCHEN, SQUARES, Square, depth, within
+from rallylog_engine.pickleball.board import KITCHEN, SQUARES, Square, depth, distance, within
 from rallylog_engine.pickleball.cards import CARDS, beats
 from rallylog_engine.pickleball.rally import end_rally
 from rallylog_engine.pickleball.state import (
@@ -57,16 +57,13 @@ def has_momentum(state: Pickleball) -> bool:
 def move_taps(state: Pickleball) -> tuple[str, ...]:
     seat = to_tap(state)
     pawn, taken = pawn_of(state, seat), pawn_of(state, partner(seat))
-    taps = _moves(pawn, has_momentum(state), state.rules.width)
-    if taken == pawn or taken not in within(MOVE_RANGE, pawn, state.rules.width):
-        return taps
-    blocked = f"move {taken}"
-    return tuple([tap for tap in taps if tap != blocked])
+    in_the_way = taken != pawn and distance(taken, pawn) <= MOVE_RANGE
+    return _moves(pawn, taken if in_the_way else None, has_momentum(state), state.rules.width)
 
 
-@lru_cache(maxsize=2048)
-def _moves(pawn: Square, momentum: bool, width: int) -> tuple[str, ...]:
-    squares = within(MOVE_RANGE, pawn, width)
+@lru_cache(maxsize=8192)
+def _moves(pawn: Square, taken: Square | None, momentum: bool, width: int) -> tuple[str, ...]:
+    squares = (square for square in within(MOVE_RANGE, pawn, width) if square != taken)
     return square_taps("move", (s for s in squares if not (momentum and depth(s) == KITCHEN)))
 
 

@@ -1,0 +1,41 @@
+"""What rallylog's other packages may use of dice tennis's rules. It is not promised to users.
+
+The game's bots take all that they need of the engine from here. So nothing here may lead to the
+game object, whose `strategy()` loads them.
+"""
+
+from rallylog_engine.dice_tennis.rules import (
+    MAX_ROLLS,
+    REACH,
+    legal_hits,
+    legal_taps,
+    play,
+    without,
+)
+from rallylog_engine.dice_tennis.state import FACES, HIDDEN, DiceTennis, Faces, Phase, Settings
+from rallylog_engine.dice_tennis.taps import Hit, faces_in, faces_text, hit_in
+from rallylog_engine.game import Score, other_side
+from rallylog_engine.strategy import Chances, Strategy
+
+__all__ = [
+    "FACES",
+    "HIDDEN",
+    "MAX_ROLLS",
+    "REACH",
+    "Chances",
+    "DiceTennis",
+    "Faces",
+    "Hit",
+    "Phase",
+    "Score",
+    "Settings",
+    "Strategy",
+    "faces_in",
+    "faces_text",
+    "hit_in",
+    "legal_hits",
+    "legal_taps",
+    "other_side",
+    "play",
+    "without",
+]

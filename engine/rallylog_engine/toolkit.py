@@ -1,0 +1,96 @@
+"""What rallylog's other packages may use of the engine. It is not promised to users."""
+
+from rallylog_engine.clock import clock_ms
+from rallylog_engine.commands import Cause, Draft
+from rallylog_engine.errors import BadSetting, counted, did_you_mean, listed, quoted
+from rallylog_engine.events import (
+    FORMAT,
+    NO_HASH,
+    Body,
+    UndoPolicy,
+    chain_hash,
+    check_format,
+    encode_event,
+    unreadable_event,
+)
+from rallylog_engine.fold import MATCH_ID, setup_of
+from rallylog_engine.game import SIDE_NAMES, SIDES, other_side, side_of
+from rallylog_engine.games import GAMES, find_game
+from rallylog_engine.labels import USUAL_LABELS, label_name, one_line, settle_labels, written_name
+from rallylog_engine.limits import (
+    KIB,
+    MAX_ARCHIVE_BYTES,
+    MAX_CARD_BYTES,
+    MAX_CLOCK_SECONDS,
+    MAX_EVENTS,
+    MAX_FRAME_COMMANDS,
+    MAX_LABELS,
+    MAX_RECORD_BYTES,
+    MAX_TEXT,
+    MIB,
+    check_length,
+    check_size,
+)
+from rallylog_engine.match import Status
+from rallylog_engine.notation import legal_hint, plain, read_whole_number, split_seat, split_taps
+from rallylog_engine.opening import BranchPoint, branch_of, branch_of_record, open_match
+from rallylog_engine.views import Viewer, seen_event, summary_of, view_of, view_of_step
+
+__all__ = [
+    "FORMAT",
+    "GAMES",
+    "KIB",
+    "MATCH_ID",
+    "MAX_ARCHIVE_BYTES",
+    "MAX_CARD_BYTES",
+    "MAX_CLOCK_SECONDS",
+    "MAX_EVENTS",
+    "MAX_FRAME_COMMANDS",
+    "MAX_LABELS",
+    "MAX_RECORD_BYTES",
+    "MAX_TEXT",
+    "MIB",
+    "NO_HASH",
+    "SIDES",
+    "SIDE_NAMES",
+    "USUAL_LABELS",
+    "BadSetting",
+    "Body",
+    "BranchPoint",
+    "Cause",
+    "Draft",
+    "Status",
+    "UndoPolicy",
+    "Viewer",
+    "branch_of",
+    "branch_of_record",
+    "chain_hash",
+    "check_format",
+    "check_length",
+    "check_size",
+    "clock_ms",
+    "counted",
+    "did_you_mean",
+    "encode_event",
+    "find_game",
+    "label_name",
+    "legal_hint",
+    "listed",
+    "one_line",
+    "open_match",
+    "other_side",
+    "plain",
+    "quoted",
+    "read_whole_number",
+    "seen_event",
+    "settle_labels",
+    "setup_of",
+    "side_of",
+    "split_seat",
+    "split_taps",
+    "summary_of",
+    "unreadable_event",
+    "view_of",
+    "view_of_step",
+    "written_name",
+]
