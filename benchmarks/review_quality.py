@@ -9,8 +9,8 @@ from functools import partial
 from itertools import product
 
 from rallylog_bots.toolkit import choose
-from rallylog_cli.workers import Workers
 from rallylog_engine import Setup
+from rallylog_host.workers.toolkit import Workers
 from rallylog_replay.analysis import review
 from rallylog_replay.analysis.intervals import mean_of, ratio_terms
 from rallylog_replay.analysis.selfplay import play

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from rallylog_cli.garbage import collect_rarely
-from rallylog_cli.workers import Workers
+from rallylog_host.toolkit import collect_rarely
+from rallylog_host.workers.toolkit import Workers
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

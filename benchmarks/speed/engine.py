@@ -12,12 +12,12 @@ import structlog
 
 from benchmarks.speed.report import Row, interleaved
 from rallylog_bots.toolkit import choose
-from rallylog_cli.garbage import collect_rarely
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.commands import Cause, Draft
 from rallylog_engine.events import NO_HASH
 from rallylog_engine.luck import Seed
 from rallylog_engine.opening import Opening, open_match
+from rallylog_host.toolkit import collect_rarely
 from rallylog_replay.analysis.selfplay import play
 from rallylog_server.cache import Cache
 from rallylog_server.private import Private

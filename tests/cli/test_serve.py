@@ -10,9 +10,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from structlog.testing import capture_logs
 
-from rallylog_cli import serving
 from rallylog_cli.main import LazyCommands
 from rallylog_client import Client, Refusal
+from rallylog_host.serving import processes
 from rallylog_server import ServerOptions
 from tests.support.certificates import certificates
 from tests.support.command import User
@@ -137,10 +137,10 @@ def test_a_stopped_worker_hangs_neither_the_metrics_nor_the_end(sqlite_url):
 
 
 def test_a_worker_that_will_not_stop_is_killed(sqlite_url, monkeypatch):
-    monkeypatch.setattr(serving, "_STOP_SECONDS", 0.1)
-    monkeypatch.setattr(serving._Worker, "ask_to_stop", lambda worker: None)
-    job = serving.Job(sqlite_url, "127.0.0.1:0", ServerOptions(), "error")
-    with capture_logs() as logs, serving.Workers(job, 1) as workers:
+    monkeypatch.setattr(processes, "_STOP_SECONDS", 0.1)
+    monkeypatch.setattr(processes._ServerProcess, "ask_to_stop", lambda worker: None)
+    plan = processes.ServerPlan(sqlite_url, "127.0.0.1:0", ServerOptions(), "error")
+    with capture_logs() as logs, processes.ServerProcesses(plan, 1) as workers:
         pass
     assert workers.tallies() == {0: None}
     assert [line["event"] for line in logs] == ["a worker did not stop, and is killed"]

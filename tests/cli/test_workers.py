@@ -11,9 +11,9 @@ from contextlib import ExitStack
 import pytest
 from distributed import Client
 
-from rallylog_cli import cluster
-from rallylog_cli.workers import Workers
 from rallylog_engine import Unavailable
+from rallylog_host.workers import cluster
+from rallylog_host.workers.toolkit import Workers
 from tests.support.command import finish
 from tests.support.records import SAMPLES
 from tests.support.waiting import DEADLINE_SECONDS, free_port, until
@@ -149,5 +149,5 @@ def test_a_cluster_with_another_release_is_refused(me, dask, tmp_path, who):
 
 
 def test_a_killed_worker_process_is_no_fault_of_ours():
-    with pytest.raises(Unavailable, match="was killed"), Workers(workers=2).executor() as executor:
+    with pytest.raises(Unavailable, match="was killed"), Workers(2).executor() as executor:
         executor.submit(signal.raise_signal, signal.SIGKILL).result(DEADLINE_SECONDS)

@@ -11,8 +11,8 @@ import typer
 from typer.core import CompletionItem, TyperGroup  # type: ignore[attr-defined]
 from typer.main import get_command
 
-from rallylog_cli.garbage import collect_rarely
 from rallylog_cli.option_groups import with_groups_spread
+from rallylog_host.toolkit import collect_rarely
 
 # section: {command: (module:function, summary)}. Listed here so that --help imports none of them.
 SECTIONS = {

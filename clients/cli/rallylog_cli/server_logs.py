@@ -1,7 +1,6 @@
-"""Where a server's log goes: always to stderr."""
+"""The log of a server that runs inside a command."""
 
 import logging
-import sys
 from typing import Any
 
 import structlog
@@ -10,36 +9,8 @@ from structlog.typing import EventDict
 from rallylog_cli import terminal
 
 
-class _FromLibraries(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        failure = record.exc_info and record.exc_info[0]
-        structlog.get_logger().warning(
-            "a library complains",
-            library=record.name,
-            place=f"{record.filename}:{record.lineno}",
-            failure=failure.__name__ if failure else None,
-        )
-
-
-def log_as_json(level: str, **always: object) -> None:
-    # grpcio and asyncio write tracebacks of their own, whose text could hold anything.
-    logging.lastResort = _FromLibraries(logging.WARNING)
-    structlog.configure(
-        processors=[
-            lambda logger, level, event: {**event, **always},
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            structlog.processors.format_exc_info,
-            structlog.processors.JSONRenderer(),
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
-        cache_logger_on_first_use=True,
-    )
-
-
 def log_only_warnings() -> None:
-    """For the server inside a command. The command itself reports what a call was refused for."""
+    """Leaves out refused calls, because the command itself reports those."""
 
     def as_warning(logger: Any, level: str, event: EventDict) -> EventDict:
         if failure := event.get("exc_info"):

@@ -20,11 +20,11 @@ from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED
 from rallylog_cli.pages import save_page
 from rallylog_cli.sources import OpenMatch
-from rallylog_cli.workers import Workers
 from rallylog_client import Client, Detail, NewMatch, View, new_key
 from rallylog_engine import CHANCE
 from rallylog_engine.game import side_of
 from rallylog_engine.games import find_game
+from rallylog_host.workers.toolkit import Workers
 from rallylog_replay.analysis.toolkit import JudgedTap, costliest_of_line, what_if_after
 from rallylog_replay.toolkit import rallies_of, rally_of
 
@@ -136,7 +136,7 @@ class _Tour:
 
         step = max(costliest_of_line(game, line, rally=rally), key=interest).step - 1
         study = what_if_after(game, line, step, rollouts=_ROLLOUTS, seed=self._seed)
-        with Workers(workers=1).executor() as executor:
+        with Workers(1).executor() as executor:
             terminal.say(*comparison_lines(study.run(executor), step, most=5))
         return step
 

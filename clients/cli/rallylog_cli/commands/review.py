@@ -12,7 +12,7 @@ from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage
 from rallylog_cli.showing import HtmlOption, JsonOption, write_page
 from rallylog_cli.sources import PartialOption, Source, open_source
-from rallylog_cli.workers import Workers
+from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import View
 from rallylog_engine.errors import counted
 from rallylog_engine.game import SIDE_NAMES, SIDES
@@ -32,7 +32,7 @@ def review(
     names: Annotated[
         list[str], typer.Argument(metavar="SOURCE...", help="Match ids, records or archives.")
     ],
-    workers: Workers,
+    workers: WorkerOptions,
     where: Where,
     every: Annotated[
         bool, typer.Option("--all", help=f"Every graded decision, not just the worst {_WORST}.")

@@ -1,24 +1,16 @@
 """`rallylog serve`."""
 
-import signal
-from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import structlog
 import typer
 
 from rallylog_cli import terminal
 from rallylog_cli.connecting import InsecureOption, StoreOption, access_key_to_ask_for, store_url
 from rallylog_cli.failures import as_usage
-from rallylog_cli.server_logs import log_as_json
-from rallylog_cli.serving import STOP_SIGNALS, Job, Workers, serve_until_signalled
+from rallylog_host.serving.toolkit import ServerPlan, serve_until_signalled
 from rallylog_server import ServerOptions
-from rallylog_server.metrics import Tallies, serving_metrics
-from rallylog_server.tally import TALLY
 from rallylog_wire import DEFAULT_ADDRESS
-
-log = structlog.get_logger()
 
 _DEFAULTS = ServerOptions()
 
@@ -83,7 +75,6 @@ def serve(
 
     It prints `listening on HOST:PORT` when ready, and logs JSON lines to stderr.
     """
-    log_as_json(log_level)
     options = ServerOptions(
         insecure=insecure,
         tls_cert=tls_cert,
@@ -97,20 +88,10 @@ def serve(
         max_mib_per_day=max_mib_per_day,
         max_store_mib=max_store_mib,
     )
-    job = Job(store_url(store), listen, options, log_level)
-    with as_usage(), ExitStack() as stack:
+    plan = ServerPlan(store_url(store), listen, options, log_level)
+    with as_usage():
+        serve_until_signalled(plan, workers, metrics, _announce)
 
-        def ready(address: str, tallies: Tallies = lambda: {0: TALLY.copy()}) -> None:
-            if metrics is not None:
-                bound = stack.enter_context(serving_metrics(metrics, tallies))
-                log.info("serving metrics", url=f"http://{bound}/metrics")
-            terminal.say(f"listening on {address}")
 
-        if workers == 1:
-            serve_until_signalled(job, ready)
-            return
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), Workers(job, workers) as running:
-            ready(running.address, running.tallies)
-            running.keep_running()
+def _announce(address: str) -> None:
+    terminal.say(f"listening on {address}")

@@ -10,7 +10,7 @@ from rallylog_cli import terminal, words
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.pairs import settings_and_labels
 from rallylog_cli.showing import JsonOption
-from rallylog_cli.workers import Workers
+from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import Setup
 from rallylog_engine.errors import counted
 from rallylog_engine.limits import MAX_EVENTS
@@ -20,7 +20,7 @@ from rallylog_replay.analysis import Estimate, Measure
 
 def simulate(
     game: Annotated[str, typer.Argument(metavar="GAME", help="pickleball or dice-tennis.")],
-    workers: Workers,
+    workers: WorkerOptions,
     pairs: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="Settings, as in `new`.")
     ] = None,

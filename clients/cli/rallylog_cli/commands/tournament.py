@@ -24,7 +24,7 @@ from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
 from rallylog_cli.saving import save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.standings import csv_rows, game_text, standings_lines
-from rallylog_cli.workers import Workers
+from rallylog_cli.worker_options import WorkerOptions
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
 from rallylog_client.values import player_id
 from rallylog_engine.errors import counted
@@ -80,7 +80,7 @@ def init(file: FileArgument) -> None:
 
 def run(
     file: FileArgument,
-    workers: Workers,
+    workers: WorkerOptions,
     where: Where,
     one_round: Annotated[
         bool, typer.Option("--round", help="Only one round: that in progress, or else the next.")
@@ -106,7 +106,9 @@ def run(
         reporter = _Reporter(client, address, where)
         connect = where.connector(client.address)
         folder = str(file.resolve().parent)
-        runner = Runner(client, reread, executor, connect, reporter, folder, 2 * workers.count)
+        runner = Runner(
+            client, reread, executor, connect, reporter, folder, 2 * workers.chosen.count
+        )
         reporter.invite(plan)
         record = runner.run(one_round)
         _say_standings(standings_of(record, reread()), as_json)
@@ -241,7 +243,7 @@ def review(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The site's folder.")
     ],
-    workers: Workers,
+    workers: WorkerOptions,
     where: Where,
 ) -> None:
     """Write the event as a static site.
@@ -261,7 +263,7 @@ def audit(
         Path,
         typer.Argument(metavar="DIR|FILE", help="A review's folder, or the tournament's file."),
     ],
-    workers: Workers,
+    workers: WorkerOptions,
     where: Where,
     as_json: JsonOption = False,
 ) -> None:

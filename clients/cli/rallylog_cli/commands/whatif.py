@@ -12,7 +12,7 @@ from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import PartialOption, Source, SourceArgument, open_source
-from rallylog_cli.workers import Workers
+from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import CHANCE, Detail, Reason, Refusal, View
 from rallylog_engine.game import SIDE_NAMES, other_side, side_of
 from rallylog_replay.analysis import Comparison, Estimate, Option
@@ -24,7 +24,7 @@ _ROWS = 12
 
 def whatif(
     source: SourceArgument,
-    workers: Workers,
+    workers: WorkerOptions,
     where: Where,
     at: Annotated[
         int | None, typer.Option(min=0, metavar="STEP", help="The decision after this step.")

@@ -1,4 +1,9 @@
-"""A server as a process's whole job: alone, or as one of several workers on a port."""
+"""Running a server until it is told to stop: in this process, or in several that share a port.
+
+With several, this process is their parent and serves no calls. It has one pipe to each child.
+The child first sends None once it listens, or the refusal that stopped it. After that, each message
+from the parent asks for the child's tally, and a closed pipe tells the child to stop.
+"""
 
 import asyncio
 import multiprocessing
@@ -9,43 +14,67 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent import futures
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple, Self
 
 import structlog
 
-from rallylog_cli.garbage import collect_in_small_steps
-from rallylog_cli.server_logs import log_as_json
 from rallylog_engine import Refusal, Unavailable
+from rallylog_host.garbage import collect_in_small_steps
+from rallylog_host.serving.json_logs import log_as_json
 from rallylog_server import ServerOptions, serving
 from rallylog_server.background import run_to_its_end
 from rallylog_server.edge.access import check_may_listen
+from rallylog_server.metrics import Tallies, serving_metrics
 from rallylog_server.server import cannot_listen
 from rallylog_server.tally import TALLY, Tally
 from rallylog_wire import Address
 
 log = structlog.get_logger()
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _RESTART_SECONDS = 1.0
 _TALLY_SECONDS = 1.0
 _STOP_SECONDS = 15.0  # longer than a sound worker takes to finish its calls
 
 
-class Job(NamedTuple):
+class ServerPlan(NamedTuple):
     store: str
     listen: str
     options: ServerOptions
     log_level: str
 
 
-def serve_until_signalled(job: Job, ready: Callable[[str], None]) -> None:
+def serve_until_signalled(
+    plan: ServerPlan, processes: int, metrics: str | None, announce: Callable[[str], None]
+) -> None:
+    """Serves until Ctrl-C or SIGTERM. `announce` is given the address once the server listens."""
+    log_as_json(plan.log_level)
+    with ExitStack() as stack:
+
+        def ready(address: str, tallies: Tallies = lambda: {0: TALLY.copy()}) -> None:
+            if metrics is not None:
+                bound = stack.enter_context(serving_metrics(metrics, tallies))
+                log.info("serving metrics", url=f"http://{bound}/metrics")
+            announce(address)
+
+        if processes == 1:
+            _serve_here(plan, ready)
+            return
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), ServerProcesses(plan, processes) as running:
+            ready(running.address, running.tallies)
+            running.keep_running()
+
+
+def _serve_here(plan: ServerPlan, ready: Callable[[str], None]) -> None:
     async def serve() -> None:
         stop = asyncio.Event()
-        for number in STOP_SIGNALS:
+        for number in _STOP_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with serving(job.store, job.listen, job.options) as address:
+        async with serving(plan.store, plan.listen, plan.options) as address:
             ready(address)
             await stop.wait()
 
@@ -53,9 +82,7 @@ def serve_until_signalled(job: Job, ready: Callable[[str], None]) -> None:
     run_to_its_end(serve())
 
 
-def _work(job: Job, number: int, parent: Connection) -> None:
-    """Tells the parent that it listens, or why not. Then each message asks for its tally."""
-
+def _serve_as_child(plan: ServerPlan, number: int, parent: Connection) -> None:
     def answer_parent() -> None:
         with suppress(EOFError, OSError):
             while True:
@@ -67,18 +94,18 @@ def _work(job: Job, number: int, parent: Connection) -> None:
         parent.send(None)
         threading.Thread(target=answer_parent, daemon=True).start()
 
-    log_as_json(job.log_level, worker=number)
+    log_as_json(plan.log_level, worker=number)
     try:
-        serve_until_signalled(job, ready)
+        _serve_here(plan, ready)
     except Refusal as refusal:
         parent.send(refusal)
 
 
-class _Worker:
-    def __init__(self, job: Job, number: int) -> None:
+class _ServerProcess:
+    def __init__(self, plan: ServerPlan, number: int) -> None:
         spawning = multiprocessing.get_context("spawn")  # grpcio does not survive a fork
         self.pipe, theirs = spawning.Pipe()
-        self.process = spawning.Process(target=_work, args=(job, number, theirs))
+        self.process = spawning.Process(target=_serve_as_child, args=(plan, number, theirs))
         self.process.start()
         theirs.close()
         self._asker = futures.ThreadPoolExecutor(1, "tally")
@@ -116,21 +143,23 @@ class _Worker:
         return tally
 
 
-class Workers:
-    """They run while the `with` block does. The kernel deals connections out to them."""
+class ServerProcesses:
+    """Servers on one port, for the length of a `with` block. The kernel deals out connections."""
 
-    def __init__(self, job: Job, count: int) -> None:
-        self._job = job
+    def __init__(self, plan: ServerPlan, count: int) -> None:
+        self._plan = plan
         self._count = count
-        self._started: dict[int, _Worker] = {}
-        self._ready: dict[int, _Worker] = {}
+        self._started: dict[int, _ServerProcess] = {}
+        self._ready: dict[int, _ServerProcess] = {}
         self._asking = threading.Lock()
 
     def __enter__(self) -> Self:
-        self.address = _free_address(self._job)
-        self._job = self._job._replace(listen=self.address)
+        self.address = _free_address(self._plan)
+        self._plan = self._plan._replace(listen=self.address)
         try:
-            self._started = {number: _Worker(self._job, number) for number in range(self._count)}
+            self._started = {
+                number: _ServerProcess(self._plan, number) for number in range(self._count)
+            }
             for worker in self._started.values():
                 worker.wait_until_ready()
         except BaseException:
@@ -171,7 +200,7 @@ class Workers:
         }
 
     def _replace(self, number: int) -> None:
-        worker = self._started[number] = _Worker(self._job, number)
+        worker = self._started[number] = _ServerProcess(self._plan, number)
         try:
             worker.wait_until_ready()
         except Refusal as refusal:
@@ -180,10 +209,10 @@ class Workers:
             self._ready[number] = worker
 
 
-def _free_address(job: Job) -> str:
-    """Workers share their port, so they would not notice another server's workers on it."""
-    address = Address.parse(job.listen)
-    check_may_listen(address, job.options)
+def _free_address(plan: ServerPlan) -> str:
+    """Checks the port first, since processes that share it would not notice another server."""
+    address = Address.parse(plan.listen)
+    check_may_listen(address, plan.options)
     family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
     try:
         with socket.create_server((address.host.strip("[]"), address.port), family=family) as probe:

@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from distributed import Client, KilledWorker
 from distributed.comm import CommClosedError
 
-from rallylog_cli.failures import WrongUsage, is_debugging
 from rallylog_engine import Reason, Refusal, Unavailable
 
 Result = TypeVar("Result")
@@ -23,14 +22,15 @@ _LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application
 
 
 @contextmanager
-def cluster_at(address: str) -> Iterator[Executor]:
+def cluster_at(address: str, dask_logs: bool) -> Iterator[Executor]:
     """Raises Unavailable, then or later, if the scheduler or all its workers go away."""
     no_workers = Unavailable(f"The Dask scheduler at {address} has no workers.")
     gone = Unavailable(f"The Dask scheduler at {address} has gone away.")
     with ExitStack() as stack:
-        for logger in map(logging.getLogger, () if is_debugging() else _LOGGERS):
-            stack.callback(logger.setLevel, logger.level)
-            logger.setLevel(logging.CRITICAL)
+        if not dask_logs:
+            for logger in map(logging.getLogger, _LOGGERS):
+                stack.callback(logger.setLevel, logger.level)
+                logger.setLevel(logging.CRITICAL)
         client = stack.enter_context(_connected(address))
         try:
             client.wait_for_workers(1, timeout=_DESERTED_SECONDS)
@@ -93,7 +93,7 @@ def _connected(address: str) -> Client:
     except OSError:
         raise Unavailable(f"No Dask scheduler answers at {address}.") from None
     except ValueError as fault:
-        raise WrongUsage(f"--scheduler is no Dask address: {fault}") from None
+        raise Refusal(Reason.BAD_REQUEST, f"--scheduler is no Dask address: {fault}") from None
 
 
 def _check_same_release(client: Client) -> None:
@@ -109,7 +109,7 @@ def _check_same_release(client: Client) -> None:
         if isinstance(release, str | PackageNotFoundError) and release != ours:
             has = f"rallylog {release}" if isinstance(release, str) else "no rallylog"
             raise Refusal(
-                Reason.BAD_REQUEST, f"The Dask {who} has {has}. Install rallylog {ours} there."
+                Reason.BAD_SETTING, f"The Dask {who} has {has}. Install rallylog {ours} there."
             )
 
 

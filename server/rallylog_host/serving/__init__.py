@@ -1,0 +1,1 @@
+"""Running a server as the whole job of a process."""

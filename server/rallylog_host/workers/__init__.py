@@ -1,0 +1,1 @@
+"""The executors that analysis and tournaments run on."""

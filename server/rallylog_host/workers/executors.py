@@ -1,0 +1,61 @@
+"""The one executor that analysis and tournaments are handed."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from importlib.util import find_spec
+from multiprocessing import get_context
+
+from rallylog_engine import Reason, Refusal, Unavailable
+from rallylog_host.garbage import collect_rarely
+from rallylog_replay.toolkit import serve_only_the_parent
+
+_MOST_BY_DEFAULT = 8  # Each has to load the bots first, which a short job never repays.
+_IN_A_CLUSTER = 64  # This is a guess, and only sets how much work is handed out at once.
+
+
+class Workers:
+    """Where heavy work runs: `count` local processes, or the Dask cluster at `scheduler`."""
+
+    def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
+        self._scheduler = scheduler
+        self.count = count or (_IN_A_CLUSTER if scheduler else min(_cores(), _MOST_BY_DEFAULT))
+
+    def executor(self, *, dask_logs: bool = False) -> AbstractContextManager[Executor]:
+        """Refuses with BAD_REQUEST if Dask is missing or `scheduler` is no address."""
+        if not self._scheduler:
+            return _local_pool(self.count)
+        if not find_spec("distributed"):
+            cause = "--scheduler needs the `dask` extra. In a checkout: pip install '.[dask]'"
+            raise Refusal(Reason.BAD_REQUEST, cause)
+        from rallylog_host.workers.cluster import cluster_at
+
+        return cluster_at(self._scheduler, dask_logs)
+
+
+@contextmanager
+def _local_pool(count: int) -> Iterator[Executor]:
+    # The processes are spawned, because grpcio does not survive a fork.
+    pool = (
+        ProcessPoolExecutor(count, get_context("spawn"), initializer=_begin_work)
+        if count > 1
+        else ThreadPoolExecutor(1)
+    )
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise Unavailable(
+            "A worker process was killed. If memory ran out, try fewer --workers."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _begin_work() -> None:
+    serve_only_the_parent()
+    collect_rarely()
