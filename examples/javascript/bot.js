@@ -8,6 +8,7 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import grpc from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 
@@ -20,7 +21,13 @@ if (!code) {
 const includeDirs = [fileURLToPath(new URL("../../proto", import.meta.url))];
 const proto = loadSync("rallylog/v1/match_service.proto", { includeDirs, enums: String, defaults: true });
 const { MatchService } = grpc.loadPackageDefinition(proto).rallylog.v1;
-const options = { "grpc.enable_http_proxy": 0, "grpc.max_reconnect_backoff_ms": 1000 };
+const options = {
+  "grpc.enable_http_proxy": 0,
+  "grpc.max_reconnect_backoff_ms": 1000,
+  // A frozen server closes no connection. Pings notice it, and so does each call's deadline.
+  "grpc.keepalive_time_ms": 10_000,
+  "grpc.keepalive_timeout_ms": 5_000,
+};
 const service = new MatchService(address, grpc.credentials.createInsecure(), options);
 // Each server gets a key of its own, since it could use that key on any other.
 const key = createHmac("sha256", process.env.PLAYER_KEY || randomUUID()).update(address).digest("hex");
@@ -34,9 +41,7 @@ const isRefusal = (error) =>
 async function call(method, request) {
   for (;;) {
     try {
-      return await new Promise((resolve, reject) =>
-        service[method](request, metadata, (error, reply) => (error ? reject(error) : resolve(reply))),
-      );
+      return await promisify(method).call(service, request, metadata, { deadline: Date.now() + 20_000 });
     } catch (error) {
       if (isRefusal(error)) throw error;
       await sleep(250);
@@ -53,7 +58,7 @@ function choose(view) {
 
 async function nextMatch() {
   for (let pageToken = ""; ; ) {
-    const page = await call("listMatches", { invite: code, pageToken });
+    const page = await call(service.listMatches, { invite: code, pageToken });
     const open = page.matches.find((match) => match.status !== "STATUS_OVER");
     if (open) return open.created;
     pageToken = page.nextPageToken;
@@ -64,7 +69,7 @@ async function nextMatch() {
 async function play(matchId) {
   const detail = "DETAIL_TURN";
   for (;;) {
-    const { view: now } = await call("getView", { matchId, detail });
+    const { view: now } = await call(service.getView, { matchId, detail });
     const updates = service.watch({ matchId, after: { seq: now.seq, hash: now.hash }, detail }, metadata);
     updates.on("error", () => {}); // Cancelling it is reported as one.
     try {
@@ -72,7 +77,7 @@ async function play(matchId) {
         if (view.result) return view.result;
         if (!latest || !view.seats.includes(view.next)) continue;
         const seen = { seq: view.seq, hash: view.hash };
-        await call("tap", { requestId: randomUUID(), matchId, seen, tap: choose(view), detail });
+        await call(service.tap, { requestId: randomUUID(), matchId, seen, tap: choose(view), detail });
       }
     } catch (error) {
       // The server is away, or the match moved on: look again.
@@ -86,7 +91,7 @@ async function play(matchId) {
 
 for (;;) {
   const { matchId, labels } = await nextMatch();
-  await call("joinMatch", { requestId: randomUUID(), matchId, code });
+  await call(service.joinMatch, { requestId: randomUUID(), matchId, code });
   const { winner } = await play(matchId);
   console.log(JSON.stringify({ round: labels.round, south: labels.south, north: labels.north, winner }));
 }
