@@ -1,7 +1,6 @@
 """A program with a server inside it. It prints nothing, and neither may rallylog."""
 
 import asyncio
-import logging
 import sys
 from contextlib import suppress
 
@@ -45,9 +44,6 @@ def a_client_is_never_closed(store):
 
 
 def servers_end_first(store):
-    # A server warns of each stream that its stop cuts short.
-    logging.getLogger("rallylog").setLevel(logging.ERROR)
-
     async def outlive_a_server(one_stream):
         with serving_in_background(store) as address:
             client = AsyncClient(address, one_stream=one_stream, patience=0)
