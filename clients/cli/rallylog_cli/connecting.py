@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rallylog_cli.keyring import Keyring
     from rallylog_client import Client, Invite
 
-_PATIENCE_SECONDS = 3.0  # a person is waiting
+_PATIENCE_SECONDS = 3.0  # It is short, because a person is waiting.
 
 StoreOption = Annotated[
     str | None,
@@ -49,7 +49,7 @@ def _marked_if_ambient(context: typer.Context, key: str | None) -> str | None:
 
 
 def access_key_to_ask_for(given: str | None) -> str | None:
-    """Typer takes an empty variable for an unset one, which would let everyone in."""
+    """Refuses an empty variable, which Typer takes for an unset one: everyone would get in."""
     if given is None and os.environ.get("RALLYLOG_ACCESS_KEY") == "":
         raise WrongUsage("RALLYLOG_ACCESS_KEY is empty. Set it to the key, or unset it.")
     return given
@@ -94,7 +94,7 @@ class Where(OptionGroup):
 
     @property
     def address(self) -> str | None:
-        """Of the server, or None if the command starts its own. An option beats the environment."""
+        """Gives the server's address, or None if the command starts a server of its own."""
         return None if self.store else self.server or os.environ.get("RALLYLOG_SERVER") or None
 
     def keyring(self) -> "Keyring":
@@ -105,7 +105,7 @@ class Where(OptionGroup):
             return Keyring(self.address)
 
     def invited_to(self, invite: "Invite") -> "Where":
-        """An option beats an invite's address, which beats the environment."""
+        """Uses the invite's address, unless an option gives one. It beats the environment."""
         if self.server or self.store or not invite.address:
             if self.address and not _is_default_server(self.address):
                 self.keyring().meet_by_name([invite.match], in_place_of=invite.address)
@@ -115,7 +115,7 @@ class Where(OptionGroup):
         return where
 
     def flags(self) -> list[str]:
-        """The options that a next command needs to find the same matches."""
+        """Gives the options that a next command needs to find the same matches."""
         flags = ["--server", self.server] if self.server else []
         if self.store:
             from rallylog_server.stores import without_password
@@ -124,16 +124,16 @@ class Where(OptionGroup):
         return flags + self.guests_flags()
 
     def guests_flags(self) -> list[str]:
-        """Those that an invite does not replace. The access key itself is never printed."""
+        """Gives the options that a guest needs besides the invite, but never the access key."""
         flags = ["--ca", self.ca] if self.ca and self.address else []
         is_typed = self.access_key is not None and not isinstance(self.access_key, AmbientKey)
         if is_typed or self.access_key not in (None, os.environ.get("RALLYLOG_ACCESS_KEY")):
             flags += ["--access-key", "KEY"]
-        return flags + ["--insecure"] * self.insecure
+        return [*flags, "--insecure"] if self.insecure else flags
 
     @contextmanager
     def connect(self, *matches: str) -> Iterator["Client"]:
-        """`matches` are those that the user typed. Given one, it takes the key that sits there."""
+        """Opens a client. If the user typed just one match, it has the key that sits there."""
         keyring = self.keyring()
         keyring.meet_by_name(() if _is_default_server(self.address) else matches)
         with ExitStack() as stack:
@@ -141,16 +141,16 @@ class Where(OptionGroup):
                 client = self.client(self.address or stack.enter_context(self.own_server()))
             stack.enter_context(client)
             try:
-                yield (
-                    keyring.seated(client, *matches, is_typed=True) if len(matches) == 1 else client
-                )
+                if len(matches) == 1:
+                    client = keyring.seated(client, *matches, is_typed=True)
+                yield client
             except Refusal as refusal:
                 if remedy := self._remedy(refusal.reason):
                     refusal.add_note(remedy)
                 raise
 
     def _remedy(self, reason: Reason) -> str | None:
-        """For a refusal that a secret which was held back could explain."""
+        """Gives advice if the refusal may have come because a key was kept from this server."""
         keyring = self.keyring()
         if reason is Reason.NO_ACCESS and self.access_key and not self._access_key_for(keyring):
             return "RALLYLOG_ACCESS_KEY is for another server, so it was not sent to this one."
@@ -193,7 +193,7 @@ class Where(OptionGroup):
 
     @contextmanager
     def own_server_for_guests(self, host: str) -> Iterator[str]:
-        """On the usual port if that is free, so that guests find it again after a restart."""
+        """Serves on the usual port if that is free, so that guests find it after a restart."""
         from rallylog_wire import DEFAULT_ADDRESS, Address
 
         with ExitStack() as stack:
@@ -206,13 +206,17 @@ class Where(OptionGroup):
 
     @contextmanager
     def own_server(self, listen: str | None = None) -> Iterator[str]:
+        """Serves the store from this process: to guests on `listen`, or else to the user alone."""
+        from msgspec.structs import replace
+
         from rallylog_cli.server_logs import log_only_warnings
         from rallylog_server import ServerOptions, serving_in_background
 
         log_only_warnings()
         access_key = access_key_to_ask_for(self.access_key) if listen else self.access_key
         options = ServerOptions(insecure=self.insecure, access_key=access_key)
-        listen = listen or "127.0.0.1:0"
+        if not listen:  # The disk is the user's own, so no quota needs to protect it.
+            listen, options = "127.0.0.1:0", replace(options, max_mib_per_day=0, max_store_mib=0)
         with serving_in_background(store_url(self.store), listen, options) as bound:
             yield bound
 
