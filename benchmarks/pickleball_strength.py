@@ -24,7 +24,7 @@ MODES = [
 BOTS = {"casual": STRATEGY.casual, "quick": STRATEGY.quick, "strong": STRATEGY.strong}
 
 
-class Game(NamedTuple):
+class Trial(NamedTuple):
     setup: dict[str, str]
     bot: str
     against: str
@@ -43,7 +43,7 @@ def settings_of(mode: str) -> dict[str, str]:
     return dict(zip(("level", "format"), mode.split("-"), strict=True))
 
 
-def play_game(game: Game) -> Outcome:
+def play_game(game: Trial) -> Outcome:
     seconds = []
 
     def timed(state: Pickleball, rng: Random) -> str:
@@ -62,7 +62,7 @@ def play_game(game: Game) -> Outcome:
 def report_strength(mode: str, args: argparse.Namespace) -> None:
     setup = settings_of(mode) | dict(setting.split("=", 1) for setting in args.set)
     games = [
-        Game(setup, args.bot, args.against, SIDES[number % 2], f"{args.seed}/{number // 2}")
+        Trial(setup, args.bot, args.against, SIDES[number % 2], f"{args.seed}/{number // 2}")
         for number in range(args.games)
     ]
     outcomes = spread(play_game, games, args.workers)

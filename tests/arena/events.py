@@ -5,9 +5,9 @@ from pathlib import Path
 
 import tomli_w
 
+from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.pairing import next_sheet
 from rallylog_arena.tournaments.plan import read_plan
-from rallylog_arena.tournaments.record import Record
 from rallylog_arena.tournaments.schedule import due
 from rallylog_arena.tournaments.standings import standings_of
 from rallylog_engine import Result, Score, Summary
@@ -45,29 +45,29 @@ class Paper:
         return read_plan(toml(self.entrants, **self.fields), "open.toml")
 
     @property
-    def record(self):
+    def ledger(self):
         """Read afresh, so that only the labels carry anything over."""
-        return Record("Open", "organiser", self.matches)
+        return Ledger("Open", "organiser", self.matches)
 
     @property
     def standings(self):
-        return standings_of(self.record, self.plan)
+        return standings_of(self.ledger, self.plan)
 
     def pairs(self, round):
         return [meeting.entrants for meeting in self.standings.pairings if meeting.round == round]
 
     def play(self, rounds=1000):
-        record = self.record
-        while rounds and (sheet := next_sheet(record, self.plan)):
-            record.add_sheet(sheet)
-            while slot := next(due(record), None):
-                self.matches.append(self._match(record, slot))
-                record.add(self.matches[-1])
+        ledger = self.ledger
+        while rounds and (sheet := next_sheet(ledger, self.plan)):
+            ledger.add_sheet(sheet)
+            while slot := next(due(ledger), None):
+                self.matches.append(self._match(ledger, slot))
+                ledger.add(self.matches[-1])
             rounds -= 1
         return self
 
-    def _match(self, record, slot):
-        terms, labels = record.terms, record.labels(slot)
+    def _match(self, ledger, slot):
+        terms, labels = ledger.terms, ledger.labels(slot)
         sides = {labels["south"]: "S", labels["north"]: "N"}
         side = sides.get(self.winner(*sides, slot))
         result = Result(side, "score" if side else "ruling")
@@ -77,5 +77,5 @@ class Paper:
             clock_ms=round(terms.clock * 1000),
         )
         score, when = Score(int(side == "S"), int(side == "N")), datetime(2026, 1, 1, tzinfo=UTC)
-        about = {}, (), "over", False, 1, 1, score, result, "", record.request_id(slot)
+        about = {}, (), "over", False, 1, 1, score, result, "", ledger.request_id(slot)
         return Summary(created, "organiser", when, *about)

@@ -9,9 +9,9 @@ import pytest
 from distributed import LocalCluster
 
 from rallylog_arena.tournaments import arbiter, callables
+from rallylog_arena.tournaments.ledger import Ledger, Slot, TournamentGame
 from rallylog_arena.tournaments.pairing import next_sheet
 from rallylog_arena.tournaments.plan import read_plan
-from rallylog_arena.tournaments.record import Game, Record, Slot
 from rallylog_client import Client, Invite
 from rallylog_engine import games
 from rallylog_engine.dice_tennis import DICE_TENNIS
@@ -251,10 +251,10 @@ def test_a_finalist_who_withdraws_does_not_win(me):
 def test_the_audit_fails_an_organiser_who_chose_the_luck_of_a_guests_game(me, server):
     write(me, {"Ann": {}, "Bo": {}}, games=1)
     with Client(server, KEY) as organiser:
-        record, slot = Record("Open", organiser.player), Slot(1, 1, 1)
-        record.add_sheet(next_sheet(record, read_plan(Path("open.toml").read_text(), "f")))
-        terms = {"seats": [], "undo": "off", "clock": 60, "labels": record.labels(slot)}
-        request = record.request_id(slot)
+        ledger, slot = Ledger("Open", organiser.player), Slot(1, 1, 1)
+        ledger.add_sheet(next_sheet(ledger, read_plan(Path("open.toml").read_text(), "f")))
+        terms = {"seats": [], "undo": "off", "clock": 60, "labels": ledger.labels(slot)}
+        request = ledger.request_id(slot)
         made = organiser.create("dice-tennis", {"points": 1}, seed="1", request_id=request, **terms)
         organiser.rule(made.match, "S", "So be it.")
     proof = me.json("tournament", "audit", "open.toml", *ONE, "--server", server, status=1)
@@ -386,14 +386,14 @@ def test_eight_entrants_with_the_runner_and_the_server_killed_along_the_way(me, 
 def test_after_an_outage_the_runner_allows_a_full_clock(monkeypatch, address):
     now = [0.0]
     monkeypatch.setattr(arbiter, "monotonic", lambda: now[0])
-    record = Record("Open", "")
-    record.add_sheet(next_sheet(record, read_plan(toml({"Ann": {}, "Bo": {}}, clock=60), "f")))
+    ledger = Ledger("Open", "")
+    ledger.add_sheet(next_sheet(ledger, read_plan(toml({"Ann": {}, "Bo": {}}, clock=60), "f")))
     with Client(address) as organiser:
         made = organiser.create("dice-tennis", seats=[], clock=0.001)  # late at once, by the server
         for seat, invite in made.invites.items():
             organiser.with_key(seat * 20).join(invite)
         game, judge = (
-            Game(Slot(1, 1, 1), 0, 1, organiser.summary(made.match)),
+            TournamentGame(Slot(1, 1, 1), 0, 1, organiser.summary(made.match)),
             arbiter.Arbiter(organiser),
         )
         for now[0], is_outage, is_over in (
@@ -405,5 +405,5 @@ def test_after_an_outage_the_runner_allows_a_full_clock(monkeypatch, address):
         ):
             if is_outage:
                 judge.forget()
-            judge.watch_over(record, game)
+            judge.watch_over(ledger, game)
             assert bool(organiser.view(made.match).result) == is_over

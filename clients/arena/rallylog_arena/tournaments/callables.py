@@ -5,14 +5,12 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
-from importlib import import_module
 from multiprocessing import Pipe, get_context
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Any
+from pkgutil import resolve_name
 
-from rallylog_arena.tournaments.seats import Connect, Seat
+from rallylog_arena.tournaments.seats import Connect, SeatPass
 from rallylog_client import Reason, Refusal, View
 from rallylog_replay.toolkit import kill_own_group, serve_only_the_parent
 
@@ -20,7 +18,7 @@ _LEAST_SECONDS_TO_LOAD = 30
 
 
 def check_loads(target: str, folder: str, seconds: float) -> None:
-    """`module:name` is looked for first in the folder of the tournament's file."""
+    """Refuses a `module:name` that cannot be loaded. It is looked for in `folder` first."""
     seconds = max(seconds, _LEAST_SECONDS_TO_LOAD)
     ours, theirs = Pipe(duplex=False)
     with ours, theirs:
@@ -36,12 +34,12 @@ def check_loads(target: str, folder: str, seconds: float) -> None:
         raise Refusal(Reason.BAD_SETTING, f"{target} cannot be loaded: {fault}")
 
 
-def start_playing(connect: Connect, seat: Seat, folder: str) -> BaseProcess:
+def start_playing(connect: Connect, seat: SeatPass, folder: str) -> BaseProcess:
     return _start(_play, connect, seat, folder)
 
 
 def stop(process: BaseProcess) -> None:
-    """With whatever it has started."""
+    """Kills the process, and every process that it has started."""
     if process.is_alive() and process.pid:
         with suppress(OSError):  # It has no group of its own yet.
             os.killpg(process.pid, signal.SIGKILL)
@@ -50,7 +48,7 @@ def stop(process: BaseProcess) -> None:
 
 
 def _start(work: Callable[..., None], *arguments: object) -> BaseProcess:
-    # No daemon, since a daemon may not start processes.
+    # It is not a daemon, because a daemon may not start processes of its own.
     process = get_context("spawn").Process(target=work, args=arguments)
     process.start()
     return process
@@ -62,11 +60,9 @@ def _load(target: str, folder: str) -> Callable[[View], str]:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # The runner's stdout is for results.
     sys.stdout = sys.stderr
     sys.path.insert(0, folder)
-    module, _, name = target.partition(":")
-    found: Any = reduce(getattr, name.split("."), import_module(module))
-    if not callable(found):
+    choose: Callable[[View], str] = resolve_name(target)
+    if not callable(choose):
         raise TypeError("it is not a function from a view to a tap")
-    choose: Callable[[View], str] = found
     return choose
 
 
@@ -79,7 +75,7 @@ def _try_loading(target: str, folder: str, runner: Connection) -> None:
         runner.send(None)
 
 
-def _play(connect: Connect, seat: Seat, folder: str) -> None:
+def _play(connect: Connect, seat: SeatPass, folder: str) -> None:
     try:
         choose = _load(seat.player, folder)
         with connect(seat.key).with_patience(None) as client:

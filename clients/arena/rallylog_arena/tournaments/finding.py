@@ -1,4 +1,4 @@
-"""A tournament's matches on a server."""
+"""Finding a tournament's matches on a server, and checking its file against them."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,39 +6,39 @@ from typing import NamedTuple
 from msgspec.structs import asdict
 
 from rallylog_arena.bots import derived_key
+from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.pairing import is_finished
 from rallylog_arena.tournaments.plan import Entrant, Plan
-from rallylog_arena.tournaments.record import Record
 from rallylog_client import Client, Invite, Reason, Refusal, Summary
 
 
 class Found(NamedTuple):
-    record: Record
+    ledger: Ledger
     unreadable: list[str]  # ids of damaged matches that have the event's label
 
 
 def find(client: Client, name: str, organiser: str) -> Found:
     listed = list(client.matches(labels={"tournament": name}))
-    record = Record(name, organiser, [each for each in listed if isinstance(each, Summary)])
-    return Found(record, [each.match for each in listed if not isinstance(each, Summary)])
+    ledger = Ledger(name, organiser, [each for each in listed if isinstance(each, Summary)])
+    return Found(ledger, [each.match for each in listed if not isinstance(each, Summary)])
 
 
-def record_of(client: Client, plan: Plan) -> Record:
+def ledger_of(client: Client, plan: Plan) -> Ledger:
     """Refuses a file that has changed in a way that the event cannot follow."""
-    record, unreadable = find(client, plan.name, plan.organiser or client.player)
-    if record.orphans:
+    ledger, unreadable = find(client, plan.name, plan.organiser or client.player)
+    if ledger.orphans:
         damaged = f" These cannot be read: {', '.join(unreadable)}." if unreadable else ""
         raise Refusal(
             Reason.DAMAGED_LOG,
-            f"The first match of round {len(record.sheets) + 1}, which has that round's pairings, "
+            f"The first match of round {len(ledger.sheets) + 1}, which has that round's pairings, "
             f"is not in the store.{damaged} Restore it from a backup.",
         )
-    check_follows(plan, record)
-    return record
+    check_follows(plan, ledger)
+    return ledger
 
 
-def check_follows(plan: Plan, record: Record) -> None:
-    if record.sheets and (change := next(_forbidden_changes(plan, record), None)):
+def check_follows(plan: Plan, ledger: Ledger) -> None:
+    if ledger.sheets and (change := next(_forbidden_changes(plan, ledger), None)):
         raise Refusal(
             Reason.BAD_FILE,
             f"{plan.name} has begun, and {change}. The file may only gain an entrant or "
@@ -46,8 +46,8 @@ def check_follows(plan: Plan, record: Record) -> None:
         )
 
 
-def _forbidden_changes(plan: Plan, record: Record) -> Iterator[str]:
-    begun, terms = record.as_plan(), asdict(plan.terms)
+def _forbidden_changes(plan: Plan, ledger: Ledger) -> Iterator[str]:
+    begun, terms = ledger.as_plan(), asdict(plan.terms)
     for name, was in asdict(begun.terms).items():
         if name == "settings":
             changed = [n for n in was | terms[name] if was.get(n) != terms[name].get(n)]
@@ -61,7 +61,7 @@ def _forbidden_changes(plan: Plan, record: Record) -> Iterator[str]:
         elif by_name[entrant.name] != entrant:
             yield f"{entrant.name} entered as `{entrant.player}`"
     yield from (f"{name} has withdrawn" for name in sorted(begun.withdrawn - plan.withdrawn))
-    seeded = record.sheets[0].entered
+    seeded = ledger.sheets[0].entered
     if tuple(entrant for entrant in plan.entrants if entrant in seeded) != seeded:
         yield f"its seeds are in the order {', '.join(entrant.name for entrant in seeded)}"
 
@@ -80,9 +80,9 @@ def invite_code(organiser: Client, event: str, entrant: Entrant) -> str:
 
 
 def is_over(client: Client, invite: Invite) -> bool:
-    """As far as an entrant can tell: the organiser's file may still bring a newcomer."""
+    """Tells whether the event looks over. The organiser's file may still bring a newcomer."""
     own = next((m for m in client.matches(invite=invite.code) if isinstance(m, Summary)), None)
     if own is None or "tournament" not in own.created.labels:
         return False
-    record = find(client, own.created.labels["tournament"], own.creator).record
-    return bool(record.sheets) and is_finished(record, record.as_plan())
+    ledger = find(client, own.created.labels["tournament"], own.creator).ledger
+    return bool(ledger.sheets) and is_finished(ledger, ledger.as_plan())

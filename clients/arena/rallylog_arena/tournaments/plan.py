@@ -1,4 +1,4 @@
-"""The organiser's file."""
+"""Reading the organiser's file into a plan."""
 
 import re
 import unicodedata
@@ -23,10 +23,8 @@ GUEST = "guest"
 _MOST_GAMES = 100_000
 _LONGEST_NAME = 80
 _MOST_PARTS = 20_000  # more than 64 KiB of entrants can have
-_FIELDS = (
-    *("name", "organiser", "game", "format", "games", "rounds", "clock", "allowance"),
-    *("settings", "sprt", "entrants"),
-)
+_VALUES = ("name", "organiser", "game", "format", "games", "rounds", "clock", "allowance")
+_FIELDS = (*_VALUES, "settings", "sprt", "entrants")
 
 
 class Sprt(Struct, frozen=True):
@@ -39,13 +37,13 @@ class Sprt(Struct, frozen=True):
 
 
 class Terms(Struct, frozen=True):
-    """What cannot change once a game has begun."""
+    """The terms are the part of a plan that cannot change once a game has begun."""
 
     game: str
     rules: int  # the newest when the event began
     settings: dict[str, str]
     format: Format
-    games: int  # a pairing
+    games: int  # in each pairing
     rounds: int | None  # of a Swiss
     clock: float
     allowance: float
@@ -78,20 +76,19 @@ class Plan(Struct, frozen=True):
 
 
 def read_plan(data: bytes | str, source: str) -> Plan:
-    """Raises BadFile, which names the line."""
+    """Reads a tournament file. A mistake in it raises BadFile, which names the line."""
     file = TomlFile(data, source, MAX_CARD_BYTES, _MOST_PARTS)
     with file.blamed():
         return _plan(_fields(file.document, "", _FIELDS))
 
 
 def _fields(table: object, place: str, known: tuple[str, ...]) -> dict[str, Any]:
+    table_name = place.rstrip(".")
     if not isinstance(table, dict):
-        raise BadSetting(
-            place.rstrip("."), f"`{place.rstrip('.')}` is a table of {listed(known, 'and')}."
-        )
+        raise BadSetting(table_name, f"`{table_name}` is a table of {listed(known, 'and')}.")
     fields = {plain(name): value for name, value in table.items()}
     if len(fields) < len(table):
-        raise BadSetting(place.rstrip("."), "A field is given twice, in different letter cases.")
+        raise BadSetting(table_name, "A field is given twice, in different letter cases.")
     for name in sorted(fields.keys() - known):
         hint = did_you_mean(name, known) or f" Here a field is {listed(known)}."
         raise BadSetting(place + name, f"There is no field {quoted(name)}.{hint}")
@@ -105,7 +102,7 @@ def _text(place: str, value: object, limit: int = _LONGEST_NAME) -> str:
     try:
         if len(value) > 4 * limit:  # Normalizing takes quadratic time on a long run of accents.
             check_length(f"`{field}`", value, limit)
-        # Or a name would be another entrant's once an editor has saved its accents apart.
+        # A name must stay the same entrant's if an editor saves its accents as separate marks.
         return one_line(f"`{field}`", unicodedata.normalize("NFC", value), limit)
     except Refusal as refusal:
         raise BadSetting(place, refusal.message) from None
@@ -135,7 +132,8 @@ def _plan(fields: dict[str, Any]) -> Plan:
             raise BadSetting(place + "name", f"Two entrants are called {quoted(entrant.name)}.")
         if not isinstance(has_left := own.get("withdrawn", False), bool):
             raise BadSetting(place + "withdrawn", "`withdrawn` is true or false, without quotes.")
-        withdrawn |= {entrant.name} if has_left else set()
+        if has_left:
+            withdrawn.add(entrant.name)
     if terms.sprt:
         is_duel = len(entrants) == 2 and not any(each.is_guest for each in entrants.values())
         if not is_duel or terms.format != "round-robin" or terms.games % 2:
@@ -151,22 +149,20 @@ def _terms(fields: dict[str, Any]) -> Terms:
     written = _text("format", fields.get("format", FORMATS[0]))
     format = next((f for f in FORMATS if f == re.sub("[ _]", "-", plain(written))), None)
     if format is None:
-        hint = " Singles or doubles goes under [settings]." * (
-            plain(written) in ("singles", "doubles")
-        )
+        is_setting = plain(written) in ("singles", "doubles")
+        hint = " Singles or doubles goes under [settings]." if is_setting else ""
         raise BadSetting("format", f"`format` is {listed(FORMATS)}, not {quoted(written)}.{hint}")
     if "rounds" in fields and format != "swiss":
         raise BadSetting("rounds", "Only a Swiss has `rounds`: the entrants decide the others'.")
     setup = _setup(_text("game", fields.get("game")), fields.get("settings", {}))
+    rounds = _number("rounds", fields["rounds"], 1, 99, whole=True) if "rounds" in fields else None
     return Terms(
         game=setup.game.name,
         rules=setup.game.rules_version,
         settings=setup.settings,
         format=format,
         games=_number("games", fields.get("games", 2), 1, _MOST_GAMES, whole=True),
-        rounds=_number("rounds", fields["rounds"], 1, 99, whole=True)
-        if "rounds" in fields
-        else None,
+        rounds=rounds,
         clock=clock_ms(_number("clock", fields.get("clock", 60), 0.001, MAX_CLOCK_SECONDS)) / 1000,
         allowance=_number("allowance", fields.get("allowance", 600), 0.001, MAX_CLOCK_SECONDS),
         sprt=_sprt(fields["sprt"]) if "sprt" in fields else None,
@@ -183,9 +179,8 @@ def _setup(game: str, table: object) -> Setup:
     try:
         return Setup.of(game, settings)
     except BadSetting as bad:
-        hint = f" `{bad.name}` belongs above [settings]." * (
-            bad.name in _FIELDS[:-3] and bad.name != "format"
-        )
+        is_misplaced = bad.name in _VALUES and bad.name != "format"
+        hint = f" `{bad.name}` belongs above [settings]." if is_misplaced else ""
         raise BadSetting(f"settings.{bad.name}", bad.message + hint) from None
     except Refusal as refusal:
         raise BadSetting("game", refusal.message) from None

@@ -6,15 +6,15 @@ from math import isclose
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
+from msgspec.json import encode
 from msgspec.structs import astuple, replace
 
 from rallylog_arena.tournaments.finding import check_follows, find
+from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.published import ARCHIVES, INDEX, read_published, table_on_page
 from rallylog_arena.tournaments.ratings import SprtState
-from rallylog_arena.tournaments.record import Record, Slot
 from rallylog_arena.tournaments.schedule import due
 from rallylog_arena.tournaments.standings import Standings, standings_of
 from rallylog_client import Client, Reason, Refusal, Summary
@@ -59,7 +59,7 @@ def _refused(match: str, refusal: Refusal) -> _Checked:
 
 
 def _unreadable(client: Client, match: str) -> _Checked:
-    """A listing does not say why."""
+    """Asks why a match cannot be read, since a listing does not say."""
     try:
         client.summary(match)
     except Refusal as refusal:
@@ -92,17 +92,17 @@ def prove_folder(
     paths = sorted((folder / ARCHIVES).glob("*.jsonl"))
     jobs = ((path.stem, _read(path), receipts(path.stem)) for path in paths)
     checked = list(in_order(executor, _check, jobs, progress, len(paths)))
-    record = Record(published.tournament, published.organiser, _summaries(checked))
+    ledger = Ledger(published.tournament, published.organiser, _summaries(checked))
     failures = [*_bad_logs(checked), *_against_the_list(published, checked)]
     is_all_read = not _too_new(checked)
     if is_all_read and not failures:
-        failures += [Finding(m.match, "It is no game of this event.") for m in record.strays]
-        failures += _gaps(record, is_finished=published.finished)
+        failures += [Finding(m.match, "It is no game of this event.") for m in ledger.strays]
+        failures += _gaps(ledger, is_finished=published.finished)
     if is_all_read and not failures:
-        failures += _against_the_standings(published, record, table_on_page(folder))
+        failures += _against_the_standings(published, ledger, table_on_page(folder))
     note = "Only the receipts of those who played could expose a folder that was forged whole."
-    notes = [Finding(None, note), *_unrecorded_withdrawals(published, record)]
-    return _proof(record, checked, failures, notes)
+    notes = [Finding(None, note), *_unrecorded_withdrawals(published, ledger)]
+    return _proof(ledger, checked, failures, notes)
 
 
 def prove_on_server(
@@ -116,9 +116,8 @@ def prove_on_server(
     if not (listed.sheets or listed.orphans or unreadable):
         raise Refusal(Reason.NO_MATCH, f"This store has no game of {plan.name} by that organiser.")
     check_follows(plan, listed)
-    notes = [
-        Finding(m.match, "It has the event's label, but does not count.") for m in listed.strays
-    ]
+    stray = "It has the event's label, but does not count."
+    notes = [Finding(match.match, stray) for match in listed.strays]
     matches = [game.match for game in listed.attempts.values()] + listed.orphans
     live = [match for match in matches if not match.result]
     notes += [Finding(match.match, "It is still in play, so it was not audited.") for match in live]
@@ -132,14 +131,14 @@ def prove_on_server(
     checked = list(in_order(executor, _check, jobs(), progress, len(matches) - len(live)))
     checked = [*(_unreadable(client, match) for match in unreadable), *checked]
     failures, is_all_read = _bad_logs(checked), not _too_new(checked)
-    record = Record(listed.name, listed.organiser, [*_summaries(checked), *live])
+    ledger = Ledger(listed.name, listed.organiser, [*_summaries(checked), *live])
     if is_all_read:
         failures += _gaps(listed, is_finished=False)
     if is_all_read and not failures:
-        failures += _against_the_standings(standings_of(listed, plan), record, None)
+        failures += _against_the_standings(standings_of(listed, plan), ledger, None)
     if (owed := len(list(due(listed)))) and not failures:
         notes.append(Finding(None, f"Games of the rounds so far that are still to start: {owed}."))
-    return _proof(record, checked, failures, notes)
+    return _proof(ledger, checked, failures, notes)
 
 
 def _read(path: Path) -> bytes:
@@ -160,27 +159,27 @@ def _too_new(checked: Iterable[_Checked]) -> list[Finding]:
 
 
 def _proof(
-    record: Record, checked: list[_Checked], failures: list[Finding], notes: list[Finding]
+    ledger: Ledger, checked: list[_Checked], failures: list[Finding], notes: list[Finding]
 ) -> Proof:
-    failures = [*failures, *_chosen_luck(record)]
+    failures = [*failures, *_chosen_luck(ledger)]
     rulings = [Finding(each.match, ruling) for each in checked for ruling in each.rulings]
     unchecked = _too_new(checked)
     ok = not (failures or unchecked)
     return Proof(
-        ok, record.name, record.organiser, len(checked), failures, rulings, notes, unchecked
+        ok, ledger.name, ledger.organiser, len(checked), failures, rulings, notes, unchecked
     )
 
 
-def _chosen_luck(record: Record) -> Iterator[Finding]:
-    """Only built-in bots play with a seed that somebody knows."""
-    for slot, game in record.attempts.items():
-        if game.match.created.seed_chosen and not record.is_between_bots(slot):
+def _chosen_luck(ledger: Ledger) -> Iterator[Finding]:
+    """Finds games with a chosen seed, which is fair only between built-in bots."""
+    for slot, game in ledger.attempts.items():
+        if game.match.created.seed_chosen and not ledger.is_between_bots(slot):
             yield Finding(game.match.match, "The organiser chose its seed, and so knew its luck.")
 
 
-def _unrecorded_withdrawals(published: Standings, record: Record) -> Iterator[Finding]:
-    """One that comes after the last round is on no sheet, yet it may be what ends the event."""
-    recorded = {record.entrants[number].name for number in record.withdrawn}
+def _unrecorded_withdrawals(published: Standings, ledger: Ledger) -> Iterator[Finding]:
+    """Finds withdrawals after the last round. They are on no sheet, yet may end the event."""
+    recorded = {ledger.entrants[number].name for number in ledger.withdrawn}
     for row in published.standings:
         if row.withdrawn and row.name not in recorded:
             yield Finding(None, f"Only the organiser's word says that {row.name} has withdrawn.")
@@ -198,46 +197,39 @@ def _against_the_list(published: Standings, checked: list[_Checked]) -> Iterator
         yield Finding(match, "Its archive was added: the standings do not list it.")
 
 
-def _gaps(record: Record, is_finished: bool) -> Iterator[Finding]:
-    """Games that must have existed, since something that comes after them does."""
-    if record.orphans:
-        round = len(record.sheets) + 1
+def _gaps(ledger: Ledger, is_finished: bool) -> Iterator[Finding]:
+    """Finds games that are missing, though a later game shows that they were played."""
+    if ledger.orphans:
+        round = len(ledger.sheets) + 1
         yield Finding(None, f"The first match of round {round}, with its pairings, is missing.")
-    missing: set[Slot] = set()
-    for slot in record.attempts:
-        missing.add(slot._replace(attempt=max(slot.attempt - 1, 1)))
-    for slot in due(record):
-        is_past = is_finished or slot.round < len(record.sheets)
+    missing = {s._replace(attempt=s.attempt - 1) for s in ledger.attempts if s.attempt > 1}
+    for slot in due(ledger):
+        is_past = is_finished or slot.round < len(ledger.sheets)
         if is_past and slot.attempt == 1:
             missing.add(slot)
-    for slot in sorted(missing - record.attempts.keys()):
-        yield Finding(None, f"A match is missing: {record.describe(slot)}.")
+    for slot in sorted(missing - ledger.attempts.keys()):
+        yield Finding(None, f"A match is missing: {ledger.describe(slot)}.")
 
 
 def _against_the_standings(
-    published: Standings, record: Record, on_page: list[list[str]] | None
+    published: Standings, ledger: Ledger, on_page: list[list[str]] | None
 ) -> Iterator[Finding]:
-    if not record.sheets:
+    if not ledger.sheets:
         yield Finding(None, "There is no game to make standings from.")
         return
-    plan, said_to_have_left = record.as_plan(), {r.name for r in published.standings if r.withdrawn}
-    right = standings_of(record, replace(plan, withdrawn=plan.withdrawn | said_to_have_left))
+    plan, said_to_have_left = ledger.as_plan(), {r.name for r in published.standings if r.withdrawn}
+    right = standings_of(ledger, replace(plan, withdrawn=plan.withdrawn | said_to_have_left))
     for said, game in zip(published.games, right.games, strict=False):
         if said != game:
             yield Finding(game.match, f"The standings misreport it. By its log: {game.outcome}.")
     for row in right.standings:
         if published.standings[row.rank - 1 : row.rank] != [row]:
-            yield Finding(
-                None, f"By the logs, place {row.rank} is {msgspec.json.encode(row).decode()}."
-            )
+            yield Finding(None, f"By the logs, place {row.rank} is {encode(row).decode()}.")
     if len(published.games) != len(right.games):
         yield Finding(None, f"The logs have {len(right.games)} games, and the standings do not.")
     if not _is_same_test(published.sprt, right.sprt):
-        yield Finding(None, f"By the logs, the SPRT is {msgspec.json.encode(right.sprt).decode()}.")
-    rest = ("format", "order", "rounds", "pairings")
-    if len(published.standings) != len(right.standings) or any(
-        getattr(published, name) != getattr(right, name) for name in rest
-    ):
+        yield Finding(None, f"By the logs, the SPRT is {encode(right.sprt).decode()}.")
+    if _outline(published) != _outline(right):
         yield Finding(None, "The format, entrants or pairings are not those of the logs.")
     if published.finished and not right.finished:
         yield Finding(None, "The event is said to be over, but by the logs a round is missing.")
@@ -245,8 +237,12 @@ def _against_the_standings(
         yield Finding(None, f"The table in {INDEX} is not the one that the logs give.")
 
 
+def _outline(event: Standings) -> tuple[object, ...]:
+    return event.format, event.order, event.rounds, event.pairings, len(event.standings)
+
+
 def _is_same_test(said: SprtState | None, right: SprtState | None) -> bool:
-    """Another machine may round the last digits of a logarithm otherwise."""
+    """Compares loosely, since another machine may round a logarithm differently."""
     if not (said and right):
         return said == right
     figures = zip(astuple(said), astuple(right), strict=True)

@@ -31,13 +31,12 @@ def read_published(folder: Path) -> Standings:
             raise BadFile(str(path), None, cause, Reason.NEWER_FORMAT)
         return msgspec.convert(fields, Standings)
     except (ValueError, LookupError, TypeError, RecursionError) as fault:
-        raise BadFile(
-            str(path), None, f"It is not as `tournament review` wrote it: {fault}"
-        ) from None
+        cause = f"It is not as `tournament review` wrote it: {fault}"
+        raise BadFile(str(path), None, cause) from None
 
 
 class _TableReader(HTMLParser):
-    """The rank, name and points in each row of the standings."""
+    """Collects the rank, name and points in each row of the standings."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,7 +49,8 @@ class _TableReader(HTMLParser):
             self._is_in_cell = True
 
     def handle_endtag(self, tag: str) -> None:
-        self._is_in_cell &= tag != "td"
+        if tag == "td":
+            self._is_in_cell = False
 
     def handle_data(self, data: str) -> None:
         if self._is_in_cell:

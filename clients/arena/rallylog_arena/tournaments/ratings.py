@@ -12,7 +12,7 @@ from rallylog_replay.analysis.intervals import Z
 
 _ELO_A_LOGIT = 400 / log(10)
 _PAIR_SCORES = (0.0, 0.5, 1.0)
-_UNSEEN = 1e-3  # of a pair, for a score that has not come yet
+_UNSEEN = 1e-3  # A score that no pair has had yet counts as this many pairs.
 
 
 class Elo(Struct, frozen=True):
@@ -36,7 +36,7 @@ def expected_score(elo: float) -> float:
 
 
 def elos(games: Iterable[tuple[int, int]]) -> dict[int, Elo]:
-    """From (winner, loser) pairs: the Bradley-Terry fit, with a mean of 0 and 95% intervals.
+    """Fits Bradley-Terry ratings to (winner, loser) pairs, with a mean of 0 and 95% intervals.
 
     Everyone also gets one drawn game against a rating of 0, which keeps a clean sweep finite.
     """
@@ -69,7 +69,7 @@ def elos(games: Iterable[tuple[int, int]]) -> dict[int, Elo]:
 
 
 def sprt(test: Sprt, pair_wins: Sequence[int]) -> SprtState:
-    """`pair_wins` has the first entrant's wins in each pair of games: 0, 1 or 2.
+    """Runs the test. `pair_wins` has the first entrant's wins in each pair of games: 0, 1 or 2.
 
     Pairs are the samples, because two games on the same luck are not independent.
     """
@@ -85,9 +85,9 @@ def sprt(test: Sprt, pair_wins: Sequence[int]) -> SprtState:
 
 @lru_cache(maxsize=1 << 17)
 def _fit(counts: tuple[int, ...], elo: float) -> float:
-    """The log-likelihood of the likeliest chances of the scores that have this Elo's mean.
+    """Gives the best log-likelihood of the counts, less a constant, if the true Elo is `elo`.
 
-    Those are count / (1 + pull * gap), for the pull that gives the mean. A constant is left out.
+    A score's best chance is count / (1 + pull * gap). Bisection finds the pull that gives the mean.
     """
     mean = expected_score(elo)
     terms = [(n or _UNSEEN, score - mean) for n, score in zip(counts, _PAIR_SCORES, strict=True)]

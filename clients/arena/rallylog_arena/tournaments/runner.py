@@ -16,11 +16,11 @@ from rallylog_arena.tournaments.finding import (
     check_follows,
     check_is_organiser,
     invite_code,
-    record_of,
+    ledger_of,
 )
+from rallylog_arena.tournaments.ledger import Ledger, Slot, TournamentGame
 from rallylog_arena.tournaments.pairing import is_finished, next_sheet
 from rallylog_arena.tournaments.plan import Plan
-from rallylog_arena.tournaments.record import Game, Record, Slot
 from rallylog_arena.tournaments.schedule import due, is_between_rounds
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
 from rallylog_engine.game import side_of
@@ -30,14 +30,14 @@ _OUTAGE_SECONDS = 2.0  # A look at one game that takes this long counts as an ou
 
 
 class Reporter(Protocol):
-    def round_drawn(self, record: Record) -> None: ...
+    def round_drawn(self, ledger: Ledger) -> None: ...
 
-    def game_waits(self, record: Record, game: Game) -> None: ...
+    def game_waits(self, ledger: Ledger, game: TournamentGame) -> None: ...
 
-    def game_ended(self, record: Record, game: Game) -> None: ...
+    def game_ended(self, ledger: Ledger, game: TournamentGame) -> None: ...
 
     def outage(self, refusal: Unavailable | None) -> None:
-        """None when it is over."""
+        """Reports that an outage has begun, or with None that it is over."""
 
 
 @dataclass
@@ -57,42 +57,41 @@ class Runner:
         self._loadable: set[str] = set()
         self._impatient = self.client.with_patience(0)  # An outage must not go unnoticed.
         self._arbiter = Arbiter(self._impatient)
-        self._open: dict[Slot, Game] = {}
+        self._open: dict[Slot, TournamentGame] = {}
         self._jobs: dict[Slot, list[Future[None]]] = {}
         self._processes: dict[Slot, list[BaseProcess]] = {}
 
-    def run(self, one_round: bool = False) -> Record:
-        """To the end of the event, or of one round. It waits for a server that goes away."""
+    def run(self, one_round: bool = False) -> Ledger:
+        """Plays to the end of the event, or of one round. It waits for a server that goes away."""
         self._load(self.client)
-        if not is_finished(self._record, plan := self._plan()):
+        if not is_finished(self._ledger, plan := self._plan()):
             self._check_callables(plan)
-        last_round = (
-            len(self._record.sheets) + is_between_rounds(self._record) if one_round else inf
-        )
+        drawn = len(self._ledger.sheets)
+        this_round = drawn + 1 if is_between_rounds(self._ledger) else drawn
         try:
             while True:
                 try:
-                    self._run_up_to(last_round)
+                    self._run_up_to(this_round if one_round else inf)
                 except Unavailable as refusal:
                     self.reporter.outage(refusal)
                     self._load(self.client.with_patience(None))
                     self.reporter.outage(None)
                     time.sleep(_POLL_SECONDS)
                 else:
-                    return self._record
+                    return self._ledger
         finally:
             for slot in [*self._processes]:
                 self._clear(slot)
 
     def _run_up_to(self, last_round: float) -> None:
-        is_fresh = True  # A ruling may come from elsewhere at any time.
+        is_fresh = True  # The ledger is reloaded after play, since a ruling may have come.
         while True:
             while self._play():
                 is_fresh = False
             can_draw = is_fresh or (
-                self._record.terms.format == "round-robin" and self._has_only_bots()
+                self._ledger.terms.format == "round-robin" and self._has_only_bots()
             )
-            if can_draw and len(self._record.sheets) < last_round and self._draw_round():
+            if can_draw and len(self._ledger.sheets) < last_round and self._draw_round():
                 continue
             if is_fresh:
                 return
@@ -105,7 +104,7 @@ class Runner:
         return plan
 
     def _check_callables(self, plan: Plan) -> None:
-        """One that is missing must stop the runner, and not forfeit game after game."""
+        """A function that is missing must stop the runner, and not forfeit game after game."""
         for entrant in plan.entrants:
             is_needed = not (entrant.is_bot or entrant.is_guest or entrant.name in plan.withdrawn)
             if is_needed and entrant.player not in self._loadable:
@@ -115,23 +114,23 @@ class Runner:
     def _load(self, client: Client) -> None:
         plan = self._plan()
         check_is_organiser(client, plan)
-        self._record = record_of(client, plan)
-        self._open = {game.slot: game for game in self._record.games() if not game.match.result}
+        self._ledger = ledger_of(client, plan)
+        self._open = {game.slot: game for game in self._ledger.games() if not game.match.result}
         for slot in self._jobs.keys() - self._open.keys():
             self._clear(slot)
         self._arbiter.forget()
 
     def _has_only_bots(self) -> bool:
-        return all(entrant.is_bot for entrant in self._record.entrants)
+        return all(entrant.is_bot for entrant in self._ledger.entrants)
 
     def _draw_round(self) -> bool:
         plan = self._plan()
-        check_follows(plan, self._record)
-        if (sheet := next_sheet(self._record, plan)) is None:
+        check_follows(plan, self._ledger)
+        if (sheet := next_sheet(self._ledger, plan)) is None:
             return False
         self._check_callables(plan)
-        self._record.add_sheet(sheet)
-        self.reporter.round_drawn(self._record)
+        self._ledger.add_sheet(sheet)
+        self.reporter.round_drawn(self._ledger)
         return True
 
     def _play(self) -> bool:
@@ -144,67 +143,66 @@ class Runner:
             return False
         if jobs := [job for jobs in self._jobs.values() for job in jobs if not job.done()]:
             wait(jobs, _POLL_SECONDS, FIRST_COMPLETED)
-        elif not all(map(self._record.is_between_bots, self._open)):
+        elif not all(map(self._ledger.is_between_bots, self._open)):
             time.sleep(_POLL_SECONDS)
         for slot in [*self._open]:
             self._look_at(slot)
         return True
 
     def _create_due_games(self) -> None:
-        """Anyone but a built-in bot has one game at a time."""
-        busy = {
-            entrant for slot in self._open for entrant in self._record.entrants_in(slot).values()
-        }
-        room, passed = self.at_once - sum(map(self._record.is_between_bots, self._open)), set()
-        for slot in list(due(self._record)):
-            if slot[:2] in passed:
+        """Creates the games that have room. Anyone but a built-in bot has one game at a time."""
+        ledger, postponed = self._ledger, set()
+        busy = {entrant for slot in self._open for entrant in ledger.entrants_in(slot).values()}
+        room = self.at_once - sum(map(ledger.is_between_bots, self._open))
+        for slot in list(due(ledger)):
+            if (slot.round, slot.pairing) in postponed:
                 continue
-            people = {
-                entrant for entrant in self._record.entrants_in(slot).values() if not entrant.is_bot
-            }
+            people = {each for each in ledger.entrants_in(slot).values() if not each.is_bot}
             if people & busy or (not people and room <= 0):
-                passed.add(slot[:2])
+                postponed.add((slot.round, slot.pairing))
             else:
                 self._create(slot)
                 busy |= people
-                room -= not people
+                room -= 0 if people else 1
 
     def _create(self, slot: Slot) -> None:
-        record = self._record
-        terms, entrants = record.terms, record.entrants_in(slot)
-        codes = {side: invite_code(self.client, record.name, e) for side, e in entrants.items()}
+        ledger = self._ledger
+        terms, entrants = ledger.terms, ledger.entrants_in(slot)
+        codes = {side: invite_code(self.client, ledger.name, e) for side, e in entrants.items()}
         made = self._impatient.create(
             terms.game,
             terms.settings,
             rules=terms.rules,
-            labels=record.labels(slot),
+            labels=ledger.labels(slot),
             seats=[],
             invites={s: codes[side_of(s)] for s in terms.setup.seats},
             undo="off",
             clock=terms.clock,
             seed=self._shared_luck(slot),
-            request_id=record.request_id(slot),
+            request_id=ledger.request_id(slot),
         )
-        record.add(self._impatient.summary(made.match))
-        self._open[slot] = record.attempts[slot]
+        ledger.add(self._impatient.summary(made.match))
+        self._open[slot] = ledger.attempts[slot]
 
     def _shared_luck(self, slot: Slot) -> str:
-        """Only where nobody could learn the cards from the first game of the pair."""
+        """Gives a pair of games one seed, but only if nobody could learn from the first."""
         if not self._has_only_bots():
             return ""
-        is_decider = slot.game > self._record.terms.games
+        is_decider = slot.game > self._ledger.terms.games
         pair = slot._replace(game=slot.game if is_decider or slot.game % 2 else slot.game - 1)
-        return derived_key(self.client.key, f"luck/{self._record.request_id(pair)}")
+        return derived_key(self.client.key, f"luck/{self._ledger.request_id(pair)}")
 
-    def _seat(self, game: Game) -> None:
-        slot, name = game.slot, self._record.name
-        entrants, own = self._record.entrants_in(slot), {}
+    def _seat(self, game: TournamentGame) -> None:
+        slot, name = game.slot, self._ledger.name
+        entrants, own = self._ledger.entrants_in(slot), {}
         for side, entrant in entrants.items():
             if not entrant.is_guest:
                 key = derived_key(self.client.key, f"tournament/key\n{name}\n{entrant.name}")
                 invite = Invite(game.match.match, invite_code(self.client, name, entrant))
-                own[side] = seats.Seat(entrant.player, key, invite, derived_key(key, invite.match))
-        if self._record.is_between_bots(slot):
+                own[side] = seats.SeatPass(
+                    entrant.player, key, invite, derived_key(key, invite.match)
+                )
+        if self._ledger.is_between_bots(slot):
             self._jobs[slot] = [self.executor.submit(seats.play_bots, self.connect, own)]
             return
         self._jobs[slot], self._processes[slot] = [], []
@@ -214,35 +212,34 @@ class Runner:
                 # Not on the executor, where waiting for a person would hold up the bots' games.
                 self._jobs[slot].append(in_thread(seats.play_bot, patient, seat))
             else:
-                self._processes[slot].append(
-                    callables.start_playing(self.connect, seat, self.folder)
-                )
+                process = callables.start_playing(self.connect, seat, self.folder)
+                self._processes[slot].append(process)
         if len(own) < 2:
-            self.reporter.game_waits(self._record, game)
+            self.reporter.game_waits(self._ledger, game)
 
     def _look_at(self, slot: Slot) -> None:
         jobs = self._jobs[slot]
-        if self._record.is_between_bots(slot) and not jobs[0].done():
+        if self._ledger.is_between_bots(slot) and not jobs[0].done():
             return
         if failure := next((job.exception() for job in jobs if job.done()), None):
             self._clear(slot)  # so that it is seated again
             if isinstance(failure, Refusal) and failure.reason is Reason.LOG_GONE:
-                raise Unavailable("The store has lost some taps.")
+                raise Unavailable("The store has lost a bot's seat.")
             if isinstance(failure, Unavailable):
                 raise Unavailable(f"A bot cannot play. {failure.message}")
             if not (isinstance(failure, Refusal) and self._arbiter.ends_if_full(self._open[slot])):
                 raise failure
         asked = time.monotonic()
-        self._record.add(self._impatient.summary(self._open[slot].match.match))
+        self._ledger.add(self._impatient.summary(self._open[slot].match.match))
         if time.monotonic() - asked > _OUTAGE_SECONDS:
             self._arbiter.forget()
-        game = self._open[slot] = self._record.attempts[slot]
+        game = self._open[slot] = self._ledger.attempts[slot]
         if game.match.result:
             del self._open[slot]
             self._clear(slot)
-            self.reporter.game_ended(self._record, game)
+            self.reporter.game_ended(self._ledger, game)
         else:
-            self._arbiter.watch_over(self._record, game)
+            self._arbiter.watch_over(self._ledger, game)
 
     def _clear(self, slot: Slot) -> None:
         self._jobs.pop(slot, None)

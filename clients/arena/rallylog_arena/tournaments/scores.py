@@ -2,8 +2,8 @@
 
 from collections import Counter
 
+from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.plan import Format
-from rallylog_arena.tournaments.record import Record
 from rallylog_arena.tournaments.schedule import winner_of
 
 # What decides a place, in order. After these, the seed does.
@@ -22,36 +22,37 @@ MEANINGS = {
 }
 
 
-def points_of(record: Record) -> Counter[int]:
-    """In a Swiss, a bye is worth all the games of a pairing."""
-    points = Counter(winner for game in record.games() if (winner := game.winner) is not None)
-    for _, _, (first, second) in record.pairings():
-        if first is not None and second is None and record.terms.format == "swiss":
-            points[first] += record.terms.games
+def points_of(ledger: Ledger) -> Counter[int]:
+    """Counts each entrant's wins. In a Swiss, a bye is worth all the games of a pairing."""
+    points = Counter(winner for game in ledger.games() if (winner := game.winner) is not None)
+    for _, _, (first, second) in ledger.pairings():
+        if first is not None and second is None and ledger.terms.format == "swiss":
+            points[first] += ledger.terms.games
     return points
 
 
-def scores_of(record: Record) -> dict[str, Counter[int]]:
-    """Each of MEANINGS, by entrant."""
+def scores_of(ledger: Ledger) -> dict[str, Counter[int]]:
+    """Gives every score that MEANINGS names, for each entrant."""
     scores: dict[str, Counter[int]] = {name: Counter() for name in MEANINGS}
-    points = scores["points"] = points_of(record)
-    for game in record.games():
+    points = scores["points"] = points_of(ledger)
+    for game in ledger.games():
         if (winner := game.winner) is not None:
-            loser = game.south + game.north - winner
-            scores["head_to_head"][winner] += points[winner] == points[loser]
+            loser = game.opponent_of(winner)
+            if points[winner] == points[loser]:
+                scores["head_to_head"][winner] += 1
             scores["sonneborn_berger"][winner] += points[loser]
             lead = game.match.score.south - game.match.score.north
             scores["difference"].update({game.south: lead, game.north: -lead})
-    for round, number, pairing in record.pairings():
+    for round, number, pairing in ledger.pairings():
         first, second = pairing
         if first is not None and second is not None:
             scores["buchholz"].update({first: points[second], second: points[first]})
         for each in pairing:
             if each is not None:
                 scores["rounds_passed"][each] = round - 1
-        games = record.games_of(round, number).values()
-        is_over = len(games) >= record.terms.games and all(game.is_settled for game in games)
-        passed = winner_of(record, round, number, pairing) if is_over or None in pairing else None
+        games = ledger.games_of(round, number).values()
+        is_over = len(games) >= ledger.terms.games and all(game.is_settled for game in games)
+        passed = winner_of(ledger, round, number, pairing) if is_over or None in pairing else None
         if passed is not None:
             scores["rounds_passed"][passed] = round
     return scores

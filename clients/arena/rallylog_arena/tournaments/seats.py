@@ -11,7 +11,7 @@ from rallylog_engine.game import side_of
 Connect = Callable[[str], Client]  # given a player key. It goes to other processes.
 
 
-class Seat(NamedTuple):
+class SeatPass(NamedTuple):
     """All that is needed to play one side of one game, and nothing of the organiser's."""
 
     player: str
@@ -20,7 +20,7 @@ class Seat(NamedTuple):
     seed: str
 
 
-def play_bots(connect: Connect, seats: dict[str, Seat]) -> None:
+def play_bots(connect: Connect, seats: dict[str, SeatPass]) -> None:
     """A game between two built-in bots, by side, from wherever it stands. It runs in a worker."""
     with connect(seats["S"].key) as south:
         clients = {"S": south, "N": south.with_key(seats["N"].key)}
@@ -41,6 +41,6 @@ def play_bots(connect: Connect, seats: dict[str, Seat]) -> None:
                 view = client.view(view)
 
 
-def play_bot(client: Client, seat: Seat) -> None:
+def play_bot(client: Client, seat: SeatPass) -> None:
     view = client.join(seat.invite)
     client.play(view, Bot(client.summary(view), seat.player, seat.seed))

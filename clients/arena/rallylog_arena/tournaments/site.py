@@ -6,6 +6,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.published import (
     ARCHIVES,
@@ -15,7 +16,6 @@ from rallylog_arena.tournaments.published import (
     read_published,
     standings_file,
 )
-from rallylog_arena.tournaments.record import Record
 from rallylog_arena.tournaments.scores import MEANINGS
 from rallylog_arena.tournaments.standings import Played, Standings, standings_of
 from rallylog_client import Client, Reason, Refusal
@@ -45,19 +45,19 @@ class _Reviewed(NamedTuple):
 
 def write_site(
     client: Client,
-    record: Record,
+    ledger: Ledger,
     plan: Plan,
     folder: Path,
     executor: Executor,
     save: Save,
     progress: Progress = no_progress,
 ) -> Standings:
-    """Of the games that are over. It may be written again as the event goes on."""
-    over = [game.match for game in record.attempts.values() if game.match.result]
-    record = Record(record.name, record.organiser, over)
-    if not record.attempts:
+    """Writes the site of the games that are over. It may be written again as play goes on."""
+    over = [game.match for game in ledger.attempts.values() if game.match.result]
+    ledger = Ledger(ledger.name, ledger.organiser, over)
+    if not ledger.attempts:
         raise Refusal(Reason.NO_MATCH, f"No game of {plan.name} has ended yet, or not its first.")
-    standings = standings_of(record, plan)
+    standings = standings_of(ledger, plan)
     _check_is_free(folder, standings)
     for name in (ARCHIVES, PAGES):
         (folder / name).mkdir(parents=True, exist_ok=True)
@@ -66,9 +66,8 @@ def write_site(
     totals: dict[str, Totals] = {row.name: Totals(float) for row in standings.standings}
     mistakes: list[tuple[Played, ReviewedStep]] = []
     rallies: list[tuple[Played, int, PlayedRally]] = []
-    for found, game in zip(
-        in_order(executor, _review, jobs, progress, len(games)), games, strict=True
-    ):
+    reviews = in_order(executor, _review, jobs, progress, len(games))
+    for found, game in zip(reviews, games, strict=True):
         save(folder / ARCHIVES / f"{game.match}.jsonl", found.archive)
         save(folder / PAGES / f"{game.match}.html", found.page)
         if game.counts:
@@ -76,17 +75,14 @@ def write_site(
             _add(totals[game.north], found.totals["N"].items())
             mistakes += [(game, step) for step in found.mistakes]
             rallies += [(game, *rally) for rally in found.rallies]
-    page = (
-        templates_of("rallylog_arena.tournaments")
-        .get_template(INDEX)
-        .render(
-            meanings=MEANINGS,
-            event=standings,
-            game=words.game_text(record.terms.setup),
-            totals=totals,
-            mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
-            rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],
-        )
+    template = templates_of("rallylog_arena.tournaments").get_template(INDEX)
+    page = template.render(
+        meanings=MEANINGS,
+        event=standings,
+        game=words.game_text(ledger.terms.setup),
+        totals=totals,
+        mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
+        rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],
     )
     save(folder / STANDINGS, standings_file(standings))
     save(folder / INDEX, page.encode())

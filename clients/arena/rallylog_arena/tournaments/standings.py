@@ -1,13 +1,13 @@
-"""The standings: a fold over the record, as plain data."""
+"""The standings: a fold over the ledger, as plain data."""
 
 from collections import Counter
 
 from msgspec import Struct
 
+from rallylog_arena.tournaments.ledger import Ledger, TournamentGame
 from rallylog_arena.tournaments.pairing import is_finished
 from rallylog_arena.tournaments.plan import Format, Plan
 from rallylog_arena.tournaments.ratings import Elo, SprtState, elos
-from rallylog_arena.tournaments.record import Game, Record
 from rallylog_arena.tournaments.schedule import sprt_of, wins_in
 from rallylog_arena.tournaments.scores import ORDER, scores_of
 
@@ -51,7 +51,7 @@ class Played(Struct, frozen=True):
 
     @property
     def verdict(self) -> str:
-        """It follows the winner's name, if there is one."""
+        """Gives the words that follow the winner's name, or that stand alone without one."""
         if self.winner is None:
             return "void" if self.by else "in play"
         return "wins" if self.by == "score" else f"wins by {self.by}"
@@ -74,7 +74,7 @@ class Standings(Struct, frozen=True):
     sprt: SprtState | None
 
     def wins_against(self) -> dict[tuple[str, str], int]:
-        """The cross table. Two who have not been paired have no entry."""
+        """Gives the cross table. Two entrants who have not been paired have no entry."""
         table: Counter[tuple[str, str]] = Counter()
         for meeting in self.pairings:
             if len(meeting.entrants) == 2:
@@ -83,29 +83,30 @@ class Standings(Struct, frozen=True):
         return dict(table)
 
 
-def standings_of(record: Record, plan: Plan) -> Standings:
-    """`plan` adds only what the next round will bring: who enters, who leaves, and if it comes."""
-    counting = {game.slot for game in record.games()}
+def standings_of(ledger: Ledger, plan: Plan) -> Standings:
+    """Ranks the entrants. `plan` only says who will enter or leave, and if a round is to come."""
+    counting = {game.slot for game in ledger.games()}
     return Standings(
-        tournament=record.name,
-        organiser=record.organiser,
+        tournament=ledger.name,
+        organiser=ledger.organiser,
         format=plan.terms.format,
-        finished=is_finished(record, plan),
-        rounds=len(record.sheets),
+        finished=is_finished(ledger, plan),
+        rounds=len(ledger.sheets),
         order=ORDER[plan.terms.format],
-        standings=_rows(record, plan),
-        pairings=_meetings(record),
-        games=[played(record, g, g.slot in counting) for g in sorted(record.attempts.values())],
-        sprt=sprt_of(record),
+        standings=_rows(ledger, plan),
+        pairings=_meetings(ledger),
+        games=[played(ledger, g, g.slot in counting) for g in sorted(ledger.attempts.values())],
+        sprt=sprt_of(ledger),
     )
 
 
-def _rows(record: Record, plan: Plan) -> list[Row]:
-    entrants, order = record.entrants or plan.entrants, ORDER[plan.terms.format]
-    scores, games = scores_of(record), [game for game in record.games() if game.is_settled]
-    results = [(g, g.winner, g.south + g.north - g.winner) for g in games if g.winner is not None]
+def _rows(ledger: Ledger, plan: Plan) -> list[Row]:
+    entrants, order = ledger.entrants or plan.entrants, ORDER[plan.terms.format]
+    scores, games = scores_of(ledger), [game for game in ledger.games() if game.is_settled]
+    results = [(g, g.winner, g.opponent_of(g.winner)) for g in games if g.winner is not None]
     ratings = elos((winner, loser) for game, winner, loser in results if game.was_contested)
-    wins, losses = (Counter(result[at] for result in results) for at in (1, 2))
+    wins = Counter(winner for _, winner, _ in results)
+    losses = Counter(loser for _, _, loser in results)
     counts = Counter(each for game in games for each in (game.south, game.north))
 
     def place(each: int) -> list[int]:
@@ -131,16 +132,16 @@ def _rows(record: Record, plan: Plan) -> list[Row]:
     ]
 
 
-def _meetings(record: Record) -> list[Meeting]:
+def _meetings(ledger: Ledger) -> list[Meeting]:
     meetings = []
-    for round, number, pairing in record.pairings():
+    for round, number, pairing in ledger.pairings():
         if present := [each for each in pairing if each is not None]:
-            names, wins = (record.entrants[e].name for e in present), wins_in(record, round, number)
+            names, wins = (ledger.entrants[e].name for e in present), wins_in(ledger, round, number)
             meetings.append(Meeting(round, tuple(names), tuple(wins[each] for each in present)))
     return meetings
 
 
-def played(record: Record, game: Game, counts: bool = True) -> Played:
+def played(ledger: Ledger, game: TournamentGame, counts: bool = True) -> Played:
     match, result = game.match, game.match.result
     return Played(
         match=match.match,
@@ -149,10 +150,10 @@ def played(record: Record, game: Game, counts: bool = True) -> Played:
         pairing=game.slot.pairing,
         game=game.slot.game,
         attempt=game.slot.attempt,
-        south=record.entrants[game.south].name,
-        north=record.entrants[game.north].name,
+        south=ledger.entrants[game.south].name,
+        north=ledger.entrants[game.north].name,
         score=(match.score.south, match.score.north),
-        winner=None if game.winner is None else record.entrants[game.winner].name,
+        winner=None if game.winner is None else ledger.entrants[game.winner].name,
         by=result.by if result else None,
         reason=result.reason if result else "",
         counts=counts and not game.is_to_be_played_again,

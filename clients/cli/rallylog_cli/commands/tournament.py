@@ -13,9 +13,9 @@ import typer
 from rich.text import Text
 
 from rallylog_arena.tournaments import finding, proof, site
+from rallylog_arena.tournaments.ledger import PLAY_AGAIN, Ledger, TournamentGame
 from rallylog_arena.tournaments.plan import Plan, read_plan
 from rallylog_arena.tournaments.published import INDEX
-from rallylog_arena.tournaments.record import PLAY_AGAIN, Game, Record
 from rallylog_arena.tournaments.runner import Runner
 from rallylog_arena.tournaments.standings import Standings, played, standings_of
 from rallylog_cli import home, receipts, sources, terminal
@@ -43,7 +43,7 @@ def _organiser(client: Client, plan: Plan) -> str:
     """`init` names the main key. On a server that has another, that one runs a new event."""
     if plan.organiser != player_id(home.player_key()) or plan.organiser == client.player:
         return plan.organiser
-    has_begun = finding.find(client, plan.name, plan.organiser).record.sheets
+    has_begun = finding.find(client, plan.name, plan.organiser).ledger.sheets
     return plan.organiser if has_begun else client.player
 
 
@@ -110,8 +110,8 @@ def run(
             client, reread, executor, connect, reporter, folder, 2 * workers.chosen.count
         )
         reporter.invite(plan)
-        record = runner.run(one_round)
-        _say_standings(standings_of(record, reread()), as_json)
+        ledger = runner.run(one_round)
+        _say_standings(standings_of(ledger, reread()), as_json)
         if reporter.has_waited and not where.address:
             time.sleep(_FAREWELL_SECONDS)
 
@@ -159,17 +159,17 @@ class _Reporter:
                     f"Invite for {name}: {terminal.command_line('join', invite, *self._flags)}"
                 )
 
-    def round_drawn(self, record: Record) -> None:
-        self.invite(record.as_plan())
-        terminal.tell(terminal.heading(f"Round {len(record.sheets)}"))
+    def round_drawn(self, ledger: Ledger) -> None:
+        self.invite(ledger.as_plan())
+        terminal.tell(terminal.heading(f"Round {len(ledger.sheets)}"))
 
-    def game_waits(self, record: Record, game: Game) -> None:
+    def game_waits(self, ledger: Ledger, game: TournamentGame) -> None:
         self.has_waited = True
-        terminal.tell(terminal.faint(f"  {game_text(played(record, game))}"))
+        terminal.tell(terminal.faint(f"  {game_text(played(ledger, game))}"))
 
-    def game_ended(self, record: Record, game: Game) -> None:
+    def game_ended(self, ledger: Ledger, game: TournamentGame) -> None:
         receipts.keep(game.match)
-        terminal.tell(f"  {game_text(played(record, game))}")
+        terminal.tell(f"  {game_text(played(ledger, game))}")
 
     def outage(self, refusal: Unavailable | None) -> None:
         back = "The server is back. Everyone has a full clock."
@@ -208,7 +208,7 @@ def standings(
         raise WrongUsage("Give --json or --csv, not both.")
     plan = _plan(file)
     with _connected(where, plan) as (client, plan):
-        event = standings_of(finding.record_of(client, plan), plan)
+        event = standings_of(finding.ledger_of(client, plan), plan)
     if as_csv:
         terminal.say_csv(csv_rows(event))
     else:
@@ -227,14 +227,14 @@ def rematch(
         raise WrongUsage("--reason is empty.")
     with _connected(where, plan) as (client, plan):
         finding.check_is_organiser(client, plan)
-        record = finding.record_of(client, plan)
-        game = next((game for game in record.games() if game.match.match == match), None)
+        ledger = finding.ledger_of(client, plan)
+        game = next((game for game in ledger.games() if game.match.match == match), None)
         if game is None:
             raise Refusal(Reason.NO_MATCH, f"{match} is no game that counts in {plan.name}.")
         receipts.keep(client.rule(match, None, PLAY_AGAIN + reason))
     again = terminal.command_line("tournament", "run", file, *where.flags())
     terminal.say(
-        f"To be played again: {record.describe(game.slot)}. If the runner has stopped: {again}"
+        f"To be played again: {ledger.describe(game.slot)}. If the runner has stopped: {again}"
     )
 
 
@@ -252,9 +252,9 @@ def review(
     """
     plan = _plan(file)
     with _connected(where, plan) as (client, plan), workers.executor() as executor:
-        record = finding.record_of(client, plan)
+        ledger = finding.ledger_of(client, plan)
         with terminal.progress("Reviewing") as progress:
-            event = site.write_site(client, record, plan, output, executor, save, progress)
+            event = site.write_site(client, ledger, plan, output, executor, save, progress)
     terminal.say(f"Reviewed {counted(len(event.games), 'game')}. Open {output / INDEX}")
 
 

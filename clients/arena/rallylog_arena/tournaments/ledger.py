@@ -1,4 +1,4 @@
-"""A tournament as its matches tell it. Nothing else is stored.
+"""The ledger is what has happened in a tournament, read from its matches. Nothing else is stored.
 
 A round's first match also carries the round's sheet in its labels. So the draw of a round is made
 in one write, and stands whatever happens to the file or to earlier results.
@@ -45,7 +45,7 @@ class Slot(NamedTuple):
     attempt: int = 1
 
 
-class Game(NamedTuple):
+class TournamentGame(NamedTuple):
     slot: Slot
     south: int
     north: int
@@ -55,6 +55,9 @@ class Game(NamedTuple):
     def winner(self) -> int | None:
         winner = self.match.result.winner if self.match.result else None
         return {"S": self.south, "N": self.north}.get(winner or "")
+
+    def opponent_of(self, entrant: int) -> int:
+        return self.north if entrant == self.south else self.south
 
     @property
     def is_to_be_played_again(self) -> bool:
@@ -80,18 +83,20 @@ def new_sheet(
     return Sheet(_SHEET_FORMAT, tuple(pairings), terms, tuple(entered), tuple(sorted(left)))
 
 
-class Record:
-    """Of the given matches, those count that this organiser created as games of this event."""
+class Ledger:
+    """A match counts only if this organiser created it as a game of this event."""
 
     def __init__(self, name: str, organiser: str, matches: Iterable[Summary] = ()) -> None:
         self.name, self.organiser = name, organiser
         self.sheets: list[Sheet] = []
         self.entrants: list[Entrant] = []
         self.withdrawn: set[int] = set()
-        self.strays: list[Summary] = []  # They do not count.
+        self.strays: list[Summary] = []  # These have the event's label, but do not count.
         self.orphans: list[Summary] = []  # The sheet of their round, or one before, is missing.
-        self.attempts: dict[Slot, Game] = {}
-        self._games: dict[tuple[int, int], dict[int, Game]] = {}  # the last attempt of each
+        self.attempts: dict[Slot, TournamentGame] = {}
+        self._games: dict[
+            tuple[int, int], dict[int, TournamentGame]
+        ] = {}  # the last attempt of each
         self._key = hashlib.sha256(name.encode()).hexdigest()[:16]
         for match in sorted(matches, key=lambda match: self._slot_of(match) or ()):
             self.add(match)
@@ -111,7 +116,7 @@ class Record:
         self.withdrawn.update(sheet.withdrawn)
 
     def add(self, match: Summary) -> None:
-        """A new match, or one as it stands now."""
+        """Adds a new match, or brings a known one up to date."""
         if (slot := self._slot_of(match)) is None:
             self.strays.append(match)
             return
@@ -122,36 +127,36 @@ class Record:
         elif (sides := self.sides(slot)) is None or not self._is_as_agreed(match, slot):
             self.strays.append(match)
         else:
-            game = self.attempts[slot] = Game(slot, *sides, match)
-            games = self._games.setdefault(slot[:2], {})
+            game = self.attempts[slot] = TournamentGame(slot, *sides, match)
+            games = self._games.setdefault((slot.round, slot.pairing), {})
             if slot.game not in games or games[slot.game].slot <= slot:
                 games[slot.game] = game
 
     def pairings(self) -> Iterator[tuple[int, int, Pairing]]:
-        """Each with its round and its number."""
+        """Yields every pairing, after its round and its number in that round."""
         for round, sheet in enumerate(self.sheets, 1):
             for number, pairing in enumerate(sheet.pairings, 1):
                 yield round, number, pairing
 
-    def games_of(self, round: int, pairing: int) -> dict[int, Game]:
+    def games_of(self, round: int, pairing: int) -> dict[int, TournamentGame]:
         return self._games.get((round, pairing), {})
 
-    def games(self) -> list[Game]:
-        """Those that count, in order."""
+    def games(self) -> list[TournamentGame]:
+        """Gives the games that count, in order: the last attempt at each."""
         return sorted(game for games in self._games.values() for game in games.values())
 
     def sides(self, slot: Slot) -> tuple[int, int] | None:
-        """South and North, who swap with each game."""
+        """Gives the entrants who are South and North. They swap with each game."""
         pairings = self.sheets[slot.round - 1].pairings
-        first, second = (
-            pairings[slot.pairing - 1] if slot.pairing <= len(pairings) else (None, None)
-        )
+        if slot.pairing > len(pairings):
+            return None
+        first, second = pairings[slot.pairing - 1]
         if first is None or second is None:
             return None
         return (first, second) if slot.game % 2 else (second, first)
 
     def entrants_in(self, slot: Slot) -> dict[str, Entrant]:
-        """By side."""
+        """Gives the entrant on each side."""
         numbers = self.sides(slot) or ()
         return {side: self.entrants[n] for side, n in zip(SIDES, numbers, strict=True)}
 
@@ -164,13 +169,13 @@ class Record:
         return f"round {slot.round}, game {slot.game}{again}, {south} v {north}"
 
     def request_id(self, slot: Slot) -> str:
-        """It decides the match's id, so a game cannot be created twice."""
+        """Gives the request id, which decides the match's id, so no game is created twice."""
         return "/".join(["tournament", self._key, *map(str, slot)])
 
     def labels(self, slot: Slot) -> dict[str, str]:
         labels, sheet = self._plain_labels(slot), self.sheets[slot.round - 1]
         first = next(n for n, pairing in enumerate(sheet.pairings, 1) if None not in pairing)
-        return labels | _sheet_labels(sheet) if slot[1:] == (first, 1, 1) else labels
+        return labels | _sheet_labels(sheet) if slot == Slot(slot.round, first, 1) else labels
 
     def _plain_labels(self, slot: Slot) -> dict[str, str]:
         south, north = (entrant.name for entrant in self.entrants_in(slot).values())
@@ -178,7 +183,7 @@ class Record:
         return labels | {"round": str(slot.round), "game": str(slot.game)}
 
     def _slot_of(self, match: Summary) -> Slot | None:
-        """A copy made by `import` or `branch` can have the labels, but never the request."""
+        """Reads the slot from the request id, since `import` and `branch` can copy labels."""
         found = _REQUEST.fullmatch(match.request)
         is_own = match.creator == self.organiser and not (match.imported or match.created.origin)
         if not (found and is_own and found[1] == self._key):
@@ -211,7 +216,7 @@ class Record:
 
 
 def _sheet_labels(sheet: Sheet) -> dict[str, str]:
-    """Between bars, since a label loses the spaces at its ends."""
+    """Cuts a sheet into labels. Each piece is between bars, as a label loses outer spaces."""
     text, room = msgspec.json.encode(sheet).decode(), MAX_TEXT - 2
     if len(text) > room * _SHEET_LABELS:
         raise Refusal(

@@ -1,0 +1,32 @@
+"""What tournaments offer rallylog's own packages. None of it is promised to programs.
+
+It is apart from the arena's toolkit because it loads the analysis and the replay page.
+"""
+
+from rallylog_arena.tournaments.finding import (
+    check_is_organiser,
+    find,
+    invite_code,
+    is_over,
+    ledger_of,
+)
+from rallylog_arena.tournaments.ledger import PLAY_AGAIN, Ledger, TournamentGame
+from rallylog_arena.tournaments.plan import Plan, read_plan
+from rallylog_arena.tournaments.proof import Proof, prove_folder, prove_on_server
+from rallylog_arena.tournaments.published import INDEX
+from rallylog_arena.tournaments.runner import Runner
+from rallylog_arena.tournaments.scores import MEANINGS
+from rallylog_arena.tournaments.site import write_site
+from rallylog_arena.tournaments.standings import (
+    Meeting,
+    Played,
+    Row,
+    Standings,
+    played,
+    standings_of,
+)
+
+__all__ = ["Plan", "Runner", "check_is_organiser", "invite_code", "read_plan"]  # running an event
+__all__ += ["PLAY_AGAIN", "Ledger", "TournamentGame", "find", "is_over", "ledger_of"]  # its games
+__all__ += ["MEANINGS", "Meeting", "Played", "Row", "Standings", "played", "standings_of"]  # ranks
+__all__ += ["INDEX", "Proof", "prove_folder", "prove_on_server", "write_site"]  # site and audit
