@@ -26,7 +26,7 @@ def check_access_key(key: str) -> None:
 
 
 def read_pem(path: Path, wanted: str) -> bytes:
-    """`wanted` is CERTIFICATE or PRIVATE KEY. grpcio would not say what is wrong with a file."""
+    """Reads a CERTIFICATE or a PRIVATE KEY, and says what is wrong with it, as grpcio does not."""
     try:
         data = path.read_bytes()
     except PermissionError:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import grpc
 from google.protobuf.message import Message
 from google.rpc.status_pb2 import Status
+from grpc_status import rpc_status
 
 from rallylog_engine import Refusal
 from rallylog_engine.limits import KIB, check_size
@@ -44,12 +45,11 @@ async def refuse(context: Context, refusal: Refusal) -> None:
     code, message = grpc.StatusCode[CODES[refusal.reason]], refusal_message(refusal)
     status = Status(code=code.value[0], message=message.message)
     status.details.add().Pack(message)
-    trailer = ("grpc-status-details-bin", status.SerializeToString())
-    await abort(context, code, message.message, trailer)
+    await abort(context, code, message.message, *rpc_status.to_status(status).trailing_metadata)
 
 
 async def abort(
-    context: Context, code: grpc.StatusCode, text: str, *trailers: tuple[str, bytes]
+    context: Context, code: grpc.StatusCode, text: str, *trailers: tuple[str, str | bytes]
 ) -> None:
     """Ends the call. The handler must return next.
 
