@@ -34,9 +34,9 @@ async def test_both_clients_play_over_tls_with_the_access_key(sqlite_url, tls):
     ("host", "trusted", "hint"),
     [
         ("127.0.0.1", None, "If it uses TLS, pass --ca"),
-        ("127.0.0.1", "another", "not signed by the authority in --ca"),
-        ("127.0.0.1", "public", "not signed by the authority in --ca"),
-        ("games.example", "own", "for another host name"),
+        ("127.0.0.1", "another", "from that authority.*CERTIFICATE_VERIFY_FAILED"),
+        ("127.0.0.1", "public", "from that authority.*CERTIFICATE_VERIFY_FAILED"),
+        ("games.example", "own", "for this host name.*(?i:hostname verification|peer name)"),
     ],
 )
 def test_a_client_that_cannot_trust_the_server_is_told_why(
@@ -56,7 +56,7 @@ def test_a_client_that_wants_tls_never_falls_back(sqlite_url, tls):
     with (
         serving_in_background(sqlite_url) as address,
         Client(address, ca=tls.ca, patience=0) as client,
-        pytest.raises(Unavailable, match="--ca"),
+        pytest.raises(Unavailable, match=r"With --ca it must use TLS.*(?i:handshake)"),
     ):
         client.create("pickleball")
 

@@ -1,26 +1,23 @@
-"""A built-in bot as a player."""
+"""Built-in bots as players: one with a client of its own, or several that take turns."""
 
 import hmac
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator, Mapping
 from random import Random
+from typing import NamedTuple
 
 from rallylog_bots.toolkit import choose, read_level
-from rallylog_client import Client, Reason, Refusal, Summary, View
-from rallylog_client.connection import OVERTAKEN
+from rallylog_client import Client, Detail, Refusal, Summary, View
+from rallylog_client.toolkit import Action, SeatedPlayer, carry_out
 from rallylog_engine.fold import setup_of
-
-# Another player got there first, and the next update will say how.
-BOT_OVERTAKEN = (*OVERTAKEN, Reason.NO_UNDO)
 
 
 def derived_key(owner_key: str, purpose: str) -> str:
-    """A player key that its owner can make again, so that nothing more has to be stored."""
+    """Gives a player key that its owner can make again, so that nothing more has to be stored."""
     return hmac.digest(owner_key.encode(), purpose.encode(), "sha256").hex()
 
 
 class Bot:
-    """`client.play(view, Bot(client.summary(view), "strong", seed))`.
+    """Chooses taps, as in `client.play(view, Bot(client.summary(view), "strong", seed))`.
 
     Its choice depends only on the seed and the view, so a bot that restarts plays the same.
     """
@@ -36,27 +33,32 @@ class Bot:
 
 
 def play_out(client: Client, match: View | str, bot: Callable[[View], str]) -> View:
-    """Like `Client.play`, for a friendly game: it also accepts every offer to undo."""
-    while True:
+    """Plays a friendly game to its end: like `Client.play`, but it accepts every offer to undo."""
+    return client.play(match, bot, accept_offers=True)
+
+
+class SeatedBot(NamedTuple):
+    client: Client
+    choose: Callable[[View], str]
+
+
+def take_turns(
+    view: View, bots: Mapping[str, SeatedBot], accepts_for: Collection[str] = ()
+) -> Iterator[View]:
+    """Plays the bots, by seat, until they would have to wait or the match ends.
+
+    It yields a bot's view after each command, or the match as it stands if one was overtaken.
+    """
+    player = SeatedPlayer(view, bots.keys(), accepts_for)
+    is_news = False
+    while player.action not in (Action.WAIT, Action.STOP):
+        client, choose = bots[player.seat]
+        is_news = is_news or player.action is not Action.LOOK_AGAIN
         try:
-            return _play_from(client, client.view(match), bot)
+            player.see(carry_out(client, player, choose, Detail.POSITION))
         except Refusal as refusal:
-            if refusal.reason is not Reason.LOG_GONE:
-                raise
-
-
-def _play_from(client: Client, view: View, bot: Callable[[View], str]) -> View:
-    with closing(client.watch(view, after=view)) as updates:
-        while not view.result:
-            try:
-                if view.is_asked_to_undo:
-                    view = client.answer_offer(view, accept=True)
-                    continue
-                if view.my_turn:
-                    view = client.tap(view, bot(view))
-                    continue
-            except Refusal as refusal:
-                if refusal.reason not in BOT_OVERTAKEN:
-                    raise
-            view = next(u.view for u in updates if u.latest and u.view.seq > view.seq)
-    return view
+            player.recover(refusal)
+        else:
+            if is_news:
+                yield player.view
+            is_news = False

@@ -1,15 +1,26 @@
 """The bots that a player seats at their own match, and that answer whenever that player plays."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
-from rallylog_arena.bots import Bot, derived_key
+from rallylog_arena.bots import Bot, SeatedBot, derived_key, take_turns
 from rallylog_bots.toolkit import LEVELS
 from rallylog_client import Client, NewMatch, Summary, View
-from rallylog_engine.game import other_side, side_of
+from rallylog_engine.game import SIDES, side_of
+from rallylog_engine.games import find_game
+
+PERSON, GUEST = "you", "guest"
+Lineup = Mapping[str, str]  # Each seat has PERSON, GUEST or a bot's level.
+
+
+def seating(lineup: Lineup) -> dict[str, Any]:
+    """Gives the SDK's arguments `seats` and `undo` for a lineup."""
+    own = [seat for seat, player in lineup.items() if player == PERSON]
+    return {"seats": own, "undo": "fair" if GUEST in lineup.values() else "free"}
 
 
 class HouseBots:
-    """Each has a key of its own, derived from the owner's, its level and its side.
+    """Each bot has a key of its own, derived from the owner's, its level and its side.
 
     So the log alone tells an owner which seats are their bots, and no bot sees both sides' dice.
     """
@@ -17,12 +28,30 @@ class HouseBots:
     def __init__(self, owner: Client) -> None:
         self._owner = owner
 
-    def seat(self, new: NewMatch, levels: Mapping[str, str]) -> None:
-        for seat, level in levels.items():
-            self._client(seat, level).join(new.invites[seat])
+    def start(
+        self, game: str, settings: Mapping[str, str], lineup: Lineup, situation: str = ""
+    ) -> NewMatch:
+        """Creates a match under the rules that this release knows, and seats its bots."""
+        rules = None if situation else find_game(game).rules_version
+        new = self._owner.create(
+            game, settings, situation=situation, rules=rules, **seating(lineup)
+        )
+        self.seat(new, lineup)
+        return new
+
+    def seat(self, new: NewMatch, lineup: Lineup) -> None:
+        for seat, player in lineup.items():
+            if player in LEVELS:
+                self._client(seat, player).join(new.invites[seat])
+
+    def is_shared_with_guests(self, match: Summary) -> bool:
+        """Tells whether the owner or their bots hold some of the seats, but not all."""
+        own = {seat for seat, holder in match.holders.items() if holder == self._owner.player}
+        own.update(self.levels(match))
+        return bool(own) and own != {*match.holders, *match.free_seats}
 
     def levels(self, match: Summary) -> dict[str, str]:
-        """By seat."""
+        """Gives the level of each seat that one of the owner's bots holds."""
         return {
             seat: level
             for seat, holder in match.holders.items()
@@ -31,23 +60,13 @@ class HouseBots:
         }
 
     def answer(self, match: Summary, view: View) -> Iterator[View]:
-        """Plays until a person is next or the match ends, with a bot's view after each command."""
-        levels = self.levels(match)
-        if view.offer:
-            side = other_side(view.offer.side)
-            asked = [s for s in (*match.holders, *match.free_seats) if side_of(s) == side]
-            if all(seat in levels for seat in asked):
-                view = self._client(asked[0], levels[asked[0]]).answer_offer(view, accept=True)
-                yield view
-        while (seat := view.next) in levels:
-            client = self._client(seat, levels[seat])
-            if seat not in view.seats:
-                view = client.view(view)
-                if view.next != seat:
-                    continue
-            seed = derived_key(client.key, match.match)
-            view = client.tap(view, Bot(match, levels[seat], seed)(view))
-            yield view
+        """Plays until a person is next. A side of nothing but bots accepts an offer to undo."""
+        bots = {}
+        for seat, level in self.levels(match).items():
+            client = self._client(seat, level)
+            bots[seat] = SeatedBot(client, Bot(match, level, derived_key(client.key, match.match)))
+        people = {*match.holders, *match.free_seats} - bots.keys()
+        return take_turns(view, bots, set(SIDES) - set(map(side_of, people)))
 
     def _client(self, seat: str, level: str) -> Client:
         return self._owner.with_key(derived_key(self._owner.key, f"bot/{level}/{side_of(seat)}"))

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-    """Unlike an executor's thread, this one does not keep the program from ending."""
+    """Starts `work` on a thread which, unlike an executor's, does not keep the program alive."""
     done: Future[T] = Future()
 
     def run() -> None:

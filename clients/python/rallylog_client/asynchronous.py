@@ -18,15 +18,16 @@ from rallylog_client.connection import (
     CALL_SECONDS,
     DEFAULT_PATIENCE,
     FILE_SECONDS,
-    OVERTAKEN,
     POLL_SECONDS,
     Connection,
     as_method,
     client_closed,
 )
 from rallylog_client.play_stream import PlayStream
+from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Detail, Refusal, SeenEvent, View
+from rallylog_engine.game import SIDES
 from rallylog_engine.limits import MIB
 from rallylog_wire import DEFAULT_ADDRESS
 from rallylog_wire.frames import PLAY_FIELDS
@@ -59,7 +60,7 @@ def _paged(
 
 
 class AsyncClient(Connection):
-    """`Client`, for asyncio: the same methods, awaited.
+    """The client for asyncio. It has the methods of `Client`, and they are awaited.
 
     With `one_stream`, commands and watches share one `Play` stream and travel in batches, which is
     much faster for many matches at once.
@@ -121,22 +122,13 @@ class AsyncClient(Connection):
         *,
         detail: Detail = Detail.POSITION,
     ) -> AsyncGenerator[Update, None]:
-        """The log from its start or `after`, then live, until you stop. It resumes by itself."""
-        retries, has_yielded = self._retries(), False
-        while True:
-            request = calls.built(calls.watch_request, match, after, detail)
-            try:
-                with self._while_open():
-                    watch = self._play_stream().watch if self._one_stream else self._watch
-                    async with aclosing(watch(request)) as stream:
-                        async for response in stream:
-                            retries.reset()
-                            update = calls.read_update(response)
-                            if update.events or not has_yielded:
-                                after, has_yielded = update.view, True
-                                yield update
-            except (grpc.RpcError, Refusal) as error:
-                await asyncio.sleep(retries.pause_after(error))
+        """Yields the log from its start or `after`, then live, with no gap and no end."""
+        has_yielded = False
+        async with aclosing(self._follow(match, lambda: after, detail)) as updates:
+            async for update in updates:
+                if update.events or not has_yielded:
+                    after, has_yielded = update.view, True
+                    yield update
 
     async def play(
         self,
@@ -144,23 +136,25 @@ class AsyncClient(Connection):
         choose: Callable[[View], str | Awaitable[str]],
         *,
         detail: Detail = Detail.POSITION,
+        accept_offers: bool = False,
     ) -> View:
-        """Tap `choose(view)` whenever one of your seats is next, and return the final view."""
+        """Tap `choose(view)` whenever one of your seats is next, and return the final view.
+
+        An offer to undo is left unanswered, unless you pass `accept_offers`.
+        """
         view = await self.view(match, detail=detail)
-        async with aclosing(self.watch(view, after=view, detail=detail)) as updates:
-            while not view.result:
-                if view.my_turn:
-                    choice = choose(view)
-                    tap = await choice if inspect.isawaitable(choice) else choice
-                    try:
-                        view = await self.tap(view, tap, detail=detail)
-                    except Refusal as refusal:
-                        if refusal.reason not in OVERTAKEN:
-                            raise
-                        view = await self.view(view, detail=detail)
-                elif (update := await anext(updates)).latest and update.view.seq > view.seq:
-                    view = update.view
-        return view
+        player = SeatedPlayer(view, None, SIDES if accept_offers else ())
+        while player.action is not Action.STOP:
+            try:
+                async with aclosing(self._follow(match, lambda: player.view, detail)) as updates:
+                    while not player.view.result:
+                        if player.action is Action.WAIT:
+                            player.hear(await anext(updates))
+                        else:
+                            player.see(await self._carry_out(player, choose, detail))
+            except Refusal as refusal:
+                player.recover(refusal)
+        return player.view
 
     async def next_match(self, invite: Invite | str, wait: float | None = None) -> View | None:
         """Take your seats in your next match of a tournament, waiting up to `wait` seconds for it.
@@ -174,6 +168,36 @@ class AsyncClient(Connection):
             await asyncio.sleep(POLL_SECONDS)
         return await self.join(invite.to(match))
 
+    async def _carry_out(
+        self, player: SeatedPlayer, choose: Callable[[View], str | Awaitable[str]], detail: Detail
+    ) -> View:
+        match player.action:
+            case Action.TAP:
+                choice = choose(player.view)
+                tap = await choice if inspect.isawaitable(choice) else choice
+                return await self.tap(player.view, tap, detail=detail)
+            case Action.ACCEPT_OFFER:
+                return await self.answer_offer(player.view, accept=True, detail=detail)
+            case _:
+                return await self.view(player.view, detail=detail)
+
+    async def _follow(
+        self, match: View | str, known: Callable[[], View | SeenEvent | None], detail: Detail
+    ) -> AsyncGenerator[Update, None]:
+        """Yields updates. Whenever it must connect, it asks for those after `known()`."""
+        retries = self._retries()
+        while True:
+            request = calls.built(calls.watch_request, match, known(), detail)
+            try:
+                with self._while_open():
+                    watch = self._play_stream().watch if self._one_stream else self._watch
+                    async with aclosing(watch(request)) as stream:
+                        async for response in stream:
+                            retries.reset()
+                            yield calls.read_update(response)
+            except (grpc.RpcError, Refusal) as error:
+                await asyncio.sleep(retries.pause_after(error))
+
     async def _watch(self, request: pb.WatchRequest) -> AsyncGenerator[pb.WatchResponse, None]:
         call = self._stub.Watch(request, metadata=self._metadata)
         try:
@@ -186,7 +210,7 @@ class AsyncClient(Connection):
         stream = self._streams.get(self.player)
         if stream is None or stream.failure:
             stream = self._streams[self.player] = PlayStream(
-                self._stub, self._metadata, self.address
+                self._stub, self._metadata, self.address, self._refusal_from
             )
         return stream
 
@@ -200,13 +224,15 @@ class AsyncClient(Connection):
                 await asyncio.sleep(retries.pause_after(error))
 
     async def _send_once(self, call: Call[Any]) -> Any:
+        if isinstance(call.request, list):  # These are the pieces of a file.
+            upload = call.method(self._upload_stub)
+            return await upload(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
+        field = PLAY_FIELDS.get(call.request.DESCRIPTOR.name.removesuffix("Request"))
         # A request past gRPC's own limit would take every other call on the stream down with it.
-        if self._one_stream and call.method in PLAY_FIELDS and call.request.ByteSize() <= MIB:
-            return await self._play_stream().send(call.method, call.request)
-        method = getattr(self._upload_stub if call.method == "Import" else self._stub, call.method)
-        if call.method == "Import":
-            return await method(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
-        if call.method == "Export":
+        if self._one_stream and field and call.request.ByteSize() <= MIB:
+            return await self._play_stream().send(field, call.request)
+        method = call.method(self._stub)
+        if isinstance(call.request, pb.ExportRequest):
             pieces = method(call.request, metadata=self._metadata, timeout=FILE_SECONDS)
             return [piece async for piece in pieces]
         return await method(call.request, metadata=self._metadata, timeout=CALL_SECONDS)

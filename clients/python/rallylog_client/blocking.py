@@ -16,13 +16,14 @@ from rallylog_client.connection import (
     CALL_SECONDS,
     DEFAULT_PATIENCE,
     FILE_SECONDS,
-    OVERTAKEN,
     POLL_SECONDS,
     Connection,
     as_method,
 )
+from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Detail, Refusal, SeenEvent, View
+from rallylog_engine.game import SIDES
 from rallylog_wire import DEFAULT_ADDRESS
 
 P = ParamSpec("P")
@@ -111,38 +112,38 @@ class Client(Connection):
         *,
         detail: Detail = Detail.POSITION,
     ) -> Generator[Update, None, None]:
-        """The log from its start or `after`, then live, until you stop. It resumes by itself."""
-        retries, has_yielded = self._retries(), False
-        while True:
-            request = calls.built(calls.watch_request, match, after, detail)
-            try:
-                with self._while_open(), closing(self._watch(request)) as stream:
-                    for response in stream:
-                        retries.reset()
-                        update = calls.read_update(response)
-                        if update.events or not has_yielded:
-                            after, has_yielded = update.view, True
-                            yield update
-            except grpc.RpcError as error:
-                time.sleep(retries.pause_after(error))
+        """Yields the log from its start or `after`, then live, with no gap and no end."""
+        has_yielded = False
+        with closing(self._follow(match, lambda: after, detail)) as updates:
+            for update in updates:
+                if update.events or not has_yielded:
+                    after, has_yielded = update.view, True
+                    yield update
 
     def play(
-        self, match: View | str, choose: Callable[[View], str], *, detail: Detail = Detail.POSITION
+        self,
+        match: View | str,
+        choose: Callable[[View], str],
+        *,
+        detail: Detail = Detail.POSITION,
+        accept_offers: bool = False,
     ) -> View:
-        """Tap `choose(view)` whenever one of your seats is next, and return the final view."""
-        view = self.view(match, detail=detail)
-        with closing(self.watch(view, after=view, detail=detail)) as updates:
-            while not view.result:
-                if view.my_turn:
-                    try:
-                        view = self.tap(view, choose(view), detail=detail)
-                    except Refusal as refusal:
-                        if refusal.reason not in OVERTAKEN:
-                            raise
-                        view = self.view(view, detail=detail)
-                elif (update := next(updates)).latest and update.view.seq > view.seq:
-                    view = update.view
-        return view
+        """Tap `choose(view)` whenever one of your seats is next, and return the final view.
+
+        An offer to undo is left unanswered, unless you pass `accept_offers`.
+        """
+        player = SeatedPlayer(self.view(match, detail=detail), None, SIDES if accept_offers else ())
+        while player.action is not Action.STOP:
+            try:
+                with closing(self._follow(match, lambda: player.view, detail)) as updates:
+                    while not player.view.result:
+                        if player.action is Action.WAIT:
+                            player.hear(next(updates))
+                        else:
+                            player.see(carry_out(self, player, choose, detail))
+            except Refusal as refusal:
+                player.recover(refusal)
+        return player.view
 
     def next_match(self, invite: Invite | str, wait: float | None = None) -> View | None:
         """Take your seats in your next match of a tournament, waiting up to `wait` seconds for it.
@@ -156,12 +157,24 @@ class Client(Connection):
             time.sleep(POLL_SECONDS)
         return self.join(invite.to(match))
 
-    def _watch(self, request: pb.WatchRequest) -> Generator[pb.WatchResponse, None, None]:
-        call = self._stub.Watch(request, metadata=self._metadata)
-        try:
-            yield from call
-        finally:
-            call.cancel()
+    def _follow(
+        self, match: View | str, known: Callable[[], View | SeenEvent | None], detail: Detail
+    ) -> Generator[Update, None, None]:
+        """Yields updates. Whenever it must connect, it asks for those after `known()`."""
+        retries = self._retries()
+        while True:
+            request = calls.built(calls.watch_request, match, known(), detail)
+            try:
+                with self._while_open():
+                    stream = self._stub.Watch(request, metadata=self._metadata)
+                    try:
+                        for response in stream:
+                            retries.reset()
+                            yield calls.read_update(response)
+                    finally:
+                        stream.cancel()
+            except grpc.RpcError as error:
+                time.sleep(retries.pause_after(error))
 
     def _send(self, call: Call[T]) -> T:
         retries = self._retries()
@@ -173,9 +186,23 @@ class Client(Connection):
                 time.sleep(retries.pause_after(error))
 
     def _send_once(self, call: Call[Any]) -> Any:
-        method = getattr(self._upload_stub if call.method == "Import" else self._stub, call.method)
-        if call.method == "Import":
-            return method(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
-        if call.method == "Export":
+        if isinstance(call.request, list):  # These are the pieces of a file.
+            upload = call.method(self._upload_stub)
+            return upload(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
+        method = call.method(self._stub)
+        if isinstance(call.request, pb.ExportRequest):
             return list(method(call.request, metadata=self._metadata, timeout=FILE_SECONDS))
         return method(call.request, metadata=self._metadata, timeout=CALL_SECONDS)
+
+
+def carry_out(
+    client: Client, player: SeatedPlayer, choose: Callable[[View], str], detail: Detail
+) -> View:
+    """Sends the call that the player's action needs, and gives the view that answers it."""
+    match player.action:
+        case Action.TAP:
+            return client.tap(player.view, choose(player.view), detail=detail)
+        case Action.ACCEPT_OFFER:
+            return client.answer_offer(player.view, accept=True, detail=detail)
+        case _:
+            return client.view(player.view, detail=detail)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 
 from rallylog.v1 import match_service_pb2 as pb
+from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client.values import Invite, Listed, NewMatch, Unreadable, Update
 from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Summary, View
 from rallylog_engine.errors import listed, quoted
 from rallylog_engine.events import UndoPolicy
+from rallylog_engine.game import side_of
 from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
 from rallylog_engine.match import Status
 from rallylog_wire import read_event, read_summary, read_view
@@ -27,9 +29,9 @@ _PIECE_BYTES = 512 * 1024
 
 
 class Call(NamedTuple, Generic[T]):
-    """`read` also gets the server's address. The request has its id, so it can be resent."""
+    """A request that is safe to resend. `read` is given the response and the server's address."""
 
-    method: str
+    method: Callable[[MatchServiceStub], Any]
     request: Any
     read: Callable[[Any, str], T]
 
@@ -40,7 +42,7 @@ class Page(NamedTuple, Generic[T]):
 
 
 def built(build: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-    """Protobuf takes no negative step, and no text with a byte that was not UTF-8."""
+    """Builds a call, and refuses what protobuf cannot send, such as a negative step."""
     try:
         return build(*args, **kwargs)
     except ValueError as fault:
@@ -58,19 +60,19 @@ def _number(words: Words[Any], word: object, name: str) -> Any:
     return words.number.get(word, 0)
 
 
-def match_id(match: View | str) -> str:
+def _match_id(match: View | str) -> str:
     return match if isinstance(match, str) else match.match
 
 
-def receipt(of: View | SeenEvent | str | None) -> pb.Receipt | None:
+def _receipt(of: View | SeenEvent | str | None) -> pb.Receipt | None:
     return None if of is None or isinstance(of, str) else pb.Receipt(seq=of.seq, hash=of.hash)
 
 
 def _command(match: View | str, detail: Detail) -> dict[str, Any]:
     return {
         "request_id": _request_id(),
-        "match_id": match_id(match),
-        "seen": receipt(match),
+        "match_id": _match_id(match),
+        "seen": _receipt(match),
         "detail": DETAILS.number[detail],
     }
 
@@ -103,7 +105,7 @@ def _view(response: Any, address: str) -> View:
 
 def _new_match(response: Any, address: str) -> NewMatch:
     view = read_view(response.view)
-    codes = sorted(response.invites.items(), key=lambda item: (item[0][0] != "S", item[0]))
+    codes = sorted(response.invites.items(), key=lambda item: (side_of(item[0]) != "S", item[0]))
     return NewMatch(view, {seat: Invite(view.match, code, address) for seat, code in codes})
 
 
@@ -140,7 +142,7 @@ def create(
         situation_toml=situation_toml,
         rules=rules or 0,
     )
-    return Call("CreateMatch", request, _new_match)
+    return Call(lambda stub: stub.CreateMatch, request, _new_match)
 
 
 def join(invite: Invite | str) -> Call[View]:
@@ -149,7 +151,7 @@ def join(invite: Invite | str) -> Call[View]:
     if invite.is_for_event:
         raise Refusal(Reason.BAD_INVITE, "That invite is for a whole event: use `next_match`.")
     request = pb.JoinMatchRequest(request_id=_request_id(), match_id=invite.match, code=invite.code)
-    return Call("JoinMatch", request, _view)
+    return Call(lambda stub: stub.JoinMatch, request, _view)
 
 
 def tap(match: View | str, tap: str, *, detail: Detail = Detail.POSITION) -> Call[View]:
@@ -157,33 +159,34 @@ def tap(match: View | str, tap: str, *, detail: Detail = Detail.POSITION) -> Cal
 
     Given a view, it is refused as STALE if the line has changed since. Given a match id, it is not.
     """
-    return Call("Tap", pb.TapRequest(tap=tap, **_command(match, detail)), _view)
+    return Call(lambda stub: stub.Tap, pb.TapRequest(tap=tap, **_command(match, detail)), _view)
 
 
 def undo(match: View | str, taps: int = 1, *, detail: Detail = Detail.POSITION) -> Call[View]:
     """Take back your last taps. If the other side must agree, the view has an `offer`."""
     if taps < 1:
         raise Refusal(Reason.BAD_REQUEST, "`taps` must be at least 1.")
-    return Call("Undo", pb.UndoRequest(taps=taps, **_command(match, detail)), _view)
+    return Call(lambda stub: stub.Undo, pb.UndoRequest(taps=taps, **_command(match, detail)), _view)
 
 
 def answer_offer(
     match: View | str, *, accept: bool, detail: Detail = Detail.POSITION
 ) -> Call[View]:
     """Accept or decline the other side's offer to undo."""
-    return Call(
-        "AnswerOffer", pb.AnswerOfferRequest(accept=accept, **_command(match, detail)), _view
-    )
+    request = pb.AnswerOfferRequest(accept=accept, **_command(match, detail))
+    return Call(lambda stub: stub.AnswerOffer, request, _view)
 
 
 def resign(match: View | str, side: str = "", *, detail: Detail = Detail.POSITION) -> Call[View]:
     """Give the match up. With seats on both sides you resign for `side`, or the one to tap."""
-    return Call("Resign", pb.ResignRequest(side=side, **_command(match, detail)), _view)
+    return Call(
+        lambda stub: stub.Resign, pb.ResignRequest(side=side, **_command(match, detail)), _view
+    )
 
 
 def claim(match: View | str, *, detail: Detail = Detail.POSITION) -> Call[View]:
     """Claim a timeout against the side to tap. Refused as NO_TIMEOUT before its deadline."""
-    return Call("Claim", pb.ClaimRequest(**_command(match, detail)), _view)
+    return Call(lambda stub: stub.Claim, pb.ClaimRequest(**_command(match, detail)), _view)
 
 
 def rule(
@@ -191,7 +194,8 @@ def rule(
 ) -> Call[View]:
     """As the arbiter, give the match to side `winner`, or with None make it void."""
     ruling: dict[str, Any] = {"no_winner": True} if winner is None else {"winner": winner}
-    return Call("Rule", pb.RuleRequest(reason=reason, **ruling, **_command(match, detail)), _view)
+    request = pb.RuleRequest(reason=reason, **ruling, **_command(match, detail))
+    return Call(lambda stub: stub.Rule, request, _view)
 
 
 def branch(
@@ -210,24 +214,24 @@ def branch(
     """A new match from after step `at`, or before `rally`, of the line as it stood at `seq`."""
     request = pb.BranchRequest(
         request_id=_request_id(),
-        match_id=match_id(match),
+        match_id=_match_id(match),
         point=_point(at, rally, seq, luck),
         seating=_seating(seats, invites, undo, clock),
         labels=labels,
     )
-    return Call("Branch", request, _new_match)
+    return Call(lambda stub: stub.Branch, request, _new_match)
 
 
 def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch]:
     data = data.encode() if isinstance(data, str) else data
-    # Here too, because a refusal that comes in the middle of an upload can get lost.
+    # The server checks this too, but its refusal can get lost in the middle of an upload.
     check_size("The file", len(data), MAX_RECORD_BYTES if format == "record" else MAX_ARCHIVE_BYTES)
     first = pb.ImportRequest(
         request_id=_request_id(), format=_number(_FORMATS, format, "format"), **more
     )
     starts = range(0, len(data), _PIECE_BYTES)
     pieces = [pb.ImportRequest(data=data[start : start + _PIECE_BYTES]) for start in starts]
-    return Call("Import", [first, *pieces], _new_match)
+    return Call(lambda stub: stub.Import, [first, *pieces], _new_match)
 
 
 def import_file(data: bytes | str, format: FileFormat) -> Call[NewMatch]:
@@ -256,22 +260,30 @@ def branch_file(
 
 def export(match: View | str, format: FileFormat = "archive") -> Call[bytes]:
     """The whole log as an archive, or the line as a record."""
-    request = pb.ExportRequest(match_id=match_id(match), format=_number(_FORMATS, format, "format"))
-    return Call("Export", request, lambda pieces, _: b"".join(piece.data for piece in pieces))
+    request = pb.ExportRequest(
+        match_id=_match_id(match), format=_number(_FORMATS, format, "format")
+    )
+    return Call(
+        lambda stub: stub.Export,
+        request,
+        lambda pieces, _: b"".join(piece.data for piece in pieces),
+    )
 
 
 def view(
     match: View | str, at: int | None = None, *, detail: Detail = Detail.POSITION
 ) -> Call[View]:
     """The position now, or after step `at`."""
-    request = pb.GetViewRequest(match_id=match_id(match), step=at, detail=DETAILS.number[detail])
-    return Call("GetView", request, _view)
+    request = pb.GetViewRequest(match_id=_match_id(match), step=at, detail=DETAILS.number[detail])
+    return Call(lambda stub: stub.GetView, request, _view)
 
 
 def summary(match: View | str) -> Call[Summary]:
     """A match's settings, labels, seats and status."""
-    request = pb.GetMatchRequest(match_id=match_id(match))
-    return Call("GetMatch", request, lambda response, _: read_summary(response.summary))
+    request = pb.GetMatchRequest(match_id=_match_id(match))
+    return Call(
+        lambda stub: stub.GetMatch, request, lambda response, _: read_summary(response.summary)
+    )
 
 
 def line(
@@ -285,9 +297,9 @@ def line(
         return Page(views, following if response.more else None)
 
     request = pb.ReadLineRequest(
-        match_id=match_id(match), step=start, seq=seq, detail=DETAILS.number[detail]
+        match_id=_match_id(match), step=start, seq=seq, detail=DETAILS.number[detail]
     )
-    return Call("ReadLine", request, read)
+    return Call(lambda stub: stub.ReadLine, request, read)
 
 
 def events(match: View | str, after: View | SeenEvent | None = None) -> Call[Page[SeenEvent]]:
@@ -297,8 +309,8 @@ def events(match: View | str, after: View | SeenEvent | None = None) -> Call[Pag
         page = [read_event(message) for message in response.events]
         return Page(page, events(match, page[-1]) if response.more else None)
 
-    request = pb.ReadEventsRequest(match_id=match_id(match), after=receipt(after))
-    return Call("ReadEvents", request, read)
+    request = pb.ReadEventsRequest(match_id=_match_id(match), after=_receipt(after))
+    return Call(lambda stub: stub.ReadEvents, request, read)
 
 
 def matches(
@@ -320,7 +332,7 @@ def matches(
             invite=invite,
             page_token=token,
         )
-        return Call("ListMatches", request, read)
+        return Call(lambda stub: stub.ListMatches, request, read)
 
     def read(response: pb.ListMatchesResponse, address: str) -> Page[Listed]:
         items: list[Listed] = [*map(read_summary, response.matches)]
@@ -334,7 +346,7 @@ def watch_request(
     match: View | str, after: View | SeenEvent | None, detail: Detail
 ) -> pb.WatchRequest:
     return pb.WatchRequest(
-        match_id=match_id(match), after=receipt(after), detail=DETAILS.number[detail]
+        match_id=_match_id(match), after=_receipt(after), detail=DETAILS.number[detail]
     )
 
 

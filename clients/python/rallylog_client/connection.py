@@ -7,14 +7,14 @@ import re
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import grpc
-from google.rpc.status_pb2 import Status
+from grpc_status import rpc_status
 
 from rallylog.v1 import refusal_pb2
 from rallylog_client.values import new_key, player_id
@@ -55,9 +55,6 @@ CALL_SECONDS = 20.0
 FILE_SECONDS = 300.0
 POLL_SECONDS = 0.25  # for a tournament's next match
 
-# Moves that race with another player's: the match is fine, and the view is out of date.
-OVERTAKEN = (Reason.STALE, Reason.MATCH_OVER)
-
 _WORTH_RESENDING = (
     grpc.StatusCode.UNAVAILABLE,
     grpc.StatusCode.DEADLINE_EXCEEDED,
@@ -66,6 +63,7 @@ _WORTH_RESENDING = (
     grpc.StatusCode.UNKNOWN,
     grpc.StatusCode.INTERNAL,
 )
+_CHECK_TLS = "With --ca it must use TLS, with a certificate from that authority for this host name."
 _PASSING = (Reason.UNAVAILABLE, Reason.TOO_FAST)
 _FIRST_PAUSE = 0.02
 _LONGEST_PAUSE = 1.0
@@ -93,13 +91,13 @@ class Connection:
         self._closed = threading.Event()
 
     def with_key(self, key: str) -> Self:
-        """Another player on the same connection. Closing either client closes both."""
+        """Gives another player on the same connection. Closing either client closes both."""
         other = copy(self)
         other._use_key(key)
         return other
 
     def with_patience(self, seconds: float | None) -> Self:
-        """The same player on the same connection. Closing either client closes both."""
+        """Gives the same player with another `patience`. Closing either client closes both."""
         other = copy(self)
         other._patience = seconds
         return other
@@ -122,11 +120,14 @@ class Connection:
         self._metadata = (("authorization", f"Bearer {key}"), *self._access)
 
     def _retries(self) -> "Retries":
-        return Retries(self._patience, self.address)
+        return Retries(self._patience, self._refusal_from)
+
+    def _refusal_from(self, error: grpc.RpcError) -> Refusal:
+        return refusal_from(error, self.address, uses_tls=self._tls is not None)
 
     @contextmanager
     def _while_open(self) -> Iterator[None]:
-        """grpcio has several ways to say that its channel was closed, cancellation among them."""
+        """Turns grpcio's several ways of saying that its channel was closed into one refusal."""
         try:
             yield
         except (Exception, asyncio.CancelledError) as failure:
@@ -149,38 +150,27 @@ def _is_this_task_cancelled(failure: BaseException) -> bool:
     return bool(task and task.cancelling())
 
 
-def refusal_from(error: grpc.RpcError, address: str) -> Refusal:
-    for name, value in error.trailing_metadata() or ():  # type: ignore[misc]
-        if name == "grpc-status-details-bin":  # type: ignore[has-type]
-            for detail in Status.FromString(value).details:  # type: ignore[has-type]
-                if detail.Unpack(message := refusal_pb2.Refusal()):
-                    return read_refusal(message)
+def refusal_from(error: Any, address: str, uses_tls: bool = False) -> Refusal:
+    """Gives the server's own refusal from a failed call, or else one with what gRPC says."""
+    with suppress(ValueError):  # A proxy has changed the status, which its details now contradict.
+        status = rpc_status.from_call(error)
+        for detail in status.details if status else ():
+            if detail.Unpack(message := refusal_pb2.Refusal()):
+                return read_refusal(message)
     if error.code() in _WORTH_RESENDING:
-        return Unavailable(f"No rallylog server answers at {address}.{_tls_hint(error)}")
+        advice = _CHECK_TLS if uses_tls else "If it uses TLS, pass --ca."
+        said = f"gRPC says: {error.details()}"
+        return Unavailable(f"No rallylog server answers at {address}. {advice} {said}")
     if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:
         return Refusal(Reason.LIMIT, f"The request is too large: {error.details()}")
     return Refusal(Reason.INTERNAL, f"{address} answered {error.code().name}: {error.details()}")
 
 
-def _tls_hint(error: grpc.RpcError) -> str:
-    """grpcio tells these failures apart only in its text."""
-    details = (error.details() or "").lower()
-    if "hostname verification" in details or "peer name" in details:
-        return " Its certificate is for another host name."
-    if "certificate_verify_failed" in details:
-        return " Its certificate has expired, or is not signed by the authority in --ca."
-    if "handshake" in details and ("tls" in details or "ssl" in details):
-        return " If it does not use TLS, leave out --ca."
-    is_hung_up = "socket closed" in details or "end of tcp stream" in details
-    return " If it uses TLS, pass --ca." if is_hung_up and "to connect" in details else ""
-
-
 class Retries:
-    """Pauses that grow, for as long as the caller's patience lasts."""
+    """Spaces a call's attempts with growing pauses, for as long as the caller's patience lasts."""
 
-    def __init__(self, patience: float | None, address: str) -> None:
-        self._patience = patience
-        self._address = address
+    def __init__(self, patience: float | None, explain: Callable[[grpc.RpcError], Refusal]) -> None:
+        self._patience, self._explain = patience, explain
         self.reset()
 
     def reset(self) -> None:
@@ -188,8 +178,8 @@ class Retries:
         self._pause = _FIRST_PAUSE
 
     def pause_after(self, error: Exception) -> float:
-        """How long to wait before sending again. Raises the refusal if that would not help."""
-        refusal = refusal_from(error, self._address) if isinstance(error, grpc.RpcError) else error
+        """Gives the seconds to wait before resending, or raises if resending would not help."""
+        refusal = self._explain(error) if isinstance(error, grpc.RpcError) else error
         now = time.monotonic()
         if self._failing_since is None:
             self._failing_since = now

@@ -2,27 +2,28 @@
 
 import asyncio
 import itertools
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from typing import Any
 
 import grpc
 
 from rallylog.v1 import match_service_pb2 as pb
-from rallylog_client.connection import CALL_SECONDS, refusal_from
+from rallylog_client.connection import CALL_SECONDS
 from rallylog_engine import Refusal, Unavailable
 from rallylog_engine.limits import MAX_FRAME_COMMANDS, MIB
 from rallylog_wire import read_refusal
-from rallylog_wire.frames import PLAY_FIELDS
 
 _MOST_UNREAD_UPDATES = 4_000
 
 
 class PlayStream:
-    """When it breaks, everything on it fails as Unavailable, and the client opens another."""
+    """When a stream breaks, all its calls fail as Unavailable, and the client opens another."""
 
-    def __init__(self, stub: Any, metadata: object, address: str) -> None:
+    def __init__(
+        self, stub: Any, metadata: object, address: str, explain: Callable[[Any], Refusal]
+    ) -> None:
         self.failure: Refusal | None = None
-        self._address = address
+        self._address, self._explain = address, explain
         self._tags = (1 + number % (2**32 - 1) for number in itertools.count())
         self._unsent: list[pb.Command] = []
         self._has_unsent = asyncio.Event()
@@ -32,8 +33,8 @@ class PlayStream:
         self._call = stub.Play(self._frames(), metadata=metadata)
         self._reading = asyncio.create_task(self._read())
 
-    async def send(self, method: str, request: object) -> Any:
-        tag, field = next(self._tags), PLAY_FIELDS[method]
+    async def send(self, field: str, request: object) -> Any:
+        tag = next(self._tags)
         answer = self._answers[tag] = asyncio.get_running_loop().create_future()
         self._queue(tag, field, request)
         self._expect_a_frame()
@@ -66,7 +67,7 @@ class PlayStream:
             updates.put_nowait(failure)
 
     def _expect_a_frame(self) -> None:
-        """Pings can be answered by a proxy, or by a server whose event loop is stuck.
+        """Sets a deadline, since a proxy or a server with a stuck event loop still answers pings.
 
         The deadline is for the next frame, not for a command: a busy server is still answering.
         """
@@ -110,7 +111,7 @@ class PlayStream:
                 if not all(answer.done() for answer in self._answers.values()):
                     self._expect_a_frame()
         except grpc.RpcError as error:
-            failure = refusal_from(error, self._address)
+            failure = self._explain(error)
         finally:
             self.close(failure)
 

@@ -17,14 +17,14 @@ def new_key() -> str:
 
 
 def player_id(key: str) -> str:
-    """What others know a player by."""
+    """Gives the public id that others know the key's player by."""
     return hashlib.sha256(key.encode()).hexdigest()
 
 
 class Invite(Struct, frozen=True):
-    """As text, `MATCH:CODE@HOST:PORT`; without the address for a store that both players open.
+    """An invite is written `MATCH:CODE@HOST:PORT`, with no address if the players share a store.
 
-    A tournament entrant's has the word `event` in place of a match.
+    An invite to a whole tournament has the word `event` in place of a match.
     """
 
     match: str
@@ -49,7 +49,7 @@ class Invite(Struct, frozen=True):
         return self.match == "event"
 
     def to(self, match: Summary) -> "Invite":
-        """The same code, for one match of the event."""
+        """Gives an invite with the same code to one match of the tournament."""
         return Invite(match.match, self.code, self.address)
 
     def __str__(self) -> str:
@@ -74,7 +74,7 @@ class Update(Struct, frozen=True):
 
 
 class Unreadable(Struct, frozen=True):
-    """In a listing, a match whose log is damaged or of a newer format."""
+    """A listing has this in place of a match whose log is damaged or of a newer format."""
 
     match: str
 
@@ -83,5 +83,6 @@ Listed = Summary | Unreadable
 
 
 def first_open(newest_first: Iterable[Listed]) -> Summary | None:
-    """The oldest match that is not over."""
-    return [None, *(m for m in newest_first if isinstance(m, Summary) and not m.result)][-1]
+    """Gives the oldest match that is not over, if there is one."""
+    unfinished = [m for m in newest_first if isinstance(m, Summary) and not m.result]
+    return unfinished[-1] if unfinished else None

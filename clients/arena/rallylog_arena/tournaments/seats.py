@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rallylog_arena.bots import Bot
-from rallylog_client import Client, Invite, Refusal
-from rallylog_client.connection import OVERTAKEN
+from rallylog_arena.bots import Bot, SeatedBot, take_turns
+from rallylog_client import Client, Invite
 from rallylog_engine.game import side_of
 
-Connect = Callable[[str], Client]  # given a player key. It goes to other processes.
+Connect = Callable[[str], Client]  # It is given a player key, and is sent to other processes.
 
 
 class SeatPass(NamedTuple):
@@ -21,24 +20,18 @@ class SeatPass(NamedTuple):
 
 
 def play_bots(connect: Connect, seats: dict[str, SeatPass]) -> None:
-    """A game between two built-in bots, by side, from wherever it stands. It runs in a worker."""
+    """Plays a game between two built-in bots, by side, from wherever it stands, in a worker."""
     with connect(seats["S"].key) as south:
         clients = {"S": south, "N": south.with_key(seats["N"].key)}
         for side, seat in seats.items():
             view = clients[side].join(seat.invite)
         match = south.summary(view)
-        bots = {side: Bot(match, seat.player, seat.seed) for side, seat in seats.items()}
-        while view.next:
-            client, bot = clients[side_of(view.next)], bots[side_of(view.next)]
-            if not view.legal:  # The other side's view has none of this one's secrets.
-                view = client.view(view)
-                continue
-            try:
-                view = client.tap(view, bot(view))
-            except Refusal as refusal:
-                if refusal.reason not in OVERTAKEN:
-                    raise
-                view = client.view(view)
+        bots = {
+            side: SeatedBot(clients[side], Bot(match, seat.player, seat.seed))
+            for side, seat in seats.items()
+        }
+        for _ in take_turns(view, {seat: bots[side_of(seat)] for seat in match.holders}):
+            pass
 
 
 def play_bot(client: Client, seat: SeatPass) -> None:

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from rallylog_arena.toolkit import Snapshot
 from rallylog_cli.screen.games.kit import Kit
 from rallylog_cli.screen.games.names import called
-from rallylog_cli.screen.sitting import Snapshot
 from rallylog_engine import View
 from rallylog_replay.analysis import toolkit as analysis
 

@@ -8,15 +8,15 @@ from rich.text import Text
 from textual.app import App
 from textual.binding import Binding, BindingType
 
-from rallylog_cli import home, terminal, words
+from rallylog_arena.toolkit import GUEST, PERSON, Lineup, Sitting
+from rallylog_cli import home, receipts, terminal, words
 from rallylog_cli.screen import palette
 from rallylog_cli.screen.dialogs import Ask, Page, Pick, TypeIn, Wait
 from rallylog_cli.screen.form import Form
 from rallylog_cli.screen.menu import MenuScreen
-from rallylog_cli.screen.sitting import Sitting
 from rallylog_cli.screen.table import TableScreen
 from rallylog_cli.screen.threads import off_loop
-from rallylog_cli.screen.venue import GUEST, PERSON, Lineup, Ticket, Venue
+from rallylog_cli.screen.venue import Ticket, Venue
 from rallylog_client import Invite, Refusal, Summary
 from rallylog_engine.fold import setup_of
 from rallylog_engine.game import side_of
@@ -102,7 +102,7 @@ class GameApp(App[None]):
         client = ticket.where.client(self.venue.address_of(ticket))
         try:
             player = await off_loop(self.venue.player_at, ticket, client)
-            sitting = await off_loop(Sitting, player, ticket.match, self._bot_pause)
+            sitting = await off_loop(Sitting, player, ticket.match, self._bot_pause, receipts.keep)
         except BaseException:
             client.close()
             raise

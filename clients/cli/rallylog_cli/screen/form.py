@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from rallylog_arena.toolkit import GUEST, PERSON, Lineup
 from rallylog_bots.toolkit import LEVELS
 from rallylog_cli.screen.games import KITS
 from rallylog_cli.screen.games.kit import Kit, Setting
 from rallylog_cli.screen.games.names import called
-from rallylog_cli.screen.venue import GUEST, PERSON, Lineup
 from rallylog_engine import Setup
 from rallylog_engine.game import side_of
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from rich.text import Text
 from textual.geometry import Size
 
+from rallylog_arena.toolkit import Snapshot
 from rallylog_cli import words
 from rallylog_cli.screen import palette
 from rallylog_cli.screen.choices import Choice
@@ -14,7 +15,6 @@ from rallylog_cli.screen.controls import button_bar, button_rows
 from rallylog_cli.screen.games.kit import Kit, Scene
 from rallylog_cli.screen.games.names import called
 from rallylog_cli.screen.picture import Picture, cut, wrapped
-from rallylog_cli.screen.sitting import Snapshot
 from rallylog_engine.game import SIDE_NAMES, SIDES, side_of
 
 SMALLEST = Size(80, 24)

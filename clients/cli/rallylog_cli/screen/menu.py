@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.geometry import Size
 from textual.message import Message
 
+from rallylog_arena.toolkit import GUEST
 from rallylog_cli import home
 from rallylog_cli.screen import palette
 from rallylog_cli.screen.choices import Choice, Prompt
@@ -15,7 +16,6 @@ from rallylog_cli.screen.dialogs import TypeIn
 from rallylog_cli.screen.form import Form
 from rallylog_cli.screen.games.kit import Setting
 from rallylog_cli.screen.picture import Picture, cut, wrapped
-from rallylog_cli.screen.venue import GUEST
 from rallylog_engine import Refusal
 
 _WIDTH, _LABEL_WIDTH = 78, 16

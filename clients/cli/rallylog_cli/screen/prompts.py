@@ -1,9 +1,9 @@
 """What the table offers besides a game's own taps. Each `action` is a method of the table."""
 
+from rallylog_arena.toolkit import Snapshot
 from rallylog_cli import words
 from rallylog_cli.screen.choices import Choice, Prompt
 from rallylog_cli.screen.games.names import called
-from rallylog_cli.screen.sitting import Snapshot
 from rallylog_engine import View
 from rallylog_engine.errors import counted
 from rallylog_engine.game import other_side

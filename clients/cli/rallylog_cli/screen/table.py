@@ -7,6 +7,7 @@ from typing import Any
 
 from textual.message import Message
 
+from rallylog_arena.toolkit import Sitting
 from rallylog_cli.screen import advice, prompts, telling
 from rallylog_cli.screen.choices import Choice, Prompt
 from rallylog_cli.screen.choosing import ChoosingScreen
@@ -14,7 +15,6 @@ from rallylog_cli.screen.dialogs import Ask, Page, Pick
 from rallylog_cli.screen.games import KITS
 from rallylog_cli.screen.games.kit import Scene
 from rallylog_cli.screen.layout import Table, draw_table
-from rallylog_cli.screen.sitting import Sitting
 from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import Ticket
 from rallylog_client import Client, Reason, Refusal, View

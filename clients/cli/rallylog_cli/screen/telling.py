@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from rallylog_arena.toolkit import Snapshot
 from rallylog_cli.screen.games.kit import Kit
 from rallylog_cli.screen.games.names import called
-from rallylog_cli.screen.sitting import Snapshot
 from rallylog_engine import View
 from rallylog_engine.events import Seated, UndoDeclined, Undone
 

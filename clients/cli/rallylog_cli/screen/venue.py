@@ -4,26 +4,21 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from rallylog_arena.house import HouseBots
-from rallylog_bots.toolkit import LEVELS
+from rallylog_arena.toolkit import GUEST, HouseBots, Lineup
 from rallylog_cli.connecting import AmbientKey, Where, address_for_guests, is_same_server
 from rallylog_cli.failures import as_usage
 from rallylog_cli.joining import own_matches, take_seat
-from rallylog_client import Client, Invite, NewMatch, Summary
-from rallylog_client.values import first_open
-from rallylog_engine.games import find_game
+from rallylog_client import Client, Invite, Summary
+from rallylog_client.toolkit import first_open
 from rallylog_wire import Address
-
-PERSON, GUEST = "you", "guest"
-Lineup = Mapping[str, str]  # by seat: PERSON, GUEST or a bot's level
 
 _MOST_LISTED = 200
 
 
 class Ticket(NamedTuple):
-    """All that opens a table."""
+    """A ticket has all that the screen needs to open a match."""
 
     match: str
     where: Where
@@ -66,12 +61,13 @@ class Venue:
     def start(
         self, game: str, settings: Mapping[str, str], lineup: Lineup, situation: str = ""
     ) -> Ticket:
-        rules = None if situation else find_game(game).rules_version
-        made = self.client.create(
-            game, settings, situation=situation, rules=rules, **seating(lineup)
-        )
-        HouseBots(self.client).seat(made, bots_of(lineup))
-        return Ticket(made.match, self.where, self._invites(made, lineup))
+        made = HouseBots(self.client).start(game, settings, lineup, situation)
+        invites = {
+            seat: str(Invite(invite.match, invite.code, self.guests_address))
+            for seat, invite in made.invites.items()
+            if lineup[seat] == GUEST
+        }
+        return Ticket(made.match, self.where, invites)
 
     def ticket_for(self, invite: Invite, insecure: bool) -> Ticket:
         where = replace(self.where, insecure=insecure or self.where.insecure)
@@ -88,7 +84,7 @@ class Venue:
             take_seat(ticket.where, client, Invite(ticket.match, code))
 
     def player_at(self, ticket: Ticket, client: Client) -> Client:
-        """The client with the key that sits at the ticket's table."""
+        """Gives the client with the key that holds a seat in the ticket's match."""
         keyring = ticket.where.keyring()
         player = keyring.seated(client, ticket.match)
         keyring.keep_match(player, ticket.match)
@@ -99,31 +95,12 @@ class Venue:
             return first_open(client.matches(invite=event.code))
 
     def earlier(self) -> list[Summary]:
-        """Newest first. A shared server has other people's matches too, which are left out."""
+        """Lists the user's matches, newest first, without other people's on a shared server."""
         find = self.client.matches
         listed = own_matches(self.where, find) if self.where.address else find()
         return [match for match in islice(listed, _MOST_LISTED) if isinstance(match, Summary)]
 
     def awaits_guests(self, match: Summary) -> bool:
-        """Whether it cannot go on unless this process listens for them."""
-        known = {*HouseBots(self.client).levels(match)}
-        known |= {seat for seat, holder in match.holders.items() if holder == self.client.player}
-        has_guests = bool(match.free_seats or match.holders.keys() - known)
-        return has_guests and bool(known) and not (match.result or self.guests_address)
-
-    def _invites(self, made: NewMatch, lineup: Lineup) -> dict[str, str]:
-        return {
-            seat: str(Invite(invite.match, invite.code, self.guests_address))
-            for seat, invite in made.invites.items()
-            if lineup[seat] == GUEST
-        }
-
-
-def bots_of(lineup: Lineup) -> dict[str, str]:
-    return {seat: level for seat, level in lineup.items() if level in LEVELS}
-
-
-def seating(lineup: Lineup) -> dict[str, Any]:
-    """The SDK's `seats` and `undo`."""
-    own = [seat for seat, player in lineup.items() if player == PERSON]
-    return {"seats": own, "undo": "fair" if GUEST in lineup.values() else "free"}
+        """Tells whether the match cannot go on unless this process listens for guests."""
+        has_guests = HouseBots(self.client).is_shared_with_guests(match)
+        return has_guests and not (match.result or self.guests_address)

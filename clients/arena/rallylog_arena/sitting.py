@@ -5,20 +5,17 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-from rallylog_arena.bots import BOT_OVERTAKEN
-from rallylog_arena.house import HouseBots
-from rallylog_cli import receipts
-from rallylog_cli.screen.venue import PERSON, Lineup, bots_of, seating
+from rallylog_arena.house import PERSON, HouseBots, Lineup, seating
 from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary, Unavailable, View
-from rallylog_client.calls import BranchLuck
+from rallylog_client.toolkit import BranchLuck
 from rallylog_engine.events import Seated, SeedRevealed
 from rallylog_engine.fold import setup_of
 
-_QUIET_SECONDS = 0.5  # of a server, before the player is told
+_QUIET_SECONDS = 0.5  # The player is told when the server has been away for this long.
 
 
 class Snapshot(NamedTuple):
-    """It never changes, so the screen can draw from one while the next is fetched."""
+    """A match at one moment. It never changes, so it can be drawn while the next is fetched."""
 
     summary: Summary
     line: list[View]
@@ -31,7 +28,7 @@ class Snapshot(NamedTuple):
 
     @property
     def lineup(self) -> Lineup:
-        """For a match that follows from this one, in which no guest sits."""
+        """Gives the lineup of a branch or a rematch, in which the player takes a guest's seat."""
         seats = (*self.summary.holders, *self.summary.free_seats)
         return {seat: self.bots.get(seat, PERSON) for seat in seats}
 
@@ -47,16 +44,22 @@ class Snapshot(NamedTuple):
 
 
 class Sitting:
-    """`changed` is called from other threads, after `snapshot` or `trouble` has changed."""
+    """Follows a match on one thread, and plays the player's bots on another.
 
-    def __init__(self, client: Client, match: str, bot_pause: float) -> None:
+    They call `changed` after `snapshot` or `trouble` has changed. When the sitting is closed,
+    `keep_receipt` is given the last view.
+    """
+
+    def __init__(
+        self, client: Client, match: str, bot_pause: float, keep_receipt: Callable[[View], object]
+    ) -> None:
         self.trouble = ""
-        self.plays_on = False  # after a Situation's rally
+        self.plays_on = False  # The player has chosen to go on after a Situation's rally.
         self._client = client.with_patience(_QUIET_SECONDS)
         self._patient = client.with_patience(None)
         self._bots = HouseBots(self._patient)
         self._match = match
-        self._bot_pause = bot_pause
+        self._bot_pause, self._keep_receipt = bot_pause, keep_receipt
         self._changed: Callable[[], object] = lambda: None
         self._fetching = threading.Lock()
         self._bots_turn = threading.Event()
@@ -74,10 +77,10 @@ class Sitting:
         self._bots_turn.set()
         self._client.close()
         if not self.snapshot.summary.imported:
-            receipts.keep(self.snapshot.now)
+            self._keep_receipt(self.snapshot.now)
 
     def send(self, command: Callable[[Client], View]) -> None:
-        """Waits for an absent server, and takes effect once."""
+        """Sends a command, which waits for an absent server and takes effect once."""
         command(self._patient)
         with suppress(Refusal):  # The follower will report it, and try again.
             self._refresh()
@@ -89,7 +92,7 @@ class Sitting:
     def branch(self, step: int, luck: BranchLuck) -> str:
         lineup = self.snapshot.lineup
         made = self._client.branch(self._match, at=step, luck=luck, **seating(lineup))
-        HouseBots(self._client).seat(made, bots_of(lineup))
+        HouseBots(self._client).seat(made, lineup)
         return made.match
 
     def _load(self) -> Snapshot:
@@ -115,7 +118,7 @@ class Sitting:
         if not events:
             return known
         if any(isinstance(event.body, Seated | SeedRevealed) for event in events):
-            return self._load()._replace(last_event=events[-1])  # Either opens secrets.
+            return self._load()._replace(last_event=events[-1])  # Secrets may have opened.
         start = min(known.now.step, *(event.step for event in events))
         fresh = self._client.line(self._match, start, seq=events[-1].seq)
         return known._replace(line=[*known.line[:start], *fresh], last_event=events[-1])
@@ -142,17 +145,18 @@ class Sitting:
             if known.ends_situation and not self.plays_on:
                 continue
             self._closed.wait(self._bot_pause)
+            if known is not self.snapshot:
+                continue
             try:
-                if known is self.snapshot and next(
-                    self._bots.answer(known.summary, known.now), None
-                ):
+                if next(self._bots.answer(known.summary, known.now), None):
                     self._refresh()
             except Refusal as refusal:
-                if refusal.reason not in BOT_OVERTAKEN:
-                    self._report(refusal)
+                self._report(refusal)
 
     def _report(self, refusal: Refusal) -> None:
         if not self._closed.is_set():
-            waits = " Waiting for it: nothing is lost." * isinstance(refusal, Unavailable)
-            self.trouble = refusal.message + waits
+            self.trouble = refusal.message
+            if isinstance(refusal, Unavailable):  # Its advice on how to connect no longer applies.
+                first_sentence = refusal.message.partition(". ")[0].rstrip(".")
+                self.trouble = f"{first_sentence}. Waiting for it: nothing is lost."
             self._changed()

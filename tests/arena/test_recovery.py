@@ -1,0 +1,77 @@
+"""The arena's play loops, when a tap is overtaken or the store loses the end of a log."""
+
+from functools import partial
+
+import pytest
+
+from rallylog_arena import Bot, play_out
+from rallylog_arena.house import HouseBots
+from rallylog_arena.tournaments import seats
+from rallylog_client import Client
+from rallylog_replay import Archive, audit
+from tests.support.tampering import cut_log
+
+
+@pytest.fixture
+def ann(address):
+    with Client(address) as client:
+        yield client
+
+
+@pytest.fixture(params=["lost log", "stale tap"])
+def mishaps(request, monkeypatch, store_url):
+    """Just before the third tap of the test, the second is lost or is taken back."""
+    tap, taps, mishaps = Client.tap, [], []
+
+    def unlucky_tap(client, view, *arguments, **options):
+        taps.append((client, view))
+        if len(taps) == 3:
+            tapper, before = taps[1]
+            if request.param == "lost log":
+                cut_log(store_url, view.match, keep=before.seq)
+            else:
+                tapper.undo(view.match)
+            mishaps.append(request.param)
+        return tap(client, view, *arguments, **options)
+
+    monkeypatch.setattr(Client, "tap", unlucky_tap)
+    return mishaps
+
+
+def with_play_out(ann, new):
+    for invite in new.invites.values():
+        ann.join(invite)
+    play_out(ann, new.match, Bot(ann.summary(new.match), "random", "1"))
+
+
+def with_house_bots(ann, new):
+    bots = HouseBots(ann)
+    bots.seat(new, {"S": "random", "N": "random"})
+    *_, last = bots.answer(ann.summary(new.match), ann.view(new.match))
+    assert last.result
+
+
+def with_a_tournaments_bots(ann, new):
+    passes = {s: seats.SeatPass("random", s * 20, invite, "1") for s, invite in new.invites.items()}
+    seats.play_bots(partial(Client, ann.address), passes)
+
+
+@pytest.mark.parametrize("game", ["pickleball", "dice-tennis"])
+@pytest.mark.parametrize("play", [with_play_out, with_house_bots, with_a_tournaments_bots])
+def test_bots_play_on_to_the_end(ann, mishaps, game, play):
+    new = ann.create(game, {"points": 1}, seats=[], undo="free", seed="1")
+    play(ann, new)
+    assert mishaps
+    assert ann.view(new.match).result.by == "score"
+    assert audit(Archive(ann.export(new.match))).ok
+
+
+@pytest.mark.parametrize(("partner", "is_accepted"), [("random", True), ("guest", False)])
+def test_house_bots_leave_an_offer_to_a_person_on_their_side(ann, partner, is_accepted):
+    settings, bots = {"format": "doubles"}, HouseBots(ann)
+    new = ann.create("pickleball", settings, seats=["S1", "S2"], undo="fair", clock=600)
+    bots.seat(new, {"N1": "random", "N2": partner})
+    offered = ann.undo(ann.tap(new.match, new.view.legal[0]))
+    assert offered.offer
+    list(bots.answer(ann.summary(offered), offered))
+    assert (ann.view(offered).step < offered.step) == is_accepted
