@@ -18,8 +18,9 @@ _DEFAULTS = ServerOptions()
 
 
 def run_to_its_end(main: Coroutine[Any, Any, T]) -> T:
-    """`asyncio.run` for a server. grpcio's calls outlast its stop by a moment, and print a
-    traceback if the loop cancels them.
+    """Runs a server as `asyncio.run` would, and then lets grpcio's last calls finish.
+
+    They outlast its stop by a moment, and print a traceback if the loop cancels them.
     """
 
     async def run() -> T:
@@ -50,7 +51,7 @@ def _report_unless_for_a_closed_loop(
 def serving_in_background(
     store_url: str, listen: str = "127.0.0.1:0", options: ServerOptions = _DEFAULTS
 ) -> Iterator[str]:
-    """`serving`, on a thread of its own, for a program that has no event loop."""
+    """Serves on a thread of its own, for a program that has no event loop. See `serving`."""
     ready: Future[str] = Future()
     stop: Future[None] = Future()
 

@@ -36,7 +36,7 @@ class Verified(NamedTuple):
 
 
 async def match_ids(store: Store) -> AsyncIterator[str]:
-    """Each once, newest first. Some may have no log."""
+    """Gives each match's id once, newest first. Some may have no log."""
     seen, before = set(), None
     while items := await store.find(EVERY_MATCH, before, _PAGE):
         before = items[-1]
@@ -104,7 +104,7 @@ async def _add_missing(
 
 
 def _cuts(log: Log, entries: list[Entry], seq: int) -> Iterator[int]:
-    """From `seq` to the end, the events about a slice apart at which the log may end for a while.
+    """Gives the events, about a slice apart, at which a growing log may end for a while.
 
     Each ends a command, or is within the creating one: that may be long, and was cut already.
     """

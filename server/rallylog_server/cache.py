@@ -41,7 +41,7 @@ class _Shelf:
             self._weights[table] = weight
 
     def surplus(self, kept: Table) -> Iterator[Table]:
-        """Those to take off. It looks at only a few, since all may be in use."""
+        """Gives the tables to take off. It looks at only a few, since all may be in use."""
         for _ in range(64):
             if self.weight <= self._capacity:
                 return
@@ -53,7 +53,7 @@ class _Shelf:
 
 
 class Cache:
-    """With the store, it has all that the calls on matches share."""
+    """Holds the cached matches, the store, and all else that the calls on matches share."""
 
     def __init__(
         self, store: Store, capacity: int = CACHED_EVENTS, options: ServerOptions | None = None

@@ -1,4 +1,10 @@
-"""Commands on a match that exists. Each takes effect once, whichever servers it is sent to."""
+"""Commands on a match that exists. Each takes effect once, whichever servers it is sent to.
+
+How this works. A command is decided from what the server has cached, which may be out of date.
+If it gives new events, the store appends them only if the log still ends where the cache does, so
+the usual tap takes one round trip. A refusal or a repeat appends nothing, and so nothing checks it.
+It counts only once the cache has been refreshed and the command has been decided again.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,6 +23,7 @@ from rallylog_server.sharing.heavy import LONG_EVENTS
 from rallylog_server.sharing.quota import size_of
 from rallylog_server.table import Seen, Table, kept_changing
 from rallylog_server.tally import TALLY
+from rallylog_server.tip import NeedsWholeLog
 
 _MOST_CONFLICTS = 50
 
@@ -76,18 +83,12 @@ async def _append(
     act: Callable[[Draft], None],
     is_fresh: bool = False,
 ) -> Answer:
-    """The usual way is one round trip: draft from the cache, and let the append check it.
-
-    A refusal or a repeat appends nothing, so it counts only on a table fresh from the store.
-    """
-    if (draft := _draft_at_tip(cache, table, command, act)) and await _store(cache, table, draft):
-        return _answer(table, command, draft.folded)
     for _ in range(_MOST_CONFLICTS):
         try:
             decide = partial(_decide, cache, table, command, act)
             is_long = len(table.log) > LONG_EVENTS  # An undo or a repeat may walk all of it.
             draft, earlier = await cache.heavy.slices.run(decide) if is_long else decide()
-        except Refusal:
+        except (Refusal, NeedsWholeLog):
             if is_fresh:
                 raise
         else:
@@ -104,7 +105,7 @@ async def _append(
 
 
 async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
-    last = (table.tip or table.log).now
+    last = table.known.now
     player, size = draft.match.event.player, size_of(draft.entries)
     if last.result or not draft.match.result:  # A match can always be ended.
         cache.quota.check_command(player, size)
@@ -117,38 +118,24 @@ async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
     return True
 
 
-def _draft_at_tip(
-    cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
-) -> Draft | None:
-    """None for anything but a new, legal tap on the latest event."""
-    tip, seed, player = table.tip, table.private.seed, command.caller.player
-    if not (tip and seed) or tip.may_have(player, command.request):
-        return None
-    if command.seen not in (None, Seen(tip.now.seq, tip.now.hash)):
-        return None
-    draft = Draft(tip.now, Cause(player, command.request, cache.store.now()), seed, tip.given_luck)
-    try:
-        act(draft)
-    except Refusal:
-        return None
-    return None if draft.match.line is tip.now.line else draft
-
-
 def _decide(
     cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
 ) -> tuple[Draft, list[Match]]:
-    """The command's events, and those that it has already caused if this is a repeat."""
+    """Gives the command's events, and those that it has already caused if this is a repeat."""
     table.check_exists()
     if (seed := table.private.seed) is None:
         raise Refusal(
             Reason.READ_ONLY, f"Match {table.id} is an imported archive. Branch it to play on."
         )
     cause = Cause(command.caller.player, command.request, cache.store.now())
-    earlier = table.log.caused_by(cause.player, cause.request)
+    known = table.known
+    earlier = known.caused_by(cause.player, cause.request)
     if not earlier:
         _check_not_stale(table, command.seen)
-        draft = Draft(table.log.now, cause, seed, table.log.given_luck)
+        draft = Draft(known.now, cause, seed, known.given_luck)
         act(draft)
+        if table.tip and draft.match.line is known.now.line:
+            raise NeedsWholeLog  # Anything but a tap may depend on earlier steps.
         return draft, []
     # A true repeat, carried out again from where it was, gives the same events.
     try:
@@ -171,7 +158,7 @@ def _check_not_stale(table: Table, seen: Seen | None) -> None:
     if seen is None:
         return
     table.check_has(seen)
-    if (changed := table.log.now.line_seq) > seen.seq:
+    if (changed := table.known.now.line_seq) > seen.seq:
         raise Refusal(
             Reason.STALE,
             f"The line has changed: you last saw event {seen.seq}, and event {changed} came since.",
@@ -179,7 +166,7 @@ def _check_not_stale(table: Table, seen: Seen | None) -> None:
 
 
 def _answer(table: Table, command: Command, folded: list[Match]) -> Answer:
-    """As the caller could see it then, so that a repeat gets the same."""
+    """Shows the match as the caller could see it then, so that a repeat gets the same."""
     match = folded[-1] if folded else table.log.now
     if command.detail is Detail.RECEIPT:  # The busiest callers' choice. It needs no viewer.
         return Answer(View(match.id, match.seq, match.hash), [])

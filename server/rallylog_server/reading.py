@@ -38,7 +38,7 @@ async def get_summary(cache: Cache, match_id: str) -> Summary:
 async def read_line(
     cache: Cache, player: str, match_id: str, first: int, seq: int | None, size: int, detail: Detail
 ) -> tuple[list[View], bool]:
-    """A page of views, and whether more follow."""
+    """Gives a page of views, and whether more follow."""
     table, slices = await cache.fresh(match_id), cache.heavy.slices
     match, viewer = table.log.now if seq is None else table.log.at(seq), table.viewer(player)
     number = max(first, min(first + size - 1, match.line.number))
@@ -55,7 +55,7 @@ async def read_line(
 async def read_events(
     cache: Cache, player: str, match_id: str, after: Seen | None, size: int
 ) -> tuple[list[SeenEvent], bool]:
-    """A page of events, and whether more follow."""
+    """Gives a page of events, and whether more follow."""
     table = await cache.fresh(match_id)
     if after:
         table.check_has(after)
@@ -81,7 +81,7 @@ async def _record_of(cache: Cache, player: str, match_id: str) -> bytes:
 
 
 async def export_archive(cache: Cache, player: str, match_id: str) -> AsyncGenerator[bytes, None]:
-    """From the store and not the cache, so that it has what is really kept, or else fails."""
+    """Reads the store and not the cache, so that it gives what is really kept, or else fails."""
     end = (await _open_to(cache, player, match_id)).end()
     yield header_line(match_id, end.seq, end.hash)
     seq, last_hash = 0, NO_HASH

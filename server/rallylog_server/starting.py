@@ -142,7 +142,7 @@ async def _start(
     build: Callable[[Founding], Awaitable[_NewLog]],
     chosen_seed: str = "",
 ) -> Started:
-    """`turn` is held while the new log is built and stored. A repeat needs neither."""
+    """Makes the match, or answers a repeat. It holds `turn` while it builds and stores a log."""
     caller = start.caller
     caller.check_can_command(start.request)
     match_id = caller.match_id(start.request)
@@ -186,7 +186,7 @@ def _invites(start: Start, match: Match) -> dict[str, str]:
 async def _store_new(
     cache: Cache, table: Table, player: str, private: Private, new: _NewLog
 ) -> bool:
-    """False if another log got there first."""
+    """Gives False if another log got there first."""
     await cache.quota.check_new_match(player, new.size)
     # The index first: an item with no log is skipped, but a log with no item would be lost.
     await cache.store.index(private.listed_as, index_terms(new.log.now, private))

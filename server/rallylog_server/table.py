@@ -68,6 +68,11 @@ class Table:
     def is_held(self) -> bool:
         return bool(self._users)
 
+    @property
+    def known(self) -> Log | Tip:
+        """What a command is decided from."""
+        return self.tip or self.log
+
     def viewer(self, player: str, match: Match | None = None) -> Viewer:
         return Viewer.of(match or self.log.now, player, self.private.imported)
 
@@ -75,13 +80,13 @@ class Table:
         return Seen(len(self.log), self.log.last_hash)
 
     def check_exists(self) -> None:
-        if not self.log:
+        if not self.known:
             raise no_match(self.id)
 
     def check_has(self, seen: Seen) -> None:
         if not seen.seq:
             raise Refusal(Reason.LOG_GONE, "The `hash` comes without its `seq`. Give both.")
-        if not self.log.has(seen.seq, seen.hash):
+        if not self.known.has(seen.seq, seen.hash):
             raise Refusal(
                 Reason.LOG_GONE,
                 f"The log of match {self.id} has no event {seen.seq} with the hash that you know. "
@@ -103,7 +108,7 @@ class Table:
         self.tell_watchers()
 
     async def refresh_for_command(self) -> None:
-        """`refresh`, and make sure of it: an answer or a refusal must outlast a failover."""
+        """Refreshes, and has the store confirm it: an answer must outlast a failover."""
         for _ in range(_MOST_READS):
             await self.refresh()
             if await self._store.confirm(self.id, len(self.log), self.log.last_hash):
@@ -149,7 +154,7 @@ class Table:
         self.replace_log(loaded)
 
     async def _read_into(self, loaded: Log) -> None:
-        """In slices, so that it holds up no tap. Only one long log is read at a time."""
+        """Reads in slices, so that it holds up no tap. Only one long log is read at a time."""
         size = 0
         async with AsyncExitStack() as turns:
             while page := await self._store.read(self.id, len(loaded) + 1, READ_AT_ONCE):

@@ -1,10 +1,17 @@
-"""The end of a log, which is all that its next tap needs, in a tenth of the memory."""
+"""The end of a log, which is all that its next tap needs, in a tenth of the memory.
+
+A tip answers the same questions as a whole log, or else raises NeedsWholeLog.
+"""
 
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from rallylog_engine import Log, Match, Step
+
+
+class NeedsWholeLog(Exception):
+    pass
 
 
 class Tip:
@@ -20,5 +27,12 @@ class Tip:
         line = Step(match.line.number, None, None, match.line.state, None)
         self.now: Match = replace(match, line=line)
 
-    def may_have(self, player: str, request: str) -> bool:
-        return hash((player, request)) in self._causes
+    def caused_by(self, player: str, request: str) -> list[Match]:
+        if hash((player, request)) in self._causes:
+            raise NeedsWholeLog
+        return []
+
+    def has(self, seq: int, event_hash: str) -> bool:
+        if (seq, event_hash) != (self.now.seq, self.now.hash):
+            raise NeedsWholeLog
+        return True

@@ -25,7 +25,7 @@ _CHILD = "from rallylog_server.uploads import read_for_parent; read_for_parent()
 
 
 class Upload:
-    """`with Upload(is_record) as upload:`, then `add` each piece."""
+    """A file on its way in. Open it with `with`, and `add` each piece."""
 
     def __init__(self, is_record: bool) -> None:
         self.is_record = is_record

@@ -18,7 +18,7 @@ class Update(Struct, frozen=True):
 
 
 class Watcher:
-    """`start` it; after each `wake`, call `next_update` until it gives None; `stop` it."""
+    """Call `start`. After each `wake`, call `next_update` until it gives None. Then `stop`."""
 
     def __init__(
         self,

@@ -15,7 +15,7 @@ from rallylog_server.service.streams import HungUp, Outlet
 
 
 def handler_of(matches: MatchService) -> grpc.GenericRpcHandler:
-    """To grpcio each call takes a stream of requests, which on the wire one request also is."""
+    """Every call is registered as taking a stream. On the wire, one request is a stream too."""
     handlers: dict[str, Any] = {}
     for method in [*CALLS, "Import"]:
         call = matches.upload if method == "Import" else partial(matches.call, method)

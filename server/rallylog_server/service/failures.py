@@ -65,7 +65,7 @@ class ServerFault(Exception):
 
 
 def as_refusal(failure: Exception, call: str, request: object = None) -> Refusal:
-    """Also logs and counts the failure."""
+    """Gives what the client is told of a failure, which it also logs and counts."""
     reason = failure.reason if isinstance(failure, Refusal) else Reason.INTERNAL
     TALLY.calls[call, CODES[reason]] += 1
     ids = {name: getattr(request, f"{name}_id", "")[:64] for name in ("match", "request")}

@@ -189,7 +189,7 @@ class PlayStream(Stream):
         self._has_news.set()
 
     async def _next_frame(self) -> bytes:
-        """Answers first, then an update from each woken watch in turn, until the frame is full."""
+        """Fills a frame with answers first, and then an update from each woken watch in turn."""
         replies: list[bytes] = []
         size, due = 0, len(self._woken)  # Watches that wake meanwhile must not hold answers back.
         while size < _FRAME_BYTES and len(replies) < MAX_FRAME_COMMANDS:

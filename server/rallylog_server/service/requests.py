@@ -48,7 +48,7 @@ def read_request(kind: type[M], data: _Bytes) -> M:
 
 
 def commands_in(frame: bytes) -> list[memoryview]:
-    """Those of a `Play` frame, each still serialized, so that one can be refused alone."""
+    """Gives a frame's commands, each still serialized, so that one can be refused alone."""
     fields = list(islice(_fields_in(frame), 2 * MAX_FRAME_COMMANDS))
     commands = [
         value
@@ -62,7 +62,7 @@ def commands_in(frame: bytes) -> list[memoryview]:
 
 
 def tag_of(command: _Bytes) -> int:
-    """For answering a command that could not be read. It is 0 if there is none to be found."""
+    """Finds the tag of a command that could not be read, or gives 0."""
     try:
         tag = dict(islice(_fields_in(command), MAX_LIST)).get(pb.Command.TAG_FIELD_NUMBER)
     except Refusal:
@@ -99,7 +99,7 @@ def _check_long_text(name: str, text: memoryview) -> None:
 
 
 def _fields_in(data: _Bytes) -> Iterator[tuple[int, int | memoryview]]:
-    """Each field's number, with its value if that is a number, and otherwise its bytes."""
+    """Gives each field's number, with its value if that is a number, or else its bytes."""
     view, at = memoryview(data), 0
     while at < len(view):
         key, at = _number_at(view, at)

@@ -10,7 +10,7 @@ _MOST_HOPS = 16
 
 
 class Proxies:
-    """Those whose `x-forwarded-for` the operator believes. Anyone else could make one up."""
+    """The proxies whose `x-forwarded-for` is believed. Anyone else could make one up."""
 
     def __init__(self, trusted: Iterable[str]) -> None:
         self._networks = []

@@ -65,7 +65,7 @@ class HeavyWork:
                 sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
 
     def free_in_slices(self, log: Log) -> None:
-        """Once nothing uses the log any more. Freeing a long one at once takes a fifth of a second.
+        """Frees the log once nothing uses it. All at once, a long one takes a fifth of a second.
 
         Any thread may call this.
         """

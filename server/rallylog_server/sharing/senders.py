@@ -93,7 +93,7 @@ class Sender:
         self.network.held_by_all[allowance] -= amount
 
     def holding(self, allowance: Allowance, amount: int = 1) -> "_Holding":
-        """`hold` for the length of a `with` block."""
+        """Holds an amount for the length of a `with` block."""
         return _Holding(self, allowance, amount)
 
 
@@ -118,7 +118,7 @@ SENDER: ContextVar[Sender] = ContextVar("sender", default=Sender(Network("", Cou
 
 
 class Senders:
-    """Those that a server has seen lately, and the operator's limits on each."""
+    """The clients that a server has seen lately, and the operator's limits on each."""
 
     def __init__(self, options: ServerOptions) -> None:
         self._rate = options.max_commands_per_second

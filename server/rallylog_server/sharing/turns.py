@@ -49,7 +49,7 @@ class FairQueue(Generic[T]):
 
 
 class Turns:
-    """So many places, dealt out fairly. A job may weigh several, and gets in while one is free.
+    """Deals out a number of places fairly. A job may weigh several, and starts if one is free.
 
     With `one_each`, a sender that has no place gets one at once, even if that is one too many.
     """

@@ -28,7 +28,7 @@ def is_long(entries: Sequence[Entry]) -> bool:
 
 
 def slices_of(entries: Sequence[Entry]) -> Iterator[tuple[int, Sequence[Entry]]]:
-    """Each slice, with the number of entries before it. An entry is never cut."""
+    """Gives each slice, with the number of entries before it. An entry is never cut."""
     start = weight = 0
     for number, entry in enumerate(entries):
         added = weight_of((entry,))

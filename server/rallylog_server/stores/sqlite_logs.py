@@ -86,7 +86,7 @@ class Cover:
         self._owner = secrets.token_hex(8)
 
     async def store_log(self, entries: Sequence[Entry], private: bytes) -> bool:
-        """False if the match has a log, or gets another meanwhile."""
+        """Gives False if the match has a log, or gets another meanwhile."""
         try:
             claim = await self._write(partial(self._claim, at_once=True))
             while claim is not _Claim.HAS_LOG:
@@ -100,7 +100,7 @@ class Cover:
         return False
 
     async def delete_log(self, seq: int, last_hash: str) -> bool:
-        """False if the log does not end with that event."""
+        """Gives False if the log does not end with that event."""
 
         def hide(db: sqlite3.Connection) -> bool:
             if not ends_with(db, self._match, seq, last_hash):
@@ -125,7 +125,7 @@ class Cover:
             await self._discard()
 
     async def _fill(self, entries: Sequence[Entry], private: bytes) -> bool:
-        """False if the cover was taken over."""
+        """Gives False if the cover was taken over."""
 
         def add(seq: int, piece: Sequence[Entry], db: sqlite3.Connection) -> bool:
             insert_entries(db, self._match, seq, piece)

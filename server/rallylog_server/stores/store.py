@@ -37,7 +37,7 @@ class Store(Protocol):
         """
 
     async def read(self, match: str, seq: int, count: int) -> list[Entry]:
-        """Up to `count` entries, from `seq` on."""
+        """Gives up to `count` entries, from `seq` on."""
 
     async def length(self, match: str) -> int:
         """The seq of the log's last event, or 0 if there is no log."""
@@ -58,7 +58,7 @@ class Store(Protocol):
     async def unindex(self, item: str, terms: Sequence[str]) -> None: ...
 
     async def find(self, term: str, before: str | None, count: int) -> list[str]:
-        """Up to `count` items under a term, in falling order, that sort before `before`."""
+        """Gives up to `count` items under a term that sort before `before`, highest first."""
 
     def now(self) -> datetime:
         """The store's time, which every server on it shares."""

@@ -50,7 +50,7 @@ class Primaries:
         self._by_slot = []
 
     def leave(self, node: Node) -> None:
-        """For a node that has said that it cannot act as a primary."""
+        """Outdates the links to a node that has said that it cannot act as a primary."""
         self.departures[node] += 1
         self.forget()
         if self._cluster:

@@ -143,7 +143,7 @@ class RedisStore:
         return [item.decode() for item in items]
 
     def now(self) -> datetime:
-        """Without a round trip: an event's time is hashed, so it is needed before the append."""
+        """Takes no round trip: an event's time is hashed, so it is needed before the append."""
         return datetime.fromtimestamp(time.monotonic() + self._clock_offset, UTC)
 
     async def delete(self, match: str, seq: int, last_hash: str) -> bool:
@@ -224,7 +224,7 @@ class RedisStore:
         return is_stored
 
     async def _append_all(self, appends: list[_Append]) -> list[object]:
-        """In one script for each slot, which outside a Cluster is one in all."""
+        """Runs one script for each slot. Outside a Cluster, that is one in all."""
         numbers_by_slot: dict[int, list[int]] = defaultdict(list)
         for number, append in enumerate(appends):
             numbers_by_slot[slot_of(self._url, append.keys[0])].append(number)

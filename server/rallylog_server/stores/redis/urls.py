@@ -83,7 +83,7 @@ class RedisUrl(Struct, frozen=True):
         return connection
 
     def client_of(self, node: Node, **options: Any) -> Redis:
-        """For short questions about the set-up."""
+        """Gives a plain client, for short questions about the set-up."""
         options = self.options | {"socket_timeout": _CONNECT_SECONDS} | options
         return Redis.from_pool(ConnectionPool(**options | _where(node)))
 
