@@ -48,7 +48,7 @@ def _met(ledger: Ledger) -> Counter[frozenset[int]]:
 
 
 def _with_fair_sides(ledger: Ledger, pairs: Sequence[tuple[int, int]]) -> list[Pairing]:
-    """South serves first, so it goes to whoever has had it less often."""
+    """Seats at South, which serves first, the entrant who has sat there less often."""
     souths: Counter[int | None] = Counter()
     for _, _, (first, second) in ledger.pairings():
         if second is not None:

@@ -22,7 +22,7 @@ class Elo(Struct, frozen=True):
 
 
 class SprtState(Struct, frozen=True):
-    """`accepted` is set once the log-likelihood ratio has left its bounds."""
+    """Where the test stands. `accepted` is set once the log-likelihood ratio is out of bounds."""
 
     pairs: int
     llr: float

@@ -42,7 +42,7 @@ class Reporter(Protocol):
 
 @dataclass
 class Runner:
-    """`read_plan` is called before each round. `at_once` games between bots may be under way."""
+    """Plays an event, reading its plan before each round, with `at_once` bots' games at most."""
 
     client: Client
     read_plan: Callable[[], Plan]

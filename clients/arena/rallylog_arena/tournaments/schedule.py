@@ -54,7 +54,7 @@ def due(ledger: Ledger) -> Iterator[Slot]:
 
 
 def _needs_decider(ledger: Ledger, round: int, number: int, pairing: Pairing) -> bool:
-    """A tied knockout pairing does, unless the next round is drawn or both have stopped coming."""
+    """A knockout tie needs a decider, unless the next round is drawn or both stopped coming."""
     games, terms = ledger.games_of(round, number), ledger.terms
     return (
         terms.format == "knockout"

@@ -33,7 +33,7 @@ class Meeting(Struct, frozen=True):
 
 
 class Played(Struct, frozen=True):
-    """`by` is None while it is in play. A game that was played again does not count."""
+    """One attempt at a game. `by` is None while it is in play, and only the last one counts."""
 
     match: str
     hash: str
