@@ -2,9 +2,9 @@
 
 import re
 import tomllib
-from collections import Counter
+from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from rallylog_engine import Reason, Refusal
@@ -12,6 +12,8 @@ from rallylog_engine.errors import BadSetting
 from rallylog_engine.limits import MAX_TEXT
 from rallylog_engine.notation import plain
 from rallylog_replay.text import BadFile, check_file_size, check_version, read_text
+
+_Path = tuple[str, ...]
 
 # tomllib's time for a field grows with the square of its name's depth. Real names have two parts.
 _MAX_NAME_PARTS = 4
@@ -51,7 +53,7 @@ class TomlFile:
 
 
 def field_name(written: str) -> str:
-    """`Shot_Cards.s1` is `shot-cards.S1`."""
+    """Gives a name its usual spelling: `Shot_Cards.s1` becomes `shot-cards.S1`."""
     name = re.sub(r"[ _]", "-", plain(written))
     return re.sub(r"\.[sn][12]?$", lambda seat: seat[0].upper(), name)
 
@@ -62,13 +64,8 @@ def _version_text(value: object) -> str:
     return str(value) if is_small or isinstance(value, str) else ""
 
 
-def _without_long_strings(prose: re.Match[str]) -> str:
-    """What a string of several lines holds is no field, whatever it looks like."""
-    return "\n" * prose[0].count("\n") or prose[0]
-
-
 def _check_shape(source: str, text: str, most_parts: int) -> None:
-    """Before tomllib sees it."""
+    """Refuses a file that tomllib would take too long to read."""
     bare = _PROSE.sub(lambda prose: "_" + "\n" * prose[0].count("\n"), text)
     if deep := _DEEP_NAME.search(bare):
         cause = f"A name has at most {_MAX_NAME_PARTS} parts with dots between them."
@@ -88,9 +85,10 @@ def _read_toml(source: str, lines: list[str]) -> dict[str, Any]:
 
 
 def _not_toml(source: str, lines: list[str], fault: str) -> BadFile:
-    place = re.search(r" \(at (?:line (\d+).*|end of document)\)$", fault)
-    number = int(place[1]) if place and place[1] else len(lines)
-    cause = f"This is not TOML: {fault[: place.start() if place else None][:200]}."
+    # Before Python 3.14 only the message has the place: "… (at line 3, column 7)".
+    what, _, place = fault.rpartition(" (at ")
+    number = int(place.split()[1].rstrip(",")) if place.startswith("line ") else len(lines)
+    cause = f"This is not TOML: {what[:200]}."
     line = lines[number - 1][:1000]
     value = line.partition("=")[2].lstrip("[ \t")
     if re.search("[\u2018\u2019\u201c\u201d\u201e]", value[:1] + value.rstrip()[-1:]):
@@ -107,25 +105,48 @@ def _not_toml(source: str, lines: list[str], fault: str) -> BadFile:
 
 
 def _line_of(field: str, lines: list[str]) -> int | None:
-    """Where a field is set, or else where its [[table]] begins. tomllib keeps no positions."""
-    table, counts, table_line = "", Counter[str](), None
-    lines = _PROSE.sub(_without_long_strings, "\n".join(lines)).split("\n")
-    for number, line in enumerate(lines, 1):
-        text = line[:MAX_TEXT].strip()
-        if not text or text.startswith("#"):
-            continue
-        if found := re.match(r"\[\[ *([\w.-]+) *\]\]", text):
-            table = f"{found[1]}.{counts[found[1]]}."
-            counts[found[1]] += 1
-            table_line = number if field.startswith(table) else table_line
-        elif found := re.match(r"\[ *([\w.-]+) *\]", text):
-            table = found[1] + "."
-        elif "=" in text:
-            name = table + text.partition("=")[0].strip(" \t\"'")
-            # Normalizing every line could take long: one character may become eighteen.
-            if (field_name(name) if name.isascii() else name.lower()) in (
-                field,
-                f"settings.{field}",
-            ):
-                return number
-    return table_line
+    """Gives the line that sets a field, or else the line that begins its [[table]].
+
+    tomllib keeps no positions, so this searches for the shortest start of the file that has it.
+    """
+    try:
+        paths = {_name_of(path): path for path in reversed(list(_paths_in(_read_start(lines))))}
+        wanted = (field, f"settings.{field}", field.rpartition(".")[0] + ".")
+        path = next((paths[name] for name in wanted if name in paths), None)
+        if path is None:
+            return None
+        numbers = [number for number, line in enumerate(lines, 1) if "=" in line or "[" in line]
+        found = bisect_left(numbers, True, key=lambda n: path in _paths_in(_read_start(lines[:n])))
+        return numbers[found]
+    except (ValueError, RecursionError):  # A start ended inside lists that nest.
+        return None
+
+
+def _read_start(lines: list[str]) -> dict[str, Any]:
+    """Reads a file's first lines, closing a string or a list that they leave open."""
+    text = "\n".join(lines) + "\n"
+    for closer in ("", '"""', "'''"):
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(text + closer)
+    return tomllib.loads(text + "]")
+
+
+def _paths_in(table: dict[str, Any], above: _Path = ()) -> Iterator[_Path]:
+    """Gives each value's path, and each [[table]]'s, which ends in an empty part."""
+    for key, value in table.items():
+        path = (*above, key)
+        if not isinstance(value, dict):
+            yield path
+        elif len(path) < _MAX_NAME_PARTS:
+            yield from _paths_in(value, path)
+        if isinstance(value, list) and not above:
+            for number, item in enumerate(value):
+                if isinstance(item, dict):
+                    yield (key, str(number), "")
+                    yield from _paths_in(item, (key, str(number)))
+
+
+def _name_of(path: _Path) -> str:
+    name = ".".join(part[:MAX_TEXT] for part in path)
+    # Normalizing every name could take long: one character may become eighteen.
+    return field_name(name) if name.isascii() else name.lower()

@@ -196,6 +196,15 @@ def test_a_refusal_gives_the_fields_line():
     assert refused(CARD + "[settings]\nwidth = 7").line == 17
 
 
+@pytest.mark.parametrize("quotes", ['"""', "'''"])
+def test_a_fields_line_is_found_among_values_of_several_lines(quotes):
+    advice = f'{quotes}\nlevel = "a"\n[pawns]\nS2 = 1{quotes}\ntokens = [\n"c3", # a = 1\n]'
+    card = CARD.replace('"Volley it."', advice)
+    assert refused(card.replace("advanced", "expert")).line == 9
+    assert refused(card.replace('"j5"', '"j8"')).line == 19
+    assert refused(card.replace("c3", "z3")).line == 6
+
+
 @pytest.mark.parametrize(
     "data",
     [

@@ -92,6 +92,17 @@ def test_what_is_forgiven(name):
     assert meaning(read(FORGIVEN[name])) == meaning(read(RECORD))
 
 
+def test_a_file_that_mixes_utf8_with_windows_1252_is_read_as_windows_1252():
+    assert read(RECORD.encode() + b"# \xe9 x").labels == {"south": "CafÃ© CrÃ¨me"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", *ENCODINGS])
+@pytest.mark.parametrize("name", ["Zoë", "Åsa\u2013Øy", "\u201cx\u201d", "coding: cp1252 é"])
+def test_the_shortest_record_keeps_its_label_in_every_encoding(name, encoding):
+    record = f"game: dice-tennis\nsouth: {name}\n"
+    assert read(record.encode(encoding)).labels == {"south": name}
+
+
 @pytest.mark.parametrize(
     "title",
     [
@@ -185,8 +196,8 @@ def test_a_record_may_stop_anywhere():
         (DICE + "S reroll 1; 2", 4, "'2' is refused"),
         (DICE + "S reroll 1\n2", 5, "'2' is refused"),
         (WON + "* roll 1", 6, "over"),
-        (RECORD.encode("utf-16")[:-1], 12, "cut short"),
-        (RECORD.replace("\n", "\r").encode() + b"# \xe9 x", 13, "not valid UTF-8"),
+        (RECORD.encode("utf-16")[:-1], 1, "cut short"),
+        (RECORD.encode() + b"# \x81 xx", 1, "not plain text"),
         (b"PK\3\4\0\0" + RECORD.encode(), 1, "not plain text"),
         ("{\\rtf1\\ansi\n" + RECORD, 1, "rich text"),
     ],
