@@ -1,1 +1,3 @@
 """Running a server as the whole job of a process."""
+
+__all__: list[str] = []

@@ -1,1 +1,3 @@
 """The executors that analysis and tournaments run on."""
+
+__all__: list[str] = []
