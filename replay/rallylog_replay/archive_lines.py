@@ -30,12 +30,13 @@ def has_archive_lines(data: bytes | str) -> bool:
 
 
 def archive_lines(text: str, source: str, most: int) -> list[Line]:
-    """Up to `most` lines that are not comments, or items of one JSON array. Long ones are cut."""
+    """Gives up to `most` lines, or items of a JSON array. It skips comments and cuts long lines."""
     lines: list[Line] = []
     comments = 0
     for number, line in filled_lines(text, MAX_LINE):
         if line.startswith(_COMMENT_MARKS):
-            if (comments := comments + 1) > _MAX_COMMENTS:
+            comments += 1
+            if comments > _MAX_COMMENTS:
                 cause = f"An archive has at most {_MAX_COMMENTS:,} comment lines."
                 raise BadFile(source, number, cause, Reason.LIMIT)
         elif not lines and re.match(r"\[\s*(\{|$)", line):
@@ -48,7 +49,7 @@ def archive_lines(text: str, source: str, most: int) -> list[Line]:
 
 
 def _items_of_array(text: str, number: int, source: str, most: int) -> list[Line]:
-    """Of the array that begins on line `number`."""
+    """Gives the items of the array that begins on line `number`, each with its own line."""
     # Every item is listed before any is looked at, and commas are what bounds their number.
     if text.count(",") > most * _COMMAS_AN_EVENT:
         cause = "This JSON array has more in it than any match's archive."

@@ -58,7 +58,7 @@ def header_line(match_id: str, events: int, last_hash: str) -> bytes:
 
 
 def entry_line(entry: Entry) -> bytes:
-    """The stored bytes, with the hash as one more member."""
+    """Gives an event's stored bytes, with the hash as one more member."""
     return b'%s,"hash":"%s"}\n' % (entry.data[:-1], entry.hash.encode())
 
 
@@ -143,7 +143,7 @@ class Archive:
         return DamagedArchive(self.source, self._line_of(seq), seq, cause)
 
     def readable_events(self) -> Iterator[Event]:
-        """Every line that is an event, whether or not it stands."""
+        """Gives every line that reads as an event, whether or not it passes the checks."""
         for _, text in self._lines:
             try:
                 if len(text) <= MAX_LINE:
@@ -200,7 +200,7 @@ def check_chain(data: bytes, match: str) -> None:
 
 
 def read_archive(data: bytes | str, source: str = "archive") -> Log:
-    """The log in an archive, with its chain and its taps checked. Raises BadFile."""
+    """Gives the log in an archive, with its chain and its taps checked. Raises BadFile."""
     log = Log()
     Archive(data, source).fold_into(log)
     return log

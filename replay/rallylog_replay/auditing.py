@@ -41,7 +41,7 @@ def audit(archive: Archive, receipts: Iterable[Receipt] = ()) -> Verdict:
 def audit_with_log(
     archive: Archive, receipts: Iterable[Receipt] = ()
 ) -> tuple[Verdict, Log | None]:
-    """With the log if it passes."""
+    """Gives the verdict, and also the log if the archive passes."""
     receipts = list(receipts)
     try:
         log = audited_log(archive, receipts)
@@ -62,7 +62,7 @@ def audit_with_log(
 
 
 def audited_log(archive: Archive, receipts: Iterable[Receipt] = ()) -> Log:
-    """The archive's log. Raises DamagedArchive for the first event that fails any check."""
+    """Gives the archive's log. Raises DamagedArchive for the first event that fails any check."""
     log, failures = Log(), []
     try:
         archive.fold_into(log)
@@ -78,7 +78,7 @@ def audited_log(archive: Archive, receipts: Iterable[Receipt] = ()) -> Log:
 
 
 def _seed_of(log: Log, archive: Archive) -> Seed | None:
-    """Even from beyond a break: a forged card may make only a later tap illegal."""
+    """Finds the seed even past a failing event: a forged card may only make a later tap fail."""
     if log.now.revealed:
         return log.now.revealed
     bodies = (event.body for event in archive.readable_events())

@@ -47,7 +47,7 @@ class Card(Struct, frozen=True):
 
 
 def read_card(data: bytes | str, source: str, name: str) -> Card:
-    """A card that is known to start a game. `name` serves if the card gives none."""
+    """Reads a card and checks that it starts a game. `name` serves if the card gives none."""
     file = TomlFile(data, source, MAX_CARD_BYTES, _MOST_PARTS)
     if not file.document:
         raise BadFile(source, 1, "The card is empty. It needs `title`, `advice`, `level` and more.")
@@ -105,7 +105,7 @@ def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str
 
 
 def card_from_position(setup: Setup, step: Step, title: str, advice: str) -> tuple[str, int]:
-    """A card's text for the latest position up to `step` that a card can start at, and its step."""
+    """Gives the text and step of a card for the latest position up to `step` that can be one."""
     earlier = step
     while (fields := setup.game.situation(earlier.state)) is None:
         if earlier.previous is None:
@@ -129,7 +129,7 @@ def card_from_position(setup: Setup, step: Step, title: str, advice: str) -> tup
 
 @cache
 def built_in_cards() -> dict[str, Card]:
-    """By name, in the order of the deck: the files are called `NUMBER-NAME.toml`."""
+    """Gives the cards by name, in the deck's order. The files are called `NUMBER-NAME.toml`."""
     paths = sorted(files("rallylog_replay").joinpath("deck").iterdir(), key=lambda path: path.name)
     cards = (
         read_card(path.read_bytes(), path.name, path.name.removesuffix(".toml").partition("-")[2])

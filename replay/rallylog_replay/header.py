@@ -32,7 +32,7 @@ class Field(NamedTuple):
 
     @property
     def may_begin_a_header(self) -> bool:
-        """Even if it is misspelt. But `Game 3: the final` is a title."""
+        """Says whether this is a header's field, even misspelt. `Game 3: the final` is a title."""
         if self.name in first_words.NAMES or self.name.startswith(("label.", _CARD)):
             return True
         is_close = did_you_mean(self.name, sorted(first_words.NAMES), 0.75)
@@ -49,7 +49,7 @@ def reads_as_step(name: str, value: str) -> bool:
 
 
 def read_field(text: str, line: int) -> Field | None:
-    """None unless the line has the shape `name: value`."""
+    """Reads a line of the shape `name: value`, and gives None for any other."""
     if not (found := re.match(r"([^:#;]{1,240}):", text)):
         return None
     written, value = found[1].strip(), text[found.end() :]
@@ -161,7 +161,7 @@ class Header:
         return labels
 
     def result(self, winner_on_board: str | None) -> Result | None:
-        """How the match ended off the board, if it did."""
+        """Gives how the match ended off the board, if it did."""
         if (field := self._fields.get("result")) is None:
             return None
         text = plain(field.value).removesuffix(".")

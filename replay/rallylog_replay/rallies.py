@@ -6,7 +6,7 @@ from rallylog_engine import Reason, Refusal, View
 
 
 def rallies_of(line: Sequence[View]) -> list[range]:
-    """The steps of each rally. `line` has a view for every step from 0."""
+    """Gives the steps of each rally. `line` has a view for every step from 0."""
     starts = [1] + [view.step + 1 for view in line[1:-1] if view.rally]
     return [range(a, b) for a, b in zip(starts, [*starts[1:], len(line)], strict=True) if a < b]
 

@@ -13,7 +13,7 @@ def rally_text(rally: Rally, score: Score) -> str:
 
 
 def line_of(match: Match) -> Opening:
-    """What a record keeps of a match."""
+    """Gives the part of a match that a record keeps."""
     return Opening(match.setup, match.line, match.created.labels, result=match.ended_off_board)
 
 

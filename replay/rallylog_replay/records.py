@@ -80,7 +80,7 @@ def _unnumbered(text: str) -> str:
 
 
 def _content(text: str, source: str) -> Iterator[tuple[int, str]]:
-    """The lines that say something, without their numbering."""
+    """Gives the lines that say something, without their numbering."""
     is_numbered = False
     for count, (number, raw) in enumerate(filled_lines(text), 1):
         if count > _MAX_LINES:
@@ -129,7 +129,7 @@ def _sort_lines(text: str, header: Header, source: str) -> list[_Written]:
 
 
 def _out_of_place(field: Field) -> str | None:
-    """Why a `name: value` line cannot follow a step."""
+    """Says why a `name: value` line cannot follow a step."""
     if field.is_known and not field.may_follow_steps:
         return "It belongs above the first step. A file holds one match."
     first_step = field.value.partition("#")[0].partition(";")[0]
@@ -174,7 +174,7 @@ def _play(source: str, setup: Setup, line: Step, written: _Written) -> Step:
 
 
 def _with_deduced_taps(game: Game[Any], line: Step, by: str) -> Iterator[Step]:
-    """The line, then the line with each further tap that a record may leave out before `by`."""
+    """Yields the line, and then extends it by each tap that a record may omit before `by`."""
     while True:
         yield line
         taps = game.legal(line.state)
@@ -186,7 +186,7 @@ def _with_deduced_taps(game: Game[Any], line: Step, by: str) -> Iterator[Step]:
 
 
 def _fit(game: Game[Any], position: Step, by: str, tap: str) -> tuple[bool, bool]:
-    """How likely it is that the writer meant the step for this position."""
+    """Ranks how likely it is that the writer meant the step for this position."""
     verb = tap.partition(" ")[0]
     same_verb = any(legal.startswith(verb) for legal in game.legal(position.state))
     return same_verb, position.state.next == by

@@ -6,6 +6,7 @@ from rallylog_replay.cards import card_from_position
 from rallylog_replay.children import kill_own_group, serve_only_the_parent
 from rallylog_replay.fair_play import allows_help
 from rallylog_replay.rallies import rallies_of, rally_of
+from rallylog_replay.record_writer import line_of, record_lines
 from rallylog_replay.sources import (
     FORMATS,
     ArchiveSource,
@@ -28,7 +29,7 @@ __all__ = [  # noqa: RUF022
     # Archives and the audit
     "check_chain", "entry_line", "header_line", "audit_with_log", "audited_log",
     # Files that people type
-    "card_from_position", "read_text", "TomlFile",
+    "line_of", "record_lines", "card_from_position", "read_text", "TomlFile",
     # Child processes
     "kill_own_group", "serve_only_the_parent",
 ]

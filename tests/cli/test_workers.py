@@ -84,6 +84,10 @@ def test_a_scheduler_that_is_not_there_exits_3(me):
     assert address in me.refused("review", DICE, "--scheduler", address, status=3)
 
 
+def test_a_scheduler_that_is_no_address_is_wrong_usage(me):
+    assert "no Dask address" in me.refused("review", DICE, "--scheduler", "a://b://c", status=2)
+
+
 def test_a_scheduler_that_dies_exits_3_without_a_traceback(me, dask):
     process = me.start("simulate", "dice-tennis", "--games", 20_000, "--scheduler", dask.address)
     first = process.stderr.readline()

@@ -10,6 +10,7 @@ from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary,
 from rallylog_client.toolkit import BranchLuck
 from rallylog_engine.events import Seated, SeedRevealed
 from rallylog_engine.fold import setup_of
+from rallylog_replay.toolkit import allows_help
 
 _QUIET_SECONDS = 0.5  # The player is told when the server has been away for this long.
 
@@ -34,8 +35,7 @@ class Snapshot(NamedTuple):
 
     @property
     def allows_help(self) -> bool:
-        """A tournament game has no hints, review or branches until it is over."""
-        return bool(self.now.result) or "tournament" not in self.summary.created.labels
+        return allows_help(self.summary, self.now)
 
     @property
     def ends_situation(self) -> bool:

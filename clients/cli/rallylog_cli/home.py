@@ -29,7 +29,7 @@ def default_store() -> str:
 
 
 def write_once(path: Path, text: str) -> None:
-    """Linked into place, so that two first commands at once end up with one whole file."""
+    """Links the file into place, so that two commands at once end up with one whole file."""
     with tempfile.NamedTemporaryFile("w", dir=made_folder()) as draft:
         draft.write(text)
         draft.flush()
@@ -46,7 +46,7 @@ def append_line(path: Path, line: str) -> None:
 
 
 def player_key() -> str:
-    """The main key. `keyring.py` decides who may be shown it."""
+    """Gives the main key. `keyring.py` decides who may be shown it."""
     path = folder() / "player.key"
     if not path.exists():
         write_once(path, secrets.token_urlsafe(32) + "\n")
@@ -61,7 +61,7 @@ def player_key() -> str:
 
 
 def event_invite() -> str:
-    """Of the tournament that the user joined last, if any."""
+    """Gives the invite of the tournament that the user joined last, if there is one."""
     path = folder() / "event.invite"
     return path.read_text(errors="replace").strip() if path.is_file() else ""
 

@@ -18,7 +18,7 @@ def join_known(client: Client, invite: Invite) -> View:
 
 
 def take_seat(where: Where, client: Client, invite: Invite) -> tuple[Client, View]:
-    """For the user, with the key that already sits in the match if there is one."""
+    """Seats the user, with the key that already sits in the match if there is one."""
     keyring = where.keyring()
     player = keyring.seated(client, invite.match)
     view = join_known(player, invite)
@@ -28,7 +28,7 @@ def take_seat(where: Where, client: Client, invite: Invite) -> tuple[Client, Vie
 
 
 def own_matches(where: Where, find: Callable[..., Iterator[Listed]]) -> Iterator[Listed]:
-    """Newest first, under every key that the user has on the server. `find` takes a `holder`."""
+    """Lists the matches of all the user's keys here, newest first. `find` takes a `holder`."""
 
     def age(match: Listed) -> float:
         return -match.time.timestamp() if isinstance(match, Summary) else -inf

@@ -34,7 +34,7 @@ MAIN = "main"
 
 
 def server_name(address: str) -> str:
-    """One spelling of an address. DNS is not asked, since a name's owner controls the answer."""
+    """Spells an address one way. DNS is not asked, since a name's owner controls the answer."""
     host, port = Address.parse(address)
     host = host.lower().removesuffix(".")
     with suppress(ValueError):
@@ -60,7 +60,7 @@ class Keyring:
 
     @property
     def keys(self) -> list[str]:
-        """All that the server may be shown, its usual one first."""
+        """Lists the keys that the server may be shown, with its usual one first."""
         return [self._key(name) for name in self._names()]
 
     @property
@@ -100,7 +100,7 @@ class Keyring:
         self._append("uses", self._server, names[0])
 
     def seated(self, client: Client, match: str, is_typed: bool = False) -> Client:
-        """The client with whichever key has a part in the match.
+        """Gives the client with whichever key has a part in the match.
 
         `is_typed` says that the user gave both the match and the server. Nothing recorded where an
         earlier match was played, so only that can send the main key after one.
@@ -122,13 +122,16 @@ class Keyring:
         return client
 
     def keep_match(self, client: Client, match: str) -> None:
-        """For a match that the user joins or creates. The server could give it any id."""
+        """Notes which key joined or created a match. The id is checked: a server chose it."""
         for name in self._names():
             if name != MAIN and self._key(name) == client.key and MATCH_ID.fullmatch(match):
                 self._add("holds", match, name)
 
     def may_be_shown(self, access_key: str, has_owner: bool) -> bool:
-        """Of a key that was not given for this server. `has_owner` if it was given for another."""
+        """Says whether to show this server an access key that was not given for it.
+
+        `has_owner` says that the key was given for another server.
+        """
         mark = self._mark(access_key)
         if not self._facts["invited", self._server] or mark in self._facts["access", self._server]:
             return True
@@ -173,7 +176,7 @@ class Keyring:
 
 
 def _first_facts() -> Iterator[str]:
-    """What release 1.0.0 left behind. It showed the main key to every server."""
+    """Reads what release 1.0.0 left behind, which showed the main key to every server."""
     for match in receipts.matches():
         yield f"earlier {match} yes\n"
     with suppress(Refusal):

@@ -3,8 +3,8 @@
 import io
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -77,13 +77,13 @@ class LazyCommands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
-        module, _, name = COMMANDS[cmd_name][0].partition(":")
-        found = getattr(import_module(f"rallylog_cli.commands.{module}"), name)
+        place, summary = COMMANDS[cmd_name]
+        found = resolve_name(f"rallylog_cli.commands.{place}")
         # A command with commands of its own is a table of them.
         group = found if isinstance(found, dict) else {cmd_name: found}
         built = typer.Typer(
             name=cmd_name,
-            help=COMMANDS[cmd_name][1] if group is found else None,
+            help=summary if group is found else None,
             no_args_is_help=True,
             add_completion=False,
             **_PLAIN,
@@ -93,7 +93,7 @@ class LazyCommands(TyperGroup):
         return get_command(built)
 
     def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
-        """From the table, since Typer would import every command to ask for its summary."""
+        """Completes from the table, since Typer would import every command for its summary."""
         if incomplete.startswith("-"):
             return super().shell_complete(ctx, incomplete)
         names = [name for name in COMMANDS if name.startswith(incomplete)]
@@ -142,9 +142,11 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    has_terminal = all(stream.isatty() for stream in (sys.stdin, sys.stdout))
+    arguments = sys.argv[1:]
+    if not arguments and sys.stdin.isatty() and sys.stdout.isatty():
+        arguments = ["play"]
     try:
-        app(sys.argv[1:] or ["play"] * has_terminal, prog_name="rallylog")
+        app(arguments, prog_name="rallylog")
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as failure:

@@ -14,7 +14,7 @@ class OptionGroup:
 
 
 def with_groups_spread(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer wants it, with each group's fields as options after its own."""
+    """Wraps a command for Typer, with each group's fields as options after its own."""
     own = dict(inspect.signature(command).parameters)
     groups = {
         name: own.pop(name).annotation

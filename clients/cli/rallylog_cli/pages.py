@@ -38,7 +38,7 @@ def save_page(
 
 
 def _audited(source: Source) -> tuple[Replay, Verdict | None]:
-    """From one export, so that the verdict is on the very log that is shown."""
+    """Makes the replay and the verdict from one export, so that both are of the same log."""
     if (data := source.archive()) is None:
         return Replay(source.setup, source.labels, source.line(Detail.POSITION)), None
     archive = Archive(data, source.name)
@@ -61,7 +61,7 @@ def _as_the_caller_sees(match: OpenMatch) -> Replay:
 
 
 def _name_to_type(source: Source) -> str | None:
-    """None for a pipe, which no later command could read again."""
+    """Gives None for a pipe, which no later command could read again."""
     if isinstance(source, OpenMatch):
         return source.name
     if source.name == "-" or not user_path(source.name).is_file():

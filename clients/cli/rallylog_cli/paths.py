@@ -5,5 +5,5 @@ from pathlib import Path
 
 
 def user_path(text: str | Path) -> Path:
-    """A shell leaves the tilde in `--output=~/x`. `Path.expanduser` would raise for `~nobody`."""
+    """Expands the tilde that a shell leaves in `--output=~/x`, and lets `~nobody` stand."""
     return Path(os.path.expanduser(text))  # noqa: PTH111

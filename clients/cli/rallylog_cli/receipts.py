@@ -27,7 +27,7 @@ def _text(match: str) -> str:
 
 
 def matches() -> list[str]:
-    """The ids of those that have receipts."""
+    """Lists the ids of the matches that have receipts."""
     paths = (home.folder() / "receipts").glob("*")
     return sorted(path.name for path in paths if MATCH_ID.fullmatch(path.name))
 
@@ -52,7 +52,7 @@ def _append(match: str, line: str) -> None:
 
 
 def kept(match: str, copy_ends_with: str | None = None) -> list[Receipt]:
-    """Of a copy that the user exported, not those for later play that they got afterwards."""
+    """Lists a match's receipts. For a copy that the user exported, later ones are left out."""
     receipts: dict[Receipt, None] = {}
     end = None
     for seq, hash, is_export in _LINE.findall(_text(match)):

@@ -22,7 +22,7 @@ def check_is_not_the_source(path: Path, source: str) -> None:
 
 
 def save(path: Path, data: bytes, mode: int | None = None) -> None:
-    """All or nothing, so that a failure never costs the file that was there. `-` is stdout."""
+    """Writes all or nothing, so that a failure never costs the old file. `-` is stdout."""
     if is_stdout(path):
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
@@ -40,7 +40,7 @@ def save(path: Path, data: bytes, mode: int | None = None) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """A saved file's name is on the disk only after this."""
+    """Flushes a folder. Until then, the name of a file saved in it may not be on the disk."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

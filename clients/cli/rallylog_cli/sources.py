@@ -53,7 +53,7 @@ def read_bytes(name: str, limit: int) -> bytes:
 
 
 def _read_up_to(file: BinaryIO, most: int) -> bytes:
-    """`file.read(most)` would reserve all of that for the smallest file."""
+    """Reads in pieces, since `file.read(most)` reserves `most` bytes even for a small file."""
     data = bytearray()
     while piece := file.read(min(most - len(data), 65_536)):
         data += piece

@@ -43,7 +43,7 @@ def standings_lines(event: Standings) -> Iterator[terminal.Line]:
 
 
 def game_text(game: Played) -> str:
-    """It begins with the id, which `rule`, `watch` and `review` take."""
+    """Describes a game, starting with its id, which `rule`, `watch` and `review` take."""
     players, score = f"{game.south} v {game.north}", "-".join(map(str, game.score))
     text = f"{game.match}  {game.round}.{game.game}  {players} {score}, {game.outcome}"
     return f"{text}. {game.reason}" if game.reason else text

@@ -45,17 +45,17 @@ def _write(lines: Iterable[Line], stderr: bool) -> None:
 
 
 def say(*lines: Line) -> None:
-    """A result, on stdout."""
+    """Prints a result, on stdout."""
     _write(lines or [""], stderr=False)
 
 
 def tell(*lines: Line) -> None:
-    """Progress, a warning or an error, on stderr."""
+    """Prints progress, a warning or an error, on stderr."""
     _write(lines, stderr=True)
 
 
 def say_json(*values: object) -> None:
-    """One object a line, in ASCII, so that no terminal can take a label for a command."""
+    """Prints one object a line, in ASCII, so that no terminal takes a label for a command."""
     for value in values:
         text = json.dumps(msgspec.to_builtins(value, str_keys=True))
         sys.stdout.write(text.replace("\x7f", "\\u007f") + "\n")
@@ -76,7 +76,7 @@ def say_csv(rows: Iterable[Sequence[object]]) -> None:
 
 @contextmanager
 def progress(what: str) -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal. Elsewhere a line now and then, so that a log shows signs of life."""
+    """Shows a bar on a terminal. Elsewhere it prints a line now and then, as a sign of life."""
     if console(stderr=True).is_terminal:
         from rich.progress import Progress
 
@@ -114,7 +114,7 @@ def command_line(*words: object) -> str:
 def columns(
     rows: Iterable[Sequence[Line]], right: Sequence[int] = (), indent: int = 0
 ) -> list[Text]:
-    """Rows with their cells lined up. Nothing is cut or wrapped, so the output can be searched."""
+    """Lines up the rows' cells. Nothing is cut or wrapped, so the output can be searched."""
     table = [[Text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
     widths = [max(cell_len(cell.plain) for cell in column) for column in zip(*table, strict=True)]
     lines = []

@@ -45,9 +45,9 @@ def costliest_of_line(
 
     `line` has a position for every step from 0. With no `seats`, every seat's decisions count.
     """
-    rallies = {rally: rally_of(line, rally)} if rally else dict(enumerate(rallies_of(line), 1))
+    rallies = [(rally, rally_of(line, rally))] if rally else enumerate(rallies_of(line), 1)
     judged = []
-    for number, steps in rallies.items():
+    for number, steps in rallies:
         for step in steps:
             before, seat, tap = line[step - 1], line[step].by, line[step].tap
             if not (before.legal and before.position and seat and tap):

@@ -19,7 +19,7 @@ class TooManyWays(Exception):
 
 
 def rally_share(end: State, side: str) -> float:
-    """A stalemate counts as half."""
+    """Gives 1 if the side won the rally, 0 if it lost, and a half for a stalemate."""
     assert end.rally
     return 0.5 if end.rally.winner is None else float(end.rally.winner == side)
 
@@ -38,7 +38,7 @@ def chance_of(endings: Endings, side: str) -> float:
 
 
 class Count:
-    """Both sides play their best for the rally. It gives up at the first line that runs on."""
+    """Counts every way that a rally can end under best play, and gives up if a line runs on."""
 
     def __init__(self, game: Game[Any], seat: str) -> None:
         self._game = game
@@ -46,7 +46,7 @@ class Count:
         self._positions = 0
 
     def after(self, state: State, step: str, plan: tuple[str, ...] = (), depth: int = 0) -> Endings:
-        """How the rally ends after `step` and the taps of `plan`. Raises TooManyWays."""
+        """Lists how the rally can end after `step` and `plan`, or raises TooManyWays."""
         game = self._game
         state = game.apply(state, step)
         self._positions += 1

@@ -35,7 +35,7 @@ class Figures(Struct, frozen=True):
 
 
 def played_rallies(game: Game[Any], steps: Iterable[Step]) -> Iterator[PlayedRally]:
-    """The finished rallies among a line's steps from 0."""
+    """Lists the finished rallies of a line, given all its steps from 0."""
     began, server, shots = 0, "", 0
     for step in steps:
         state = step.state

@@ -23,7 +23,7 @@ def exactly(p: float) -> Estimate:
 
 
 def moved_to(estimate: Estimate, p: float) -> Estimate:
-    """Another best guess. The interval only grows, so it holds at least as often."""
+    """Gives the estimate another figure, and widens its interval to hold that."""
     return Estimate(p, min(estimate.low, p), max(estimate.high, p))
 
 
@@ -32,7 +32,7 @@ def within(estimate: Estimate, low: float, high: float) -> Estimate:
 
 
 def _t(samples: int) -> float:
-    """Student's t for this many samples: tabled for a few, then by Cornish-Fisher."""
+    """Gives Student's t: from a table for a few samples, and by Cornish-Fisher for more."""
     free = samples - 1
     if free < 8:
         return (inf, 12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365)[free]
@@ -51,7 +51,7 @@ def mean_of(values: Sequence[float]) -> Estimate:
 
 
 def share_of(wins: float, tries: int) -> Estimate:
-    """Wilson's interval, which stays honest when nearly all tries go one way."""
+    """Gives Wilson's interval, which stays honest when nearly all tries go one way."""
     p, pull = wins / tries, Z * Z / tries
     centre = (p + pull / 2) / (1 + pull)
     margin = Z * sqrt((p * (1 - p) + pull / 4) / tries) / (1 + pull)
@@ -66,7 +66,7 @@ def mean_between(values: Sequence[float], worst: float, best: float) -> Estimate
 
 
 def ratio_terms(tops: Sequence[float], bottoms: Sequence[float]) -> list[float]:
-    """Values, one a game, whose mean is the ratio of the sums and whose spread is its error.
+    """Gives a value a game. Their mean is the ratio of the sums, and their spread its error.
 
     The rallies of one game are not independent, so games are the samples.
     """

@@ -20,7 +20,7 @@ def plan_text(plan: Plan) -> str:
 
 
 def read_plan(game: Game[Any], state: State, text: str) -> Plan:
-    """`shot lob; finesse 5`, with any forced taps put in. Raises if it cannot be played.
+    """Reads taps such as `shot lob; finesse 5`, adds forced ones, and refuses illegal ones.
 
     After a draw it is enough that some outcome lets the taps go on.
     """

@@ -82,11 +82,11 @@ class Review(Struct, frozen=True):
     figures: Figures
 
     def luck_of(self, side: str) -> float:
-        """In chances of the game, with the other side's luck taken off."""
+        """Gives how much of the game the side gained by luck, less what the other side did."""
         return sum(s.luck.game * (1 if seat[0] == side else -1) for seat, s in self.seats.items())
 
     def skill_of(self, side: str) -> float:
-        """How much more of the game the other side's decisions lost."""
+        """Gives how much more of the game the other side's decisions lost than this side's."""
         return sum(s.loss.game * (-1 if seat[0] == side else 1) for seat, s in self.seats.items())
 
 
@@ -97,7 +97,7 @@ class _Job(NamedTuple):
 
 
 def judge(game: Game[Any], state: State, tap: str) -> Decision | None:
-    """None if the tap was forced, or was chance."""
+    """Compares a tap with the best one. It gives None for a forced tap and for a draw."""
     seat = state.next or CHANCE
     if len(game.legal(state)) < 2:
         return None

@@ -42,13 +42,13 @@ class Choice(Struct, frozen=True):
         return state
 
     def worth(self, end: State) -> Chances:
-        """To the side that decides, of a state in this rally or one that has just ended it."""
+        """Gives the deciding side's chances, in this rally or just after its end."""
         chances = self.game.strategy().chances(end).of(self.side)
         return Chances(rally_share(end, self.side), chances.game) if end.rally else chances
 
 
 class Turn:
-    """The deciding side's own taps: the plan while it can be played, and then `strong`'s."""
+    """Plays for the deciding side: the plan while that is legal, and then as `strong` would."""
 
     def __init__(self, choice: Choice, plan: Plan) -> None:
         self._choice = choice
@@ -67,7 +67,7 @@ class Turn:
         return self._strong_taps[steps]
 
     def play(self, state: State, luck: Seed) -> Iterator[tuple[State, str, State]]:
-        """Each step with the states around it, until the other side taps or the rally ends."""
+        """Yields (before, step, after) until the other side is to tap or the rally ends."""
         game, side = self._choice.game, self._choice.side
         steps: tuple[str, ...] = ()
         taps: tuple[str, ...] = ()
@@ -125,7 +125,7 @@ def _counted(choice: Choice, state: State, plan: Plan) -> Chances | None:
 
 
 def _follow_up(choice: Choice, state: State, plan: Plan) -> tuple[str, ...]:
-    """The side's taps after the plan and up to its aim, with luck that lets it get that far."""
+    """Gives the side's taps from the plan's end to its aim, with luck that gets it that far."""
     game, turn = choice.game, Turn(choice, plan)
     tries: list[list[str]] = []
     for attempt in range(4):

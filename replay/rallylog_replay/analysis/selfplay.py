@@ -12,7 +12,7 @@ Player = Callable[[Any, Random], str]  # what the seat sees, to its tap
 
 
 def play(setup: Setup, bots: Mapping[str, Player], seed: str) -> Iterator[Step]:
-    """Every step of a game between the bots of sides `S` and `N`, from step 0 to the end.
+    """Yields every step of a game between the bots of sides `S` and `N`, from step 0 to the end.
 
     A seed gives each seat the same cards or dice whoever sits there, so playing it again with
     the sides swapped pairs the luck.

@@ -83,7 +83,7 @@ def simulate(
     seed: str = "0",
     progress: Progress = no_progress,
 ) -> Simulation:
-    """One setup, or two to compare. Game n has the same luck under both."""
+    """Plays games under one setup, or under two to compare. Game n has the same luck in both."""
     if len(setups) not in (1, 2) or games < 2:
         raise Refusal(Reason.BAD_REQUEST, "A simulation needs 1 or 2 setups, and 2 games or more.")
     level = read_level(level)

@@ -24,8 +24,9 @@ from rallylog_replay.analysis.rollouts import POLICY, Choice, FirstLook, first_l
 
 _ROLLOUTS_BY_SEATS = {2: 400, 4: 160}  # A doubles shot takes three times the work.
 
+_SHORTLIST = 8
 # Each heat: the most taps in it, and their rollouts as a share of a finalist's.
-_HEATS = ((8, 1 / 8), (5, 1 / 8), (3, 1 / 4))
+_HEATS = ((_SHORTLIST, 1 / 8), (5, 1 / 8), (3, 1 / 4))
 _BATCH = 40
 _ANYTHING = Estimate(0.5, 0.0, 1.0)
 
@@ -98,11 +99,12 @@ class WhatIf:
             self._looks.update(zip(group, found, strict=True))
 
         uncounted = [plan for plan in self._plans if not self._looks[plan].exact]
-        uncounted.sort(key=lambda plan: self._valued[plan[0]][::-1], reverse=True)
+        uncounted.sort(key=lambda plan: _game_first(self._valued[plan[0]]), reverse=True)
         named = [plan for plan in uncounted if plan == self._played or plan in self._asked]
-        self._shortlist = close = list(dict.fromkeys([*uncounted[: _HEATS[0][0]], *named]))
+        self._shortlist = close = list(dict.fromkeys([*uncounted[:_SHORTLIST], *named]))
         for heat, (most, share) in enumerate(_HEATS):
-            close = close[:most] if heat else close
+            if heat > 0:  # The first heat also has room for the taps played or asked for.
+                close = close[:most]
             if len(close) > 1:
                 counts = dict.fromkeys(close, max(4, int(self._rollouts * share)))
                 self._roll(executor, "heats", counts, stage(0.1 + heat / 10, 0.2 + heat / 10))
@@ -131,9 +133,9 @@ class WhatIf:
             results[job[1]] += batch
 
     def _still_close(self, plans: list[Plan]) -> list[Plan]:
-        """The leader first."""
+        """Gives the leader of the heats, and then the plans that are not clearly behind it."""
         heats = self._heats
-        plans = sorted(plans, key=lambda plan: _means(heats[plan])[::-1], reverse=True)
+        plans = sorted(plans, key=lambda plan: _game_first(_means(heats[plan])), reverse=True)
         return [plan for plan in plans if not _is_ahead(heats[plans[0]], heats[plan])]
 
     def comparison(self) -> Comparison:
@@ -187,8 +189,8 @@ class WhatIf:
         return Option(plan_text(plan), rally, game, method, len(results), then, *marks)
 
     def _by_evaluator(self, plan: Plan) -> Chances:
-        """Moved by as much as the rollouts differed from the evaluator on its favorites."""
-        known = [each for each in self._shortlist[: _HEATS[0][0]] if self._results(each)]
+        """Gives the evaluator's figure, corrected by its mean error on the shortlist."""
+        known = [each for each in self._shortlist[:_SHORTLIST] if self._results(each)]
         value = self._valued[plan[0]]
         if not known:
             return value
@@ -228,10 +230,14 @@ class WhatIf:
         )
 
 
+def _game_first(chances: Chances) -> tuple[float, float]:
+    return chances.game, chances.rally
+
+
 def _means(results: Sequence[Chances]) -> Chances:
     return Chances(fmean(r.rally for r in results), fmean(r.game for r in results))
 
 
 def _is_ahead(results: Sequence[Chances], others: Sequence[Chances]) -> bool:
-    """By more than chance, on the rollouts that both have: these had the same luck."""
+    """Says whether `results` beat `others` by more than chance, in rollouts of the same luck."""
     return mean_of([a.game - b.game for a, b in zip(results, others, strict=False)]).low > 0

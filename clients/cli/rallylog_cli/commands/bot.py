@@ -44,7 +44,7 @@ def bot(
 
 
 def _bot_client(owner: Client, owner_keys: list[str], invite: Invite) -> Client:
-    """With the key that already sits on this invite, or else with a new one for this server."""
+    """Connects with the key that already sits on this invite, or else with a new one."""
     keys = [derived_key(key, f"invite/{invite.code}") for key in owner_keys]
     # Release 1.0.0 gave a bot the same key on every server. A server can name that key's id only
     # if such a bot sat on this very code. With a slash, the code could spell a house bot's key.

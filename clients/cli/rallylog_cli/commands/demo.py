@@ -127,7 +127,7 @@ class _Tour:
         return end
 
     def compare_taps(self, source: OpenMatch, line: list[View], rally: int) -> int:
-        """Compares them at the loser's costliest choice of a shot, and gives its step."""
+        """Shows a what-if for the costliest shot of the rally's loser, and gives its step."""
         ending, game = line[rally_of(line, rally)[-1]].rally, source.setup.game
 
         def interest(judged: JudgedTap) -> tuple[bool, bool]:

@@ -86,7 +86,7 @@ _HEADINGS = terminal.faint(f"{'seq':>6}  {'time (UTC)':<19}  {'step':>5}  event"
 
 
 def undone_by(events: Sequence[SeenEvent]) -> dict[int, int]:
-    """For each tap or outcome that was taken back, the seq of that undo."""
+    """Maps the seq of each tap or outcome that was taken back to the seq of its undo."""
     standing: list[int] = []
     undone: dict[int, int] = {}
     for event in events:

@@ -47,7 +47,7 @@ def tap(
 
 
 def _check_all_readable(table: OpenMatch, texts: list[str], view: View) -> None:
-    """So that a slip in the last tap does not leave the first ones played."""
+    """Reads every tap first, so that a slip in the last does not leave the others played."""
     for number, text in enumerate(texts):
         try:
             check_length("A tap", text)
@@ -77,7 +77,7 @@ def _say_steps_since(table: OpenMatch, start: View, end: View) -> None:
 
 
 def let_bots_answer(table: OpenMatch, view: View) -> View:
-    """The caller's own view, once no bot of theirs has anything to do."""
+    """Lets the caller's bots tap until none has a turn, and gives the caller's view then."""
     answers = sum(1 for _ in HouseBots(table.client).answer(table.summary, view))
     return table.view() if answers else view
 

@@ -79,5 +79,6 @@ def _row(measure: Measure) -> list[terminal.Line]:
 
     row: list[terminal.Line] = [measure.name, *map(text, measure.values)]
     if gap := measure.difference:
-        row.append(text(gap, "+") + " *" * (gap.low > 0 or gap.high < 0))
+        mark = " *" if gap.low > 0 or gap.high < 0 else ""
+        row.append(text(gap, "+") + mark)
     return row

@@ -69,7 +69,7 @@ class Seating(OptionGroup):
             raise WrongUsage(refusal.message) from None
 
     def bots(self, setup: Setup) -> dict[str, str]:
-        """Levels by seat. In doubles, a side stands for both its seats."""
+        """Gives the bots' levels by seat. In doubles, a side stands for both its seats."""
         with as_usage():
             return {
                 seat: read_level(level)
@@ -78,7 +78,7 @@ class Seating(OptionGroup):
             }
 
     def asked(self, setup: Setup) -> dict[str, Any]:
-        """The SDK's `seats`, `undo` and `clock`."""
+        """Gives the SDK's arguments `seats`, `undo` and `clock`."""
         every, bots = setup.seats, self.bots(setup)
         names = [name for given in self.seat or [] for name in given.replace(",", " ").split()]
         if "none" in map(str.lower, names):
@@ -130,7 +130,7 @@ def new(
 
 
 def _setup(game: str, settings: dict[str, str], situation: str) -> tuple[Setup, dict[str, Any]]:
-    """Also the SDK's arguments for the card."""
+    """Gives the match's setup, and the arguments that tell the SDK of its Situation card."""
     if not situation:
         return Setup.of(game, settings), {}
     path = Path(situation)

@@ -40,7 +40,7 @@ def _plan(file: Path) -> Plan:
 
 
 def _organiser(client: Client, plan: Plan) -> str:
-    """`init` names the main key. On a server that has another, that one runs a new event."""
+    """Gives the plan's organiser. If that is the main key, the key used here runs a new event."""
     if plan.organiser != player_id(home.player_key()) or plan.organiser == client.player:
         return plan.organiser
     has_begun = finding.find(client, plan.name, plan.organiser).ledger.sheets
@@ -118,7 +118,7 @@ def run(
 
 @contextmanager
 def _venue(where: Where, listen: str | None, has_guests: bool) -> Iterator[tuple[Client, str]]:
-    """The organiser's client, and the address for invites."""
+    """Gives the organiser's client, and the address for invites."""
     if listen and where.address:
         raise WrongUsage("Give --listen or --server, not both: a server has its own address.")
     with ExitStack() as stack:
