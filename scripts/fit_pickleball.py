@@ -203,7 +203,7 @@ def wait_cases(evaluator: Evaluator, state: Pickleball, rng: Random) -> Iterator
 def share_of_server(
     evaluator: Evaluator, settings: dict[str, str], seed: int, effort: float
 ) -> float:
-    """Of the rallies that somebody wins, between `quick` bots."""
+    """Gives the server's share of the rallies that somebody wins, between `quick` bots."""
 
     def results() -> Iterator[bool]:
         rng = Random(f"serve/{seed}")
@@ -292,7 +292,7 @@ class Learner:
             yield Batch(*(column[order[start : start + self.BATCH]] for column in columns))
 
     def _slope(self, batch: Batch) -> tuple[Floats, Floats]:
-        """Each case's error, and the gradient. It mirrors `Receivers.chance` and the stock."""
+        """Gives each case's error and the gradient. It mirrors `Receivers.chance` and the stock."""
         size, weights = len(batch.most), self._weights
         weights[0] = 0
         cells = (batch.features + self.ROOM * np.arange(size)[:, None]).ravel()

@@ -18,12 +18,12 @@ def read_level(text: str) -> str:
 
 
 def choose(game: Game[Any], level: str, state: State, rng: Random) -> str:
-    """The tap of the seat that is next. Whatever else `state` shows is hidden from it first."""
+    """Gives the bot's tap for the seat that is next. The other seats' secrets are hidden first."""
     legal = game.legal(state)
     if len(legal) == 1:
         return legal[0]
     if level == "random":
         return rng.choice(legal)
-    strategy = game.strategy()
-    bot = {"casual": strategy.casual, "strong": strategy.strong}[level]
-    return bot(game.seen_by(state, (state.next or "",)), rng)
+    strategy, seen = game.strategy(), game.seen_by(state, (state.next or "",))
+    bots = {"casual": strategy.casual, "strong": strategy.strong}
+    return bots[level](seen, rng)

@@ -20,7 +20,7 @@ def clock_ms(seconds: float | None) -> int:
 
 
 def late_side(match: Match, claimant: str, now: datetime) -> str:
-    """The side that loses if this player claims a timeout now."""
+    """Gives the side that loses if this player claims a timeout now."""
     side = side_of(match.line.state.next or "S")
     if not match.created.clock_ms:
         raise Refusal(Reason.NO_TIMEOUT, "This match has no clock.")
@@ -40,8 +40,7 @@ def late_side(match: Match, claimant: str, now: datetime) -> str:
 
 def check_is_arbiter(match: Match, player: str) -> None:
     if match.arbiter != player:
-        raise Refusal(
-            Reason.NOT_ARBITER,
-            "Only a match's arbiter can rule on it: its creator, if they hold no seat."
-            + " This match has none." * (match.arbiter is None),
-        )
+        message = "Only a match's arbiter can rule on it: its creator, if they hold no seat."
+        if match.arbiter is None:
+            message += " This match has none."
+        raise Refusal(Reason.NOT_ARBITER, message)

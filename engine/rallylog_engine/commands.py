@@ -36,7 +36,7 @@ from rallylog_engine.notation import split_seat
 
 
 class Cause(Struct, frozen=True, gc=False):
-    """Who asked, in which request, and the store's time."""
+    """A command's cause is who asked, in which request, and the store's time."""
 
     player: str
     request: str
@@ -50,7 +50,7 @@ def read_side(text: str) -> Literal["S", "N"]:
 
 
 class Draft:
-    """The events of one command, folded but not stored. Dropping a draft changes nothing."""
+    """Holds the events of one command, folded but not stored. Dropping it changes nothing."""
 
     def __init__(self, match: Match, cause: Cause, seed: Seed, luck: Mapping[str, str]) -> None:
         self.match = match
@@ -98,7 +98,7 @@ class Draft:
         self.add(Undone(offer.to_step) if accept else UndoDeclined())
 
     def resign(self, side: str = "") -> None:
-        """A player who holds both sides and names none resigns for the one that is next."""
+        """Resign for a side. One who holds both and names none resigns for the one that is next."""
         sides = {side_of(seat) for seat in self._own_seats()}
         check_in_play(self.match)
         if not side:
@@ -113,7 +113,7 @@ class Draft:
         self.finish()
 
     def rule(self, winner: str | None, reason: str) -> None:
-        """With no winner the match is void."""
+        """Record the arbiter's ruling. With no winner the match is void."""
         side = None if winner is None else read_side(winner)
         self.add(Ruled(side, one_line("The reason", reason)))
         self.finish()

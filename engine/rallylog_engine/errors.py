@@ -96,7 +96,7 @@ class DamagedLog(Refusal):
 
 
 def quoted(text: str, room: int = 40) -> str:
-    """A user's text, made safe and short enough to repeat in a message."""
+    """Makes a user's text safe and short enough to repeat in a message."""
     return repr(text if len(text) <= room else text[:room] + "…")
 
 
@@ -110,6 +110,6 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def did_you_mean(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
-    """A suggestion to append to a sentence, or nothing."""
+    """Gives a suggestion to append to a sentence, or an empty string if nothing is close."""
     close = get_close_matches(word[:60], list(known), n=1, cutoff=likeness)
     return f" Did you mean `{close[0]}`?" if close else ""

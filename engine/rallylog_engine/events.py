@@ -55,7 +55,7 @@ class Created(_Stored, frozen=True, tag="created"):
 
     @property
     def clock(self) -> float | None:
-        """In seconds."""
+        """The clock allows this many seconds a tap. It is None if the match has no clock."""
         return self.clock_ms / 1000 or None
 
 
@@ -100,7 +100,7 @@ class TimedOut(_Stored, frozen=True, tag="timeout"):
 
 
 class Ruled(_Stored, frozen=True, tag="ruling"):
-    """With no winner the match is void. It replaces any earlier result."""
+    """An arbiter's ruling replaces any earlier result. With no winner the match is void."""
 
     winner: Literal["S", "N"] | None
     reason: _Text
@@ -165,7 +165,7 @@ def decode_event(seq: int, data: bytes) -> Event:
 
 
 def unreadable_event(seq: int, data: bytes, fault: Exception) -> DamagedLog:
-    """Raises a refusal of its own if the event says that it is of a newer format."""
+    """Gives the error for an event that can't be read, or refuses one of a newer format."""
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         check_format(msgspec.json.decode(data)["body"]["format"])
     return DamagedLog(

@@ -38,12 +38,12 @@ MATCH_ID = re.compile(r"[0-9a-z]{12}")
 
 
 def _impossible(message: str) -> Refusal:
-    """No command writes such an event: only a damaged or forged log has one."""
+    """Gives the refusal of an event that only a damaged or forged log can have."""
     return Refusal(Reason.DAMAGED_LOG, message)
 
 
 def setup_of(created: Created) -> Setup:
-    """A later release may add a game or a setting, and still write the same format."""
+    """Gives a match's setup, or refuses a game or setting that a later release may have added."""
     try:
         return Setup.of(created.game, created.settings, created.situation, created.rules)
     except Refusal as refusal:

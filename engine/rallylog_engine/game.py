@@ -29,7 +29,9 @@ class Score(Struct, frozen=True, gc=False):
         return self.south if side == "S" else self.north
 
     def with_point(self, side: str) -> "Score":
-        return Score(self.south + (side == "S"), self.north + (side == "N"))
+        if side == "S":
+            return Score(self.south + 1, self.north)
+        return Score(self.south, self.north + 1) if side == "N" else self
 
     def __str__(self) -> str:
         return f"S {self.south} N {self.north}"
@@ -57,7 +59,7 @@ class Draw(Struct, frozen=True, gc=False):
         return size
 
     def outcome(self, ticket: int) -> str:
-        """Outcome number `ticket`, from 0 to `size` - 1."""
+        """Gives the outcome with the number `ticket`, which runs from 0 to `size` - 1."""
         picks = []
         for _ in range(self.count):
             ticket, pick = divmod(ticket, len(self.pool))
@@ -83,14 +85,14 @@ class State(Protocol):
 
     @property
     def next(self) -> str | None:
-        """The seat to tap, `CHANCE`, or None when the game is over."""
+        """Gives the seat to tap, `CHANCE`, or None when the game is over."""
 
     @property
     def score(self) -> Score: ...
 
     @property
     def rally(self) -> Rally | None:
-        """Set only by the step that ended a rally."""
+        """Tells how the rally ended if the last step ended one, and is otherwise None."""
 
     @property
     def winner(self) -> str | None: ...
@@ -107,47 +109,47 @@ class Game(Protocol[S]):
     faults: tuple[str, ...]  # the reasons for which a side's own shot loses a rally
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
-        """Every setting in canonical form, with defaults for those not given."""
+        """Gives every setting in canonical form, with defaults for those not given."""
 
     def start(self, settings: Mapping[str, str], situation: Mapping[str, str]) -> S:
-        """The first state: of a new game, or of a Situation card's fields if there are any."""
+        """Gives the first state of a new game, or of a Situation card if it has any fields."""
 
     def situation(self, state: S) -> dict[str, str] | None:
-        """The fields of a card that starts here, or None if no card can."""
+        """Gives the fields of a card that starts here, or None if no card can."""
 
     def seats(self, state: S) -> tuple[str, ...]: ...
 
     def server(self, state: S) -> str:
-        """The side that hits first in this rally; after a rally's last step, in the next."""
+        """Gives the side that hits first in this rally, or in the next if this one has ended."""
 
     def shots(self, state: S) -> int:
-        """How many this rally has had so far."""
+        """Counts the shots that this rally has had so far."""
 
     def read(self, text: str) -> str:
-        """A tap or outcome as a person typed it, in canonical form. Raises UnreadableTap."""
+        """Puts a typed tap or outcome into canonical form. Raises UnreadableTap."""
 
     def wanted(self, state: S) -> str:
-        """One sentence on what comes next. It reveals no secret."""
+        """Says in one sentence what comes next, and reveals no secret."""
 
     def legal(self, state: S) -> tuple[str, ...]:
-        """The taps of the seat that is next; none for chance or when the game is over."""
+        """Gives the taps of the seat that is next. Chance and a finished game have none."""
 
     def aims(self, state: S) -> tuple[Aim, ...]: ...
 
     def draw(self, state: S) -> Draw:
-        """The chance step that is next."""
+        """Gives the chance step that is next."""
 
     def apply(self, state: S, step: str) -> S:
-        """The state after a tap or an outcome. Raises IllegalTap."""
+        """Gives the state after a tap or an outcome. Raises IllegalTap."""
 
     def secret_of(self, state: S, step: str) -> str | None:
-        """The only seat that may see all of this step from `state`, or None if everyone may."""
+        """Gives the only seat that may see all of this step, or None if everyone may."""
 
     def masked(self, step: str) -> str:
-        """A secret step as the others see it."""
+        """Gives a secret step as the other seats see it."""
 
     def seen_by(self, state: S, seats: Collection[str]) -> S:
-        """The state with only those secrets that belong to `seats`."""
+        """Gives the state with only those secrets that belong to `seats`."""
 
     def strategy(self) -> Strategy[S]:
         """Gives the game's bots and evaluator, which are loaded on first use.

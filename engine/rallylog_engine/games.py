@@ -12,7 +12,7 @@ GAMES: tuple[Game[Any], ...] = (PICKLEBALL, DICE_TENNIS)
 
 
 def find_game(name: str, rules: int | None = None) -> Game[Any]:
-    """The game by that name, under the given rules version or else the newest."""
+    """Finds the game of that name, under the given rules version or else the newest."""
     wanted = plain(name).replace(" ", "-").replace("_", "-")
     versions = {game.rules_version: game for game in GAMES if game.name == wanted}
     if not versions:

@@ -13,7 +13,7 @@ _BREAKS_A_LINE = {"Cc", "Cs", "Zl", "Zp"}
 
 
 def label_name(written: str) -> str | None:
-    """The label that a header line or a `name=value` pair sets, or None if it sets none."""
+    """Gives the label that a header line or a `name=value` pair sets, or None if it sets none."""
     if written.startswith(_PREFIX):
         return written.removeprefix(_PREFIX)
     return written if written in USUAL_LABELS else None
@@ -24,7 +24,7 @@ def written_name(label: str) -> str:
 
 
 def one_line(what: str, text: str, limit: int = MAX_TEXT) -> str:
-    """Text that any record header or terminal can carry unchanged."""
+    """Gives the text as one line that any record header or terminal can carry unchanged."""
     text = text.replace("\t", " ").strip()
     check_length(what, text, limit)
     for character in text:

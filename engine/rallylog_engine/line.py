@@ -11,7 +11,7 @@ from rallylog_engine.games import find_game
 
 
 class Setup(Struct, frozen=True):
-    """All that decides a game's first position."""
+    """A setup holds all that decides a game's first position."""
 
     game: Game[Any]
     settings: dict[str, str]
@@ -25,7 +25,10 @@ class Setup(Struct, frozen=True):
         situation: Mapping[str, str] | None = None,
         rules: int | None = None,
     ) -> "Setup":
-        """`Setup.of("pickleball", {"level": "advanced"})`. Refuses a bad game or setting."""
+        """Makes a setup, as in `Setup.of("pickleball", {"level": "advanced"})`.
+
+        Refuses a bad game or setting.
+        """
         found = find_game(game, rules)
         return cls(found, found.settle(settings or {}), dict(situation or {}))
 
@@ -37,7 +40,7 @@ class Setup(Struct, frozen=True):
         return self.game.seats(self.start().state)
 
     def seats_named(self, name: str) -> tuple[str, ...]:
-        """That seat, or in doubles both seats of the side `S` or `N`."""
+        """Gives the seat of that name, or in doubles both seats of the side `S` or `N`."""
         seats, wanted = self.seats, name.strip().upper()
         if found := tuple(seat for seat in seats if wanted in (seat, side_of(seat))):
             return found
@@ -57,7 +60,7 @@ class Step(Struct, frozen=True, eq=False):
     previous: "Step | None"
 
     def then(self, game: Game[Any], by: str, tap: str) -> "Step":
-        """The line with one more step, given in canonical notation. Raises IllegalTap."""
+        """Gives the line with one more step, which is in canonical notation. Raises IllegalTap."""
         state = self.state
         if by != state.next:
             whose = "chance" if by == CHANCE else by
@@ -77,7 +80,7 @@ class Step(Struct, frozen=True, eq=False):
         return step
 
     def since(self, number: int) -> list["Step"]:
-        """The steps from `number` to this one, in order."""
+        """Gives the steps from `number` to this one, in order."""
         steps: list[Step] = []
         step: Step | None = self
         while step and step.number >= number:
@@ -86,7 +89,7 @@ class Step(Struct, frozen=True, eq=False):
         return steps[::-1]
 
     def before_rally(self, rally: int) -> "Step":
-        """The step just before the first tap of a rally, counted from 1."""
+        """Gives the step just before the first tap of a rally. Rallies are counted from 1."""
         steps = self.since(0)
         starts = [0] + [s.number for s in steps if s.state.rally and s.state.next]
         if not 1 <= rally <= len(starts):
@@ -100,7 +103,7 @@ class Step(Struct, frozen=True, eq=False):
         return steps[number]
 
     def outcomes(self, game: Game[Any]) -> dict[str, str]:
-        """Every chance outcome on the line, by its key."""
+        """Gives every chance outcome on the line, by its key."""
         return {
             game.draw(step.previous.state).key: step.tap
             for step in self.since(1)

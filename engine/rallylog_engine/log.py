@@ -20,7 +20,7 @@ from rallylog_engine.match import Match
 
 
 class Log:
-    """The match as it stood after each event. It only grows."""
+    """Holds the match as it stood after each event. A log only grows."""
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self.given_luck: dict[str, str] = {}
@@ -82,17 +82,17 @@ class Log:
             self.given_luck.update(event.body.outcomes)
 
     def causes(self) -> Iterator[tuple[str, str]]:
-        """The player and the request id of each command in the log."""
+        """Gives the player and the request id of each command in the log."""
         for player, requests in self._first_seqs.items():
             yield from zip(repeat(player), requests)
 
     def caused_by(self, player: str, request: str) -> list[Match]:
-        """The events of an earlier command; none if it never took effect."""
+        """Gives the events of an earlier command, or none if it never took effect."""
         first = self._first_seqs.get(player, {}).get(request)
         return [] if first is None else self.rest_of_command(first - 1, len(self._history))
 
     def rest_of_command(self, seq: int, most: int) -> list[Match]:
-        """The events after `seq` that were appended together, up to `most`."""
+        """Gives up to `most` of the events after `seq` that were appended together."""
         history = self._history
         first, end = history[seq].event, seq + 1
         stop = min(len(history), seq + most)
@@ -101,7 +101,7 @@ class Log:
         return history[seq:end]
 
     def known_luck(self) -> dict[str, str]:
-        """The given luck, and every outcome that was ever drawn, undone or not."""
+        """Gives the luck that was given, and every outcome that was ever drawn, undone or not."""
         bodies = (match.event.body for match in self._history)
         return self.given_luck | {b.key: b.outcome for b in bodies if type(b) is Drawn}
 

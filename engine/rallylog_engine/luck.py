@@ -12,7 +12,7 @@ _DIGESTS = 1 << 256
 
 
 class Seed(Struct, frozen=True, gc=False):
-    """The salt keeps a chosen, guessable seed from being read off its commitment."""
+    """A seed decides every draw. Its salt keeps a guessable one from showing in its commitment."""
 
     text: str
     salt: str
@@ -29,5 +29,5 @@ class Seed(Struct, frozen=True, gc=False):
         return draw.outcome(number % size)
 
     def nonce(self, seq: int) -> str:
-        """Hashed with a secret event, so that its dice cannot be guessed from its hash."""
+        """Gives text to hash with a secret event, so that its hash does not give away its dice."""
         return hmac.digest(self.salt.encode(), b"nonce/%d" % seq, "sha256")[:16].hex()

@@ -16,7 +16,7 @@ Status = Literal["waiting", "playing", "over"]
 
 
 class Result(Struct, frozen=True, gc=False):
-    """A void match has no winner. Only a ruling has a `reason`."""
+    """A result says how a match ended. A void one has no winner, and only a ruling a `reason`."""
 
     winner: str | None
     by: Literal["score", "resignation", "timeout", "ruling"]
@@ -66,12 +66,12 @@ class Match(Struct, frozen=True, eq=False):
 
     @property
     def arbiter(self) -> str | None:
-        """A creator who holds no seat."""
+        """The arbiter is the match's creator, if they hold no seat. Otherwise there is none."""
         return None if self.first.player in self.holders.values() else self.first.player
 
     @property
     def deadline(self) -> datetime | None:
-        """After it, a timeout can be claimed against the seat that is next."""
+        """Gives the time after which a timeout can be claimed against the seat that is next."""
         if not self.created.clock_ms or self.status != "playing":
             return None
         try:
@@ -102,7 +102,7 @@ class Match(Struct, frozen=True, eq=False):
         return {side_of(seat) for seat in self.seats_of(player)}
 
     def is_opening(self, event: Event) -> bool:
-        """Whether the event came with the match's creation, before anyone sat down.
+        """Tells whether the event came with the match's creation, before anyone sat down.
 
         Only then may the creator write for a seat that is not theirs, to copy a line.
         """

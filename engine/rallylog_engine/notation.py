@@ -16,7 +16,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 
 def plain(text: str) -> str:
-    """Lower case, single spaces, and plain characters for typographic ones."""
+    """Gives the text in lower case, with single spaces and no typographic characters."""
     # Longer text is no tap or setting, and normalizing can take quadratic time.
     if len(text) <= 5 * MAX_TEXT and not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_DASHES).translate(_INVISIBLE)
@@ -24,7 +24,7 @@ def plain(text: str) -> str:
 
 
 def split_verb(text: str, verbs: Collection[str]) -> tuple[str, str]:
-    """A tap's first word and the rest. The space between them may be missing."""
+    """Splits a tap into its first word and the rest. The space between them may be missing."""
     check_length("A tap", text)
     words = plain(text)
     verb = max((verb for verb in verbs if words.startswith(verb)), key=len, default=None)
@@ -39,20 +39,20 @@ _SEAT_AND_TAP = re.compile(r"(\*|[sn](?: ?[12])?(?![a-z0-9])) ?:? ?(.*)")
 
 
 def split_seat(text: str) -> tuple[str | None, str]:
-    """The seat or `*` that a step starts with, if it names one, and the rest."""
+    """Splits a step into the seat or `*` that it starts with, if it names one, and the rest."""
     if found := _SEAT_AND_TAP.fullmatch(plain(text)):
         return found[1].replace(" ", "").upper(), found[2]
     return None, text
 
 
 def split_taps(text: str) -> list[str]:
-    """The taps in `1. shot lob; finesse 5  # a comment`, as a record's line may give them."""
+    """Finds the taps in a line of a record, such as `1. shot lob; finesse 5  # a comment`."""
     taps = (_NUMBERING.sub("", tap.strip()) for tap in text.partition("#")[0].split(";"))
     return [tap for tap in taps if tap]
 
 
 def nearest(tap: str, legal: Sequence[str], most: int = 8) -> list[str]:
-    """The legal taps most like `tap`: the same verb first, then the closest squares or cards."""
+    """Gives the legal taps most like `tap`: the same verb first, then near squares or cards."""
 
     def parts(text: str) -> tuple[str, list[int]]:
         verb, _, rest = plain(text).partition(" ")
@@ -70,7 +70,7 @@ def nearest(tap: str, legal: Sequence[str], most: int = 8) -> list[str]:
 
 
 def legal_hint(tap: str, legal: Sequence[str]) -> str:
-    """A sentence that offers the nearest legal taps."""
+    """Gives a sentence that offers the nearest legal taps."""
     shown = nearest(tap, legal)
     more = f", and {len(legal) - len(shown)} more" if len(legal) > len(shown) else ""
     return f"Legal here: {', '.join(shown)}{more}."
@@ -89,7 +89,7 @@ def read_choice(text: str, choices: Collection[str]) -> str:
 
 
 class Fields:
-    """Named values as a person typed them. A bad one is refused by its name."""
+    """Holds named values as a person typed them, and refuses a bad one by its name."""
 
     def __init__(self, noun: str, given: Mapping[str, str], known: Collection[str]) -> None:
         self._noun = noun
@@ -106,7 +106,7 @@ class Fields:
         return self.need(name, read) if name in self._given else default
 
     def need(self, name: str, read: Callable[[str], T]) -> T:
-        """`read` raises ValueError with a description of what it accepts."""
+        """Reads a field that must be there. `read` raises ValueError to say what it accepts."""
         if name not in self._given:
             raise self.refusal(name, "is missing")
         try:

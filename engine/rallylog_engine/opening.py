@@ -50,7 +50,10 @@ class Opening(Struct, frozen=True):
 
 
 class BranchPoint(Struct, frozen=True, omit_defaults=True):
-    """After `step`, or before `rally`, or at the end, of the line as it stood at `seq` or now."""
+    """A branch starts after `step`, before `rally`, or else at the end of its parent's line.
+
+    With `seq`, that is the line as it stood after that event, and otherwise as it stands now.
+    """
 
     step: int | None = None
     rally: int | None = None
@@ -74,7 +77,7 @@ def branch_of(log: Log, point: BranchPoint) -> Opening:
 
 
 def branch_of_record(record: Opening, point: BranchPoint) -> Opening:
-    """A record has no log, so such a branch has no origin."""
+    """Gives the opening of a branch from a record. It has no origin, as a record has no log."""
     if point.seq is not None:
         raise Refusal(Reason.BAD_REQUEST, "A record has steps but no events, so it has no `seq`.")
     line = point.on(record.line)
@@ -93,7 +96,7 @@ def open_match(
     seed_chosen: bool = False,
     clock: float | None = None,
 ) -> Draft:
-    """The whole first append, with the creator in `seats`."""
+    """Drafts all the events that a new match begins with, and puts its creator in `seats`."""
     setup = opening.setup
     created = Created(
         format=FORMAT,

@@ -8,7 +8,7 @@ S = TypeVar("S")  # a game's state
 
 
 class Chances(NamedTuple):
-    """South's chance to win the rally and the game. A stalemate counts as half a rally."""
+    """Holds South's chance to win the rally and the game. A stalemate counts as half a rally."""
 
     rally: float
     game: float
@@ -18,26 +18,29 @@ class Chances(NamedTuple):
 
 
 class Strategy(Protocol[S]):
-    """Pure functions. Where a method takes `seen`, it is the state as the seat to tap sees it."""
+    """A game's bots and evaluator are these pure functions.
+
+    Where a method takes `seen`, it is the state as the seat to tap sees it.
+    """
 
     def casual(self, seen: S, rng: Random) -> str:
-        """A careful beginner's tap, with no look-ahead."""
+        """Gives a careful beginner's tap, with no look-ahead."""
 
     def strong(self, seen: S, rng: Random) -> str:
-        """The best tap by look-ahead over chance."""
+        """Gives the best tap by look-ahead over chance."""
 
     def quick(self, seen: S, rng: Random) -> str:
-        """A good tap, cheap enough to play out thousands of rallies."""
+        """Gives a good tap, cheaply enough to play out thousands of rallies."""
 
     def options(self, seen: S) -> dict[str, Chances]:
-        """What each legal tap is worth, by look-ahead with exact chance."""
+        """Gives what each legal tap is worth, by look-ahead with exact chance."""
 
     def chances(self, state: S) -> Chances:
-        """What any state is worth to someone who sees all of it.
+        """Gives what any state is worth to someone who sees all of it.
 
         Before a draw it is the mean over the draw's outcomes. After the step that ends a rally,
         `rally` is about the rally to come.
         """
 
     def guess(self, seen: Sequence[S], rng: Random) -> S:
-        """The last of a seat's states of this rally, with what is hidden filled in plausibly."""
+        """Gives the last of a seat's states of this rally, with what is hidden filled in."""

@@ -19,7 +19,7 @@ def check_policy(match: Match) -> None:
 
 
 def step_before_taps(match: Match, player: str, taps: int) -> int:
-    """Where the line would end without the player's last `taps` taps."""
+    """Gives the step at which the line would end without the player's last `taps` taps."""
     seats, found = match.seats_of(player), 0
     step = match.line
     while step.previous:
@@ -43,7 +43,7 @@ def needs_consent(match: Match, player: str, to_step: int) -> bool:
 
 
 def offer_by(match: Match, player: str, to_step: int) -> Offer:
-    """The player's wish to go back, which must begin with a tap of their own."""
+    """Gives the player's offer to go back. The first step taken back must be their own tap."""
     first = match.line.back_to(to_step + 1) if 0 <= to_step < match.line.number else None
     if first is None or first.by is None or first.by not in match.seats_of(player):
         raise _refusal(f"Step {to_step + 1} is not a tap of the player who takes it back.")
@@ -51,7 +51,7 @@ def offer_by(match: Match, player: str, to_step: int) -> Offer:
 
 
 def offer_to(match: Match, player: str) -> Offer:
-    """The standing offer, if it is the player's to answer."""
+    """Gives the standing offer, and refuses if it is not this player's to answer."""
     if match.offer is None:
         raise _refusal("No undo is on offer.")
     if (side := other_side(match.offer.side)) not in match.sides_of(player):

@@ -28,7 +28,7 @@ class Viewer(Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, match: Match, player: str, imported: bool = False) -> "Viewer":
-        """An imported archive is nobody's, and was open to whoever had the file."""
+        """Gives what this player may see. An imported archive is nobody's, and hides nothing."""
         held = () if imported else match.seats_of(player)
         is_open = imported or match.revealed or not match.setup.game.has_secrets
         return cls(held, match.seats if is_open else held)
@@ -125,7 +125,7 @@ def seen_step(setup: Setup, step: Step, viewer: Viewer) -> str | None:
 
 
 def seen_event(match: Match, viewer: Viewer) -> SeenEvent:
-    """The event that led to `match`."""
+    """Gives the event that led to `match`, as this viewer may see it."""
     event, body = match.event, match.event.body
     if not viewer.sees_all(match):
         if type(body) is Tapped:
@@ -142,7 +142,7 @@ def seen_event(match: Match, viewer: Viewer) -> SeenEvent:
 def view_of(
     match: Match, viewer: Viewer, detail: Detail = Detail.POSITION, step: Step | None = None
 ) -> View:
-    """The match now, or at an earlier step of its line."""
+    """Gives a view of the match now, or at an earlier step of its line."""
     if detail is Detail.RECEIPT:
         return View(match.id, match.seq, match.hash)
     is_last = step is None or step is match.line
@@ -171,7 +171,7 @@ def view_of_step(
     offer: Offer | None = None,
     deadline: datetime | None = None,
 ) -> View:
-    """The defaults suit a record, which has a line and no log."""
+    """Gives a view of one step. The defaults suit a record, which has a line and no log."""
     game, state = setup.game, step.state
     if off_board:
         state = replace(cast(Any, state), next=None, winner=None)

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Words(Generic[T]):
-    """`UNDO_POLICY_FREE` is `free`. Zero, the unspecified value, has no word."""
+    """Pairs an enum's values with words, as `UNDO_POLICY_FREE` with `free`. Zero has no word."""
 
     def __init__(self, enum: Any, kind: Callable[[str], T]) -> None:
         (unspecified, _), *values = enum.items()
@@ -17,10 +17,10 @@ class Words(Generic[T]):
         self._kind = kind
 
     def read(self, number: int) -> T:
-        """`unknown` for a value of a later release."""
+        """Gives the word for a number, or `unknown` for a value of a later release."""
         return self.word.get(number) or self._kind("unknown")
 
 
 def literal(word: str) -> Any:
-    """For words that the engine types as a Literal."""
+    """Gives the word unchanged, typed so that it fits where the engine wants a Literal."""
     return word

@@ -1,7 +1,7 @@
 """Events, to messages and back."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Any, assert_never
+from typing import assert_never
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -96,32 +96,31 @@ def read_event(message: pb.Event) -> SeenEvent:
 
 def _read_body(message: pb.Event) -> Body | UnknownEvent:
     kind = message.WhichOneof("body")
-    body: Any = getattr(message, kind) if kind else None
     match kind:
         case "tapped":
-            return Tapped(body.seat, body.tap)
+            return Tapped(message.tapped.seat, message.tapped.tap)
         case "drawn":
-            return Drawn(body.key, body.outcome)
+            return Drawn(message.drawn.key, message.drawn.outcome)
         case "created":
-            return read_created(body)
+            return read_created(message.created)
         case "luck_given":
-            return LuckGiven(dict(sorted(body.outcomes.items())))
+            return LuckGiven(dict(sorted(message.luck_given.outcomes.items())))
         case "seated":
-            return Seated(body.seat)
+            return Seated(message.seated.seat)
         case "undone":
-            return Undone(body.to_step)
+            return Undone(message.undone.to_step)
         case "undo_offered":
-            return UndoOffered(body.to_step)
+            return UndoOffered(message.undo_offered.to_step)
         case "undo_declined":
             return UndoDeclined()
         case "resigned":
-            return Resigned(body.side)
+            return Resigned(message.resigned.side)
         case "timed_out":
-            return TimedOut(body.side)
+            return TimedOut(message.timed_out.side)
         case "ruled":
-            return Ruled(body.winner or None, body.reason)
+            return Ruled(message.ruled.winner or None, message.ruled.reason)
         case "seed_revealed":
-            return SeedRevealed(body.seed, body.salt)
+            return SeedRevealed(message.seed_revealed.seed, message.seed_revealed.salt)
         case None:
             return UnknownEvent()
         case _:

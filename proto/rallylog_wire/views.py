@@ -1,10 +1,9 @@
 """Views and summaries, to messages and back. Writing fills a message in place, to save a copy."""
 
 from contextlib import suppress
-from typing import Any
 
 from rallylog.v1 import view_pb2 as pb
-from rallylog_engine import Aim, Detail, Offer, Rally, Result, Score, Summary, View
+from rallylog_engine import Aim, Detail, Offer, Rally, Result, Score, State, Summary, View
 from rallylog_wire import dice_tennis, pickleball
 from rallylog_wire.enums import Words, literal
 from rallylog_wire.events import created_message, read_created, read_time, write_time
@@ -15,8 +14,6 @@ STATUSES = Words(pb.Status, literal)
 _COLORS = Words(pb.Color, str)
 _ENDINGS = Words(pb.Ending, literal)
 _LUCK = Words(pb.Luck, literal)
-_GAMES: dict[str, Any] = {"pickleball": pickleball, "dice_tennis": dice_tennis}  # by View's field
-_FIELDS = {game.STATE: field for field, game in _GAMES.items()}
 
 
 def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -> None:
@@ -44,9 +41,15 @@ def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -
         message.offer.to_step = view.offer.to_step
     if view.deadline:
         write_time(view.deadline, message.deadline)
-    if view.position:
-        field = _FIELDS[type(view.position)]
-        getattr(message, field).CopyFrom(_GAMES[field].position_message(view.position))
+    match view.position:
+        case pickleball.STATE() as position:
+            message.pickleball.CopyFrom(pickleball.position_message(position))
+        case dice_tennis.STATE() as position:
+            message.dice_tennis.CopyFrom(dice_tennis.position_message(position))
+        case None:
+            pass
+        case other:
+            raise TypeError(f"A view has no field for a position of {type(other).__name__}.")
 
 
 def _write_outcome(of: View | Summary, message: pb.View | pb.Summary) -> None:
@@ -71,16 +74,18 @@ def read_view(message: pb.View) -> View:
     if not message.luck:
         return View(message.match_id, message.seq, message.hash)
     next, (score, result) = message.next or None, _read_outcome(message)
-    rally = offer = position = None
+    rally = offer = None
     if message.HasField("rally"):
         rally = Rally(message.rally.winner or None, message.rally.reason)
     if message.HasField("offer"):
         offer = Offer(message.offer.side, message.offer.to_step)
-    if field := message.WhichOneof("position"):
-        winner = result.winner if result and result.by == "score" else None
-        game, sent = _GAMES[field], getattr(message, field)
-        with suppress(KeyError):  # a phase, a shot or a square of a later release
-            position = game.read_position(sent, next, score, rally, winner)
+    winner = result.winner if result and result.by == "score" else None
+    position: State | None = None
+    with suppress(KeyError):  # a phase, a shot or a square of a later release
+        if message.HasField("pickleball"):
+            position = pickleball.read_position(message.pickleball, next, score, rally, winner)
+        elif message.HasField("dice_tennis"):
+            position = dice_tennis.read_position(message.dice_tennis, next, score, rally, winner)
     return View(
         message.match_id,
         message.seq,

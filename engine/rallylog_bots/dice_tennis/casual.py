@@ -30,7 +30,7 @@ def reroll(dice: Faces) -> Faces:
 
 
 def stand(dice: Faces, first: bool) -> int:
-    """In the middle, on the side with more dice, but never so that the first hit needs a run."""
+    """Stand in the middle, on the side with more dice, and never where a first hit needs a run."""
 
     def appeal(square: int) -> tuple[bool, float, int]:
         in_reach = sum(abs(face - square) <= REACH for face in dice)

@@ -14,7 +14,7 @@ class SeenHit(NamedTuple):
 
 
 class Clues(NamedTuple):
-    """A reroll or a hit is None if it is known only to have happened."""
+    """Holds what was seen of a player. A reroll or hit is None if it is known only to have been."""
 
     dice: int
     first: bool
@@ -26,7 +26,7 @@ class Clues(NamedTuple):
 
 
 def clues_about(seat: str, states: Sequence[DiceTennis], taps: Sequence[str] = ()) -> Clues:
-    """From a round's states up to now, and the steps between them if they are at hand."""
+    """Gathers the clues from a round's states so far, and from their steps if those are given."""
     now = states[-1]
     player = now.players[seat]
     rerolls: dict[int, int] = {}

@@ -21,7 +21,7 @@ from rallylog_engine.dice_tennis.toolkit import (
 
 
 def chances(state: DiceTennis) -> Chances:
-    """Raises ValueError if any dice are hidden."""
+    """Gives South's chances in this state. Raises ValueError if any dice are hidden."""
     if state.winner:
         return Chances(float(state.winner == "S"), float(state.winner == "S"))
     if any(HIDDEN in player.dice for player in state.players.values()):
@@ -45,7 +45,7 @@ def options(seen: DiceTennis) -> dict[str, Chances]:
 
 
 def _stamina(state: DiceTennis, seat: str) -> Stamina:
-    """Reads no dice but the seat's own."""
+    """Gives the seat's stamina, and reads no dice but its own."""
     player, first = state.players[seat], seat == state.first
     phase = state.phase if state.turn == seat else None
     if player.meeple is None and (to_throw := state.rules.dice - len(player.dice)):
@@ -58,7 +58,7 @@ def _stamina(state: DiceTennis, seat: str) -> Stamina:
 
 
 def _waiting(dice: Faces, meeple: int | None, hits: int, first: bool) -> Stamina:
-    """Of a player who has finished rolling and has no ball to answer."""
+    """Gives the stamina of a player who has finished rolling and has no ball to answer."""
     if meeple is None:
         return standing(dice, planned_square(dice, first), first).stamina
     return (stance(dice, meeple) if hits else standing(dice, meeple, first)).stamina
@@ -93,7 +93,7 @@ def _souths_game(rules: Settings, score: Score, souths_round: float) -> float:
 
 @lru_cache(maxsize=32768)  # A game to 99 has 19,602 of these.
 def between_rounds(rules: Settings, score: Score, first: str) -> float:
-    """South's chance to win the game, from the score and who is first in the next round."""
+    """Gives South's chance to win the game, from the score and who is first in the next round."""
     if rules.points in (score.south, score.north):
         return float(score.south == rules.points)
     chance = _first_players_round(rules.dice)

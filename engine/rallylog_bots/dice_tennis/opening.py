@@ -30,7 +30,7 @@ class Keep(NamedTuple):
 
 @cache
 def one_more(dice: Faces) -> tuple[Faces, ...]:
-    """The six hands that one more die can make."""
+    """Gives the six hands that one more die can make."""
     return tuple(tuple(sorted((*dice, face))) for face in FACES)
 
 
@@ -49,7 +49,7 @@ def planned_square(dice: Faces, first: bool) -> int:
 
 @cache
 def rolling(kept: Faces, to_throw: int, rolls: int, first: bool) -> Outlook:
-    """With `to_throw` dice of roll number `rolls` still to come, taken one die at a time."""
+    """Gives the outlook while `to_throw` dice of roll number `rolls` are still to come."""
     if to_throw == 0:
         return holding(kept, rolls, first)
     outlooks = [rolling(dice, to_throw - 1, rolls, first) for dice in one_more(kept)]
@@ -58,13 +58,13 @@ def rolling(kept: Faces, to_throw: int, rolls: int, first: bool) -> Outlook:
 
 
 def holding(dice: Faces, rolls: int, first: bool) -> Outlook:
-    """With all the dice in hand after roll number `rolls`."""
+    """Gives the outlook with all the dice in hand after roll number `rolls`."""
     kept = planned_keep(dice, rolls, first)
     return keeping(kept, len(dice) - len(kept), rolls, first)
 
 
 def keeping(kept: Faces, to_throw: int, rolls: int, first: bool) -> Outlook:
-    """Having chosen, after roll number `rolls`, to throw `to_throw` dice again, or none."""
+    """Gives the outlook of a player who throws `to_throw` dice again after roll number `rolls`."""
     if to_throw == 0:
         return standing(kept, planned_square(kept, first), first)
     return rolling(kept, to_throw, rolls + 1, first)
@@ -76,7 +76,7 @@ def planned_keep(dice: Faces, rolls: int, first: bool) -> Faces:
 
 @cache
 def _best_keep(dice: Faces, to_throw: int, rolls: int, first: bool) -> Keep:
-    """The best part of `dice` to keep, with `to_throw` others given up already."""
+    """Finds the best part of `dice` to keep, when `to_throw` others are given up already."""
     fewer = [_best_keep(rest, to_throw + 1, rolls, first) for rest in one_fewer(dice).values()]
     all_of_them = Keep(keeping(dice, to_throw, rolls, first).worth, dice)
     return max([all_of_them, *fewer], key=attrgetter("worth"))

@@ -23,7 +23,7 @@ UNEXPLAINED = 0.02  # the share left for any hand at all, whatever the clues say
 
 @lru_cache(maxsize=256)
 def likely_hands(clues: Clues) -> Hands:
-    """The chance of each hand that the player may hold now."""
+    """Gives the chance of each hand that the player may hold now."""
     dice, first, rerolls = clues.dice, clues.first, clues.rerolls
     if clues.meeple is not None:
         stances = _after_hits(dice, first, rerolls, clues.hits)
@@ -47,7 +47,7 @@ def _fresh(dice: int) -> Hands:
 
 
 def _thrown(kept: Hands, dice: int) -> Hands:
-    """Each hand made up to `dice` dice by chance."""
+    """Gives the hands that result when each kept one is made up to `dice` dice by chance."""
     hands: Hands = {}
     for size in range(dice + 1):
         larger: Hands = defaultdict(float, {k: w for k, w in kept.items() if len(k) == size})
@@ -66,7 +66,10 @@ def _rolled(dice: int, first: bool, rerolls: Rerolls) -> Hands:
 
 
 def _kept(dice: int, first: bool, rerolls: Rerolls, thrown: int | None) -> Hands:
-    """The dice kept by a player who then threw `thrown` again: 0 for `keep`, None for 1 or more."""
+    """Gives the hands that a player may have kept before throwing `thrown` dice again.
+
+    `thrown` is 0 for `keep`, and None if it is known only to be 1 or more.
+    """
     hands, rolls = _rolled(dice, first, rerolls), len(rerolls) + 1
     if rolls == MAX_ROLLS:
         return hands
@@ -108,7 +111,7 @@ def _after_hits(
 
 
 def _ways_to_play(seen: SeenHit, before: Stance, opens: bool) -> Iterator[tuple[float, Stance]]:
-    """Each hit that would have looked like `seen`: its chance, and where it leaves the player."""
+    """Gives the chance of each hit that would look like `seen`, and where it leaves the player."""
     dice, meeple = before.dice, before.meeple
     if meeple != seen.start:
         return
@@ -116,5 +119,7 @@ def _ways_to_play(seen: SeenHit, before: Stance, opens: bool) -> Iterator[tuple[
     hits = list(legal_hits(dice, meeple, seen.face))
     for hit in hits:
         if (hit.square or meeple) == seen.end and seen.paid in (None, hit.paid):
-            share = (1 - CARELESS) * (hit == by_plan) + CARELESS / len(hits)
+            share = CARELESS / len(hits)
+            if hit == by_plan:
+                share += 1 - CARELESS
             yield share, after_hit(dice, meeple, hit)

@@ -60,20 +60,20 @@ def stance(dice: Faces, meeple: int) -> Stance:
 
 @cache
 def one_fewer(dice: Faces) -> dict[int, Faces]:
-    """For each face held, the dice without one of it."""
+    """Gives, for each face held, the dice without one of it."""
     return {face: without(dice, (face,)) for face in dice}
 
 
 @cache
 def _runs(meeple: int, ball: int) -> tuple[tuple[int, int], ...]:
-    """Each square from which the rules let the ball be hit, and its cost in dice."""
+    """Gives each square from which the rules let the ball be hit, and its cost in dice."""
     plenty = (ball,) * len(FACES)
     return tuple((hit.square or meeple, len(hit.paid)) for hit in legal_hits(plenty, meeple, ball))
 
 
 @cache
 def _after_paying(dice: Faces, square: int, cost: int) -> Stance:
-    """Paying one die at a time shares the work between hands."""
+    """Gives the best stance after paying `cost` dice. Paying one by one lets hands share work."""
     if cost == 0:
         return stance(dice, square)
     rests = one_fewer(dice).values()
@@ -85,7 +85,7 @@ def after_hit(dice: Faces, meeple: int, hit: Hit) -> Stance:
 
 
 def planned(dice: Faces, meeple: int, ball: int | None) -> Stance | None:
-    """Where the plan's hit leaves the player, or None if they must miss."""
+    """Gives the stance in which the plan's hit leaves the player, or None if they must miss."""
     return stance(dice, meeple).replies[(ball or _first_face(dice, meeple)) - 1]
 
 
@@ -103,13 +103,13 @@ def _first_face(dice: Faces, meeple: int) -> int:
 
 
 def to_hit(dice: Faces, meeple: int, ball: int | None) -> Stamina:
-    """The stamina of the player whose turn it is, counting the hit that is due."""
+    """Gives the stamina of the player whose turn it is, counting the hit that is due."""
     after = planned(dice, meeple, ball)
     return (0.0, *after.stamina) if after else (1.0,)
 
 
 def blend(parts: Iterable[tuple[float, Stamina]]) -> Stamina:
-    """The weighted mean."""
+    """Gives the weighted mean of several staminas."""
     sums: list[float] = []
     for weight, stamina in parts:
         sums += [0.0] * (len(stamina) - len(sums))
@@ -120,7 +120,7 @@ def blend(parts: Iterable[tuple[float, Stamina]]) -> Stamina:
 
 
 def outlasts(hitter: Sequence[float], other: Sequence[float]) -> float:
-    """The chance that the player who is to hit next wins the round: a tie goes to the other."""
+    """Gives the chance that the player who hits next wins the round. A tie goes to the other."""
     won = sum([chance * sum(other[:hits]) for hits, chance in enumerate(hitter)])
     lost = sum([chance * sum(other[hits:]) for hits, chance in enumerate(hitter)])
     return won / (won + lost)  # Dividing makes a certain win exactly 1, whatever the rounding.

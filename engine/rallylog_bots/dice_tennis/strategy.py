@@ -37,7 +37,7 @@ class DiceTennisStrategy:
         return best if values[best] > values[by_plan] + _ROUNDING else by_plan
 
     def quick(self, seen: DiceTennis, rng: Random) -> str:
-        """The plan, which pays no attention to the other player."""
+        """Follows the plan, which pays no attention to the other player."""
         me, first = seen.players[seen.turn], seen.turn == seen.first
         if seen.phase is Phase.KEEP:
             thrown = without(me.dice, planned_keep(me.dice, me.rolls, first))
@@ -55,7 +55,7 @@ class DiceTennisStrategy:
     def guess(
         self, seen: Sequence[DiceTennis], rng: Random, taps: Sequence[str] = ()
     ) -> DiceTennis:
-        """`taps[i]`, masked or not, is the step from `seen[i]` to `seen[i + 1]`.
+        """Fills in the hidden dice. `taps[i]`, masked or not, leads from `seen[i]` to the next.
 
         Without the taps it knows how many dice were paid but not their faces.
         """
@@ -72,6 +72,6 @@ class DiceTennisStrategy:
 
 @lru_cache(maxsize=64)
 def _lottery(clues: Clues) -> tuple[list[Faces], list[float]]:
-    """A what-if guesses thousands of times from the same clues."""
+    """Gives the likely hands to draw from. It is cached, as a what-if draws thousands of times."""
     hands = likely_hands(clues)
     return list(hands), list(accumulate(hands.values()))

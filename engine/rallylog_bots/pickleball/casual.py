@@ -70,7 +70,8 @@ def casual(state: Pickleball, rng: Random) -> str:
         case Phase.CONTROLLER:
             return _control(state, taps, rng)
         case Phase.PAWN:
-            return _pick(taps, lambda tap: -distance(pawn_of(state, tap[5:]), ball_of(state)), rng)
+            pawns = {tap: pawn_of(state, tap.removeprefix("pawn ")) for tap in taps}
+            return _pick(taps, lambda tap: -distance(pawns[tap], ball_of(state)), rng)
         case Phase.AIM:
             return _aim(state, rng)
         case Phase.MOVE:
@@ -92,11 +93,13 @@ def _square(tap: str) -> Square:
 
 
 def _card(tap: str) -> int:
-    return CARDS[tap[8:]] if tap.startswith("finesse") else ACE if tap == "ace" else 0
+    if tap.startswith("finesse"):
+        return CARDS[tap.removeprefix("finesse ")]
+    return ACE if tap == "ace" else 0
 
 
 def _serving_spot(state: Pickleball, spot: Square) -> float:
-    """Where the most serves are good, and then near the centre."""
+    """Rates a spot by how many serves from it are good, and then by how central it is."""
     good = sum(is_good_serve(spot, ranks, state.rules) for ranks in GOOD_SERVE)
     return 100 * good - abs(spot.file - (state.rules.width + 1) / 2)
 
@@ -109,7 +112,10 @@ def _nearest(taps: Iterable[str], file: float, rank: int, rng: Random) -> str:
 
 def _home_file(state: Pickleball, east: bool) -> float:
     width = state.rules.width
-    return (width + 1) / 2 + (width / 4 if east else -width / 4) * state.rules.doubles
+    middle = (width + 1) / 2
+    if not state.rules.doubles:
+        return middle
+    return middle + width / 4 if east else middle - width / 4
 
 
 def _stand(state: Pickleball, taps: tuple[str, ...], rng: Random) -> str:
@@ -125,7 +131,7 @@ def _stand(state: Pickleball, taps: tuple[str, ...], rng: Random) -> str:
 
 
 def _serve_finesse(state: Pickleball, taps: tuple[str, ...], rng: Random) -> str:
-    """The card that an average draw turns into a middling serve."""
+    """Plays the card that an average draw turns into a middling serve."""
     deck = state.players[state.server].deck
     wanted = _MIDDLE_SERVE - (state.wind or 0) - (fmean(deck) if deck else 0)
     return _pick([tap for tap in taps if tap != "fatigue"], lambda t: -abs(_card(t) - wanted), rng)
@@ -137,7 +143,7 @@ def _fits(state: Pickleball, ball: Square, lob: bool = False) -> int:
 
 
 def _share(state: Pickleball, card: int, fits: int) -> float:
-    """Of the Controller's deck, the share that fits with this card."""
+    """Gives the share of the Controller's deck that makes a fitting total with this card."""
     deck = state.players[controller(state)].deck
     if not deck:
         return fits >> FATIGUE_TOTAL & 1
@@ -145,7 +151,7 @@ def _share(state: Pickleball, card: int, fits: int) -> float:
 
 
 def _safety(state: Pickleball, tap: str, ball: Square) -> float:
-    """A card that fits by itself is best, and the lower the better."""
+    """Rates a Starter's tap. A card that fits by itself is best, and the lower the better."""
     fits, card = _fits(state, ball), _card(tap)
     if tap == "fatigue":
         return fits >> FATIGUE_TOTAL & 1
@@ -186,7 +192,7 @@ def _control(state: Pickleball, taps: tuple[str, ...], rng: Random) -> str:
 
 
 def _aim(state: Pickleball, rng: Random) -> str:
-    """A HIT if there is one; else the best color, as far from the opponents as it goes."""
+    """Takes a HIT if there is one, or else the best color, as far from the opponents as it goes."""
     rivals = tuple(pawn_of(state, s) for s in state.rules.seats_of(other_side(to_tap(state))))
     open_shot, merits = state.shots + 1 >= FIRST_OPEN_SHOT, {}
     for aim in legal_aims(state):
@@ -200,7 +206,7 @@ def _aim(state: Pickleball, rng: Random) -> str:
 
 
 def _move(state: Pickleball, taps: tuple[str, ...], rng: Random) -> str:
-    """Toward the kitchen line, in the middle of the player's own part of the court."""
+    """Moves toward the kitchen line, in the middle of the player's own part of the court."""
     seat = to_tap(state)
     east = (pawn_of(state, seat), seat) > (pawn_of(state, partner(seat)), partner(seat))
     dry = [tap for tap in taps if depth(_square(tap)) != KITCHEN]

@@ -41,7 +41,7 @@ _DUEL = Lie.DUEL  # Reading an enum is slow in Python 3.11.
 
 
 class Judge:
-    """A network at one width, with the inputs that only squares decide kept at hand."""
+    """Keeps at hand those inputs of a network that depend only on squares, for one width."""
 
     def __init__(self, network: Network, width: int) -> None:
         inputs = network.inputs
@@ -65,7 +65,7 @@ class Evaluator:
         self._stock = weights.stock
 
     def stock(self, cards: Cards) -> float:
-        """The factor by which the cards that the hitters have left change the receivers' odds.
+        """Gives the factor by which the hitters' remaining cards change the receivers' odds.
 
         The shot network sees only the cards that they had before the shot, so that one look at a
         shot serves for every pair of cards that can make it.
@@ -76,7 +76,7 @@ class Evaluator:
         return factor
 
     def shot_inputs(self, state: Pickleball) -> int:
-        """Those that come from the cards of the side that is about to strike."""
+        """Gives the shot network's inputs for the cards of the side that is about to strike."""
         return card_inputs(self.shot, "hitters", features.cards_before(state))
 
     def factor(self, of: Features) -> float:
@@ -114,7 +114,7 @@ def _rally_inputs(network: Network, court: Court, shots: int) -> int:
 
 
 class Receivers(dict[Ball, tuple[float, int]]):
-    """The side that gets shot number `shots`.
+    """Judges balls for the side that receives shot number `shots`.
 
     For each ball it holds the most that their chance can be, and their inputs to the network.
     """
@@ -146,7 +146,7 @@ class Receivers(dict[Ball, tuple[float, int]]):
         return found
 
     def features(self, ball: Ball, hitters: Pawns) -> Features:
-        """All that `chance` adds up, by name, for the fit."""
+        """Names all the features that `chance` adds up. The fit learns their weights."""
         if ball.lie is _DUEL:
             ball = FIXED_BALLS[ball.square]
         width, (square, lie) = self.rules.width, ball
@@ -165,7 +165,7 @@ class Receivers(dict[Ball, tuple[float, int]]):
         return self.chances((ball,), hitters, hitters_inputs)[0]
 
     def chances(self, balls: Iterable[Ball], hitters: Pawns, hitters_inputs: int) -> list[float]:
-        """Of several balls, with the hitters on the same squares."""
+        """Gives the receivers' chance for each of several balls, with the hitters in one place."""
         judge, found = self._judge, []
         shared = judge.cover[hitters] + hitters_inputs
         first, second = judge.hitter[hitters[0]], judge.hitter[hitters[-1]]
@@ -179,7 +179,7 @@ class Receivers(dict[Ball, tuple[float, int]]):
         return found
 
     def waits(self, ball: Ball, lineups: Iterable[Pawns], hitters_inputs: int) -> list[float]:
-        """Of one ball, for several places of the hitters."""
+        """Gives the receivers' chance for one ball, against each of the hitters' lineups."""
         most, shared = self[ball]
         shared += hitters_inputs
         cover, hitter, square, found = self._judge.cover, self._judge.hitter, ball.square, []
@@ -191,7 +191,7 @@ class Receivers(dict[Ball, tuple[float, int]]):
         return found
 
     def choices(self, end: Ball, chances: Iterable[tuple[Square, Volley]]) -> list[Ball]:
-        """The balls that they may play: each volley, and the one that they let land."""
+        """Gives the balls that the receivers may play: each volley, and the one that lands."""
         balls = [
             Ball(pawn, Lie.DUEL if self.rules.advanced and chance is Volley.PLAIN else Lie.FIXED)
             for pawn, chance in chances
@@ -199,7 +199,7 @@ class Receivers(dict[Ball, tuple[float, int]]):
         return balls if end.square in self.pawns else [*balls, end]
 
     def _run_for(self, ball: Ball) -> tuple[Square, Square | None, int, float]:
-        """The nearer pawn, the other, the nearer one's steps, and the chance of a return."""
+        """Gives the nearer pawn, the other, the nearer one's steps, and the chance of a return."""
         first, last = self.pawns[0], self.pawns[-1]
         steps, ways = self._runs[0][ball]
         chance = self._returns[ways]
@@ -211,7 +211,7 @@ class Receivers(dict[Ball, tuple[float, int]]):
         return (first, last, steps, chance) if steps <= other else (last, first, other, chance)
 
     def _own_deck(self, pawn: Square) -> Pile:
-        """`pawns` has the Starter's first, whose deck is the last to be drawn from."""
+        """Gives the deck of a pawn's owner. The Starter's pawn comes first, and its deck last."""
         return self.cards.decks[-1 - self.pawns.index(pawn)]
 
 
@@ -225,14 +225,14 @@ def receivers_of(network: Network, state: Pickleball, side: str, shots: int) -> 
 
 
 def pawns_from(state: Pickleball, seat: str) -> Pawns:
-    """This seat's pawn, and then its partner's."""
+    """Gives this seat's pawn, and then its partner's."""
     if state.rules.doubles:
         return pawn_of(state, seat), pawn_of(state, partner(seat))
     return (pawn_of(state, seat),)
 
 
 def landed(shots: int, tokens: Pawns) -> Mapping[Square, Ball]:
-    """The ball from shot number `shots`, by where it lands."""
+    """Maps each square to the ball that shot number `shots` makes by landing there."""
     if shots < FIRST_OPEN_SHOT:
         return FIXED_BALLS
     return FREE_BALLS | {token: FIXED_BALLS[token] for token in tokens} if tokens else FREE_BALLS

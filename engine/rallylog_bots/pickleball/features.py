@@ -47,7 +47,7 @@ def hand_of(state: Pickleball, seat: str) -> Hand:
 
 
 def cards_of(state: Pickleball, first: str) -> Cards:
-    """`first` is the side's next Starter."""
+    """Gives the cards of the side whose next Starter is `first`."""
     if not state.rules.doubles:
         return Cards((hand_of(state, first),), (state.players[first].deck,))
     second, players = partner(first), state.players
@@ -56,7 +56,7 @@ def cards_of(state: Pickleball, first: str) -> Cards:
 
 
 def cards_before(state: Pickleball) -> Cards:
-    """The cards of the side that is about to strike, with those played for this shot put back.
+    """Gives the cards of the side that is about to strike, with this shot's cards put back.
 
     Earned Aces count as part of the hand, as a swing does not say which kind of A it holds.
     """
@@ -114,7 +114,7 @@ def _longest_dink(hand: Hand) -> int:
 
 
 def ball_features(width: int, ball: Ball, pawn: Square) -> Features:
-    """With the receivers' pawn that is nearest to it."""
+    """Describes where the ball lies, and how far from `pawn`, the receivers' nearest."""
     square, lie = ball
     row, steps = depth(square), min(distance(square, pawn), _FAR)
     return (
@@ -127,7 +127,7 @@ def ball_features(width: int, ball: Ball, pawn: Square) -> Features:
 
 
 def reach_features(hand: Hand, lie: Lie, steps: int, tenths: int) -> Features:
-    """`tenths` is the chance of getting the ball back."""
+    """Describes how well the hand reaches the ball. `tenths` is the chance of a return."""
     spare = _clip(_longest_dink(hand) - steps, 3)
     fitting = sum(card >= steps for card in hand.cards) if hand.cards else "tired"
     return (
@@ -138,7 +138,7 @@ def reach_features(hand: Hand, lie: Lie, steps: int, tenths: int) -> Features:
 
 
 def partner_features(width: int, ball: Square, pawn: Square) -> Features:
-    """Of the receivers' pawn that is farther from the ball."""
+    """Describes the receivers' pawn that is farther from the ball."""
     return (
         f"partner at depth {depth(pawn)}",
         f"partner {_across(ball, pawn, width)} across",
@@ -147,7 +147,7 @@ def partner_features(width: int, ball: Square, pawn: Square) -> Features:
 
 
 def hitter_features(width: int, ball: Square, pawn: Square) -> Features:
-    """Of a pawn of the side that struck the ball: where it is, and how near the lines of aim."""
+    """Describes where a pawn of the hitters stands, and how near it is to the lines of aim."""
     row, files = depth(pawn), abs(pawn.file - ball.file)
     return (
         f"hitter at depth {row}, {_across(ball, pawn, width)} across",
@@ -158,7 +158,7 @@ def hitter_features(width: int, ball: Square, pawn: Square) -> Features:
 
 
 def cover_features(width: int, pawns: tuple[Square, ...]) -> Features:
-    """How far the hitters may have to run, to the kitchen and to the baseline."""
+    """Describes how far the hitters may have to run, to the kitchen and to the baseline."""
     short, deep = (
         max(map(min, zip(*[_steps_to_rank(width, pawn, row) for pawn in pawns], strict=True)))
         for row in (KITCHEN, BEHIND_BASELINE - 1)
@@ -176,7 +176,7 @@ def _from_sideline(square: Square, width: int) -> int:
 
 
 def _across(ball: Square, pawn: Square, width: int) -> int:
-    """Files from the centre line: positive on the ball's wing, negative on the other."""
+    """Counts the pawn's files from the centre line, as negative if not on the ball's wing."""
     files = width // 2 + 1 - _from_sideline(pawn, width)
     return files if is_east(pawn, width) == is_east(ball, width) else -files
 

@@ -59,7 +59,7 @@ STALEMATE = 0.5
 
 
 class Start(NamedTuple):
-    """What the Starter's step leaves."""
+    """Holds what the Starter's step leaves for the Controller."""
 
     card: int
     fatigued: bool
@@ -67,7 +67,7 @@ class Start(NamedTuple):
 
 
 def spent(hand: Hand, tap: str) -> tuple[int, Hand]:
-    """The card that a `finesse`, `ace`, `pass` or `fatigue` plays, or 0, and the hand after it."""
+    """Gives the card that a Starter's tap plays, or 0 if it plays none, and the hand after it."""
     if tap == "ace":
         return ACE, Hand(hand.cards, hand.aces - 1)
     if tap in ("pass", "fatigue"):
@@ -78,7 +78,7 @@ def spent(hand: Hand, tap: str) -> tuple[int, Hand]:
 
 @lru_cache(maxsize=4096)
 def _draws(evaluator: Evaluator, turn: int, deck: Pile) -> list[tuple[int, int, float]]:
-    """Each card, its copies, and the stock of the deck without it."""
+    """Gives each card of the deck, its number of copies, and the stock of the deck without it."""
     return [
         (card, deck.count(card), deck_stock(evaluator, turn, without(deck, card)))
         for card in dict.fromkeys(deck)
@@ -86,7 +86,7 @@ def _draws(evaluator: Evaluator, turn: int, deck: Pile) -> list[tuple[int, int, 
 
 
 class Hit:
-    """Of a state from the Starter's step to the aim."""
+    """Searches one hit, from any state between the Starter's step and the aim."""
 
     def __init__(self, evaluator: Evaluator, state: Pickleball) -> None:
         side, rules = receiving_side(state), state.rules
@@ -109,7 +109,7 @@ class Hit:
         self._dinks: dict[tuple[Pawns, int], float] = {}
 
     def worths(self, squares: Sequence[Square] | None = None) -> dict[str, float]:
-        """Of every legal tap. With `squares`, the ball is played from one of those only."""
+        """Gives each legal tap's worth. With `squares`, the ball is played from one of those."""
         state = self._state
         if squares is None:
             squares = within(int(can_bounce(state)), ball_of(state), state.rules.width)
@@ -128,7 +128,7 @@ class Hit:
                 return {tap: good.get(tap, 0.0) for tap in legal_taps(state)}
 
     def by_square(self, squares: Iterable[Square]) -> dict[Square, float]:
-        """Before the Starter's step: the worth of playing the ball from each square."""
+        """Gives the worth of playing the ball from each square, before the Starter's step."""
         faces, starts = self._faces(), self._starts().values()
         return {
             square: max([self._control(square, lob, start) for lob in faces for start in starts])
@@ -136,7 +136,7 @@ class Hit:
         }
 
     def _faces(self) -> tuple[bool, ...]:
-        """Whether the shot card shows a lob: now, and after the turn that may still come."""
+        """Tells whether the shot card shows a lob now, and after a turn if one may still come."""
         state = self._state
         lob = state.players[self._starter].shows_lob
         return (lob, not lob) if state.rules.advanced and not state.swing.turned else (lob,)
@@ -185,7 +185,7 @@ class Hit:
         return worths
 
     def _control(self, ball: Square, lob: bool, start: Start) -> float:
-        """The Controller's best way to end the step."""
+        """Gives the worth of the Controller's best way to end the step."""
         if start.fatigued:
             return self._fatigue(ball, start)
         odds = self._odds_by_sum(ball, lob)
@@ -204,15 +204,15 @@ class Hit:
 
     def _fatigue(self, ball: Square, start: Start) -> float:
         if self._stalls:
+            if not self._hitters(ball, FATIGUE_TOTAL):
+                return 0.0
             every = strokes(self._court, ball, FATIGUE_TOTAL, False)
-            return max(map(self._last_stroke, every), default=0.0) * bool(
-                self._hitters(ball, FATIGUE_TOTAL)
-            )
+            return max(map(self._last_stroke, every), default=0.0)
         odds = self._odds_by_sum(ball, False)[FATIGUE_TOTAL]
         return 1 / (1 + odds * start.stock * self._deck_stock)
 
     def _last_stroke(self, stroke: Stroke) -> float:
-        """A stalemate follows it, unless it is a HIT."""
+        """Gives the worth of a stroke that ends the rally in a stalemate unless it is a HIT."""
         return STALEMATE if self._choices(stroke) else 1.0
 
     def _aim_worths(self, hitter: str) -> dict[str, float]:
@@ -226,12 +226,13 @@ class Hit:
 
     def _odds_by_sum(self, ball: Square, lob: bool) -> Memo[int, float]:
         if (odds := self._best.get((ball, lob))) is None:
-            odds = Memo(lambda cards: self._best_odds(ball, cards - LOB_COST * lob, lob))
+            cost = LOB_COST if lob else 0
+            odds = Memo(lambda cards: self._best_odds(ball, cards - cost, lob))
             self._best[ball, lob] = odds
         return odds
 
     def _hitters(self, ball: Square, total: int) -> list[Pawns]:
-        """Where the side's pawns would stand, for each one that can hit."""
+        """Gives where the side's pawns would stand, for each pawn that can hit."""
         pawns = self._pawns
         lineups = [pawns, pawns[::-1]] if len(pawns) > 1 else [pawns]
         return [
@@ -252,13 +253,13 @@ class Hit:
         return best
 
     def _choices(self, stroke: Stroke) -> list[Ball]:
-        """The balls that the rivals may play after this stroke. None is left them by a HIT."""
+        """Gives the balls that the rivals may play after this stroke. A HIT leaves them none."""
         rivals, volleys = self._rivals, stroke.volleys if self._number >= FIRST_OPEN_SHOT else {}
         chances = [(pawn, volleys[pawn]) for pawn in rivals.pawns if pawn in volleys]
         return rivals.choices(self._landed[stroke.end], chances)
 
     def _odds(self, pawns: Pawns, among: Sequence[Stroke]) -> float:
-        """After the best of these strokes. Nearly all of the bots' time is spent here."""
+        """Gives the rivals' odds after the best of these strokes. Most of the time goes here."""
         if not among:
             return inf
         rivals, inputs, best, plain = self._rivals, self._inputs, 1.0, []

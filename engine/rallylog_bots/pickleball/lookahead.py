@@ -30,7 +30,7 @@ from rallylog_engine.pickleball.toolkit import (
 
 
 def worth(evaluator: Evaluator, state: Pickleball) -> float:
-    """Of a game that is not over: the best tap's, or the mean over a draw."""
+    """Gives the worth of an unfinished game's state: its best tap's, or the mean over its draw."""
     if state.next != CHANCE:
         choose = max if side_of(to_tap(state)) == "S" else min
         return choose(worths(evaluator, state).values())
@@ -42,7 +42,7 @@ def worth(evaluator: Evaluator, state: Pickleball) -> float:
 
 
 def worth_after(evaluator: Evaluator, state: Pickleball, *steps: str) -> float:
-    """Only the last of the steps may end the rally."""
+    """Gives the worth after these steps, of which only the last may end the rally."""
     after = reduce(apply_step, steps, state)
     return result_of(after.rally) if after.rally else worth(evaluator, after)
 
@@ -52,7 +52,7 @@ def result_of(rally: Rally) -> float:
 
 
 def worths(evaluator: Evaluator, state: Pickleball) -> dict[str, float]:
-    """Remembered, as a review asks for each state several times. Do not change the result."""
+    """Gives the worth of each legal tap. The result is cached for reviews, so do not change it."""
     rest = replace(state, players=None, starters=None)
     return _worths(evaluator, rest, tuple(state.players.items()), tuple(state.starters.items()))
 
@@ -86,7 +86,10 @@ def _for_south(worths: dict[str, float], side: str) -> dict[str, float]:
 
 
 def _volley_worth(evaluator: Evaluator, state: Pickleball, tap: str) -> float:
-    """Counts a duel's odds but not the cards that it uses up, which would take 100 hits."""
+    """Gives the worth of a `volley` or a `let`.
+
+    It counts a duel's odds but not the cards that it uses up, which would mean searching 100 hits.
+    """
     after = apply_step(state, tap)
     if after.phase is not Phase.DUEL_CALL:
         return worth_after(evaluator, state, tap)

@@ -8,7 +8,7 @@ V = TypeVar("V")
 
 
 class Memo(dict[K, V]):
-    """Never evicts, so its keys must come from a small set, such as the board's squares."""
+    """Works out a missing value and never evicts it, so its keys must come from a small set."""
 
     def __init__(self, work: Callable[[K], V]) -> None:
         self._work = work

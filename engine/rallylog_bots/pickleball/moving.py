@@ -29,7 +29,7 @@ from rallylog_engine.pickleball.toolkit import (
 
 
 class Wait:
-    """Of a ball that has been struck and not yet played."""
+    """Judges where the hitters may wait while their ball has not yet been played."""
 
     def __init__(self, evaluator: Evaluator, state: Pickleball) -> None:
         shot = last_shot(state)
@@ -43,32 +43,32 @@ class Wait:
         )
 
     def chance(self, ball: Ball, hitters: Pawns) -> float:
-        """The receivers'."""
+        """Gives the receivers' chance to win the rally with this ball."""
         return self.receivers.chance(ball, hitters, self._inputs)
 
     def chances(self, balls: Sequence[Ball], hitters: Pawns) -> list[float]:
         return self.receivers.chances(balls, hitters, self._inputs)
 
     def worths(self, lineups: Sequence[Pawns]) -> list[float]:
-        """The hitters' chance for each place in which they may wait."""
+        """Gives the hitters' chance for each place in which they may wait."""
         chances = [self.receivers.waits(ball, lineups, self._inputs) for ball in self.balls]
-        return [1 - chance for chance in (map(max, *chances) if chances[1:] else chances[0])]
+        return [1 - chance for chance in (map(max, *chances) if len(chances) > 1 else chances[0])]
 
     def moves(self) -> dict[str, float]:
-        """Each move's worth. The partner's pawn is taken to stay where it is."""
+        """Gives each move's worth. The partner's pawn is taken to stay where it is."""
         taps, mate = move_taps(self._state), pawns_from(self._state, to_tap(self._state))[1:]
-        lineups = [(SQUARES[tap[5:]], *mate) for tap in taps]
+        lineups = [(SQUARES[tap.removeprefix("move ")], *mate) for tap in taps]
         return dict(zip(taps, self.worths(lineups), strict=True))
 
     def plans(self) -> dict[tuple[str, ...], float]:
-        """Each move, with the partner's best move if that is still to come, and their worth."""
+        """Gives each move's worth, paired with the partner's best move if that is still to come."""
         state = self._state
         if not state.rules.doubles or state.next != last_shot(state).hitter:
             return {(tap,): worth for tap, worth in self.moves().items()}
         reach = within(MOVE_RANGE, pawns_from(state, to_tap(state))[1], state.rules.width)
         plans: dict[tuple[str, ...], float] = {}
         for tap in move_taps(state):
-            worth, square = self._beside(SQUARES[tap[5:]], reach)
+            worth, square = self._beside(SQUARES[tap.removeprefix("move ")], reach)
             plans[tap, f"move {square}"] = worth
         return plans
 

@@ -19,7 +19,10 @@ _OFFSET = _AGAINST % _LANE_SUM
 
 
 class Network:
-    """`rows` gives each feature's weights, with spaces between. Other features weigh nothing."""
+    """A network is made from `rows`, which has each feature's weights with spaces between.
+
+    A feature that has no row weighs nothing.
+    """
 
     def __init__(self, rows: Mapping[str, str]) -> None:
         self._rows = {
@@ -28,13 +31,13 @@ class Network:
         }
 
     def inputs(self, features: Iterable[str]) -> int:
-        """The inputs of separate features may be added with `+`."""
+        """Adds up the weights of these features. Two such sums may be added with `+`."""
         rows = self._rows
         return sum([rows[feature] for feature in features if feature in rows])
 
 
 def output(inputs: int) -> float:
-    """The sum of the first half's positive units, less that of the second half's."""
+    """Gives the sum of the first half's positive units, less that of the second half's."""
     lanes = inputs + _SIGNS
     signs = lanes & _SIGNS
     positive = lanes & signs - (signs >> _SIGN)

@@ -67,7 +67,7 @@ def _best(worths: dict[str, float]) -> str:
 
 
 def _stops_drawing(state: Pickleball) -> bool:
-    """With a good serve, or with one that no card can save."""
+    """Tells whether the server should hold: the serve is good, or no card can save it."""
     total = cards_total(state.swing)
     ranks = total + (state.wind or 0)
     good = is_good_serve(pawn_of(state, state.server), ranks, state.rules)

@@ -21,7 +21,7 @@ _ROW = 32  # bits, so that no shift carries a sum onto a card of the next row
 
 
 class Lie(StrEnum):
-    """What a ball allows."""
+    """A ball's lie says what the receivers may do with it."""
 
     FREE = auto()  # a BOUNCE
     FIXED = auto()  # no BOUNCE: an early shot, a token or a volley
@@ -44,7 +44,7 @@ class Hand(NamedTuple):
 
 
 class Way(NamedTuple):
-    """One square to hit from, flat or as a lob."""
+    """A way to get a ball back is one square to hit it from, flat or as a lob."""
 
     sums: int  # of cards that fit, as a set of bits
     by_fatigue: bool
@@ -52,7 +52,7 @@ class Way(NamedTuple):
 
 @lru_cache(maxsize=16)
 def runs_on(court: Court) -> Memo[Square, Memo[Ball, tuple[int, tuple[Way, ...]]]]:
-    """By pawn and then by ball: the steps between them, and the ways to get the ball back."""
+    """Gives, by pawn and then by ball, the steps between them and the ways to get the ball back."""
     return Memo(
         lambda pawn: Memo(lambda ball: (distance(ball.square, pawn), _ways_back(court, ball, pawn)))
     )
@@ -80,7 +80,7 @@ def _includes(wide: Way, narrow: Way) -> bool:
 
 
 class Returns(dict[tuple[Way, ...], float]):
-    """The best chance among some ways, for a Starter's hand and a Controller's deck."""
+    """Maps some ways back to the best chance among them, with one hand and one deck."""
 
     def __init__(self, hand: Hand, deck: Pile) -> None:
         cards = {*hand.cards, ACE} if hand.aces else set(hand.cards)
@@ -102,9 +102,9 @@ class Returns(dict[tuple[Way, ...], float]):
 
 
 def _as_bits(deck: Pile) -> tuple[int, int]:
-    """A row of bits for the first copy of each card, one for the second, and so on.
+    """Gives the deck as bits: a row for the first copy of each card, one for the second, and so on.
 
-    Also the factor that repeats a set of sums in every row.
+    It also gives the factor that repeats a set of sums in every row.
     """
     copies = [at - deck.index(card) for at, card in enumerate(deck)]
     bits = sum([1 << _ROW * copy + card for copy, card in zip(copies, deck, strict=True)])
@@ -118,7 +118,7 @@ def returns_of(hand: Hand, deck: Pile) -> Returns:
 
 @lru_cache(maxsize=4096)
 def survives_duel(own: Pile, hitters: Pile) -> float:
-    """For the volleying pawn, if both players flip."""
+    """Gives the chance that the volleying pawn survives a duel in which both players flip."""
     if not own or not hitters:
         return float(bool(own))
     lost = sum(beats(card, other) for card in hitters for other in own)

@@ -21,13 +21,16 @@ _LONGEST_DEUCE = 24
 
 
 def game_chance(state: Pickleball, rally: float, serve: float) -> float:
-    """South's, if it wins this rally with chance `rally` and servers later win with `serve`."""
+    """Gives South's chance to win the game, if it wins this rally with the chance `rally`.
+
+    Each later rally is won by its server with the chance `serve`.
+    """
     won, lost = (between_rallies(end_rally(state, side, ""), serve) for side in SIDES)
     return rally * won + (1 - rally) * lost
 
 
 def between_rallies(state: Pickleball, serve: float) -> float:
-    """South's chance from the score and the server alone."""
+    """Gives South's chance to win the game, from the score and the server alone."""
     if state.winner:
         return float(state.winner == "S")
     south, north = state.score.south, state.score.north
@@ -38,7 +41,7 @@ def between_rallies(state: Pickleball, serve: float) -> float:
 
 @lru_cache(maxsize=16)
 def _table(rules: Settings, serve: float) -> dict[Score, dict[str, float]]:
-    """South's chance by score and server, worked backward from the end of the game."""
+    """Gives South's chance by score and server, worked backward from the end of the game."""
     turns = {seat: _turns_to_serve(seat, rules) for seat in rules.seats}
     # The chance that the next point goes to the server who is so many turns away.
     rounds = 1 - (1 - serve) ** len(turns)

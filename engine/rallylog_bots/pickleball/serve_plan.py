@@ -35,7 +35,7 @@ def plan_serve(hand: Hand, deck: Pile, wind: int) -> Plan:
 
 @lru_cache(maxsize=4096)
 def _drawn(deck: Pile, need: int) -> dict[int, float]:
-    """The chance of each sum, for a server who stops at `need` or more."""
+    """Gives the chance of each sum, for a server who stops at `need` or more."""
     if need <= 0:
         return {0: 1.0}
     sums: dict[int, float] = defaultdict(float)
@@ -48,7 +48,7 @@ def _drawn(deck: Pile, need: int) -> dict[int, float]:
 
 @lru_cache(maxsize=512)
 def _next_cards(deck: Pile) -> list[dict[int, float]]:
-    """By sum: the chance that the draws pass through that sum and then give each card."""
+    """Gives, for each sum, the chance that the draws reach it and then turn up each card."""
     decks: list[dict[Pile, float]] = [defaultdict(float) for _ in range(SERVED_ACE)]
     cards: list[dict[int, float]] = [defaultdict(float) for _ in range(SERVED_ACE)]
     decks[0][deck] = 1.0

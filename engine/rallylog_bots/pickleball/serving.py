@@ -36,7 +36,7 @@ from rallylog_engine.pickleball.toolkit import (
 
 
 def odds_by_length(receivers: Receivers, servers: Pawns, inputs: int) -> dict[int, float]:
-    """The receivers' odds after each good serve. The server's pawn comes first."""
+    """Gives the receivers' odds after each good serve. `servers` has the server's pawn first."""
     balls = _good_serves(receivers.rules, servers[0])
     chances = receivers.chances(balls.values(), servers, inputs)
     return {
@@ -55,7 +55,7 @@ def _good_serves(rules: Settings, spot: Square) -> dict[int, Ball]:
 
 
 class Serve:
-    """Of a state in which the server is to play or draw a card. It counts every run of draws."""
+    """Searches every run of draws, from a state in which the server is to play or draw a card."""
 
     def __init__(self, evaluator: Evaluator, state: Pickleball) -> None:
         self._evaluator, self._state = evaluator, state
@@ -112,7 +112,10 @@ class Serve:
         return worth / len(deck)
 
     def _best(self, stock: float, deck: Pile, total: int, known: dict[Pile, float]) -> float:
-        """`known` goes by the deck alone, since the cards gone from it tell the total."""
+        """Gives the worth of holding or drawing, whichever is better.
+
+        `known` goes by the deck alone, since the cards gone from it tell the total.
+        """
         if deck not in known:
             held = self._strike(stock, deck, total)
             known[deck] = max(held, self._draw(stock, deck, total, known))

@@ -97,7 +97,7 @@ def stand_worths(evaluator: Evaluator, state: Pickleball) -> dict[str, float]:
 
 
 def _usual_lineup(evaluator: Evaluator, rules: Settings, server: str, spot: Square) -> Lineup:
-    """One lineup serves, turned over, for both sides and both wings."""
+    """Gives everyone's usual square. One lineup is mirrored to suit both sides and both wings."""
 
     def turned(square: Square) -> Square:
         file = square.file if is_east(spot, rules.width) else rules.width + 1 - square.file
@@ -110,15 +110,17 @@ def _usual_lineup(evaluator: Evaluator, rules: Settings, server: str, spot: Squa
 
 @lru_cache(maxsize=128)
 def _southeast_lineup(evaluator: Evaluator, rules: Settings, spot: Square) -> Lineup:
-    """With full hands and decks: each player in turn takes the best square, twice over."""
+    """Finds a lineup for full hands and decks. Each player in turn takes the best square."""
     server = rules.seats[0]
     stands = Stands(evaluator, replace(new_game(rules), server=server))
     others = [seat for seat in rules.seats if seat != server]
+    middle = rules.width // 2
     lineup = {server: spot} | {
-        seat: Square(rules.width // 2 + seat.endswith("2"), rank_at(side_of(seat), 3))
+        seat: Square(middle + 1 if seat.endswith("2") else middle, rank_at(side_of(seat), 3))
         for seat in others
     }
-    for seat in others * (1 + rules.doubles):
+    turns = others * 2 if rules.doubles else others  # Partners adjust to each other once more.
+    for seat in turns:
         taken = {square for each, square in lineup.items() if each != seat}
         free = [square for square in half(side_of(seat), rules.width) if square not in taken]
         worths = {square: stands.worth({**lineup, seat: square}) for square in free}
@@ -128,7 +130,7 @@ def _southeast_lineup(evaluator: Evaluator, rules: Settings, spot: Square) -> Li
 
 
 def usual_stand(evaluator: Evaluator, state: Pickleball) -> str:
-    """The best square if everyone had all their cards, which can be remembered."""
+    """Stands where it would be best if everyone had all their cards, since that can be cached."""
     if state.phase is Phase.SERVER_STAND:
         spots = legal_taps(state)
         return _usual_spot(evaluator, state.rules, state.server, spots)

@@ -24,7 +24,7 @@ _MOVES_SEARCHED = 3
 
 
 class PickleballStrategy:
-    """What holds exactly, up to rounding:
+    """These things hold exactly for pickleball's values, up to rounding:
 
     - Before a draw, `chances` is the mean over its outcomes of `chances` after it. For an outcome
       that ends the rally, take its result as `rally`.
@@ -41,7 +41,7 @@ class PickleballStrategy:
         return casual(seen, rng)
 
     def strong(self, seen: Pickleball, rng: Random) -> str:
-        """The best of `options`, but of the moves it searches only the likeliest few."""
+        """Gives the best of `options`, but among moves it searches only the likeliest few."""
         taps, evaluator = legal_taps(seen), _evaluator(seen.rules.doubles)
         if len(taps) == 1:
             return taps[0]

@@ -74,9 +74,10 @@ def aims_and_dinks(
 
 @lru_cache(maxsize=32768)
 def fitting_sums(court: Court, ball: Square, steps: int, lob: bool) -> int:
-    """The sums of cards that reach a ball `steps` away and have a good shot, as a set of bits."""
+    """Gives, as bits, the sums of cards that reach a ball `steps` away and have a good shot."""
     totals = [total for total in range(steps, LONGEST + 1) if strokes(court, ball, total, lob)]
-    return sum(1 << total + LOB_COST * lob for total in totals)
+    cost = LOB_COST if lob else 0
+    return sum(1 << (total + cost) for total in totals)
 
 
 def steps_to(ball: Square, pawns: tuple[Square, ...]) -> int:
@@ -97,7 +98,7 @@ def _about_to_aim(court: Court, ball: Square, total: int, lob: bool) -> Pickleba
         next=side,
         players=with_player(state, side, pawn=ball, shows_lob=lob),
         ball=ball,
-        swing=Swing(power=(total + LOB_COST * lob,)),
+        swing=Swing(power=(total + LOB_COST if lob else total,)),
         shot=Shot(other_side(side), ShotKind.FLAT),
     )
 

@@ -63,7 +63,7 @@ def legal_taps(state: DiceTennis) -> tuple[str, ...]:
 
 @lru_cache(maxsize=65536)
 def without(dice: Faces, faces: Faces) -> Faces:
-    """Raises ValueError unless `dice` has every one of `faces`."""
+    """Gives the dice that are left without `faces`. Raises ValueError if one is not there."""
     rest = list(dice)
     for face in faces:
         rest.remove(face)
@@ -72,7 +72,7 @@ def without(dice: Faces, faces: Faces) -> Faces:
 
 @lru_cache(maxsize=16384)
 def choices(dice: Faces, count: int) -> tuple[Faces, ...]:
-    """Each distinct way to pick `count` of the dice."""
+    """Gives each distinct way to pick `count` of the dice."""
     return tuple(dict.fromkeys(combinations(dice, count)))
 
 
@@ -109,7 +109,7 @@ def _hit_taps(dice: Faces, meeple: int, ball: int | None) -> tuple[str, ...]:
 
 
 def play(state: DiceTennis, step: str) -> DiceTennis:
-    """The step has been checked."""
+    """Gives the state after a step that the caller has already found to be legal."""
     verb, _, rest = step.partition(" ")
     player, other = state.players[state.turn], other_side(state.turn)
     match verb:

@@ -44,7 +44,7 @@ def faces_in(text: str) -> Faces:
 
 @lru_cache(maxsize=8192)
 def hit_in(text: str) -> Hit:
-    """From what follows `hit`. Raises ValueError."""
+    """Reads a hit from the text that follows the word `hit`. Raises ValueError."""
     if not (found := re.fullmatch(_FORMS["hit"][0], text)):
         raise ValueError(text)
     face, square, paid = found.groups()

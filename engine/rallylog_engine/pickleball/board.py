@@ -29,7 +29,7 @@ SQUARES = {
 
 
 def read_square(text: str) -> Square:
-    """Any letter and number is a square here, so that the rules can say why it is off the board."""
+    """Reads any letter and number as a square, so the rules can say why it is off the board."""
     if not (found := re.fullmatch(r"([a-z]) ?([0-9]{1,2})", text)):
         raise ValueError("a square such as h7")
     return Square(ord(found[1]) - ord("a"), int(found[2]))
@@ -52,7 +52,7 @@ def rank_at(side: str, depth: int) -> int:
 
 
 def forward(side: str) -> int:
-    """The step in ranks toward the net, and also the step in files to that side's right."""
+    """Gives the step in ranks toward the net, which is also that in files to the side's right."""
     return 1 if side == "S" else -1
 
 
@@ -88,12 +88,12 @@ def kitchen_court(side: str, width: int) -> tuple[Square, ...]:
 
 @cache
 def within(steps: int, centre: Square, width: int) -> tuple[Square, ...]:
-    """The squares of the same half at most `steps` away, `centre` included."""
+    """Gives the squares of the same half at most `steps` away, `centre` included."""
     return tuple(s for s in half(half_of(centre), width) if distance(s, centre) <= steps)
 
 
 @cache
 def flight(start: Square, files: int, ranks: int, length: int, width: int) -> tuple[Square, ...]:
-    """The squares that a ball enters, as far as it stays on the board."""
+    """Gives the squares that a ball enters, as far as it stays on the board."""
     squares = (Square(start.file + files * n, start.rank + ranks * n) for n in range(1, length + 1))
     return tuple(square for square in squares if on_board(square, width))

@@ -54,5 +54,5 @@ def without(pile: Pile, card: int) -> Pile:
 
 
 def beats(card: int, other: int) -> bool:
-    """In a duel an Ace is high."""
+    """Tells whether the first card wins a duel against the second. In a duel an Ace is high."""
     return other != ACE and (card == ACE or card > other)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 
-from rallylog_engine.game import Aim, Draw
 from rallylog_engine.pickleball.chance import pending_draw
 from rallylog_engine.pickleball.refusals import wanted
 from rallylog_engine.pickleball.rules import apply_step, legal_aims, legal_taps
@@ -19,6 +18,12 @@ class PickleballGame:
     has_secrets = False
     setting_names: tuple[str, ...] = SETTING_NAMES
     faults: tuple[str, ...] = ("serve-fault", "net", "out", "smashed")
+
+    # Every step of play calls these, so no method stands between the caller and the rules.
+    legal = staticmethod(legal_taps)
+    aims = staticmethod(legal_aims)
+    draw = staticmethod(pending_draw)
+    apply = staticmethod(apply_step)
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
         return read_settings(given).written()
@@ -44,18 +49,6 @@ class PickleballGame:
 
     def wanted(self, state: Pickleball) -> str:
         return wanted(state)
-
-    def legal(self, state: Pickleball) -> tuple[str, ...]:
-        return legal_taps(state)
-
-    def aims(self, state: Pickleball) -> tuple[Aim, ...]:
-        return legal_aims(state)
-
-    def draw(self, state: Pickleball) -> Draw:
-        return pending_draw(state)
-
-    def apply(self, state: Pickleball, step: str) -> Pickleball:
-        return apply_step(state, step)
 
     def secret_of(self, state: Pickleball, step: str) -> str | None:
         return None

@@ -102,7 +102,7 @@ def _bounce(state: Pickleball, square: Square) -> Pickleball:
 
 
 def pawns_allowed(state: Pickleball) -> tuple[str, ...]:
-    """Those that may hit, if they can reach. A volleying pawn has the ball on its square."""
+    """Gives the seats that may hit if they can reach. A pawn on the ball's square must hit."""
     on_ball = pawn_on(state, state.ball)
     return (on_ball,) if on_ball else state.rules.seats_of(receiving_side(state))
 

@@ -33,7 +33,7 @@ def end_rally(state: Pickleball, winner: str | None, reason: str) -> Pickleball:
 
 
 def next_server(server: str, rules: Settings) -> str:
-    """Server 1 passes the serve to server 2; otherwise it is a side out."""
+    """Gives the seat that serves next: server 2 after server 1, and otherwise the other side."""
     return partner(server) if server.endswith("1") else rules.seats_of(other_side(server))[0]
 
 
@@ -52,7 +52,10 @@ def _refreshed(player: Player, rules: Settings) -> Player:
 
 
 def called_score(state: Pickleball) -> str:
-    """The serving side's points, the receivers', and in doubles the server's number: `0-0-2`."""
+    """Gives the score as it is called, such as `0-0-2`.
+
+    That is the serving side's points, the receivers', and in doubles the server's number.
+    """
     side = serving_side(state)
     call = f"{state.score.of(side)}-{state.score.of(other_side(side))}"
     return f"{call}-{state.server[1]}" if state.rules.doubles else call

@@ -69,7 +69,7 @@ def wanted(state: Pickleball) -> str:
 
 
 def _narrowed_choice(state: Pickleball) -> str | None:
-    """Where the phase's usual words would offer a tap that is not legal."""
+    """Words the choice anew if the phase's usual words would offer a tap that is not legal."""
     player = state.players[to_tap(state)]
     if state.phase is Phase.STARTER and not player.hand:
         return "tap `fatigue` or pass, with an empty hand"

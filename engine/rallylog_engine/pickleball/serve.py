@@ -61,7 +61,7 @@ def _serving_spot_taps(side: str, from_right: bool, width: int) -> tuple[str, ..
 
 
 def server_stands(state: Pickleball, verb: str, square: str) -> Pickleball:
-    """Clears the last rally off the court."""
+    """Clears the last rally off the court, and puts the server on the square."""
     players = {seat: replace(player, pawn=None) for seat, player in state.players.items()}
     state = replace(
         state, players=players, wind=None, ball=SQUARES[square], shots=0, swing=NO_SWING, shot=None

@@ -48,7 +48,7 @@ def is_dink(state: Pickleball) -> bool:
 
 
 def flight_of(state: Pickleball, verb: str, target: str) -> Flight:
-    """Of the hitter's `aim DIRECTION` or `dink SQUARE`."""
+    """Gives the ball's flight after the hitter's `aim DIRECTION` or `dink SQUARE`."""
     hitter, start, width = to_tap(state), ball_of(state), state.rules.width
     path: tuple[Square, ...]
     if verb == "dink":
@@ -79,7 +79,7 @@ def fault_of(side: str, kind: ShotKind, end: Square, width: int) -> str | None:
 def volley_chances(
     state: Pickleball, number: int, kind: ShotKind, start: Square, path: tuple[Square, ...]
 ) -> tuple[tuple[str, Volley], ...]:
-    """Against shot `number` of the rally."""
+    """Gives each seat that may volley shot `number` of the rally, and its kind of volley."""
     rules = state.rules
     if number < FIRST_OPEN_SHOT or kind is ShotKind.LOB or is_atp(start, path[-1], rules):
         return ()

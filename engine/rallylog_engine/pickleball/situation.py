@@ -210,7 +210,7 @@ def _in_a_rally(card: Fields, state: Pickleball) -> Pickleball:
 
 
 def _check_some_serve(card: Fields, state: Pickleball) -> None:
-    """The card does not say where the serve came from, but some spot must fit."""
+    """Refuses a card that no serve could lead to, from whichever spot the server stood on."""
     ball, pawn = ball_of(state), pawn_of(state, state.server)
     spots = serving_spots(serving_side(state), serves_from_right(state), state.rules.width)
     near = [spot for spot in spots if distance(spot, pawn) <= MOVE_RANGE]
@@ -267,7 +267,10 @@ def _read_shot(card: Fields, state: Pickleball, hitter: str) -> Shot:
 
 
 def write_situation(state: Pickleball) -> dict[str, str] | None:
-    """A card starts before a serve, or at the receivers' decision before any card is played."""
+    """Gives the fields of a card that starts here, or None if no card can.
+
+    A card starts before a serve, or at the receivers' decision before any card is played.
+    """
     rules = state.rules
     ready = state.phase is (Phase.WIND if rules.advanced else Phase.SERVE_FINESSE)
     in_a_rally = state.phase in (Phase.VOLLEY, Phase.STARTER) and state.swing == NO_SWING

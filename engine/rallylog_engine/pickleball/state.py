@@ -89,7 +89,7 @@ NO_SWING = Swing()
 
 
 class Pickleball(Struct, frozen=True, gc=False):
-    """A rally's pawns, ball and last shot stay on show until the next server stands."""
+    """This is a position. A rally's pawns, ball and last shot stay until the next server stands."""
 
     rules: Settings
     phase: Phase
@@ -129,7 +129,7 @@ _PARTNERS = {"S1": "S2", "S2": "S1", "N1": "N2", "N2": "N1", "S": "S", "N": "N"}
 
 
 def partner(seat: str) -> str:
-    """In singles a player is their own partner, and so has both roles."""
+    """Gives the side's other seat. In singles a player is their own partner, with both roles."""
     return _PARTNERS[seat]
 
 
@@ -174,7 +174,7 @@ def controller(state: Pickleball) -> str:
 
 
 def is_lob(state: Pickleball) -> bool:
-    """Of the hit that is being prepared."""
+    """Tells whether the hit that is being prepared is a lob."""
     return state.players[starter(state)].shows_lob and not state.swing.fatigued
 
 
@@ -187,12 +187,12 @@ def hit_total(state: Pickleball) -> int:
 
 
 def with_player(state: Pickleball, seat: str, **changes: object) -> Mapping[str, Player]:
-    """The players, with one of them changed."""
+    """Gives the players, with these changes made to one of them."""
     return {**state.players, seat: replace(state.players[seat], **changes)}
 
 
 def play_finesse(state: Pickleball, verb: str, card: str) -> tuple[Mapping[str, Player], Swing]:
-    """The players and the swing after `finesse CARD`, `ace`, `pass` or `fatigue`."""
+    """Gives the players and the swing after `finesse CARD`, `ace`, `pass` or `fatigue`."""
     seat = to_tap(state)
     player = state.players[seat]
     if verb == "finesse":

@@ -31,7 +31,7 @@ MOVE_RANGE = 2
 
 
 def struck(state: Pickleball, shot: Shot, ball: Square | None) -> Pickleball:
-    """The ball has flown, for better or worse."""
+    """Gives the state once the ball has flown, whether the shot was good or a fault."""
     in_a_row = state.fatigued_shots + 1 if state.swing.fatigued else 0
     return replace(state, shot=shot, ball=ball, shots=state.shots + 1, fatigued_shots=in_a_row)
 
@@ -56,9 +56,12 @@ def has_momentum(state: Pickleball) -> bool:
 
 def move_taps(state: Pickleball) -> tuple[str, ...]:
     seat = to_tap(state)
-    pawn, taken = pawn_of(state, seat), pawn_of(state, partner(seat))
-    in_the_way = taken != pawn and distance(taken, pawn) <= MOVE_RANGE
-    return _moves(pawn, taken if in_the_way else None, has_momentum(state), state.rules.width)
+    pawn, taken = pawn_of(state, seat), None
+    if state.rules.doubles:
+        partners_pawn = pawn_of(state, partner(seat))
+        if distance(partners_pawn, pawn) <= MOVE_RANGE:
+            taken = partners_pawn
+    return _moves(pawn, taken, has_momentum(state), state.rules.width)
 
 
 @lru_cache(maxsize=8192)
