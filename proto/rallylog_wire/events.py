@@ -114,11 +114,11 @@ def _read_body(message: pb.Event) -> Body | UnknownEvent:
         case "undo_declined":
             return UndoDeclined()
         case "resigned":
-            return Resigned(message.resigned.side)
+            return Resigned(literal(message.resigned.side))
         case "timed_out":
-            return TimedOut(message.timed_out.side)
+            return TimedOut(literal(message.timed_out.side))
         case "ruled":
-            return Ruled(message.ruled.winner or None, message.ruled.reason)
+            return Ruled(literal(message.ruled.winner) or None, message.ruled.reason)
         case "seed_revealed":
             return SeedRevealed(message.seed_revealed.seed, message.seed_revealed.salt)
         case None:
