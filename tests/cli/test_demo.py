@@ -54,7 +54,5 @@ def test_an_installed_copy_runs_the_demo_outside_the_checkout(tmp_path, how):
     env = {"PATH": os.defpath, "RALLYLOG_HOME": str(tmp_path / "home")}
     out = run(tmp_path / "venv/bin/rallylog", "demo", "--points", "1", "--seed", "tour", env=env)
     assert out.count(": ok.") == 2
-    rules = (
-        "from rallylog_cli.screen.games import KITS; print(KITS['pickleball'].rules.read_text())"
-    )
+    rules = "from rallylog_present.toolkit import *; print(PRESENTERS['pickleball'].guide.rules)"
     assert "Finesse" in run(tmp_path / "venv/bin/python", "-c", rules, env=env)

@@ -51,7 +51,7 @@ def test_one_rally_can_be_replayed_alone(me):
     assert steps == list(range(12, 62))
     text = me("replay", sample, "--rally", 2).out
     assert "28  S1 dink e8 (green)" in text
-    assert "South wins the rally: hit." in text
+    assert "South wins the rally: North was HIT." in text
     assert "There is no rally 999" in me.refused("replay", sample, "--rally", 999)
 
 

@@ -140,7 +140,7 @@ class Watcher:
             await asyncio.sleep(0.03)
 
 
-class Table:
+class Rivals:
     """Two players who play, race each other, undo and branch, match after match."""
 
     def __init__(self, seed, doors, watchers_doors, ledger):
@@ -205,13 +205,13 @@ class Table:
 
 @asynccontextmanager
 async def playing(addresses, seed, ledger, count=4):
-    """Gives the tables. Their watchers go on until the block ends."""
+    """Gives the pairs of rivals. Their watchers go on until the block ends."""
     doors, narrow = (Doors(addresses, Random(seed), options) for options in ((), _NARROW))
-    tables = [Table(f"{seed}.{number}", doors, narrow, ledger) for number in range(count)]
+    pairs = [Rivals(f"{seed}.{number}", doors, narrow, ledger) for number in range(count)]
     try:
-        yield tables
+        yield pairs
     finally:
-        tasks = [each.task for each in (*tables, *ledger.watchers.values())]
+        tasks = [each.task for each in (*pairs, *ledger.watchers.values())]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)

@@ -9,6 +9,7 @@ from rich.text import Text
 from rallylog_cli import boards, terminal, words
 from rallylog_cli.saving import check_is_not_the_source, is_stdout
 from rallylog_engine import View
+from rallylog_present.toolkit import presenter_of
 
 if TYPE_CHECKING:
     from rallylog_cli.sources import Source
@@ -24,7 +25,7 @@ _LUCK = {"secret": "luck secret", "chosen": "luck from a chosen seed", "given": 
 
 
 def step_json(view: View) -> dict[str, Any]:
-    """A line of `replay --json`."""
+    """Gives a line of `replay --json`."""
     return {
         "step": view.step,
         "by": view.by,
@@ -39,7 +40,7 @@ def step_json(view: View) -> dict[str, Any]:
 
 
 def view_json(view: View) -> dict[str, Any]:
-    """A record has no match, seq or hash."""
+    """Gives the object of `show --json`. For a record, its match, seq and hash are null."""
     return {
         "match": view.match or None,
         "seq": view.seq or None,
@@ -50,7 +51,7 @@ def view_json(view: View) -> dict[str, Any]:
         "offer": view.offer,
         "deadline": view.deadline,
         "result": view.result,
-        "position": view.position and boards.position_json(view.position),
+        "position": view.position and presenter_of(view).position_json(view),
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import assert_never
 
-from rallylog_engine import CHANCE, Rally, Result, SeenEvent, Setup, UnknownEvent, View
+from rallylog_engine import CHANCE, SeenEvent, Setup, UnknownEvent, View
 from rallylog_engine.errors import counted
 from rallylog_engine.events import (
     Created,
@@ -22,12 +22,9 @@ from rallylog_engine.events import (
 )
 from rallylog_engine.game import SIDE_NAMES, other_side
 from rallylog_engine.labels import written_name
-
-
-def game_text(game: str, settings: Mapping[str, str]) -> str:
-    kind = " ".join(settings[name] for name in ("level", "format") if name in settings)
-    points = f" to {settings['points']}" if "points" in settings else ""
-    return f"{game}{', ' if kind else ''}{kind}{points}"
+from rallylog_present.toolkit import game_text as game_text
+from rallylog_present.toolkit import rally_text
+from rallylog_present.toolkit import result_text as result_text
 
 
 def title_text(setup: Setup, labels: Mapping[str, str]) -> str:
@@ -45,18 +42,8 @@ def labels_text(labels: Mapping[str, str]) -> str:
     return ", ".join(f"{written_name(name)}={text}" for name, text in shown.items())
 
 
-def rally_text(rally: Rally) -> str:
-    return f"{SIDE_NAMES.get(rally.winner or '', 'Nobody')} wins the rally: {rally.reason}."
-
-
-def result_text(result: Result) -> str:
-    how = "" if result.by == "score" else f" by {result.by}"
-    what = f"{SIDE_NAMES[result.winner]} wins the match" if result.winner else "The match is void"
-    return f"{what}{how}. {result.reason}".rstrip()
-
-
 def seconds_left(view: View, clock: float) -> float | None:
-    """By this machine's clock, which may differ from the store's."""
+    """Goes by this machine's clock, which may differ from the store's."""
     if view.deadline is None:
         return None
     return min(max((view.deadline - datetime.now(UTC)).total_seconds(), 0), clock)
@@ -72,7 +59,7 @@ def clock_text(view: View, clock: float) -> str:
 
 
 def outcome_text(view: View) -> str:
-    """What the view's last step decided, if anything."""
+    """Says what the view's last step decided, if anything."""
     parts = [f"{rally_text(view.rally)} {view.score}."] if view.rally else []
     return " ".join(parts + ([result_text(view.result)] if view.result else []))
 

@@ -1,4 +1,4 @@
-"""Each step as the script shows it. All that takes the rules is worked out here."""
+"""Each step as the script shows it: what the game's presenter gives, and the review's remark."""
 
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
@@ -9,15 +9,22 @@ from msgspec.structs import replace
 
 from rallylog_engine import CHANCE, View
 from rallylog_engine.game import side_of
-from rallylog_replay.page import dice_tennis, pickleball, words
+from rallylog_present.toolkit import (
+    Mark,
+    Scene,
+    ending_text,
+    presenter_of,
+    rally_text,
+    result_text,
+    side_names,
+)
+from rallylog_replay.page import words
 from rallylog_replay.page.packing import Packer
 from rallylog_replay.page.replays import Replay
-from rallylog_replay.page.scenes import Artist, Mark, Scene
 
 if TYPE_CHECKING:
     from rallylog_replay.analysis import Review, ReviewedStep
 
-ARTISTS: dict[str, Artist] = {"pickleball": pickleball, "dice-tennis": dice_tennis}
 _NOTABLE = 0.005  # of the rally
 
 
@@ -47,20 +54,20 @@ class Frame(Struct, frozen=True):
 
 
 def step_link(step: int, seq: int | None = None) -> str:
-    """What follows a page's address to open it at a step; with `seq`, of a side line."""
+    """Gives the end of an address that opens a page at a step. `seq` names a side line."""
     return f"#step-{step}" + (f"-seq-{seq}" if seq else "")
 
 
 def reviewed_steps(replay: Replay, review: "Review | None") -> list["ReviewedStep"]:
-    """As far as they are on the line: a live match may have moved on since its review."""
+    """Gives those that are still on the line, since a live match may move on after its review."""
     pairs = zip(review.steps if review else (), replay.line, strict=False)
     return [step for step, _ in takewhile(lambda pair: pair[0].tap == pair[1].tap, pairs)]
 
 
 def lines_of(replay: Replay, reviewed: Sequence["ReviewedStep"]) -> dict[str, Any]:
-    """The line, then each side line, packed."""
+    """Packs the frames of the line, and then those of each side line."""
     line = replay.line
-    frames = [_frame(replay, *pair) for pair in pairwise([line[0], *line])]
+    frames = [_frame(replay, *pair) for pair in zip([None, *line], line, strict=False)]
     for step in reviewed:
         frames[step.step] = replace(
             frames[step.step],
@@ -75,26 +82,25 @@ def lines_of(replay: Replay, reviewed: Sequence["ReviewedStep"]) -> dict[str, An
     return {"lines": lines, "changes": packer.changes}
 
 
-def _frame(replay: Replay, before: View, view: View) -> Frame:
-    game, names = replay.setup.game, words.side_names(replay.labels)
-    artist = ARTISTS[game.name]
-    seat = game.draw(before.position).seat if view.by == CHANCE else view.by
-    outcome = [words.rally_text(view.rally, names)] if view.rally else []
+def _frame(replay: Replay, before: View | None, view: View) -> Frame:
+    shown, names = presenter_of(view).present(view, before), side_names(replay.labels)
+    seat = replay.setup.game.draw(before.position).seat if before and view.by == CHANCE else view.by
+    outcome = [rally_text(view.rally, names)] if view.rally else []
     if view.result:
-        outcome.append(words.result_text(view.result, names).removesuffix(".") + ".")
+        outcome.append(result_text(view.result, names))
     return Frame(
         by=view.by,
         side=seat and side_of(seat),
         tap=view.tap,
-        color=before.colors.get(view.tap or ""),
-        said=artist.sentence(before, view) if view.step else _opening(replay),
-        wanted=game.wanted(view.position) if view.next else "",
+        color=before.colors.get(view.tap or "") if before else None,
+        said=shown.told.said if shown.told else _opening(replay),
+        wanted=shown.wanted,
         next=view.next,
         has_taps=bool(view.legal),
         score=(view.score.south, view.score.north),
-        rally=(view.rally.winner, words.ending_text(view.rally)) if view.rally else None,
+        rally=(view.rally.winner, ending_text(view.rally)) if view.rally else None,
         outcome=" ".join(outcome),
-        scene=artist.scene(before, view),
+        scene=shown.scene,
     )
 
 
@@ -121,7 +127,8 @@ def _remark(replay: Replay, step: "ReviewedStep") -> Remark | None:
         return Remark(
             "good", f"Good. {'The best was' if gap else 'About as good as'} {made.best}{gap}."
         )
-    better = ARTISTS[replay.setup.game.name].mark(replay.line[step.step - 1], made.best)
+    before = replay.line[step.step - 1]
+    better = presenter_of(before).mark(before, made.best)
     best = f"{made.best} ({better.color})" if better.color else made.best
     text = f"Better was {best}, by {rally} of the rally and {game} of the game."
     return Remark(made.grade, text, replace(better, word=f"better: {best}"))

@@ -1,4 +1,4 @@
-"""The templates, filled in."""
+"""Fills in the templates."""
 
 import shlex
 from collections.abc import Sequence
@@ -10,9 +10,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rallylog_engine.errors import counted
 from rallylog_engine.game import SIDE_NAMES
 from rallylog_engine.labels import USUAL_LABELS
+from rallylog_present.toolkit import presenter_of, result_text, side_names
 from rallylog_replay.auditing import Verdict
 from rallylog_replay.page import assets, words
-from rallylog_replay.page.frames import ARTISTS, lines_of, reviewed_steps, step_link
+from rallylog_replay.page.frames import lines_of, reviewed_steps, step_link
 from rallylog_replay.page.graph import graph_of
 from rallylog_replay.page.replays import Replay
 
@@ -39,9 +40,9 @@ def render_page(
     Suggested commands name `source` and end with `flags`; with no source there are none.
     `index` is a link back to the site that the page belongs to.
     """
-    setup, last = replay.setup, replay.line[-1]
-    names, reviewed = words.side_names(replay.labels), reviewed_steps(replay, review)
-    court = ARTISTS[setup.game.name].court(last.position)
+    last = replay.line[-1]
+    names, reviewed = side_names(replay.labels), reviewed_steps(replay, review)
+    court = presenter_of(last).court(last)
     failed = verdict is not None and not verdict.ok
     commands = source and {
         "source": shlex.quote(source),
@@ -57,6 +58,7 @@ def render_page(
             replay=replay,
             last=last,
             names=names,
+            result=result_text(last.result, names) if last.result else "Not finished",
             other_labels={k: v for k, v in replay.labels.items() if k not in USUAL_LABELS},
             court=court,
             verdict=verdict,
@@ -78,7 +80,7 @@ def render_page(
 
 @cache
 def templates_of(package: str) -> Environment:
-    """Escaping, strict, and with the pages' own words and links."""
+    """Loads a package's templates. They escape all text, and refuse a name that is not given."""
     templates = Environment(
         loader=PackageLoader(package),
         autoescape=True,

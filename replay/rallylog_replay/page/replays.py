@@ -30,7 +30,7 @@ class Replay(Struct, frozen=True):
 
     @classmethod
     def of_log(cls, log: Log) -> "Replay":
-        """With nothing hidden, as whoever has the archive sees it."""
+        """Makes a replay with nothing hidden, as whoever has the archive sees it."""
         viewer = Viewer.of(log.now, "", imported=True)
 
         def line_at(seq: int, start: int) -> list[View]:
@@ -50,7 +50,7 @@ class Replay(Struct, frozen=True):
         *,
         sees_all: bool,
     ) -> "Replay":
-        """As one viewer sees a match, up to the last of `events`."""
+        """Makes a replay of a match as one viewer sees it, up to the last of `events`."""
         undone = [SideLine(seq, list(line_at(seq, step))) for seq, step in _undos(events).items()]
         return cls(setup, labels, list(line_at(events[-1].seq, 0)), undone, sees_all)
 
@@ -60,7 +60,7 @@ class Replay(Struct, frozen=True):
 
 
 def _undos(events: Iterable[SeenEvent]) -> dict[int, int]:
-    """The `seq` before each undo, and the step it went back to. Undos in a row count as one."""
+    """Maps the `seq` before each undo to the step it went back to. Undos in a row count as one."""
     undos: dict[int, int] = {}
     before = None
     for event in events:

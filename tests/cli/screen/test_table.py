@@ -1,35 +1,17 @@
 import re
 import threading
-from random import Random
 
 import pytest
 
 from rallylog_bots.pickleball.strategy import PickleballStrategy
 from rallylog_cli.connecting import Where
-from rallylog_cli.screen.games import KITS
 from rallylog_client import Client
-from rallylog_engine.views import Viewer, view_of_step
-from rallylog_replay import read_record
 from tests.cli.screen.player import at_the_screen
 from tests.support.processes import ServerProcess
-from tests.support.records import SAMPLES
 from tests.support.waiting import eventually
 
 SERVED = ["stand h1", "stand f11", "finesse 3", "draw", "hold", "move g3"]
 EVERY_CARD_A_SIX = {"power": "6 6 6 6 6 6"}
-
-
-@pytest.mark.parametrize("sample", ["rare-doubles", "rare-singles", "dice-tennis"])
-def test_every_legal_tap_can_be_chosen_and_every_step_told(sample):
-    record = read_record((SAMPLES / f"{sample}.rally").read_bytes()).opening
-    kit, viewer = KITS[record.setup.game.name], Viewer(record.setup.seats, record.setup.seats)
-    rng = Random(sample)
-    for step in record.line.since(1):
-        view = view_of_step(record.setup, step, viewer)
-        assert "None" not in kit.tell(step.previous.state, step.state, view)
-        for tap in rng.sample(view.legal, min(2, len(view.legal))):
-            assert kit.prompt(step.state, view, kit.draft_for(step.state, tap)).with_tap(tap)
-            assert kit.advise(tap)
 
 
 async def test_cards_show_the_distance_and_the_odds_and_aims_their_color_in_words(new_match):
@@ -46,6 +28,14 @@ async def test_a_serve_that_can_only_fault_is_warned_of(new_match):
     async with at_the_screen(match=match) as player:
         await player.presses("h", "1")
         await player.sees("From h1 a serve can only fault")
+
+
+async def test_a_serve_goes_on_from_a_spot_where_no_total_is_good(new_match):
+    match = new_match("pickleball", {"serve": "diagonal"}, ["stand h1", "stand f11"])
+    async with at_the_screen(match=match) as player:
+        await player.sees("From h1 a serve can only fault")
+        await player.presses("2")
+        await player.sees("South plays 2.")
 
 
 async def test_arrows_move_over_the_lit_squares(new_match):

@@ -178,7 +178,7 @@ def test_a_whole_doubles_game_with_a_review_is_under_a_megabyte(visit):
     page = visit(html, step_link(record.line.number))
     pawns = [f"{seat} on {player.pawn}" for seat, player in record.line.state.players.items()]
     assert ", ".join(pawns) in page.locator("#court").get_attribute("aria-label")
-    expect(page.locator(".outcome")).to_contain_text("South wins.")
+    expect(page.locator(".outcome")).to_contain_text("South wins the match.")
 
 
 @pytest.mark.parametrize("sample", ["rare-doubles", "rare-singles"])

@@ -120,7 +120,7 @@ def test_the_court_shows_pawns_cards_and_each_shot_in_its_color_with_the_word(vi
     page.keyboard.press("ArrowRight")
     expect(page.locator(".mark.shot.shot-gray")).to_be_visible()
     expect(page.locator(".tag.shot-gray")).to_have_text("gray: out")
-    expect(page.locator("#caption")).to_contain_text("Rally to Ann: North hit out.")
+    expect(page.locator("#caption")).to_contain_text("Ann wins the rally: North hit out.")
     expect(page.locator("#score-S")).to_have_text("1")
 
 
@@ -132,7 +132,7 @@ def test_dice_are_shown_and_stay_on_the_table_at_a_miss(visit):
     assert x == pytest.approx(centre(square_name(page, "6"))[0], abs=3)
 
     page.evaluate("location.hash = '#step-11'")
-    expect(page.locator("#caption")).to_contain_text("Rally to Bo: South missed.")
+    expect(page.locator("#caption")).to_contain_text("Bo wins the rally: South missed.")
     expect(page.locator("#seat-S").get_by_role("img", name="Dice: 5 6")).to_be_visible()
 
 
@@ -203,7 +203,7 @@ def test_undone_taps_are_side_lines_even_within_side_lines(visit, game, first, k
 
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".said")).to_have_text(f"N stands on {squares[2]}.")
+    expect(page.locator(".said")).to_have_text(f"North stands on {squares[2]}.")
     assert f"rallylog branch m --at {first + 1} --seq {outer}" in commands_on(page)
     page.keyboard.press("Escape")
     expect_step(page, first - 1)
@@ -211,7 +211,7 @@ def test_undone_taps_are_side_lines_even_within_side_lines(visit, game, first, k
     expect_step(page, first, "Undone step")
     button(page, "Main line").click()
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".said")).to_have_text(f"S stands on {kept.split()[1]}.")
+    expect(page.locator(".said")).to_have_text(f"South stands on {kept.split()[1]}.")
 
 
 @both_games

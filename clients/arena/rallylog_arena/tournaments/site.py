@@ -26,8 +26,8 @@ from rallylog_replay.analysis.figures import PlayedRally
 from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
 from rallylog_replay.analysis.reviewing import ReviewedStep
 from rallylog_replay.auditing import audit_with_log
-from rallylog_replay.page import Link, Replay, render_page, words
-from rallylog_replay.page.rendering import templates_of
+from rallylog_replay.page import Link, Replay, render_page
+from rallylog_replay.page.toolkit import game_title, templates_of
 
 _HIGHLIGHTS = 10
 
@@ -79,7 +79,7 @@ def write_site(
     page = template.render(
         meanings=MEANINGS,
         event=standings,
-        game=words.game_text(ledger.terms.setup),
+        game=game_title(ledger.terms.setup),
         totals=totals,
         mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
         rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],

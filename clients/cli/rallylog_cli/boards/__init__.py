@@ -1,35 +1,52 @@
-"""Positions drawn in text. Only this package, in the commands, knows which game it has."""
-
-from typing import Any
+"""A view drawn in text, from what its game's presenter gives."""
 
 from rich.text import Text
 
-from rallylog_cli import words
-from rallylog_cli.boards import dice_tennis, pickleball
-from rallylog_cli.boards.pickleball import colored_tap as colored_tap
-from rallylog_engine import Setup, State, View
+from rallylog_cli import terminal, words
+from rallylog_cli.boards import lanes, squares
+from rallylog_cli.boards.colors import SHOTS
+from rallylog_engine import Setup, View
+from rallylog_present.toolkit import PRESENTERS, Court, TapLine
 
 __all__: list[str] = []
 
 
-def _board_of(position: State) -> Any:
-    return next(game for game in (pickleball, dice_tennis) if isinstance(position, game.STATE))
-
-
-def position_json(position: State) -> dict[str, Any]:
-    fields: dict[str, Any] = _board_of(position).position_json(position)
-    return fields
-
-
 def draw(setup: Setup, view: View, with_taps: bool = True) -> list[Text]:
-    """The table, what just happened, what is wanted now, and the legal taps."""
-    assert view.position is not None
-    board = _board_of(view.position)
-    lines: list[Text] = [*board.table(view.position, view.legal), Text()]
+    """Draws the court, what just happened, what is wanted now, and the legal taps."""
+    presenter = PRESENTERS[setup.game.name]
+    court, shown, taps = presenter.court(view), presenter.present(view), presenter.tap_lines(view)
+    score = Text.assemble(
+        (f"South {view.score.south}  North {view.score.north}", "bold"),
+        f"   called {shown.scene.call}" if shown.scene.call else "",
+    )
+    if court.layout == "lanes":
+        lines = lanes.draw(court, shown.scene, score)
+    else:
+        legal = {square for line in taps for square in line.squares}
+        lines = squares.draw(court, shown.scene, score, legal)
+    lines.append(Text())
     if view.by:
         lines.append(Text.assemble(("Last: ", "dim"), f"{view.by} {view.tap}"))
     if outcome := words.outcome_text(view):
         lines.append(Text(outcome, "bold"))
-    if not view.result:
-        lines.append(Text.assemble(("Next: ", "dim"), setup.game.wanted(view.position)))
-    return lines + (board.taps(view.position, view) if with_taps and view.legal else [])
+    if shown.wanted:
+        lines.append(Text.assemble(("Next: ", "dim"), shown.wanted))
+    return lines + _tap_lines(court, taps) if with_taps else lines
+
+
+def colored_tap(tap: str, color: str | None) -> Text:
+    """Names the color as well, for those who cannot tell the colors apart."""
+    return Text(f"{tap} ({color})", SHOTS[color]) if color else Text(tap)
+
+
+def _tap_lines(court: Court, taps: list[TapLine]) -> list[Text]:
+    plain: list[str] = []
+    shots: list[list[terminal.Line]] = []
+    for line in taps:
+        if line.color:
+            style, meaning = SHOTS[line.color], f"{line.color}: {court.shot_colors[line.color]}"
+            lands = f"to {line.lands}" if line.lands else ""
+            shots.append([Text(line.text, style), lands, Text(meaning, style)])
+        else:
+            plain += terminal.wrapped(line.text, indent=2)
+    return [*map(Text, plain), *terminal.columns(shots, indent=2)]

@@ -1,7 +1,7 @@
 """The game in the terminal.
 
-`venue` and `sitting` talk to the server, `games` knows what each game looks like, and `table` and
-`menu` are the screens, which know neither gRPC nor any game's rules.
+`table` and `menu` are the screens. They know neither gRPC nor any game: they draw what
+`rallylog_present` gives, and `venue` talks to the server for them.
 """
 
 __all__: list[str] = []

@@ -13,7 +13,7 @@ from rallylog_cli import home, receipts, terminal, words
 from rallylog_cli.screen import palette
 from rallylog_cli.screen.dialogs import Ask, Page, Pick, TypeIn, Wait
 from rallylog_cli.screen.form import Form
-from rallylog_cli.screen.menu import MenuScreen
+from rallylog_cli.screen.menu import MenuAction, MenuScreen
 from rallylog_cli.screen.table import TableScreen
 from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import Ticket, Venue
@@ -80,7 +80,16 @@ class GameApp(App[None]):
             self.run_worker(reported())
 
     def on_menu_screen_chosen(self, chosen: MenuScreen.Chosen) -> None:
-        self._start(getattr(self, f"_{chosen.action}_from_menu")())
+        ways = {
+            MenuAction.PLAY: self._play_from_menu,
+            MenuAction.EVENT: self._event_from_menu,
+            MenuAction.SITUATIONS: self._situations_from_menu,
+            MenuAction.MATCHES: self._matches_from_menu,
+            MenuAction.JOIN: self._join_from_menu,
+            MenuAction.RULES: self._rules_from_menu,
+            MenuAction.QUIT: self._quit_from_menu,
+        }
+        self._start(ways[chosen.action]())
 
     def on_table_screen_leave(self, leave: TableScreen.Leave) -> None:
         if self.table is None or self.screen is not self.table:
@@ -141,7 +150,8 @@ class GameApp(App[None]):
 
     async def _play_from_menu(self) -> None:
         form = self.menu.form
-        await self._start_match(form.kit.game.name, form.settings, form.lineup(form.setup()))
+        setup = form.setup()
+        await self._start_match(setup.game.name, form.settings, form.lineup(setup))
 
     async def _situations_from_menu(self) -> None:
         cards, form = list(built_in_cards().values()), self.menu.form
@@ -196,7 +206,7 @@ class GameApp(App[None]):
             await self._open(ticket)
 
     async def _rules_from_menu(self) -> None:
-        await self.push_screen_wait(Page("Rules", self.menu.form.kit.rules.read_text("utf-8")))
+        await self.push_screen_wait(Page("Rules", self.menu.form.guide.rules))
 
     async def _quit_from_menu(self) -> None:
         self.exit()

@@ -6,9 +6,12 @@ from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from rallylog_cli.screen.choices import Choice, Prompt
 from rallylog_cli.screen.controls import ARROWS, neighbor
 from rallylog_cli.screen.picture import Drawing
+from rallylog_present.toolkit import (
+    Choice,
+    Prompt,
+)
 
 
 class ChoosingScreen(Screen[None], inherit_bindings=False):

@@ -7,8 +7,10 @@ from rich.text import Text
 from textual.geometry import Region
 
 from rallylog_cli.screen import palette
-from rallylog_cli.screen.choices import Choice
 from rallylog_cli.screen.picture import Picture
+from rallylog_present.toolkit import (
+    Choice,
+)
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
@@ -17,7 +19,7 @@ _CELL_SHAPE = 2  # A character is about twice as high as it is wide.
 
 
 def button_rows(choices: Sequence[Choice], cursor: str, width: int) -> Picture:
-    """Two rows. If the buttons are too many for that, each loses its second line."""
+    """Draws buttons two lines high. If they are too many for that, each loses its second line."""
     buttons = [choice for choice in choices if choice.label]
     for margin in (4, 2, 0):
         widths = [max(_title(each).cell_len, cell_len(each.brief)) + margin for each in buttons]
@@ -52,16 +54,18 @@ def _title(button: Choice) -> Text:
 def _face(button: Choice, width: int, cursor: str, is_title: bool = True) -> Text:
     text = _title(button) if is_title else Text(button.brief)
     text.align("center", width)
+    style = palette.CARD if button.is_card else palette.BUTTON
+    if button.color:
+        style = palette.shot(button.color)
     if button.name != cursor:
-        return Text.assemble(text, style=button.style + " dim" * button.is_unwise)
-    if is_title and text.plain.startswith(" "):  # Not by color alone.
+        return Text.assemble(text, style=f"{style} dim" if button.is_unwise else style)
+    if is_title and text.plain.startswith(" "):  # The cursor must show without color too.
         text = Text.assemble("▸", text[1:])
-    keeps_color = button.style not in (palette.BUTTON, palette.CARD)
-    return Text.assemble(text, style=f"bold {button.style}" if keeps_color else palette.CURSOR)
+    return Text.assemble(text, style=f"bold {style}" if button.color else palette.CURSOR)
 
 
 def neighbor(places: Mapping[str, Region], start: str, arrow: str) -> str:
-    """The nearest place that way, by preference in line with this one. `start` if there is none."""
+    """Finds the nearest place that way, best in line with `start`. With none, it gives `start`."""
     if start not in places:
         return next(iter(places), start)
     (right, down), (x, y) = ARROWS[arrow], places[start].center

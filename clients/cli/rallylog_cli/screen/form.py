@@ -1,31 +1,26 @@
 """What has been chosen on the menu."""
 
-from typing import Any
-
 from rallylog_arena.toolkit import GUEST, PERSON, Lineup
 from rallylog_bots.toolkit import LEVELS
-from rallylog_cli.screen.games import KITS
-from rallylog_cli.screen.games.kit import Kit, Setting
-from rallylog_cli.screen.games.names import called
 from rallylog_engine import Setup
 from rallylog_engine.game import side_of
+from rallylog_present.toolkit import PRESENTERS, Guide, MenuRow, called
 
 _PLAYERS = (PERSON, *LEVELS, GUEST)
 _ABOUT_SEATS = "Someone at this terminal, a bot of that level, or a guest who gets an invite."
-_ABOUT_PRESETS = "`as written` is the designer's text: the diagonal serve in singles too."
 
 
 class Form:
     """A row's name is a setting's, a seat's, `game` or `preset`."""
 
     def __init__(self) -> None:
-        self._game = next(iter(KITS))
-        self._settings: dict[str, dict[str, str]] = {game: {} for game in KITS}
+        self._game = next(iter(PRESENTERS))
+        self._settings: dict[str, dict[str, str]] = {game: {} for game in PRESENTERS}
         self._players = {"S": PERSON, "N": "casual"}
 
     @property
-    def kit(self) -> Kit[Any]:
-        return KITS[self._game]
+    def guide(self) -> Guide:
+        return PRESENTERS[self._game].guide
 
     @property
     def settings(self) -> dict[str, str]:
@@ -35,31 +30,33 @@ class Form:
         return Setup.of(self._game, self.settings)
 
     def lineup(self, setup: Setup) -> Lineup:
-        """A seat that the menu has not shown goes by its side."""
+        """Says who plays each seat. One that the menu has not shown is played as its side is."""
         players = self._players
         return {seat: players.get(seat) or players[side_of(seat)] for seat in setup.seats}
 
-    def main_rows(self) -> list[Setting]:
+    def main_rows(self) -> list[MenuRow]:
         rows = [
-            Setting("game", "Game", "Press r for its rules.", tuple(KITS)),
-            *self.kit.main_settings,
+            MenuRow("game", "Game", "Press r for its rules.", tuple(PRESENTERS)),
+            *self.guide.main_rows,
         ]
-        rows += [Setting(seat, called(seat), _ABOUT_SEATS, _PLAYERS) for seat in self.setup().seats]
-        if self.kit.presets:
-            rows.append(Setting("preset", "Settings", _ABOUT_PRESETS, tuple(self.kit.presets)))
+        rows += [MenuRow(seat, called(seat), _ABOUT_SEATS, _PLAYERS) for seat in self.setup().seats]
+        if self.guide.presets:
+            rows.append(
+                MenuRow("preset", "Settings", self.guide.about_presets, tuple(self.guide.presets))
+            )
         return rows
 
-    def value(self, row: Setting) -> str:
+    def value(self, row: MenuRow) -> str:
         setup = self.setup()
         if row.name == "game":
             return self._game
         if row.name == "preset":
             more = {
                 r.name: self.settings[r.name]
-                for r in self.kit.more_settings
+                for r in self.guide.more_rows
                 if r.name in self.settings
             }
-            return next((name for name, each in self.kit.presets.items() if each == more), "")
+            return next((name for name, each in self.guide.presets.items() if each == more), "")
         if row.name in setup.seats:
             return self.lineup(setup)[row.name]
         if "" in row.options:
@@ -75,8 +72,8 @@ class Form:
         else:
             changes = {name: value}
             if name == "preset":
-                changes = {row.name: "" for row in self.kit.more_settings}
-                changes |= self.kit.presets[value]
+                changes = {row.name: "" for row in self.guide.more_rows}
+                changes |= self.guide.presets[value]
             settings = {name: text for name, text in (self.settings | changes).items() if text}
             Setup.of(self._game, settings)
             self._settings[self._game] = settings

@@ -1,5 +1,6 @@
 """The menu: what to play, and with whom."""
 
+from enum import StrEnum, auto
 from functools import partial
 
 from rich.text import Text
@@ -8,42 +9,64 @@ from textual.message import Message
 
 from rallylog_arena.toolkit import GUEST
 from rallylog_cli import home
+from rallylog_cli.boards.colors import PADDLES
 from rallylog_cli.screen import palette
-from rallylog_cli.screen.choices import Choice, Prompt
 from rallylog_cli.screen.choosing import ChoosingScreen
 from rallylog_cli.screen.controls import button_bar
 from rallylog_cli.screen.dialogs import TypeIn
 from rallylog_cli.screen.form import Form
-from rallylog_cli.screen.games.kit import Setting
 from rallylog_cli.screen.picture import Picture, cut, wrapped
 from rallylog_engine import Refusal
+from rallylog_present.toolkit import (
+    Choice,
+    MenuRow,
+    Prompt,
+)
 
 _WIDTH, _LABEL_WIDTH = 78, 16
 _MOST_ROWS = 10
+_MORE = "more"  # names the button that turns between the two pages of rows
 _HELP = "Arrows or the mouse choose. Enter presses a button, as does its key."
 
 
-def _button(action: str, key: str, label: str, about: str) -> Choice:
-    return Choice(action, action=action, key=key, label=label, about=about)
+class MenuAction(StrEnum):
+    PLAY = auto()
+    EVENT = auto()
+    SITUATIONS = auto()
+    MATCHES = auto()
+    JOIN = auto()
+    RULES = auto()
+    QUIT = auto()
 
 
-_PLAY = _button("play", "p", "Play", "Start a match with these choices.")
-_HOST = _button("play", "h", "Host", "Start a match, and get an invite for each guest.")
+def _button(name: str, key: str, label: str, about: str) -> Choice:
+    return Choice(name, key=key, label=label, about=about)
+
+
+_PLAY = _button(MenuAction.PLAY, "p", "Play", "Start a match with these choices.")
+_HOST = _button(MenuAction.PLAY, "h", "Host", "Start a match, and get an invite for each guest.")
 _BUTTONS = (
-    _button("more", "o", "More", "Points, cards and the other settings."),
-    _button("situations", "s", "Situations", "Cards that start a rally with something to learn."),
-    _button("matches", "m", "Matches", "Resume or review an earlier match."),
-    _button("join", "j", "Join", "Take the seat that an invite is for."),
-    _button("rules", "r", "Rules", "How this game is played."),
-    _button("quit", "q", "Quit", "Every match is already saved."),
+    _button(_MORE, "o", "More", "Points, cards and the other settings."),
+    _button(
+        MenuAction.SITUATIONS,
+        "s",
+        "Situations",
+        "Cards that start a rally with something to learn.",
+    ),
+    _button(MenuAction.MATCHES, "m", "Matches", "Resume or review an earlier match."),
+    _button(MenuAction.JOIN, "j", "Join", "Take the seat that an invite is for."),
+    _button(MenuAction.RULES, "r", "Rules", "How this game is played."),
+    _button(MenuAction.QUIT, "q", "Quit", "Every match is already saved."),
 )
-_EVENT = _button("event", "e", "Event", "Your next game in the tournament that you joined.")
-_DONE = _button("more", "escape", "Done", "Back to the menu.")
+_EVENT = _button(
+    MenuAction.EVENT, "e", "Event", "Your next game in the tournament that you joined."
+)
+_DONE = _button(_MORE, "escape", "Done", "Back to the menu.")
 
 
 class MenuScreen(ChoosingScreen):
     class Chosen(Message):
-        def __init__(self, action: str) -> None:
+        def __init__(self, action: MenuAction) -> None:
             super().__init__()
             self.action = action
 
@@ -52,36 +75,39 @@ class MenuScreen(ChoosingScreen):
         self.form = form
         self.trouble = ""
         self._shows_more = False
+        self._options: dict[str, tuple[MenuRow, str]] = {}  # by the name of their choice
 
     def on_mount(self) -> None:
         self.point_at(_PLAY.name)
 
     @property
-    def _rows(self) -> list[Setting]:
-        return list(self.form.kit.more_settings) if self._shows_more else self.form.main_rows()
+    def _rows(self) -> list[MenuRow]:
+        return list(self.form.guide.more_rows) if self._shows_more else self.form.main_rows()
 
     def redraw(self) -> None:
         hosts = GUEST in self.form.lineup(self.form.setup()).values()
         buttons = [_DONE] if self._shows_more else [_HOST if hosts else _PLAY, *_BUTTONS]
         if home.event_invite() and not self._shows_more:
             buttons.insert(1, _EVENT)
-        options = [
-            Choice(_place(row, option), draft=(row, option), about=row.about)
+        self._options = {
+            _place(row, option): (row, option)
             for row in self._rows
             for option in row.options or [""]
-        ]
+        }
+        options = [Choice(name, about=row.about) for name, (row, _) in self._options.items()]
         self.prompt = Prompt((*options, *buttons))
         self.drawing.show(self._paint)
 
     async def choose(self, choice: Choice) -> None:
         self.trouble = ""
-        if choice.action == "more":
+        row = self._row_of(choice.name)
+        if choice.name == _MORE:
             self._shows_more = not self._shows_more
             self.point_at(choice.name)
-        elif choice.action:
-            self.post_message(self.Chosen(choice.action))
-        elif (row := choice.draft[0]).options:
-            self._set(*choice.draft)
+        elif row is None:
+            self.post_message(self.Chosen(MenuAction(choice.name)))
+        elif row.options:
+            self._set(*self._options[choice.name])
         else:
             dialog = TypeIn(
                 row.label, f"{row.about} Leave it empty for the usual.", self.form.value(row)
@@ -91,27 +117,29 @@ class MenuScreen(ChoosingScreen):
     async def press_arrow(self, arrow: str) -> None:
         """Up and down go from row to row, and left and right change the row's value."""
         self.trouble = ""
-        rows, choice = self._rows, self.prompt.named(self.cursor)
-        at = rows.index(choice.draft[0]) if choice and choice.draft else len(rows)
+        rows, row = self._rows, self._row_of(self.cursor)
+        names = [choice.name for choice in self.prompt.choices]
         if arrow in ("up", "down"):
+            at = rows.index(row) if row else len(rows)
             at = (at + (1 if arrow == "down" else -1)) % (len(rows) + 1)
-            first_button = next(each.name for each in self.prompt.choices if each.action)
+            first_button = next(name for name in names if name not in self._options)
             self.point_at(self._current(rows[at]) if at < len(rows) else first_button)
-            return
-        if choice is None:
-            return
-        row = choice.draft and choice.draft[0]
-        beside = [each for each in self.prompt.choices if (each.draft and each.draft[0]) == row]
-        to = beside[(beside.index(choice) + (1 if arrow == "right" else -1)) % len(beside)]
-        self.point_at(to.name)
-        if row and row.options:
-            self._set(*to.draft)
+        elif self.cursor in names:
+            beside = [name for name in names if self._row_of(name) == row]
+            to = beside[(beside.index(self.cursor) + (1 if arrow == "right" else -1)) % len(beside)]
+            self.point_at(to)
+            if row and row.options:
+                self._set(*self._options[to])
 
-    def _current(self, row: Setting) -> str:
+    def _row_of(self, name: str) -> MenuRow | None:
+        """Gives None for a button."""
+        return self._options[name][0] if name in self._options else None
+
+    def _current(self, row: MenuRow) -> str:
         value = self.form.value(row)
         return _place(row, value if value in row.options else (*row.options, "")[0])
 
-    def _set(self, row: Setting, value: str | None) -> None:
+    def _set(self, row: MenuRow, value: str | None) -> None:
         try:
             if value is not None:
                 self.form.set(row.name, value)
@@ -133,7 +161,7 @@ class MenuScreen(ChoosingScreen):
         for number, row in enumerate(self._rows):
             self._paint_row(page, 2 + number * spacing, row)
         bottom = 3 + _MOST_ROWS * spacing
-        buttons = [choice for choice in self.prompt.choices if choice.action]
+        buttons = [choice for choice in self.prompt.choices if choice.label]
         page.paste(button_bar(buttons, self.cursor, _WIDTH), 0, bottom)
         choice = self.prompt.named(self.cursor)
         about = (
@@ -149,7 +177,7 @@ class MenuScreen(ChoosingScreen):
         )
         return picture
 
-    def _paint_row(self, page: Picture, at: int, row: Setting) -> None:
+    def _paint_row(self, page: Picture, at: int, row: MenuRow) -> None:
         value = self.form.value(row)
         has_cursor = self.cursor.startswith(_place(row, ""))
         label = f"{'▸' if has_cursor else ' '} {row.label}".ljust(_LABEL_WIDTH)
@@ -159,7 +187,7 @@ class MenuScreen(ChoosingScreen):
             page.add(at, text, place=_place(row, ""))
         for option in row.options:
             name = option.replace("-", " ") or "usual"
-            style = (row.styles or {}).get(option, palette.CARD)
+            style = PADDLES[option] if row.is_paddle else palette.CARD
             text = Text(f"[{name}]", style) if option == value else Text(f" {name} ", palette.FAINT)
             if self.cursor == _place(row, option):
                 text.stylize("underline")
@@ -167,5 +195,5 @@ class MenuScreen(ChoosingScreen):
             page.add(at, Text(" "))
 
 
-def _place(row: Setting, option: str) -> str:
+def _place(row: MenuRow, option: str) -> str:
     return f"{row.name}={option}"

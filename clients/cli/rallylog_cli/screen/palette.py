@@ -2,6 +2,8 @@
 
 from textual.theme import Theme
 
+from rallylog_cli.boards.colors import SHOTS
+
 _BALL, _PAPER, _SLATE = "#d7f75b", "#e8edf2", "#2b3a4d"
 
 THEME = Theme(
@@ -22,3 +24,7 @@ WARNING = "bold #ffb454"
 BUTTON = f"{_PAPER} on {_SLATE}"
 CARD = f"#10161f on {_PAPER}"
 CURSOR = f"bold #10161f on {_BALL}"
+
+
+def shot(color: str) -> str:
+    return f"grey0 on {SHOTS[color]}"

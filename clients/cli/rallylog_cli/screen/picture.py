@@ -33,7 +33,7 @@ class Picture:
             line.append_text(text)
 
     def paste(self, other: "Picture", x: int, y: int) -> None:
-        """To the right of whatever those rows have."""
+        """Puts the other picture at that place, which must be right of all that its rows have."""
         for row, line in enumerate(other.lines, y):
             self.add(row, Text())
             self.add(row, Text(" " * (x - self.lines[row].cell_len)).append_text(line))
@@ -80,7 +80,7 @@ class Drawing(Widget):
             self.refresh()
 
     def regions(self) -> dict[str, Region]:
-        """On the screen. Of a place in several parts, the last."""
+        """Gives each place's region on the screen. A place in several parts gives its last."""
         corner = self.content_region.offset
         return {name: region.translate(corner) for name, region in self.picture.places}
 

@@ -3,22 +3,27 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any
+from typing import Any, assert_never
 
+from msgspec.structs import replace
 from textual.message import Message
 
 from rallylog_arena.toolkit import Sitting
 from rallylog_cli.screen import advice, prompts, telling
-from rallylog_cli.screen.choices import Choice, Prompt
 from rallylog_cli.screen.choosing import ChoosingScreen
 from rallylog_cli.screen.dialogs import Ask, Page, Pick
-from rallylog_cli.screen.games import KITS
-from rallylog_cli.screen.games.kit import Scene
-from rallylog_cli.screen.layout import Table, draw_table
+from rallylog_cli.screen.layout import Display, draw_table
+from rallylog_cli.screen.prompts import Action
 from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import Ticket
 from rallylog_client import Client, Reason, Refusal, View
 from rallylog_client.calls import BranchLuck
+from rallylog_present.toolkit import (
+    PRESENTERS,
+    Choice,
+    Prompt,
+    Selection,
+)
 
 _TYPE_AHEAD_SECONDS = 0.5
 
@@ -28,7 +33,7 @@ class TableScreen(ChoosingScreen):
         pass
 
     class Leave(Message):
-        """For another match, for the next card or the event's next game, or else for the menu."""
+        """Asks for `match`, or `onward` for the next card or game, or else for the menu."""
 
         def __init__(self, match: str = "", onward: bool = False) -> None:
             super().__init__()
@@ -38,11 +43,11 @@ class TableScreen(ChoosingScreen):
         super().__init__()
         self.sitting, self.ticket = sitting, ticket
         self.known = sitting.snapshot
-        self.kit = KITS[self.known.summary.created.game]
+        self.presenter = PRESENTERS[self.known.summary.created.game]
+        self._court = self.presenter.court(self.known.now)
         self.is_busy = False
         self.note = ""
         self._at: int | None = None  # the step looked back at
-        self._draft: Any = None
         self._seated = ""  # of two people at one terminal, the one who is looking
         self._lessons: tuple[str, list[advice.Advice]] = ("", [])  # as of a hash
 
@@ -52,7 +57,7 @@ class TableScreen(ChoosingScreen):
         if self.known.summary.created.clock:
             self.set_interval(0.5, self.redraw)
         if self.ticket.invites:
-            self._start(self.do_invites())
+            self._start(self._show_invites())
         elif card := self.known.summary.created.situation:
             self._say(card["advice"] if not self.known.now.step else "")
 
@@ -81,18 +86,18 @@ class TableScreen(ChoosingScreen):
 
     @property
     def _is_shared(self) -> bool:
-        """Whether two people with secrets from each other use this terminal."""
+        """Says whether two people with secrets from each other use this terminal."""
         now = self.known.now
-        return self.kit.game.has_secrets and len(now.seats) > 1 and not now.result
+        return self.presenter.game.has_secrets and len(now.seats) > 1 and not now.result
 
-    def _reconsider(self, draft: Any = None) -> None:
+    def _reconsider(self, selection: Selection | None = None) -> None:
         if self._is_shared and self._at is None and self._seated != self.known.now.next:
             self._seated = ""
-        self._draft, self.note = draft, ""
-        self.prompt = self._prompt()
+        self.note = ""
+        self.prompt = self._prompt(selection or Selection())
         self.point_at(self.prompt.start)
 
-    def _prompt(self) -> Prompt:
+    def _prompt(self, selection: Selection) -> Prompt:
         known, now = self.known, self.known.now
         if self._at is not None:
             return prompts.looking_back(known, self._at)
@@ -105,25 +110,29 @@ class TableScreen(ChoosingScreen):
         if not now.my_turn:
             return prompts.waiting(known)
         if self._is_shared and not self._seated:
-            return prompts.hand_over(now.next or "")
-        return self.kit.prompt(now.position, now, self._draft)
+            return prompts.hand_over(now.next or "", self.presenter.guide.secrets)
+        return self.presenter.prompt(now, selection)
 
     def redraw(self) -> None:
-        known, state = self.known, self.view.position
+        known, view = self.known, self.view
         if self._is_shared:
-            state = self.kit.game.seen_by(state, (self._seated,))
+            position = self.presenter.game.seen_by(view.position, (self._seated,))
+            view = replace(view, position=position)
         self.tools = prompts.tools(known, bool(self.unused_invites))
         offer = self._at is None and known.now.offer and not known.now.is_asked_to_undo
-        table = Table(
-            self.kit,
+        display = Display(
             known,
-            Scene(state, self.view, self.prompt, self._draft, self.cursor),
+            view,
+            self._court,
+            self.presenter.present(view),
+            self.prompt,
+            self.cursor,
             self.tools,
-            partial(telling.story, self.kit, known, self._at),
+            partial(telling.story, self.presenter, known, self._at),
             self.note or ("The other side has been asked to agree to the undo." if offer else ""),
             self.sitting.trouble,
         )
-        self.drawing.show(partial(draw_table, table))
+        self.drawing.show(partial(draw_table, display))
 
     def _say(self, note: str) -> None:
         self.note = note
@@ -136,26 +145,26 @@ class TableScreen(ChoosingScreen):
     # What is done
 
     async def choose(self, choice: Choice) -> None:
-        if choice.action:
-            started = self._start(getattr(self, f"do_{choice.action}")())
-        elif choice.tap and not self.is_busy:
+        if choice.tap and not self.is_busy:
             now = self.known.now
             started = self._start(self._send(lambda client: client.tap(now, choice.tap)))
+        elif not choice.tap and choice.selection is None:
+            started = self._start(self._carry_out(Action(choice.name)))
         else:
             stays = self.cursor if choice.name == self.cursor else ""
-            self._reconsider(choice.draft)
+            self._reconsider(choice.selection)
             if self.prompt.named(stays):
                 self.point_at(stays)
             return
         # Keys pressed meanwhile are for the next position, unless the answer is slow to come.
-        if choice.tap or choice.action == "undo":
+        if choice.tap or choice.name == Action.UNDO:
             await asyncio.wait([started], timeout=_TYPE_AHEAD_SECONDS)
         else:
             await asyncio.sleep(0)
 
     async def press_arrow(self, arrow: str) -> None:
         if self._at is not None and arrow in ("left", "right"):
-            await (self.do_step_back() if arrow == "left" else self.do_step_on())
+            await self._carry_out(Action.STEP_BACK if arrow == "left" else Action.STEP_ON)
         else:
             self.note = ""
             await super().press_arrow(arrow)
@@ -184,51 +193,84 @@ class TableScreen(ChoosingScreen):
         self.app.push_screen(dialog, answer.set_result)
         return await answer
 
-    async def do_undo(self) -> None:
-        self._look_at(None)
-        if not self.is_busy:
-            # By id: a bot that taps meanwhile must not make the undo stale.
-            await self._send(lambda client: client.undo(self.ticket.match))
+    async def _carry_out(self, action: Action) -> None:
+        now, step, line = self.known.now, self.view.step, self.known.line
+        match action:
+            case Action.UNDO:
+                self._look_at(None)
+                if not self.is_busy:
+                    # By id: a bot that taps meanwhile must not make the undo stale.
+                    await self._send(lambda client: client.undo(self.ticket.match))
+            case Action.ACCEPT | Action.DECLINE:
+                accept = action is Action.ACCEPT
+                await self._send(lambda client: client.answer_offer(now, accept=accept))
+            case Action.CLAIM:
+                await self._send(lambda client: client.claim(self.ticket.match))
+            case Action.RESIGN:
+                await self._resign()
+            case Action.HINT:
+                await self._hint()
+            case Action.REVIEW:
+                await self._review()
+            case Action.RULES:
+                await self._ask(Page("Rules", self.presenter.guide.rules))
+            case Action.INVITES:
+                await self._show_invites()
+            case Action.SIT_DOWN:
+                self._seated = now.next or ""
+                self._reconsider()
+            case Action.STEP_BACK:
+                self._step_to(step - 1, action)
+            case Action.STEP_ON:
+                self._step_to(step + 1, action)
+            case Action.RALLY_BACK:
+                self._step_to(max((v.step for v in line[:step] if v.rally), default=0), action)
+            case Action.RALLY_ON:
+                self._step_to(next((v.step for v in line[step + 1 :] if v.rally), None), action)
+            case Action.NOW:
+                self._look_at(None)
+            case Action.BRANCH:
+                await self._branch(step, "same")
+            case Action.AGAIN:
+                await self._branch(0, "fresh")
+            case Action.PLAY_ON:
+                self.sitting.play_on()
+                self._reconsider()
+            case Action.ONWARD | Action.LEAVE:
+                self.post_message(self.Leave(onward=action is Action.ONWARD))
+            case _:
+                assert_never(action)
 
-    async def do_accept(self, accept: bool = True) -> None:
-        now = self.known.now
-        await self._send(lambda client: client.answer_offer(now, accept=accept))
-
-    async def do_decline(self) -> None:
-        await self.do_accept(accept=False)
-
-    async def do_claim(self) -> None:
-        await self._send(lambda client: client.claim(self.ticket.match))
-
-    async def do_resign(self) -> None:
+    async def _resign(self) -> None:
         question = Ask("Resign?", "A resignation cannot be undone.", ("Play on", "Resign"))
         if await self._ask(question) == "Resign":
             self._look_at(None)
             await self._send(lambda client: client.resign(self.ticket.match))
 
-    async def do_hint(self) -> None:
+    async def _hint(self) -> None:
         view = self.view
         is_open = view.legal and (not self._is_shared or view.next == self._seated)
         if not is_open or (self._at is None and not view.my_turn):
             self._say("There is nothing for you to decide here.")
             return
         self._say("Thinking…")
-        hint = await off_loop(advice.hint, self.kit, view)
+        hint = await off_loop(advice.hint, self.presenter, view)
         if view is self.view:
             self._reconsider(
-                self.kit.draft_for(view.position, hint.tap) if self._at is None else None
+                self.presenter.selection_for(view, hint.tap) if self._at is None else None
             )
             if choice := self.prompt.with_tap(hint.tap):
                 self.cursor = choice.name
             self._say(hint.text)
 
-    async def do_review(self) -> None:
+    async def _review(self) -> None:
         if self._is_shared:
-            self._say("A review would show both players' dice. It opens when the match is over.")
+            hidden = f"both players' {self.presenter.guide.secrets}"
+            self._say(f"A review would show {hidden}. It opens when the match is over.")
             return
         if self._lessons[0] != (known := self.known).now.hash:
             self._say("Reviewing every decision…")
-            self._lessons = known.now.hash, await off_loop(advice.lessons, self.kit, known)
+            self._lessons = known.now.hash, await off_loop(advice.lessons, self.presenter, known)
         if not (lessons := self._lessons[1]):
             self._say("No decision so far was costly enough to grade.")
             return
@@ -238,64 +280,21 @@ class TableScreen(ChoosingScreen):
         )
         if row is not None:
             self._look_at(lessons[row].step)
-            self.cursor = "branch"
+            self.cursor = Action.BRANCH
             self._say(lessons[row].text)
 
-    async def do_rules(self) -> None:
-        await self._ask(Page("Rules", self.kit.rules.read_text("utf-8")))
-
-    async def do_invites(self) -> None:
+    async def _show_invites(self) -> None:
         invites = self.unused_invites
         lines = "\n\n".join(f"For {seat}:\n{invite}" for seat, invite in invites.items())
         text = f"Your guest runs `rallylog`, chooses Join, and pastes the invite.\n\n{lines}"
         if await self._ask(Ask("Invite", text, ("Back", "Copy"))) == "Copy":
             self.app.copy_to_clipboard("\n".join(invites.values()))
 
-    async def do_sit_down(self) -> None:
-        self._seated = self.known.now.next or ""
-        self._reconsider()
-
-    async def do_step_back(self) -> None:
-        self._look_at(self.view.step - 1)
-
-    async def do_step_on(self) -> None:
-        self._look_at(self.view.step + 1)
-        self._keep_cursor_on("step_on")
-
-    async def do_rally_back(self) -> None:
-        self._look_at(
-            max((v.step for v in self.known.line[: self.view.step] if v.rally), default=0)
-        )
-        self._keep_cursor_on("rally_back")
-
-    async def do_rally_on(self) -> None:
-        self._look_at(
-            next((v.step for v in self.known.line[self.view.step + 1 :] if v.rally), None)
-        )
-        self._keep_cursor_on("rally_on")
-
-    def _keep_cursor_on(self, name: str) -> None:
+    def _step_to(self, step: int | None, button: Action) -> None:
+        """The cursor stays on the button, so that Enter takes another such step."""
+        self._look_at(step)
         if self._at is not None:
-            self.point_at(name)
-
-    async def do_now(self) -> None:
-        self._look_at(None)
-
-    async def do_branch(self) -> None:
-        await self._branch(self.view.step, "same")
-
-    async def do_again(self) -> None:
-        await self._branch(0, "fresh")
+            self.point_at(button)
 
     async def _branch(self, step: int, luck: BranchLuck) -> None:
         self.post_message(self.Leave(await off_loop(self.sitting.branch, step, luck)))
-
-    async def do_onward(self) -> None:
-        self.post_message(self.Leave(onward=True))
-
-    async def do_play_on(self) -> None:
-        self.sitting.play_on()
-        self._reconsider()
-
-    async def do_leave(self) -> None:
-        self.post_message(self.Leave())

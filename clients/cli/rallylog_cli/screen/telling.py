@@ -1,18 +1,15 @@
 """What just happened, in as much detail as there is room for."""
 
-from typing import Any
-
 from rallylog_arena.toolkit import Snapshot
-from rallylog_cli.screen.games.kit import Kit
-from rallylog_cli.screen.games.names import called
 from rallylog_engine import View
 from rallylog_engine.events import Seated, UndoDeclined, Undone
+from rallylog_present.toolkit import Presenter, called
 
 _MOST_STEPS = 16
 
 
-def story(kit: Kit[Any], known: Snapshot, step: int | None, room: int) -> str:
-    """Up to a past `step`, or up to now. It goes back as far as the player's own last tap."""
+def story(presenter: Presenter, known: Snapshot, step: int | None, room: int) -> str:
+    """Tells the steps from the player's own last tap up to a past `step`, or else up to now."""
     if step is None and known.last_event:
         match known.last_event.body:
             case Undone():
@@ -21,19 +18,20 @@ def story(kit: Kit[Any], known: Snapshot, step: int | None, room: int) -> str:
                 return "The undo was declined."
             case Seated(seat) if not known.now.step:
                 return f"{called(seat)} is seated."
-    told = _sentences(kit, known.line, known.now.step if step is None else step)
+    told = _sentences(presenter, known.line, known.now.step if step is None else step)
     while len(told) > 1 and sum(len(text) + 1 for text, _ in told) > room:
         # How a rally ended is the last thing to go.
         told.remove(min(told, key=lambda sentence: sentence[1]))
     return " ".join(text for text, _ in told)
 
 
-def _sentences(kit: Kit[Any], line: list[View], last: int) -> list[tuple[str, bool]]:
+def _sentences(presenter: Presenter, line: list[View], last: int) -> list[tuple[str, bool]]:
     told: list[tuple[str, bool]] = []
     for step in range(last, max(last - _MOST_STEPS, 0), -1):
         view = line[step]
-        if text := kit.tell(line[step - 1].position, view.position, view):
-            told.insert(0, (text, view.rally is not None))
+        words = presenter.tell(line[step - 1], view)
+        if not words.is_minor:
+            told.insert(0, (f"{words.said} {words.ending}".strip(), view.rally is not None))
         if told and view.by in line[-1].seats:
             break
     return told

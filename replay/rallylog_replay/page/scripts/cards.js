@@ -24,15 +24,16 @@ function pile({ name, kind, faces }) {
 
 function showCards({ scene, score, next }) {
   [byId("score-S").textContent, byId("score-N").textContent] = score;
-  for (const [name, { notes, piles }] of Object.entries(scene.seats)) {
+  for (const [name, { role, notes, piles }] of Object.entries(scene.seats)) {
     const seat = byId(`seat-${name}`);
     seat.classList.toggle("to-tap", name === next);
-    const heading = html("p", {}, sideChip(name), " ", notes.map((note) => note.replaceAll(" ", "\u00a0")).join(" · "));
+    const unbroken = [role, ...notes].filter(Boolean).map((note) => note.replaceAll(" ", "\u00a0"));
+    const heading = html("p", {}, sideChip(name), " ", unbroken.join(" · "));
     fill(seat, heading, Object.values(piles).map(pile));
   }
   fill(
     byId("table"),
     html("div", { class: "played" }, scene.played.map(pile)),
-    html("p", {}, scene.facts.join(" · ")),
+    html("p", {}, [scene.total, scene.distance].filter(Boolean).join(" · ")),
   );
 }

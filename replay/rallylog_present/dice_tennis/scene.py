@@ -1,13 +1,18 @@
-"""Dice tennis on the page: the two halves, the dice and each step in words."""
+"""The two halves of the court, the meeples, the ball and the dice."""
 
 from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
 
 from rallylog_engine import View
 from rallylog_engine.dice_tennis import DiceTennis
+from rallylog_engine.dice_tennis.rules import REACH
 from rallylog_engine.dice_tennis.state import FACES
 from rallylog_engine.dice_tennis.taps import faces_text, hit_in
 from rallylog_engine.game import SIDES
-from rallylog_replay.page.scenes import Area, Court, Line, Mark, Pile, Point, Scene, Seat
+from rallylog_present.scenes import Area, Cell, Court, Mark, Marking, Pile, Point, Scene, Seat
+from rallylog_present.words import called
 
 _SQUARE = 86
 _APRON = 32
@@ -15,9 +20,13 @@ _HALF = 200
 _BALL_DEPTH, _MEEPLE_DEPTH, _NAME_DEPTH = 84, 150, _HALF + _APRON // 2
 
 
-def _state(view: View) -> DiceTennis:
+def state_of(view: View) -> DiceTennis:
     assert isinstance(view.position, DiceTennis)
     return view.position
+
+
+def square_name(side: str, square: int) -> str:
+    return f"{called(side)} {square}"
 
 
 def _point(side: str, square: float, depth: int) -> Point:
@@ -25,18 +34,25 @@ def _point(side: str, square: float, depth: int) -> Point:
     return round((square - 0.5) * _SQUARE), depth if side == "S" else -depth
 
 
-def court(state: DiceTennis) -> Court:
+def court(view: View) -> Court:
     right = len(FACES) * _SQUARE
     apron = Area("apron", -_APRON, -_HALF - _APRON, right + 2 * _APRON, 2 * (_HALF + _APRON))
     return Court(
-        frame=apron._replace(kind="frame"),
+        layout="lanes",
+        rows=[
+            [Cell(square_name(side, face), _point(side, face, _HALF // 2)) for face in FACES]
+            for side in "NS"
+        ],
+        files=[str(face) for face in FACES],
+        ranks=["N", "S"],
+        frame=replace(apron, kind="frame"),
         areas=[
             apron,
             *[Area(kind, 0, -_HALF, right, 2 * _HALF) for kind in ("mid-court", "outline")],
         ],
-        lines=[
-            *[Line("chalk", (x, -_HALF), (x, _HALF)) for x in range(_SQUARE, right, _SQUARE)],
-            Line("net", (-_APRON // 2, 0), (right + _APRON // 2, 0)),
+        markings=[
+            *[Marking("chalk", (x, -_HALF), (x, _HALF)) for x in range(_SQUARE, right, _SQUARE)],
+            Marking("net", (-_APRON // 2, 0), (right + _APRON // 2, 0)),
         ],
         names=[(str(face), _point(side, face, _NAME_DEPTH)) for side in SIDES for face in FACES],
         pawn_radius=26,
@@ -45,11 +61,12 @@ def court(state: DiceTennis) -> Court:
     )
 
 
-def scene(before: View, view: View) -> Scene:
-    old = _state(before)
+def scene(before: View | None, view: View) -> Scene:
+    verb, _, rest = (view.tap or "").partition(" ") if before else ("", "", "")
+    before = before or view
+    old = state_of(before)
     # A miss clears the table, just when a reader wants to see why there was no hit.
-    state = old if view.rally else _state(view)
-    verb, _, rest = (view.tap or "").partition(" ")
+    state = old if view.rally else state_of(view)
     shot = None
     if verb == "land" and old.ball and state.ball:
         start = _point(old.turn, old.ball, _BALL_DEPTH)
@@ -57,9 +74,8 @@ def scene(before: View, view: View) -> Scene:
     return Scene(
         seats={seat: _seat(state, seat) for seat in SIDES},
         ball=_point(state.turn, state.ball, _BALL_DEPTH) if state.ball else None,
-        ball_square=f"{state.turn}'s {state.ball}" if state.ball else None,
+        ball_square=square_name(state.turn, state.ball) if state.ball else None,
         played=list(_played(verb, rest)),
-        facts=[],
         shot=shot,
         run=mark(before, f"hit {rest}") if verb == "hit" and hit_in(rest).square else None,
     )
@@ -67,10 +83,12 @@ def scene(before: View, view: View) -> Scene:
 
 def _seat(state: DiceTennis, seat: str) -> Seat:
     player = state.players[seat]
+    near = [face for face in FACES if player.meeple and abs(player.meeple - face) <= REACH]
     return Seat(
-        square=str(player.meeple) if player.meeple else None,
+        square=square_name(seat, player.meeple) if player.meeple else None,
         pawn=_point(seat, player.meeple, _MEEPLE_DEPTH) if player.meeple else None,
-        notes=["first player"] * (seat == state.first),
+        role="first player" if seat == state.first else "",
+        reach=[square_name(seat, square) for square in near],
         piles={"dice": Pile("Dice", "die", faces_text(player.dice))},
     )
 
@@ -85,8 +103,8 @@ def _played(verb: str, rest: str) -> Iterator[Pile]:
             yield Pile("Paid to run", "die", faces_text(hit.paid))
 
 
-def mark(before: View, tap: str) -> Mark:
-    state = _state(before)
+def mark(view: View, tap: str) -> Mark:
+    state = state_of(view)
     seat, (verb, _, rest) = state.turn, tap.partition(" ")
     meeple = state.players[seat].meeple
     if verb == "stand":
@@ -100,23 +118,14 @@ def mark(before: View, tap: str) -> Mark:
     return Mark(_point(seat, sum(FACES) / len(FACES), _BALL_DEPTH))
 
 
-def sentence(before: View, view: View) -> str:
-    seat, (verb, _, rest) = _state(before).turn, (view.tap or "").partition(" ")
-    if "?" in rest:
-        count = rest.count("?")
-        rest = f"{count} {'die' if count == 1 else 'dice'} behind the screen"
-    match verb:
-        case "land":
-            return f"The ball lands on {rest}."
-        case "hit" if (hit := hit_in(rest)).square:
-            return f"{seat} runs to {hit.square} and hits with a {hit.face}."
-        case "hit":
-            return f"{seat} hits with a {rest}."
-        case "stand":
-            return f"{seat} stands on {rest}."
-        case "keep":
-            return f"{seat} keeps the dice."
-        case "miss":
-            return f"{seat} cannot return the ball."
-        case _:
-            return f"{seat} {verb}s {rest}."
+def position_json(view: View) -> dict[str, Any]:
+    state = state_of(view)
+    return {
+        "phase": state.phase,
+        "first": state.first,
+        "ball": state.ball,
+        "players": {
+            seat: {"dice": faces_text(player.dice).split(), "meeple": player.meeple}
+            for seat, player in state.players.items()
+        },
+    }

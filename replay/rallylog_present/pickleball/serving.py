@@ -1,14 +1,16 @@
 """The server's choices, with a warning for a serve that can only fault."""
 
-from rallylog_cli.screen.choices import Choice, Prompt
-from rallylog_cli.screen.games.pickleball import odds
-from rallylog_cli.screen.games.pickleball.buttons import ARROWS_HELP, button, on_square
+from msgspec.structs import replace
+
 from rallylog_engine import View
-from rallylog_engine.pickleball import PICKLEBALL, Phase, Pickleball, Square
+from rallylog_engine.pickleball import PICKLEBALL, Pickleball
 from rallylog_engine.pickleball.board import SQUARES
 from rallylog_engine.pickleball.serve import serve_landing
 from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE, SERVED_ACE
 from rallylog_engine.pickleball.state import cards_total, pawn_of
+from rallylog_present.choices import Choice, Prompt
+from rallylog_present.pickleball import odds
+from rallylog_present.pickleball.buttons import ARROWS_HELP, button, on_square
 
 _ONLY_AN_ACE = "From {} a serve can only fault, unless it is an Ace."
 
@@ -34,7 +36,7 @@ def finesse(state: Pickleball, view: View) -> Prompt:
     def card(tap: str) -> Choice:
         chance = odds.of_serving(PICKLEBALL.apply(state, tap))
         about = f"{odds.percent(chance)} for a good serve or an Ace, if you stop drawing in time."
-        return button(tap, odds.percent(chance), about, is_unwise=not chance)
+        return button(tap, odds.percent(chance), about, is_unwise=not chance, odds=chance)
 
     choices = tuple(map(card, view.legal))
     return Prompt(choices, choices[0].name, warning=_spot_warning(state), help=_target(state))
@@ -49,7 +51,7 @@ def power(state: Pickleball, view: View) -> Prompt:
         good = odds.of_serving(state, must_draw=True)
         ace = odds.of_drawing(deck, lambda card: total + card == SERVED_ACE)
         about = f"{odds.percent(good)} to end up good. This card is an Ace {odds.percent(ace)}."
-        return button(tap, f"{odds.percent(good)} good", about, is_unwise=not good)
+        return button(tap, f"{odds.percent(good)} good", about, is_unwise=not good, odds=good)
 
     choices = tuple(map(choice, view.legal))
     is_lost = all(each.is_unwise for each in choices)
@@ -62,24 +64,12 @@ def power(state: Pickleball, view: View) -> Prompt:
     )
 
 
-def landing_if_held(state: Pickleball) -> Square | None:
-    """Where the serve would come down now, if that is good."""
-    if state.phase is not Phase.SERVE_POWER or (
-        (total := cards_total(state.swing)) not in odds.good_totals(state)
-    ):
-        return None
-    return _landing(state, total)
-
-
-def _landing(state: Pickleball, total: int) -> Square:
-    return serve_landing(pawn_of(state, state.server), total + (state.wind or 0), state.rules)
-
-
 def _strike(state: Pickleball, tap: str, total: int) -> Choice:
-    if total in odds.good_totals(state):
-        to = _landing(state, total)
-        return button(tap, f"good: {to}", f"Serve to {to}.")
     ranks = total + (state.wind or 0)
+    if total in odds.good_totals(state):
+        to = str(serve_landing(pawn_of(state, state.server), ranks, state.rules))
+        serve = button(tap, f"good: {to}", f"Serve to {to}.")
+        return replace(serve, path=(to,), sign="◎") if tap == "hold" else serve
     why = "wide" if ranks in GOOD_SERVE else "short" if ranks < GOOD_SERVE.start else "long"
     return button(tap, f"fault: {why}", f"A serve of {ranks} is {why}: a fault.", is_unwise=True)
 
@@ -89,9 +79,10 @@ def _spot_warning(state: Pickleball) -> str:
 
 
 def _target(state: Pickleball) -> str:
-    totals = odds.good_totals(state)
-    good = f"A total of {_span(totals)} is good{' in this Wind' if state.wind else ''}. "
-    return f"{good if totals else ''}Exactly {SERVED_ACE} is an Ace."
+    ace = f"Exactly {SERVED_ACE} is an Ace."
+    if not (totals := odds.good_totals(state)):
+        return ace
+    return f"A total of {_span(totals)} is good{' in this Wind' if state.wind else ''}. {ace}"
 
 
 def _span(numbers: tuple[int, ...]) -> str:

@@ -1,9 +1,5 @@
-"""A view's legal taps as things to click and press. The only draft is BOUNCE being placed."""
+"""A view's legal taps as things to click and press. Only BOUNCE takes two choices."""
 
-from rallylog_cli.boards.pickleball import reach_text, square_in
-from rallylog_cli.screen.choices import Choice, Prompt
-from rallylog_cli.screen.games.pickleball import aiming, odds, serving
-from rallylog_cli.screen.games.pickleball.buttons import ARROWS_HELP, button, on_square
 from rallylog_engine import View
 from rallylog_engine.game import side_of
 from rallylog_engine.pickleball import Phase, Pickleball, Square, Volley
@@ -13,8 +9,14 @@ from rallylog_engine.pickleball.hit import pawns_allowed
 from rallylog_engine.pickleball.serve import serve_landing
 from rallylog_engine.pickleball.state import LOB_COST, ball_of, last_shot, pawn_of, to_tap
 from rallylog_engine.pickleball.stroke import has_momentum
+from rallylog_present.choices import CANCEL, Choice, Prompt, Selection
+from rallylog_present.pickleball import aiming, odds, serving
+from rallylog_present.pickleball.buttons import ARROWS_HELP, button, on_square
+from rallylog_present.pickleball.court import state_of
+from rallylog_present.pickleball.scene import distance_text
+from rallylog_present.words import called
 
-_BOUNCING = "bouncing"
+_BOUNCING = Selection(("bounce",))
 _USUAL_SERVE = 10
 _VOLLEYS = {
     Volley.PUT_AWAY: ("put-away", "A put-away: they cannot call HIT on it."),
@@ -23,7 +25,8 @@ _VOLLEYS = {
 }
 
 
-def prompt(state: Pickleball, view: View, draft: str | None) -> Prompt:
+def prompt(view: View, selection: Selection) -> Prompt:
+    state = state_of(view)
     match state.phase:
         case Phase.SERVER_STAND:
             return serving.spots(state, view)
@@ -34,7 +37,7 @@ def prompt(state: Pickleball, view: View, draft: str | None) -> Prompt:
         case Phase.STAND:
             return _stand(state, view)
         case Phase.STARTER | Phase.CONTROLLER:
-            return _bounce(view) if draft == _BOUNCING else _cards(state, view)
+            return _bounce(view) if selection == _BOUNCING else _cards(state, view)
         case Phase.AIM:
             return aiming.shots(state, view)
         case Phase.MOVE:
@@ -44,8 +47,8 @@ def prompt(state: Pickleball, view: View, draft: str | None) -> Prompt:
             return Prompt(choices, choices[0].name)
 
 
-def draft_for(state: Pickleball, tap: str) -> str | None:
-    return _BOUNCING if tap.startswith("bounce") else None
+def selection_for(view: View, tap: str) -> Selection:
+    return _BOUNCING if tap.startswith("bounce") else Selection()
 
 
 def _stand(state: Pickleball, view: View) -> Prompt:
@@ -63,13 +66,12 @@ def _stand(state: Pickleball, view: View) -> Prompt:
 
 def _move(state: Pickleball, view: View) -> Prompt:
     here = pawn_of(state, to_tap(state))
-    moves = [
-        on_square(tap, "Stay on {}." if square_in(tap) == here else "Move to {}.")
-        for tap in view.legal
-    ]
-    stay = [Choice("stay", f"move {here}", key="s", label="Stay", brief=f"on {here}")]
+    stay = f"move {here}"
+    moves = [on_square(tap, "Stay on {}." if tap == stay else "Move to {}.") for tap in view.legal]
+    if stay in view.legal:
+        moves.append(Choice("stay", stay, key="s", label="Stay", brief=f"on {here}"))
     return Prompt(
-        (*moves, *stay * (stay[0].tap in view.legal)),
+        tuple(moves),
         str(here),
         detail="Momentum bars the kitchen." if has_momentum(state) else "",
         help=ARROWS_HELP,
@@ -82,27 +84,23 @@ def _bounces(view: View) -> tuple[Choice, ...]:
 
 
 def _bounce(view: View) -> Prompt:
-    squares, cancel = _bounces(view), Choice("cancel", key="escape", label="Cancel")
-    wanted = f"{view.next} is to shift the ball one square."
-    return Prompt((*squares, cancel), squares[0].name, wanted, help=ARROWS_HELP)
+    squares = _bounces(view)
+    wanted = f"{called(view.next)} is to shift the ball one square."
+    return Prompt((*squares, CANCEL), squares[0].name, wanted, help=ARROWS_HELP)
 
 
 def _cards(state: Pickleball, view: View) -> Prompt:
     cards = [_card(state, tap) for tap in view.legal if not tap.startswith("bounce")]
     if squares := _bounces(view):
         about = "Shift the ball one square first. Its hitter earns an Ace."
-        cards.append(
-            Choice(
-                "bounce", draft=_BOUNCING, key="b", label="BOUNCE", brief="1 square", about=about
-            )
-        )
+        cards.append(Choice("bounce", "", _BOUNCING, "b", "BOUNCE", brief="1 square", about=about))
     ball = ball_of(state)
     gap = min(distance(pawn_of(state, seat), ball) for seat in pawns_allowed(state))
     return Prompt(
         (*cards, *squares),
         cards[0].name,
         detail=f"The ball is {gap} away." if gap else "The pawn is on the ball.",
-        help=f"{reach_text(state)}. Under each choice are its odds of reaching the ball.",
+        help=f"{distance_text(state)}. Under each choice are its odds of reaching the ball.",
     )
 
 
@@ -116,11 +114,11 @@ def _card(state: Pickleball, tap: str) -> Choice:
     about = f"{odds.percent(reach)} to reach the ball, {odds.percent(good)} to land it in."
     if not good:
         about = "Reaches the ball, but only to fault." if reach else "Cannot reach the ball."
-    return button(tap, odds.percent(reach), about, is_unwise=not good)
+    return button(tap, odds.percent(reach), about, is_unwise=not good, odds=reach)
 
 
 def _answer(state: Pickleball, tap: str) -> Choice:
-    """The choice of a pawn, of a volley, or in a duel."""
+    """Makes the choice for a tap that picks a pawn, answers a volley or belongs to a duel."""
     verb, _, seat = tap.partition(" ")
     if verb in ("pawn", "volley"):
         square = pawn_of(state, seat)
@@ -138,7 +136,8 @@ def _answer(state: Pickleball, tap: str) -> Choice:
         return button(tap, f"to {state.ball}", "Play the ball where it lands.")
     if verb == "flip" and (to_beat := state.card_to_beat):
         chance = odds.of_drawing(state.players[to_tap(state)].deck, lambda c: beats(c, to_beat))
-        return button(tap, f"wins {odds.percent(chance)}", "A higher card wins. A is highest.")
+        about = "A higher card wins. A is highest."
+        return button(tap, f"wins {odds.percent(chance)}", about, odds=chance)
     brief, about = {
         "hit": ("a duel", "Challenge the volley. Each flips a card, and yours must be higher."),
         "allow": ("play on", "Let the volley go on."),

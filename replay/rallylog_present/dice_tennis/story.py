@@ -1,10 +1,10 @@
 """Dice tennis's steps as sentences. None names a face that only its owner may see."""
 
-from rallylog_cli.screen.games.names import called
 from rallylog_engine import View
-from rallylog_engine.dice_tennis import DiceTennis
 from rallylog_engine.dice_tennis.taps import faces_text, hit_in
 from rallylog_engine.errors import counted
+from rallylog_present.dice_tennis.scene import state_of
+from rallylog_present.words import Told, called
 
 
 def advise(tap: str) -> str:
@@ -16,25 +16,25 @@ def advise(tap: str) -> str:
     return f"hit with the {hit.face}{run}"
 
 
-def tell(before: DiceTennis, after: DiceTennis, view: View) -> str:
-    verb, _, rest = (view.tap or "").partition(" ")
-    who = called(before.turn)
+def tell(before: View, view: View) -> Told:
+    old, (verb, _, rest) = state_of(before), (view.tap or "").partition(" ")
+    who = called(old.turn)
     match verb:
         case "roll":
-            return "" if before.players[before.turn].rolls else f"{who} rolls."
+            return Told(f"{who} rolls.", is_minor=old.players[old.turn].rolls > 0)
         case "reroll":
-            return f"{who} throws {counted(len(rest.split()), 'die', 'dice')} again."
+            return Told(f"{who} throws {counted(len(rest.split()), 'die', 'dice')} again.")
         case "keep":
-            return f"{who} keeps."
+            return Told(f"{who} keeps.")
         case "stand":
-            return f"{who} stands on {rest}."
+            return Told(f"{who} stands on {rest}.")
         case "hit":
             hit = hit_in(rest)
             run = f" pays {faces_text(hit.paid)}, runs to {hit.square} and" if hit.square else ""
-            return f"{who}{run} hits with a {hit.face}."
+            return Told(f"{who}{run} hits with a {hit.face}.")
         case "land":
-            return f"It lands on {rest}."
+            return Told(f"It lands on {rest}.")
         case _:
-            ball = f"return the {before.ball}" if before.ball else "hit"
-            winner = called(after.rally.winner if after.rally else None)
-            return f"{who} cannot {ball}! Point to {winner}."
+            ball = f"return the {old.ball}" if old.ball else "hit"
+            winner = called(view.rally.winner if view.rally else None)
+            return Told(f"{who} cannot {ball}!", f"Point to {winner}.")

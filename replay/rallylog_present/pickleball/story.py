@@ -1,14 +1,15 @@
 """Pickleball's steps as sentences."""
 
-from rallylog_cli.screen.games.names import called
 from rallylog_engine import View
 from rallylog_engine.game import side_of
 from rallylog_engine.pickleball import Phase, Pickleball, ShotKind
 from rallylog_engine.pickleball.cards import CARDS
 from rallylog_engine.pickleball.chance import whose_deck
 from rallylog_engine.pickleball.state import cards_total, last_shot
+from rallylog_present.pickleball.court import state_of
+from rallylog_present.words import Told, called, ending_text
 
-# verb: as it happened, as advice. A tap that only calls for a card leaves the telling to the card.
+# verb: as it happened, as advice
 _PHRASES = {
     "stand": ("stands on {}", "stand on {}"),
     "move": ("moves to {}", "move to {}"),
@@ -16,29 +17,19 @@ _PHRASES = {
     "finesse": ("plays {}", "play the {}"),
     "ace": ("plays an earned Ace", "play the earned Ace"),
     "pass": ("passes", "pass"),
-    "draw": ("", "draw"),
+    "draw": ("calls for a Power card", "draw"),
     "hold": ("holds", "hold"),
     "fatigue": ("is fatigued: a flat 5", "take the fatigued 5"),
     "shot": ("turns to {}", "turn to {}"),
     "pawn": ("sends {} to the ball", "send {}"),
-    "aim": ("", "aim {}"),
+    "aim": ("aims {}", "aim {}"),
     "dink": ("dinks to {}", "dink to {}"),
     "volley": ("calls a volley for {}", "volley with {}"),
     "let": ("lets it go", "let it go"),
     "hit": ("calls HIT", "call HIT"),
     "allow": ("allows the volley", "allow the volley"),
-    "flip": ("", "flip"),
+    "flip": ("calls for a card to flip", "flip"),
     "take": ("takes the HIT", "take the HIT"),
-}
-_ENDINGS = {
-    "ace": "An Ace!",
-    "serve-fault": "Fault!",
-    "missed": "Out of reach!",
-    "net": "Into the net!",
-    "out": "Out!",
-    "smashed": "The lob is short: smashed!",
-    "hit": "HIT!",
-    "stalemate": "Stalemate:",
 }
 
 
@@ -47,8 +38,10 @@ def advise(tap: str) -> str:
     return _PHRASES[verb][1].format(argument)
 
 
-def tell(before: Pickleball, after: Pickleball, view: View) -> str:
-    return " ".join(filter(None, (_step(before, after, view), _ending(before, after))))
+def tell(before: View, view: View) -> Told:
+    old, state = state_of(before), state_of(view)
+    # A tap that only calls for a card can leave the telling to that card.
+    return Told(_step(old, state, view), _ending(old, state), view.tap in ("draw", "flip"))
 
 
 def _step(before: Pickleball, after: Pickleball, view: View) -> str:
@@ -71,19 +64,19 @@ def _step(before: Pickleball, after: Pickleball, view: View) -> str:
         return f"{who} volleys."
     if verb == "pawn" and argument == view.by:
         return f"{who} takes the ball."
-    phrase = _PHRASES[verb][0].format(argument)
-    return phrase and f"{who} {phrase}."
+    return f"{who} {_PHRASES[verb][0].format(argument)}."
 
 
 def _ending(before: Pickleball, after: Pickleball) -> str:
     if not (rally := after.rally):
         return ""
     if rally.winner is None:
-        result = "serve again."
+        result = "Serve again."
     elif after.score != before.score:
         result = f"Point to {called(rally.winner)}."
     elif side_of(after.server) == side_of(before.server):
         result = "Second server."
     else:
         result = f"Side out: {called(rally.winner)} serves."
-    return f"{_ENDINGS[rally.reason]} {result}"
+    how = ending_text(rally)
+    return f"{how[0].upper()}{how[1:]}! {result}"

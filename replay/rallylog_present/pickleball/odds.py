@@ -15,18 +15,18 @@ _CARD_TAPS = ("draw", "hold", "fatigue")
 
 
 def percent(chance: float) -> str:
-    """Never 0% or 100% for what could still go either way."""
+    """Never gives 0% or 100% for what could still go either way."""
     chance = round(chance, 9)
     return f"{min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance:.0%}"
 
 
 def of_reaching(state: Pickleball, tap: str) -> float:
-    """With the better of `draw` and `hold` after it."""
+    """Gives the chance of reaching the ball, with the better of `draw` and `hold` after the tap."""
     return _of_hit(PICKLEBALL.apply(state, tap), lambda reached: 1)
 
 
 def of_landing_in(state: Pickleball, tap: str) -> float:
-    """Of reaching the ball with a total that leaves some shot that is no fault."""
+    """Gives the chance of reaching the ball with a total that leaves a shot that is no fault."""
     return _of_hit(PICKLEBALL.apply(state, tap), _has_good_shot)
 
 
@@ -56,13 +56,13 @@ def good_flights(spot: Square, rules: Settings) -> tuple[int, ...]:
 
 
 def good_totals(state: Pickleball) -> tuple[int, ...]:
-    """What the server's cards may add up to, in this Wind, short of an Ace."""
+    """Lists the totals that make a good serve in this Wind, other than an Ace."""
     flights = good_flights(pawn_of(state, state.server), state.rules)
     return tuple(t for ranks in flights if (t := ranks - (state.wind or 0)) != SERVED_ACE)
 
 
 def of_serving(state: Pickleball, must_draw: bool = False) -> float:
-    """Of a good serve or an Ace, for a server who has chosen their Finesse card and stops well."""
+    """Gives the chance of a good serve or an Ace, if the server stops drawing at the best time."""
     chance = _after_drawing if must_draw else _at_best
     return chance(cards_total(state.swing), state.players[state.server].deck, good_totals(state))
 
@@ -74,9 +74,9 @@ def _at_best(total: int, deck: Pile, good: tuple[int, ...]) -> float:
 
 def _after_drawing(total: int, deck: Pile, good: tuple[int, ...]) -> float:
     if not deck:
-        return FATIGUE_TOTAL in good
+        return float(FATIGUE_TOTAL in good)
     if total > max((SERVED_ACE, *good)):
-        return FATIGUE_TOTAL in good  # by drawing the deck dry
+        return float(FATIGUE_TOTAL in good)  # by drawing the deck dry
     return sum(
         count * _at_best(total + card, without(deck, card), good)
         for card, count in Counter(deck).items()

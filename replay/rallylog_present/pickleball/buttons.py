@@ -1,7 +1,6 @@
 """The label and the key of each tap."""
 
-from rallylog_cli.screen import palette
-from rallylog_cli.screen.choices import Choice
+from rallylog_present.choices import Choice
 
 ARROWS_HELP = "Click a lit square, or use the arrows or type its name, then Enter."
 
@@ -21,7 +20,9 @@ _BUTTONS = {
 }
 
 
-def button(tap: str, brief: str, about: str, is_unwise: bool = False) -> Choice:
+def button(
+    tap: str, brief: str, about: str, is_unwise: bool = False, odds: float | None = None
+) -> Choice:
     card = tap.removeprefix("finesse ")
     key, label = _BUTTONS.get(tap, (card[-1].lower(), card))
     return Choice(
@@ -31,12 +32,14 @@ def button(tap: str, brief: str, about: str, is_unwise: bool = False) -> Choice:
         label=label,
         brief=brief,
         about=about,
-        style=palette.BUTTON if tap in _BUTTONS else palette.CARD,
+        odds=odds,
+        is_card=tap not in _BUTTONS,
         is_unwise=is_unwise,
     )
 
 
 def on_square(tap: str, about: str, is_unwise: bool = False) -> Choice:
-    """`{}` in `about` stands for the square."""
+    """Makes a choice of the square that the tap names, for which `{}` stands in `about`."""
     square = tap.partition(" ")[2]
-    return Choice(square, tap, about=about.format(square), is_unwise=is_unwise)
+    sign = "x" if is_unwise else "+"
+    return Choice(square, tap, about=about.format(square), sign=sign, is_unwise=is_unwise)

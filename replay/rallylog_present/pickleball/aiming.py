@@ -1,7 +1,7 @@
 """The hitter's shots, each with its color and a word for it."""
 
-from rallylog_cli.boards.pickleball import SHOT_COLORS
-from rallylog_cli.screen.choices import Choice, Prompt
+from msgspec.structs import replace
+
 from rallylog_engine import Aim, View
 from rallylog_engine.game import side_of
 from rallylog_engine.pickleball import Pickleball
@@ -9,15 +9,10 @@ from rallylog_engine.pickleball.board import forward
 from rallylog_engine.pickleball.shots import flight_of
 from rallylog_engine.pickleball.state import hit_total, to_tap
 from rallylog_engine.pickleball.taps import DIRECTIONS
+from rallylog_present.choices import Choice, Prompt
+from rallylog_present.pickleball.court import SHOT_COLORS
 
-WORDS = {
-    "red": "passing",
-    "blue": "lob",
-    "green": "dink",
-    "yellow": "volley",
-    "purple": "smash",
-    "gray": "fault",
-}
+_DINK_SIGNS = {"yellow": "v", "purple": "!"}
 _FAULTS = {"net": "into the net", "out": "out", "smashed": "a short lob, which gets smashed"}
 _ARROWS = {"S": "↖↑↗", "N": "↙↓↘"}
 
@@ -36,25 +31,17 @@ def shots(state: Pickleball, view: View) -> Prompt:
     )
 
 
-def shot_style(color: str) -> str:
-    return f"grey0 on {SHOT_COLORS[color][0]}"
-
-
-def column(state: Pickleball, tap: str) -> int:
-    """0 to 2 from the screen's left, which is North's right."""
-    return 1 + forward(side_of(to_tap(state))) * DIRECTIONS[tap.partition(" ")[2]]
-
-
-def arrow(state: Pickleball, tap: str) -> str:
-    return _ARROWS[side_of(to_tap(state))][column(state, tap)]
-
-
 def _aimed(state: Pickleball, aim: Aim) -> Choice:
-    return _placed(state, aim)._replace(
+    side, direction = side_of(to_tap(state)), aim.tap.partition(" ")[2]
+    column = 1 + forward(side) * DIRECTIONS[direction]  # South's left is North's right.
+    return replace(
+        _placed(state, aim),
         name=aim.tap,
-        key=str(column(state, aim.tap) + 1),
-        label=f"{arrow(state, aim.tap)} {aim.tap.partition(' ')[2]}",
-        brief=f"{aim.color}: {WORDS[aim.color]}",
+        key=str(column + 1),
+        label=f"{_ARROWS[side][column]} {direction}",
+        brief=f"{aim.color}: {SHOT_COLORS[aim.color].word}",
+        path=aim.path,
+        sign=_ARROWS[side][column],
     )
 
 
@@ -63,7 +50,8 @@ def _placed(state: Pickleball, aim: Aim) -> Choice:
         aim.tap.partition(" ")[2],
         aim.tap,
         about=f"{aim.color.title()}: {_outcome(state, aim)}.",
-        style=shot_style(aim.color),
+        color=aim.color,
+        sign=_DINK_SIGNS.get(aim.color, "+"),
         is_unwise=aim.color == "gray",
     )
 

@@ -1,0 +1,33 @@
+"""What a person is shown of dice tennis."""
+
+from importlib.resources import files
+
+from rallylog_engine.dice_tennis import DICE_TENNIS, DiceTennis
+from rallylog_present.dice_tennis import choices, scene, story
+from rallylog_present.presenter import Guide, MenuRow, Presenter
+
+__all__: list[str] = []
+
+_GUIDE = Guide(
+    rules=(files(__name__) / "rules.md").read_text("utf-8"),
+    more_rows=(
+        MenuRow("points", "Points", "The points to win. No lead is needed."),
+        MenuRow("dice", "Dice", "Each player's dice: 1 to 10."),
+    ),
+    secrets="dice",
+)
+
+PRESENTER = Presenter(
+    game=DICE_TENNIS,
+    state_type=DiceTennis,
+    guide=_GUIDE,
+    court=scene.court,
+    scene=scene.scene,
+    mark=scene.mark,
+    position_json=scene.position_json,
+    tell=story.tell,
+    advise=story.advise,
+    tap_lines=choices.tap_lines,
+    prompt=choices.prompt,
+    selection_for=choices.selection_for,
+)

@@ -1,0 +1,22 @@
+"""What a person is shown of pickleball."""
+
+from rallylog_engine.pickleball import PICKLEBALL, Pickleball
+from rallylog_present.pickleball import choices, court, guide, listing, scene, story
+from rallylog_present.presenter import Presenter
+
+__all__: list[str] = []
+
+PRESENTER = Presenter(
+    game=PICKLEBALL,
+    state_type=Pickleball,
+    guide=guide.GUIDE,
+    court=court.court,
+    scene=scene.scene,
+    mark=court.mark,
+    position_json=listing.position_json,
+    tell=story.tell,
+    advise=story.advise,
+    tap_lines=listing.tap_lines,
+    prompt=choices.prompt,
+    selection_for=choices.selection_for,
+)

@@ -1,0 +1,75 @@
+"""All that a front end needs from a game. None asks anything else about which game it has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from rallylog_engine import Game, View
+from rallylog_present.choices import Prompt, Selection, TapLine
+from rallylog_present.scenes import Court, Mark, Scene
+from rallylog_present.words import Told, called
+
+
+class MenuRow(Struct, frozen=True, omit_defaults=True):
+    """One setting. With no options it is typed. An empty value leaves it to the game."""
+
+    name: str
+    label: str
+    about: str
+    options: tuple[str, ...] = ()
+    default: str = ""  # for a setting that the game does not write out at its default
+    is_paddle: bool = False  # Its options are paddle colors.
+
+
+class Guide(Struct, frozen=True):
+    """What a player is shown of a game before any match of it."""
+
+    rules: str  # a summary, in Markdown
+    main_rows: tuple[MenuRow, ...] = ()
+    more_rows: tuple[MenuRow, ...] = ()
+    presets: dict[str, dict[str, str]] = {}  # name: values for `more_rows`
+    about_presets: str = ""
+    secrets: str = ""  # what the players hide from each other: "dice"
+
+
+class Presentation(Struct, frozen=True):
+    """One step of a match, as one viewer may see it."""
+
+    scene: Scene
+    told: Told | None  # None unless the step before was given
+    wanted: str  # one sentence on what comes next, or empty when the match is over
+
+
+@dataclass(frozen=True)
+class Presenter:
+    """Every view must have its position. Of two views, the second is one step after the first."""
+
+    game: Game[Any]
+    state_type: type
+    guide: Guide
+
+    court: Callable[[View], Court]
+    # Without the earlier view, the position alone. With it, also what the step did and swept away.
+    scene: Callable[[View | None, View], Scene]
+    mark: Callable[[View, str], Mark]  # where a legal tap would take the ball or a pawn
+    position_json: Callable[[View], dict[str, Any]]  # the `position` of `--json`
+
+    tell: Callable[[View, View], Told]
+    advise: Callable[[str], str]  # a tap as advice: "play the 4"
+
+    prompt: Callable[[View, Selection], Prompt]  # for a view that has legal taps
+    # The selection whose prompt offers that tap. A game whose taps take one choice needs none.
+    selection_for: Callable[[View, str], Selection] = lambda view, tap: Selection()
+    tap_lines: Callable[[View], list[TapLine]] = lambda view: [TapLine(tap) for tap in view.legal]
+
+    def present(self, view: View, before: View | None = None) -> Presentation:
+        """Presents the position, and also the step that led to it if `before` is given."""
+        wanted = self.game.wanted(view.position) if view.next else ""
+        seat, space, rest = wanted.partition(" ")  # The engine writes "S is to stand".
+        return Presentation(
+            scene=self.scene(before, view),
+            told=self.tell(before, view) if before else None,
+            wanted=called(seat) + space + rest,
+        )

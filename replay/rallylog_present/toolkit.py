@@ -1,0 +1,39 @@
+"""What this package offers the other packages of rallylog. None of it is promised to users."""
+
+from rallylog_present.choices import Choice, Prompt, Selection, TapLine, die_name
+from rallylog_present.games import PRESENTERS, presenter_of
+from rallylog_present.presenter import Guide, MenuRow, Presentation, Presenter
+from rallylog_present.scenes import Cell, Court, Mark, Pile, Scene
+from rallylog_present.words import (
+    called,
+    ending_text,
+    game_text,
+    rally_text,
+    result_text,
+    side_names,
+)
+
+__all__ = [
+    "PRESENTERS",
+    "Cell",
+    "Choice",
+    "Court",
+    "Guide",
+    "Mark",
+    "MenuRow",
+    "Pile",
+    "Presentation",
+    "Presenter",
+    "Prompt",
+    "Scene",
+    "Selection",
+    "TapLine",
+    "called",
+    "die_name",
+    "ending_text",
+    "game_text",
+    "presenter_of",
+    "rally_text",
+    "result_text",
+    "side_names",
+]
