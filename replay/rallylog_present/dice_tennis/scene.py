@@ -26,7 +26,7 @@ def state_of(view: View) -> DiceTennis:
 
 
 def square_name(side: str, square: int) -> str:
-    return f"{called(side)} {square}"
+    return f"{called(side)}'s {square}"
 
 
 def _point(side: str, square: float, depth: int) -> Point:

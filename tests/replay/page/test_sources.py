@@ -102,7 +102,7 @@ def test_a_failed_audit_is_shown_first(visit, me):
     expect(page.get_by_role("alert")).to_contain_text(f"The audit failed at event {at + 1}.")
     expect(page.get_by_role("alert")).to_contain_text("but the seed gives")
     expect(page.get_by_role("alert")).to_be_in_viewport()
-    expect(page.locator("#result")).to_have_text("North wins by resignation")
+    expect(page.locator("#result")).to_have_text("North wins the match by resignation.")
     assert not any("branch" in command for command in commands_on(page))
 
 
@@ -126,13 +126,9 @@ def test_a_situation_opens_on_its_card(visit, me):
 
 
 def test_a_result_needs_no_winner():
-    class Void(Result, frozen=True):
-        def __str__(self):
-            return "void by ruling"
-
     replay = Replay.of_log(Desk.of_record(DICE_TENNIS).log)
-    line = [*replay.line[:-1], replace(replay.line[-1], next=None, result=Void(None, "ruling"))]
-    assert "<bdi>Void by ruling</bdi>" in render_page(replace(replay, line=line))
+    line = [*replay.line[:-1], replace(replay.line[-1], next=None, result=Result(None, "ruling"))]
+    assert "<bdi>The match is void by ruling.</bdi>" in render_page(replace(replay, line=line))
 
 
 def test_a_review_counts_only_as_far_as_the_line_is_still_the_same(visit):

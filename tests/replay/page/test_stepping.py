@@ -197,7 +197,8 @@ def test_undone_taps_are_side_lines_even_within_side_lines(visit, game, first, k
     expect_step(page, first + 1, "Undone step")
     expect(page).to_have_url(re.compile(f"{step_link(first + 1, inner)}$"))
     page.reload()
-    court = re.compile(f"S on {squares[0]}, N on {squares[1]}")
+    south, north = ("South's ", "North's ") if game == "dice-tennis" else ("", "")
+    court = re.compile(f"S on {south}{squares[0]}, N on {north}{squares[1]}")
     expect(page.locator("#court")).to_have_attribute("aria-label", court)
     assert f"rallylog branch m --at {first + 1} --seq {inner}" in commands_on(page)
 

@@ -8,10 +8,7 @@ from textual.screen import Screen
 
 from rallylog_cli.screen.controls import ARROWS, neighbor
 from rallylog_cli.screen.picture import Drawing
-from rallylog_present.toolkit import (
-    Choice,
-    Prompt,
-)
+from rallylog_present.toolkit import Choice, Prompt
 
 
 class ChoosingScreen(Screen[None], inherit_bindings=False):

@@ -8,9 +8,7 @@ from textual.geometry import Region
 
 from rallylog_cli.screen import palette
 from rallylog_cli.screen.picture import Picture
-from rallylog_present.toolkit import (
-    Choice,
-)
+from rallylog_present.toolkit import Choice
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 

@@ -17,11 +17,7 @@ from rallylog_cli.screen.dialogs import TypeIn
 from rallylog_cli.screen.form import Form
 from rallylog_cli.screen.picture import Picture, cut, wrapped
 from rallylog_engine import Refusal
-from rallylog_present.toolkit import (
-    Choice,
-    MenuRow,
-    Prompt,
-)
+from rallylog_present.toolkit import Choice, MenuRow, Prompt
 
 _WIDTH, _LABEL_WIDTH = 78, 16
 _MOST_ROWS = 10

@@ -9,11 +9,7 @@ from rallylog_cli import words
 from rallylog_engine import View
 from rallylog_engine.errors import counted
 from rallylog_engine.game import other_side
-from rallylog_present.toolkit import (
-    Choice,
-    Prompt,
-    called,
-)
+from rallylog_present.toolkit import Choice, Prompt, called
 
 
 class Action(StrEnum):
