@@ -132,11 +132,15 @@ def built_in_cards() -> dict[str, Card]:
     """Gives the cards by name, in the deck's order. The files are called `NUMBER-NAME.toml`."""
     paths = sorted(files("rallylog_replay").joinpath("deck").iterdir(), key=lambda path: path.name)
     cards = (
-        read_card(path.read_bytes(), path.name, path.name.removesuffix(".toml").partition("-")[2])
+        read_card(path.read_text("utf-8"), path.name, _card_name(path.name))
         for path in paths
         if path.name.endswith(".toml")
     )
     return {card.name: card for card in cards}
+
+
+def _card_name(file_name: str) -> str:
+    return file_name.removesuffix(".toml").partition("-")[2]
 
 
 def built_in_card(name: str) -> Card:

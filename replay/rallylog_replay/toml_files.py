@@ -115,11 +115,15 @@ def _line_of(field: str, lines: list[str]) -> int | None:
         path = next((paths[name] for name in wanted if name in paths), None)
         if path is None:
             return None
-        numbers = [number for number, line in enumerate(lines, 1) if "=" in line or "[" in line]
+        numbers = [number for number, line in enumerate(lines, 1) if _may_name_a_field(line)]
         found = bisect_left(numbers, True, key=lambda n: path in _paths_in(_read_start(lines[:n])))
         return numbers[found]
     except (ValueError, RecursionError):  # A start ended inside lists that nest.
         return None
+
+
+def _may_name_a_field(line: str) -> bool:
+    return ("=" in line or "[" in line) and not line.lstrip().startswith("#")
 
 
 def _read_start(lines: list[str]) -> dict[str, Any]:

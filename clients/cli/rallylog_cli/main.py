@@ -3,8 +3,8 @@
 import io
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -78,7 +78,8 @@ class LazyCommands(TyperGroup):
         if cmd_name not in COMMANDS:
             return None
         place, summary = COMMANDS[cmd_name]
-        found = resolve_name(f"rallylog_cli.commands.{place}")
+        module, _, name = place.partition(":")
+        found = getattr(import_module(f"rallylog_cli.commands.{module}"), name)
         # A command with commands of its own is a table of them.
         group = found if isinstance(found, dict) else {cmd_name: found}
         built = typer.Typer(
