@@ -12,7 +12,6 @@ from rallylog_replay.sources import (
     ArchiveSource,
     File,
     FileFormat,
-    MatchReader,
     MatchSource,
     RecordSource,
     Source,
@@ -24,7 +23,7 @@ from rallylog_replay.toml_files import TomlFile
 # fmt: off
 __all__ = [  # noqa: RUF022
     # Reading a match from anywhere
-    "FORMATS", "ArchiveSource", "File", "FileFormat", "MatchReader", "MatchSource", "RecordSource",
+    "FORMATS", "ArchiveSource", "File", "FileFormat", "MatchSource", "RecordSource",
     "Source", "onlookers_view", "rallies_of", "rally_of", "allows_help",
     # Archives and the audit
     "check_chain", "entry_line", "header_line", "audit_with_log", "audited_log",
