@@ -22,7 +22,7 @@ def whose_deck(state: Pickleball) -> str:
 
 def pending_draw(state: Pickleball) -> Draw:
     if state.phase is Phase.WIND:
-        winds = tuple(map(wind_name, state.wind_deck))
+        winds = _wind_names(state.wind_deck)
         return Draw(f"wind/{state.wind_draws}", "wind", winds, seat=state.server)
     seat = whose_deck(state)
     player = state.players[seat]
@@ -32,6 +32,11 @@ def pending_draw(state: Pickleball) -> Draw:
 @lru_cache(maxsize=4096)
 def _names(deck: Pile) -> tuple[str, ...]:
     return tuple([CARD_NAMES[card] for card in deck])
+
+
+@lru_cache(maxsize=1024)
+def _wind_names(deck: Pile) -> tuple[str, ...]:
+    return tuple(map(wind_name, deck))
 
 
 def is_possible(draw: Draw, verb: str, card: str) -> bool:
