@@ -60,7 +60,7 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
 
 
 class TapLine(Struct, frozen=True, omit_defaults=True):
-    """Some of the legal taps, written briefly for someone who types them."""
+    """Some of the legal taps, written briefly."""
 
     text: str
     squares: tuple[str, ...] = ()  # that they name

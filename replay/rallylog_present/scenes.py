@@ -113,7 +113,6 @@ class Scene(Struct, frozen=True):
     run: Mark | None = None
     aims: list[Mark] = []
     dinks: list[Mark] = []
-    offers: list[tuple[str, str]] = []  # a color, and the taps that have it
 
     def seat_on(self, square: str) -> str | None:
         return next((name for name, seat in self.seats.items() if seat.square == square), None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rallylog_engine import Aim, View
+from rallylog_engine import View
 from rallylog_engine.errors import counted
 from rallylog_engine.pickleball import Pickleball, ShotKind
 from rallylog_engine.pickleball.board import SQUARES, distance
@@ -20,13 +20,7 @@ from rallylog_engine.pickleball.state import (
     receiving_side,
     starter,
 )
-from rallylog_present.pickleball.court import (
-    SHOT_COLORS,
-    mark,
-    point_of,
-    serve_off_the_board,
-    state_of,
-)
+from rallylog_present.pickleball.court import mark, point_of, serve_off_the_board, state_of
 from rallylog_present.scenes import Mark, Pile, Scene, Seat
 
 
@@ -56,20 +50,7 @@ def scene(before: View | None, view: View) -> Scene:
         run=_run(old, state) if not (view.tap or "").startswith("stand") else None,
         aims=[replace(mark(view, aim.tap), word=aim.color) for aim in aims],
         dinks=[Mark(point_of(SQUARES[aim.path[-1]]), color=aim.color) for aim in dinks],
-        offers=list(_offers(aims, dinks)),
     )
-
-
-def _offers(aims: list[Aim], dinks: list[Aim]) -> Iterator[tuple[str, str]]:
-    for color in SHOT_COLORS:
-        ways = [aim.tap.removeprefix("aim ") for aim in aims if aim.color == color]
-        squares = [aim.path[-1] for aim in dinks if aim.color == color]
-        if squares:
-            ways.append(
-                f"dink {' '.join(squares)}" if len(squares) < 5 else f"{len(squares)} dinks"
-            )
-        if ways:
-            yield color, ", ".join(ways)
 
 
 def _with_fatigue(state: Pickleball, tap: str | None) -> Pickleball:

@@ -18,7 +18,7 @@ def _read(folder: str, name: str) -> str:
 
 
 def base_styles() -> str:
-    """Colors for light and dark, type, panels, tables and buttons, for pages beside a replay."""
+    """Gives the colors, type, panels, tables and buttons, for other pages to share."""
     return _read("styles", "base.css")
 
 

@@ -49,6 +49,7 @@ class Frame(Struct, frozen=True):
     rally: tuple[str | None, str] | None
     outcome: str
     scene: Scene
+    offers: list[tuple[str, str]]  # a color, and the legal taps that have it
     chances: tuple[float, float] | None = None  # South's, of the rally and of the game
     remark: Remark | None = None
 
@@ -83,7 +84,8 @@ def lines_of(replay: Replay, reviewed: Sequence["ReviewedStep"]) -> dict[str, An
 
 
 def _frame(replay: Replay, before: View | None, view: View) -> Frame:
-    shown, names = presenter_of(view).present(view, before), side_names(replay.labels)
+    presenter = presenter_of(view)
+    shown, names = presenter.present(view, before), side_names(replay.labels)
     seat = replay.setup.game.draw(before.position).seat if before and view.by == CHANCE else view.by
     outcome = [rally_text(view.rally, names)] if view.rally else []
     if view.result:
@@ -101,6 +103,7 @@ def _frame(replay: Replay, before: View | None, view: View) -> Frame:
         rally=(view.rally.winner, ending_text(view.rally)) if view.rally else None,
         outcome=" ".join(outcome),
         scene=shown.scene,
+        offers=[(taps.color, taps.text) for taps in presenter.tap_lines(view) if taps.color],
     )
 
 

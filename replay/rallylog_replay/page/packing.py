@@ -29,7 +29,7 @@ class Packer:
 
 
 def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    """A member that has gone becomes null."""
+    """Gives each changed member's path and new value. One that has gone becomes null."""
     for key in old | new:
         was, now = old.get(key), new.get(key)
         if isinstance(was, dict) and isinstance(now, dict):

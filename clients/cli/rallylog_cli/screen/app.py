@@ -63,7 +63,7 @@ class GameApp(App[None]):
             self._start(self._resume(self._first_match))
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual would print a traceback with all local variables, the player's key too."""
+        """Exits quietly, since Textual would print all local variables, the player's key too."""
         self.failure = self.failure or getattr(error, "error", error)
         self.exit()
 
@@ -140,7 +140,7 @@ class GameApp(App[None]):
             await self._open(await off_loop(self.venue.start, game, settings, lineup, card))
 
     async def _start_card(self, card: Card, lineup: Lineup) -> None:
-        """A card has its own level and format, so `lineup` may be for other seats."""
+        """Starts a card. It has its own format, so a seat not in `lineup` goes by its side."""
         setup, by_side = card.setup(), {side_of(seat): player for seat, player in lineup.items()}
         seats = {
             seat: lineup.get(seat) or by_side.get(side_of(seat), PERSON) for seat in setup.seats

@@ -11,7 +11,7 @@ _ABOUT_SEATS = "Someone at this terminal, a bot of that level, or a guest who ge
 
 
 class Form:
-    """A row's name is a setting's, a seat's, `game` or `preset`."""
+    """Holds each row's value. A row is named after a setting or a seat, or `game` or `preset`."""
 
     def __init__(self) -> None:
         self._game = next(iter(PRESENTERS))

@@ -22,6 +22,6 @@ function showCaption(step) {
     html("p", { class: "said" }, step.said, " ", step.color && colorWord(step.color)),
     step.outcome && html("p", { class: "outcome" }, step.outcome),
     remarkOn(step),
-    html("p", { class: "faint" }, step.wanted, " ", scene.offers.map(offer), undone),
+    html("p", { class: "faint" }, step.wanted, " ", step.offers.map(offer), undone),
   );
 }
