@@ -1,5 +1,3 @@
 """What rallylog's other packages may use of the bots. It is not promised to users."""
 
 from rallylog_bots.levels import LEVELS, choose, read_level
-
-__all__ = ["LEVELS", "choose", "read_level"]

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.errors import quoted
+from rallylog_engine.toolkit import quoted
 
 DEFAULT_ADDRESS = "127.0.0.1:7411"
 

@@ -6,9 +6,7 @@ from typing import assert_never
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from rallylog.v1 import event_pb2 as pb
-from rallylog_engine import SeenEvent, UnknownEvent
-from rallylog_engine.events import (
-    Body,
+from rallylog_engine import (
     Created,
     Drawn,
     LuckGiven,
@@ -17,12 +15,15 @@ from rallylog_engine.events import (
     Ruled,
     Seated,
     SeedRevealed,
+    SeenEvent,
     Tapped,
     TimedOut,
     UndoDeclined,
     Undone,
     UndoOffered,
+    UnknownEvent,
 )
+from rallylog_engine.toolkit import Body
 from rallylog_wire.enums import Words, literal
 
 UNDO_POLICIES = Words(pb.UndoPolicy, literal)

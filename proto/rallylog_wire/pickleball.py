@@ -17,7 +17,7 @@ from rallylog_engine.pickleball import (
     Swing,
     Volley,
 )
-from rallylog_engine.pickleball.board import SQUARES
+from rallylog_engine.pickleball.toolkit import SQUARES
 from rallylog_wire.enums import Words
 
 STATE = Pickleball

@@ -11,16 +11,3 @@ from rallylog_wire.events import UNDO_POLICIES
 from rallylog_wire.frames import PLAY_FIELDS
 from rallylog_wire.loops import collect_cancelled_calls
 from rallylog_wire.views import DETAILS, STATUSES
-
-__all__ = [
-    "ACCESS_KEY_METADATA",
-    "DETAILS",
-    "PLAY_FIELDS",
-    "STATUSES",
-    "UNDO_POLICIES",
-    "Words",
-    "check_access_key",
-    "check_plain_text_is_allowed",
-    "collect_cancelled_calls",
-    "read_pem",
-]

@@ -12,28 +12,3 @@ from rallylog_present.words import (
     result_text,
     side_names,
 )
-
-__all__ = [
-    "PRESENTERS",
-    "Cell",
-    "Choice",
-    "Court",
-    "Guide",
-    "Mark",
-    "MenuRow",
-    "Pile",
-    "Presentation",
-    "Presenter",
-    "Prompt",
-    "Scene",
-    "Selection",
-    "TapLine",
-    "called",
-    "die_name",
-    "ending_text",
-    "game_text",
-    "presenter_of",
-    "rally_text",
-    "result_text",
-    "side_names",
-]

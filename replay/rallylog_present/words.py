@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from rallylog_engine import Rally, Result
-from rallylog_engine.game import SIDE_NAMES, other_side
+from rallylog_engine.toolkit import SIDE_NAMES, other_side
 
 # A rally's reason: how it is said. `{}` stands for the side that lost.
 _ENDINGS = {

@@ -6,7 +6,7 @@ from itertools import islice
 import msgspec
 
 from rallylog_engine import Reason
-from rallylog_engine.limits import MIB
+from rallylog_engine.toolkit import MIB
 from rallylog_replay.text import BadFile, filled_lines
 
 Line = tuple[int, str]  # its number, and its text

@@ -5,20 +5,18 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import Struct
 
-from rallylog_engine import DamagedLog, Log, Reason, Refusal
-from rallylog_engine.errors import quoted
-from rallylog_engine.events import (
+from rallylog_engine import Created, DamagedLog, Entry, Event, Log, Reason, Refusal
+from rallylog_engine.toolkit import (
     FORMAT,
+    MAX_ARCHIVE_BYTES,
+    MAX_EVENTS,
     NO_HASH,
-    Created,
-    Entry,
-    Event,
     chain_hash,
     check_format,
     encode_event,
+    quoted,
     unreadable_event,
 )
-from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_EVENTS
 from rallylog_replay.archive_lines import MAX_LINE, archive_lines
 from rallylog_replay.text import BadFile, check_file_size, read_text
 

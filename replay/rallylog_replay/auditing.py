@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from rallylog_engine import Log
-from rallylog_engine.events import Drawn, Resigned, Ruled, SeedRevealed, Tapped, TimedOut
-from rallylog_engine.luck import Seed
+from rallylog_engine import Drawn, Log, Resigned, Ruled, Seed, SeedRevealed, Tapped, TimedOut
 from rallylog_replay.archives import Archive, DamagedArchive
 
 

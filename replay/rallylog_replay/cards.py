@@ -10,9 +10,15 @@ import tomli_w
 from msgspec import Struct
 
 from rallylog_engine import Reason, Refusal, Setup, Step
-from rallylog_engine.errors import BadSetting, did_you_mean, quoted
-from rallylog_engine.games import find_game
-from rallylog_engine.limits import MAX_CARD_BYTES, MAX_TEXT, check_length
+from rallylog_engine.toolkit import (
+    MAX_CARD_BYTES,
+    MAX_TEXT,
+    BadSetting,
+    check_length,
+    did_you_mean,
+    find_game,
+    quoted,
+)
 from rallylog_replay.text import BadFile
 from rallylog_replay.toml_files import TomlFile, field_name
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import product
 
 from rallylog_engine import Refusal
-from rallylog_engine.games import find_game
+from rallylog_engine.toolkit import find_game
 
 GAMES = {name: find_game(name, rules=1) for name in ("pickleball", "dice-tennis")}
 SETTINGS = (

@@ -4,11 +4,20 @@ import re
 from typing import Any, NamedTuple, cast
 
 from rallylog_engine import Refusal, Result, Setup
-from rallylog_engine.errors import BadSetting, did_you_mean, quoted
-from rallylog_engine.games import GAMES, find_game
-from rallylog_engine.labels import USUAL_LABELS, label_name, settle_labels
-from rallylog_engine.limits import MAX_TEXT, check_length
-from rallylog_engine.notation import plain, read_whole_number
+from rallylog_engine.toolkit import (
+    GAMES,
+    MAX_TEXT,
+    USUAL_LABELS,
+    BadSetting,
+    check_length,
+    did_you_mean,
+    find_game,
+    label_name,
+    plain,
+    quoted,
+    read_whole_number,
+    settle_labels,
+)
 from rallylog_replay import first_words
 from rallylog_replay.cards import built_in_card
 from rallylog_replay.text import BadFile, check_version

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from rallylog_engine import Match, Rally, Score
-from rallylog_engine.labels import written_name
-from rallylog_engine.opening import Opening
+from rallylog_engine import Match, Opening, Rally, Score
+from rallylog_engine.toolkit import written_name
 from rallylog_replay.header import reads_as_step
 
 

@@ -6,11 +6,26 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from rallylog_engine import CHANCE, Game, IllegalTap, Reason, Refusal, Setup, Step, UnreadableTap
-from rallylog_engine.errors import listed, quoted
-from rallylog_engine.limits import MAX_EVENTS, MAX_RECORD_BYTES, check_length
-from rallylog_engine.notation import legal_hint, split_seat
-from rallylog_engine.opening import Opening
+from rallylog_engine import (
+    CHANCE,
+    Game,
+    IllegalTap,
+    Opening,
+    Reason,
+    Refusal,
+    Setup,
+    Step,
+    UnreadableTap,
+)
+from rallylog_engine.toolkit import (
+    MAX_EVENTS,
+    MAX_RECORD_BYTES,
+    check_length,
+    legal_hint,
+    listed,
+    quoted,
+    split_seat,
+)
 from rallylog_replay.archive_lines import has_archive_lines
 from rallylog_replay.first_words import is_tap
 from rallylog_replay.header import Field, Header, read_field

@@ -5,10 +5,19 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Literal, NamedTuple, Protocol
 
-from rallylog_engine import Detail, Log, Reason, Refusal, SeenEvent, Setup, Step, Summary, View
-from rallylog_engine.fold import setup_of
-from rallylog_engine.opening import Opening
-from rallylog_engine.views import Viewer, seen_event, view_of, view_of_step
+from rallylog_engine import (
+    Detail,
+    Log,
+    Opening,
+    Reason,
+    Refusal,
+    SeenEvent,
+    Setup,
+    Step,
+    Summary,
+    View,
+)
+from rallylog_engine.toolkit import Viewer, seen_event, setup_of, view_of, view_of_step
 from rallylog_replay.archive_lines import has_archive_lines
 from rallylog_replay.archives import read_archive
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from math import inf
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.events import check_format
-from rallylog_engine.limits import check_size
+from rallylog_engine.toolkit import check_format, check_size
 
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _NOT_TEXT = "This is not plain text, or it is cut short. Save it as a UTF-8 text file."

@@ -2,8 +2,7 @@
 
 import re
 
-from rallylog_engine.limits import MAX_TEXT
-from rallylog_engine.notation import plain, split_seat
+from rallylog_engine.toolkit import MAX_TEXT, plain, split_seat
 from rallylog_replay.cards import built_in_cards
 from rallylog_replay.first_words import GAMES, NAMES, SETTINGS, is_tap, is_value_of_a_setting
 from rallylog_replay.header import Field

@@ -8,9 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.errors import BadSetting
-from rallylog_engine.limits import MAX_TEXT
-from rallylog_engine.notation import plain
+from rallylog_engine.toolkit import MAX_TEXT, BadSetting, plain
 from rallylog_replay.text import BadFile, check_file_size, check_version, read_text
 
 _Path = tuple[str, ...]

@@ -21,14 +21,3 @@ from rallylog_replay.text import read_text
 from rallylog_replay.toml_files import TomlFile
 
 # fmt: off
-__all__ = [  # noqa: RUF022
-    # Reading a match from anywhere
-    "FORMATS", "ArchiveSource", "File", "FileFormat", "MatchSource", "RecordSource",
-    "Source", "onlookers_view", "rallies_of", "rally_of", "allows_help",
-    # Archives and the audit
-    "check_chain", "entry_line", "header_line", "audit_with_log", "audited_log",
-    # Files that people type
-    "line_of", "record_lines", "card_from_position", "read_text", "TomlFile",
-    # Child processes
-    "kill_own_group", "serve_only_the_parent",
-]

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from rallylog_server.options import ServerOptions
 from rallylog_server.server import serving
-from rallylog_wire.loops import collect_cancelled_calls
+from rallylog_wire.toolkit import collect_cancelled_calls
 
 T = TypeVar("T")
 

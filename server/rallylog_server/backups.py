@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from rallylog_engine import DamagedLog, Log, Reason, Refusal
-from rallylog_engine.events import NO_HASH, Entry
+from rallylog_engine import DamagedLog, Entry, Log, Reason, Refusal
+from rallylog_engine.toolkit import NO_HASH
 from rallylog_replay import read_archive
-from rallylog_replay.archives import entry_line, header_line
+from rallylog_replay.toolkit import entry_line, header_line
 from rallylog_server.listing import EVERY_MATCH, index_terms, match_of
 from rallylog_server.private import Private
 from rallylog_server.stores.slices import SLICE, weight_of

@@ -7,7 +7,7 @@ from contextlib import suppress
 from contextvars import Context
 
 from rallylog_engine import Log, Refusal
-from rallylog_engine.fold import MATCH_ID
+from rallylog_engine.toolkit import MATCH_ID
 from rallylog_server.options import ServerOptions
 from rallylog_server.sharing.heavy import LONG_EVENTS, HeavyWork
 from rallylog_server.sharing.quota import Quota

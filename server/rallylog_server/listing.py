@@ -5,11 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from rallylog_engine import Match, Reason, Refusal, Summary, Unavailable
-from rallylog_engine.events import encode_event
-from rallylog_engine.labels import settle_labels
-from rallylog_engine.limits import MIB
-from rallylog_engine.match import Status
-from rallylog_engine.views import summary_of
+from rallylog_engine.toolkit import MIB, Status, encode_event, settle_labels, summary_of
 from rallylog_server.cache import Cache
 from rallylog_server.players import invite_hash, sha256
 from rallylog_server.private import Private

@@ -5,15 +5,20 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rallylog_engine import Detail, Log, Reason, Refusal, Setup
-from rallylog_engine.commands import Cause, Draft
-from rallylog_engine.events import Entry, UndoPolicy
-from rallylog_engine.game import side_of
-from rallylog_engine.limits import MAX_TEXT
-from rallylog_engine.luck import Seed
-from rallylog_engine.opening import BranchPoint, Opening, branch_of, branch_of_record, open_match
+from rallylog_engine import Detail, Entry, Log, Opening, Reason, Refusal, Seed, Setup
+from rallylog_engine.toolkit import (
+    MAX_TEXT,
+    BranchPoint,
+    Cause,
+    Draft,
+    UndoPolicy,
+    branch_of,
+    branch_of_record,
+    open_match,
+    side_of,
+)
 from rallylog_replay import Archive, built_in_card, read_card, read_record
-from rallylog_replay.auditing import audited_log
+from rallylog_replay.toolkit import audited_log
 from rallylog_server.players import MIN_SECRET, Caller
 
 

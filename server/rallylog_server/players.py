@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.limits import MAX_TEXT, check_length
+from rallylog_engine.toolkit import MAX_TEXT, check_length
 
 MIN_SECRET = 16
 _ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # no i, l, o or u: ids get typed and read aloud

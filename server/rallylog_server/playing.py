@@ -11,10 +11,8 @@ from functools import partial
 
 from msgspec import Struct
 
-from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, View
-from rallylog_engine.commands import Cause, Draft
-from rallylog_engine.events import Tapped
-from rallylog_engine.views import seen_event, view_of
+from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Tapped, View
+from rallylog_engine.toolkit import Cause, Draft, seen_event, view_of
 from rallylog_server.cache import Cache
 from rallylog_server.listing import holder_term
 from rallylog_server.logs import log

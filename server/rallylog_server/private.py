@@ -5,9 +5,8 @@ from codecs import BOM_UTF8
 import msgspec
 from msgspec import Struct
 
-from rallylog_engine import DamagedLog
-from rallylog_engine.events import FORMAT, check_format
-from rallylog_engine.luck import Seed
+from rallylog_engine import DamagedLog, Seed
+from rallylog_engine.toolkit import FORMAT, check_format
 
 
 class _Versioned(Struct):

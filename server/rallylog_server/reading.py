@@ -5,11 +5,9 @@ from functools import partial
 from itertools import islice
 
 from rallylog_engine import DamagedLog, Detail, Entry, Reason, Refusal, SeenEvent, Summary, View
-from rallylog_engine.events import NO_HASH, chain_hash
-from rallylog_engine.limits import KIB
-from rallylog_engine.views import seen_event, summary_of, view_of
-from rallylog_replay.archives import entry_line, header_line
-from rallylog_replay.record_writer import line_of, record_lines
+from rallylog_engine.toolkit import KIB, NO_HASH, chain_hash, seen_event, summary_of, view_of
+from rallylog_replay import line_of
+from rallylog_replay.toolkit import entry_line, header_line, record_lines
 from rallylog_server.cache import Cache
 from rallylog_server.table import Seen, Table
 

@@ -16,7 +16,7 @@ from rallylog_server.options import ServerOptions
 from rallylog_server.service.match_service import Door, MatchService
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
-from rallylog_wire.loops import collect_cancelled_calls
+from rallylog_wire.toolkit import collect_cancelled_calls
 
 _GRACE_SECONDS = 5
 _DEFAULTS = ServerOptions()

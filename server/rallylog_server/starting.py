@@ -11,13 +11,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rallylog_engine import Log, Match, Reason, Refusal, View
-from rallylog_engine.commands import Draft
-from rallylog_engine.events import NO_HASH, Entry
-from rallylog_engine.limits import check_length
-from rallylog_engine.luck import Seed
-from rallylog_engine.opening import BranchPoint, Opening, branch_of
-from rallylog_engine.views import view_of
+from rallylog_engine import Entry, Log, Match, Opening, Reason, Refusal, Seed, View
+from rallylog_engine.toolkit import NO_HASH, BranchPoint, Draft, branch_of, check_length, view_of
 from rallylog_server import new_logs
 from rallylog_server.cache import Cache
 from rallylog_server.listing import index_item, index_terms

@@ -8,8 +8,7 @@ from functools import partial
 from msgspec import Struct
 
 from rallylog_engine import DamagedLog, Entry, Log, Match, Reason, Refusal, Unavailable
-from rallylog_engine.errors import quoted
-from rallylog_engine.views import Viewer
+from rallylog_engine.toolkit import Viewer, quoted
 from rallylog_server.logs import log
 from rallylog_server.private import Private
 from rallylog_server.sharing.heavy import LONG_BYTES, HeavyWork

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import Self
 
 from rallylog_engine import Entry, Refusal, Unavailable
-from rallylog_engine.limits import KIB, MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
+from rallylog_engine.toolkit import KIB, MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
 from rallylog_server.sharing.heavy import LONG_BYTES
 from rallylog_server.sharing.senders import SENDER, UPLOAD_BYTES
 

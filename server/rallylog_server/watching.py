@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from rallylog_engine import Detail, SeenEvent, View
-from rallylog_engine.views import seen_event, view_of
+from rallylog_engine.toolkit import seen_event, view_of
 from rallylog_server.cache import Cache
 from rallylog_server.reading import MOST_IN_A_PAGE
 from rallylog_server.table import Seen

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rallylog_bots.toolkit import choose, read_level
 from rallylog_client import Client, Detail, Refusal, Summary, View
 from rallylog_client.toolkit import Action, SeatedPlayer, carry_out
-from rallylog_engine.fold import setup_of
+from rallylog_engine.toolkit import setup_of
 
 
 def derived_key(owner_key: str, purpose: str) -> str:

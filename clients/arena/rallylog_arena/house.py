@@ -6,8 +6,7 @@ from typing import Any
 from rallylog_arena.bots import Bot, SeatedBot, derived_key, take_turns
 from rallylog_bots.toolkit import LEVELS
 from rallylog_client import Client, NewMatch, Summary, View
-from rallylog_engine.game import SIDES, side_of
-from rallylog_engine.games import find_game
+from rallylog_engine.toolkit import SIDES, find_game, side_of
 
 PERSON, GUEST = "you", "guest"
 Lineup = Mapping[str, str]  # Each seat has PERSON, GUEST or a bot's level.

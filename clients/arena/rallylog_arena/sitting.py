@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rallylog_arena.house import PERSON, HouseBots, Lineup, seating
 from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary, Unavailable, View
 from rallylog_client.toolkit import BranchLuck
-from rallylog_engine.events import Seated, SeedRevealed
-from rallylog_engine.fold import setup_of
+from rallylog_engine import Seated, SeedRevealed
+from rallylog_engine.toolkit import setup_of
 from rallylog_replay.toolkit import allows_help
 
 _QUIET_SECONDS = 0.5  # The player is told when the server has been away for this long.

@@ -118,7 +118,7 @@ class Where(OptionGroup):
         """Gives the options that a next command needs to find the same matches."""
         flags = ["--server", self.server] if self.server else []
         if self.store:
-            from rallylog_server.stores import without_password
+            from rallylog_server.toolkit import without_password
 
             flags += ["--store", without_password(self.store)]
         return flags + self.guests_flags()

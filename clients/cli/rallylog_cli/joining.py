@@ -7,8 +7,8 @@ from math import inf
 
 from rallylog_cli.connecting import Where
 from rallylog_client import Client, Invite, Summary, View
-from rallylog_client.values import Listed, player_id
-from rallylog_engine.fold import setup_of
+from rallylog_client.toolkit import Listed, player_id
+from rallylog_engine.toolkit import setup_of
 
 
 def join_known(client: Client, invite: Invite) -> View:

@@ -24,10 +24,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from rallylog_arena.bots import derived_key
+from rallylog_arena.toolkit import derived_key
 from rallylog_cli import home, receipts
 from rallylog_client import Client, Invite, Reason, Refusal
-from rallylog_engine.fold import MATCH_ID
+from rallylog_engine.toolkit import MATCH_ID
 from rallylog_wire import Address
 
 MAIN = "main"

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from rallylog_cli.failures import WrongUsage
-from rallylog_engine.errors import quoted
-from rallylog_engine.labels import label_name, settle_labels
+from rallylog_engine.toolkit import label_name, quoted, settle_labels
 
 
 def read_pairs(pairs: Iterable[str], form: str = "name=value") -> dict[str, str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rallylog_cli import home, terminal
 from rallylog_engine import Summary, View
-from rallylog_engine.fold import MATCH_ID
+from rallylog_engine.toolkit import MATCH_ID
 from rallylog_replay import Archive, Receipt
 
 _LINE = re.compile(r"^([0-9]{1,9}) ([0-9a-f]{64})( exported)?$", re.MULTILINE)

@@ -12,11 +12,8 @@ import typer
 from rallylog_cli import boards, receipts, terminal
 from rallylog_cli.connecting import Where
 from rallylog_cli.paths import user_path
-from rallylog_engine import Reason, Refusal, Setup, View
-from rallylog_engine.errors import quoted
-from rallylog_engine.fold import MATCH_ID
-from rallylog_engine.limits import MAX_ARCHIVE_BYTES
-from rallylog_engine.opening import Opening
+from rallylog_engine import Opening, Reason, Refusal, Setup, View
+from rallylog_engine.toolkit import MATCH_ID, MAX_ARCHIVE_BYTES, quoted
 from rallylog_replay import Archive, BadStep, read_record, write_record
 from rallylog_replay.toolkit import (
     FORMATS,

@@ -5,10 +5,9 @@ from itertools import groupby
 
 from rich.text import Text
 
-from rallylog_arena.tournaments.scores import MEANINGS
-from rallylog_arena.tournaments.standings import Meeting, Played, Row, Standings
+from rallylog_arena.tournaments.toolkit import MEANINGS, Meeting, Played, Row, Standings
 from rallylog_cli import terminal
-from rallylog_engine.errors import counted
+from rallylog_engine.toolkit import counted
 
 _MOST_IN_A_CROSS_TABLE = 16
 _SHORT = {

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import assert_never
 
-from rallylog_engine import CHANCE, SeenEvent, Setup, UnknownEvent, View
-from rallylog_engine.errors import counted
-from rallylog_engine.events import (
+from rallylog_engine import (
+    CHANCE,
     Created,
     Drawn,
     LuckGiven,
@@ -14,14 +13,17 @@ from rallylog_engine.events import (
     Ruled,
     Seated,
     SeedRevealed,
+    SeenEvent,
+    Setup,
     Tapped,
     TimedOut,
     UndoDeclined,
     Undone,
     UndoOffered,
+    UnknownEvent,
+    View,
 )
-from rallylog_engine.game import SIDE_NAMES, other_side
-from rallylog_engine.labels import written_name
+from rallylog_engine.toolkit import SIDE_NAMES, counted, other_side, written_name
 from rallylog_present.toolkit import game_text as game_text
 from rallylog_present.toolkit import rally_text
 from rallylog_present.toolkit import result_text as result_text

@@ -27,11 +27,9 @@ from rallylog_client.play_stream import PlayStream
 from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Detail, Refusal, SeenEvent, View
-from rallylog_engine.game import SIDES
-from rallylog_engine.limits import MIB
+from rallylog_engine.toolkit import MIB, SIDES
 from rallylog_wire import DEFAULT_ADDRESS
-from rallylog_wire.frames import PLAY_FIELDS
-from rallylog_wire.loops import collect_cancelled_calls
+from rallylog_wire.toolkit import PLAY_FIELDS, collect_cancelled_calls
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -23,7 +23,7 @@ from rallylog_client.connection import (
 from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Detail, Refusal, SeenEvent, View
-from rallylog_engine.game import SIDES
+from rallylog_engine.toolkit import SIDES
 from rallylog_wire import DEFAULT_ADDRESS
 
 P = ParamSpec("P")

@@ -8,15 +8,18 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client.values import Invite, Listed, NewMatch, Unreadable, Update
 from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Summary, View
-from rallylog_engine.errors import listed, quoted
-from rallylog_engine.events import UndoPolicy
-from rallylog_engine.game import side_of
-from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MAX_RECORD_BYTES, check_size
-from rallylog_engine.match import Status
+from rallylog_engine.toolkit import (
+    MAX_ARCHIVE_BYTES,
+    MAX_RECORD_BYTES,
+    Status,
+    UndoPolicy,
+    check_size,
+    listed,
+    quoted,
+    side_of,
+)
 from rallylog_wire import read_event, read_summary, read_view
-from rallylog_wire.enums import Words
-from rallylog_wire.events import UNDO_POLICIES
-from rallylog_wire.views import DETAILS, STATUSES
+from rallylog_wire.toolkit import DETAILS, STATUSES, UNDO_POLICIES, Words
 
 P = ParamSpec("P")
 T = TypeVar("T")

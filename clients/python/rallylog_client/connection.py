@@ -19,9 +19,9 @@ from grpc_status import rpc_status
 from rallylog.v1 import refusal_pb2
 from rallylog_client.values import new_key, player_id
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_engine.limits import MIB
+from rallylog_engine.toolkit import MIB
 from rallylog_wire import Address, read_refusal
-from rallylog_wire.access import (
+from rallylog_wire.toolkit import (
     ACCESS_KEY_METADATA,
     check_access_key,
     check_plain_text_is_allowed,

@@ -10,7 +10,7 @@ import grpc
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_client.connection import CALL_SECONDS
 from rallylog_engine import Refusal, Unavailable
-from rallylog_engine.limits import MAX_FRAME_COMMANDS, MIB
+from rallylog_engine.toolkit import MAX_FRAME_COMMANDS, MIB
 from rallylog_wire import read_refusal
 
 _MOST_UNREAD_UPDATES = 4_000

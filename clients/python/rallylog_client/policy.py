@@ -20,7 +20,7 @@ from enum import Enum, auto
 
 from rallylog_client.values import Update
 from rallylog_engine import Reason, Refusal, View
-from rallylog_engine.game import other_side, side_of
+from rallylog_engine.toolkit import other_side, side_of
 
 
 class Action(Enum):

@@ -16,26 +16,3 @@ from rallylog_engine.dice_tennis.state import FACES, HIDDEN, DiceTennis, Faces, 
 from rallylog_engine.dice_tennis.taps import Hit, faces_in, faces_text, hit_in
 from rallylog_engine.game import Score, other_side
 from rallylog_engine.strategy import Chances, Strategy
-
-__all__ = [
-    "FACES",
-    "HIDDEN",
-    "MAX_ROLLS",
-    "REACH",
-    "Chances",
-    "DiceTennis",
-    "Faces",
-    "Hit",
-    "Phase",
-    "Score",
-    "Settings",
-    "Strategy",
-    "faces_in",
-    "faces_text",
-    "hit_in",
-    "legal_hits",
-    "legal_taps",
-    "other_side",
-    "play",
-    "without",
-]

@@ -10,10 +10,17 @@ from msgspec.structs import replace
 
 from rallylog_engine import Reason, Refusal, View
 from rallylog_engine.dice_tennis import DiceTennis, Phase
-from rallylog_engine.dice_tennis.rules import MAX_ROLLS, REACH
-from rallylog_engine.dice_tennis.state import FACES, Faces
-from rallylog_engine.dice_tennis.taps import Hit, faces_in, faces_text, hit_in
-from rallylog_engine.errors import counted
+from rallylog_engine.dice_tennis.toolkit import (
+    FACES,
+    MAX_ROLLS,
+    REACH,
+    Faces,
+    Hit,
+    faces_in,
+    faces_text,
+    hit_in,
+)
+from rallylog_engine.toolkit import counted
 from rallylog_present.choices import CANCEL, Choice, Prompt, Selection, TapLine, die_name
 from rallylog_present.dice_tennis.scene import square_name, state_of
 from rallylog_present.words import called

@@ -7,10 +7,8 @@ from msgspec.structs import replace
 
 from rallylog_engine import View
 from rallylog_engine.dice_tennis import DiceTennis
-from rallylog_engine.dice_tennis.rules import REACH
-from rallylog_engine.dice_tennis.state import FACES
-from rallylog_engine.dice_tennis.taps import faces_text, hit_in
-from rallylog_engine.game import SIDES
+from rallylog_engine.dice_tennis.toolkit import FACES, REACH, faces_text, hit_in
+from rallylog_engine.toolkit import SIDES
 from rallylog_present.scenes import Area, Cell, Court, Mark, Marking, Pile, Point, Scene, Seat
 from rallylog_present.words import called
 

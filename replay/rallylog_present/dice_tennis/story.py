@@ -1,8 +1,8 @@
 """Dice tennis's steps as sentences. None names a face that only its owner may see."""
 
 from rallylog_engine import View
-from rallylog_engine.dice_tennis.taps import faces_text, hit_in
-from rallylog_engine.errors import counted
+from rallylog_engine.dice_tennis.toolkit import faces_text, hit_in
+from rallylog_engine.toolkit import counted
 from rallylog_present.dice_tennis.scene import state_of
 from rallylog_present.words import Told, called
 

@@ -3,12 +3,9 @@
 from msgspec.structs import replace
 
 from rallylog_engine import Aim, View
-from rallylog_engine.game import side_of
 from rallylog_engine.pickleball import Pickleball
-from rallylog_engine.pickleball.board import forward
-from rallylog_engine.pickleball.shots import flight_of
-from rallylog_engine.pickleball.state import hit_total, to_tap
-from rallylog_engine.pickleball.taps import DIRECTIONS
+from rallylog_engine.pickleball.toolkit import DIRECTIONS, flight_of, forward, hit_total, to_tap
+from rallylog_engine.toolkit import side_of
 from rallylog_present.choices import Choice, Prompt
 from rallylog_present.pickleball.court import SHOT_COLORS
 

@@ -1,14 +1,23 @@
 """A view's legal taps as things to click and press. Only BOUNCE takes two choices."""
 
 from rallylog_engine import View
-from rallylog_engine.game import side_of
 from rallylog_engine.pickleball import Phase, Pickleball, Square, Volley
-from rallylog_engine.pickleball.board import FIRST_BACK_ROW, SQUARES, distance, rank_at
-from rallylog_engine.pickleball.cards import beats
-from rallylog_engine.pickleball.hit import pawns_allowed
-from rallylog_engine.pickleball.serve import serve_landing
-from rallylog_engine.pickleball.state import LOB_COST, ball_of, last_shot, pawn_of, to_tap
-from rallylog_engine.pickleball.stroke import has_momentum
+from rallylog_engine.pickleball.toolkit import (
+    FIRST_BACK_ROW,
+    LOB_COST,
+    SQUARES,
+    ball_of,
+    beats,
+    distance,
+    has_momentum,
+    last_shot,
+    pawn_of,
+    pawns_allowed,
+    rank_at,
+    serve_landing,
+    to_tap,
+)
+from rallylog_engine.toolkit import side_of
 from rallylog_present.choices import CANCEL, Choice, Prompt, Selection
 from rallylog_present.pickleball import aiming, odds, serving
 from rallylog_present.pickleball.buttons import ARROWS_HELP, button, on_square

@@ -3,22 +3,25 @@
 from typing import NamedTuple
 
 from rallylog_engine import View
-from rallylog_engine.game import side_of
 from rallylog_engine.pickleball import Pickleball, Shot, ShotKind, Square
-from rallylog_engine.pickleball.board import (
+from rallylog_engine.pickleball.toolkit import (
     BEHIND_BASELINE,
+    DIRECTIONS,
     FIRST_BACK_ROW,
     KITCHEN,
     RANKS,
     SQUARES,
+    cards_total,
     depth,
+    flight_of,
     forward,
+    hit_total,
     in_court,
+    pawn_of,
+    serve_landing,
+    to_tap,
 )
-from rallylog_engine.pickleball.serve import serve_landing
-from rallylog_engine.pickleball.shots import flight_of
-from rallylog_engine.pickleball.state import cards_total, hit_total, pawn_of, to_tap
-from rallylog_engine.pickleball.taps import DIRECTIONS
+from rallylog_engine.toolkit import side_of
 from rallylog_present.scenes import Area, Cell, Court, Ground, Mark, Marking, Point
 
 

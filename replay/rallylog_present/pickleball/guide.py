@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from rallylog_engine.pickleball.settings import PADDLES
+from rallylog_engine.pickleball.toolkit import PADDLES
 from rallylog_present.presenter import Guide, MenuRow
 
 _MAIN = (

@@ -6,9 +6,7 @@ from typing import Any
 
 from rallylog_engine import View
 from rallylog_engine.pickleball import Square
-from rallylog_engine.pickleball.board import SQUARES
-from rallylog_engine.pickleball.cards import CARD_NAMES
-from rallylog_engine.pickleball.rally import called_score
+from rallylog_engine.pickleball.toolkit import CARD_NAMES, SQUARES, called_score
 from rallylog_present.choices import TapLine
 from rallylog_present.pickleball.court import state_of
 

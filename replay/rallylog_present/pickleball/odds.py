@@ -6,10 +6,16 @@ from functools import lru_cache
 
 from rallylog_engine import CHANCE
 from rallylog_engine.pickleball import PICKLEBALL, Phase, Pickleball, Settings, Square
-from rallylog_engine.pickleball.cards import Pile, without
-from rallylog_engine.pickleball.serve import is_good_serve
-from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE, SERVED_ACE
-from rallylog_engine.pickleball.state import cards_total, pawn_of
+from rallylog_engine.pickleball.toolkit import (
+    FATIGUE_TOTAL,
+    GOOD_SERVE,
+    SERVED_ACE,
+    Pile,
+    cards_total,
+    is_good_serve,
+    pawn_of,
+    without,
+)
 
 _CARD_TAPS = ("draw", "hold", "fatigue")
 

@@ -5,21 +5,24 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rallylog_engine import View
-from rallylog_engine.errors import counted
 from rallylog_engine.pickleball import Pickleball, ShotKind
-from rallylog_engine.pickleball.board import SQUARES, distance
-from rallylog_engine.pickleball.cards import CARD_NAMES, pile_text, wind_name
-from rallylog_engine.pickleball.rally import called_score
-from rallylog_engine.pickleball.state import (
+from rallylog_engine.pickleball.toolkit import (
+    CARD_NAMES,
     HIT_PHASES,
+    SQUARES,
+    called_score,
     cards_total,
     controller,
+    distance,
     hit_total,
     last_shot,
     pawn_of,
+    pile_text,
     receiving_side,
     starter,
+    wind_name,
 )
+from rallylog_engine.toolkit import counted
 from rallylog_present.pickleball.court import mark, point_of, serve_off_the_board, state_of
 from rallylog_present.scenes import Mark, Pile, Scene, Seat
 

@@ -4,10 +4,15 @@ from msgspec.structs import replace
 
 from rallylog_engine import View
 from rallylog_engine.pickleball import PICKLEBALL, Pickleball
-from rallylog_engine.pickleball.board import SQUARES
-from rallylog_engine.pickleball.serve import serve_landing
-from rallylog_engine.pickleball.settings import FATIGUE_TOTAL, GOOD_SERVE, SERVED_ACE
-from rallylog_engine.pickleball.state import cards_total, pawn_of
+from rallylog_engine.pickleball.toolkit import (
+    FATIGUE_TOTAL,
+    GOOD_SERVE,
+    SERVED_ACE,
+    SQUARES,
+    cards_total,
+    pawn_of,
+    serve_landing,
+)
 from rallylog_present.choices import Choice, Prompt
 from rallylog_present.pickleball import odds
 from rallylog_present.pickleball.buttons import ARROWS_HELP, button, on_square

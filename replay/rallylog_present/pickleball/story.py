@@ -1,11 +1,9 @@
 """Pickleball's steps as sentences."""
 
 from rallylog_engine import View
-from rallylog_engine.game import side_of
 from rallylog_engine.pickleball import Phase, Pickleball, ShotKind
-from rallylog_engine.pickleball.cards import CARDS
-from rallylog_engine.pickleball.chance import whose_deck
-from rallylog_engine.pickleball.state import cards_total, last_shot
+from rallylog_engine.pickleball.toolkit import CARDS, cards_total, last_shot, whose_deck
+from rallylog_engine.toolkit import side_of
 from rallylog_present.pickleball.court import state_of
 from rallylog_present.words import Told, called, ending_text
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from rallylog_bots.toolkit import choose
 from rallylog_engine import Game, View
-from rallylog_engine.game import side_of
+from rallylog_engine.toolkit import side_of
 from rallylog_replay.analysis.reviewing import Decision, ReviewedStep, Worth, judge
 from rallylog_replay.analysis.whatif import WhatIf
 from rallylog_replay.rallies import rallies_of, rally_of

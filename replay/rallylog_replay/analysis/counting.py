@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from rallylog_engine import CHANCE, Draw, Game, State
-from rallylog_engine.game import side_of
+from rallylog_engine.toolkit import side_of
 
 Endings = list[tuple[float, State]]  # each with its probability
 

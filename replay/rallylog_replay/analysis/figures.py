@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from rallylog_engine import CHANCE, Game, Step
-from rallylog_engine.game import SIDES, other_side, side_of
+from rallylog_engine.toolkit import SIDES, other_side, side_of
 
 
 class PlayedRally(Struct, frozen=True):

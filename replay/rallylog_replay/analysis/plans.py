@@ -4,10 +4,14 @@ from itertools import islice
 from typing import Any
 
 from rallylog_engine import CHANCE, Game, IllegalTap, Reason, Refusal, State
-from rallylog_engine.errors import quoted
-from rallylog_engine.game import side_of
-from rallylog_engine.limits import check_length
-from rallylog_engine.notation import legal_hint, split_seat, split_taps
+from rallylog_engine.toolkit import (
+    check_length,
+    legal_hint,
+    quoted,
+    side_of,
+    split_seat,
+    split_taps,
+)
 
 Plan = tuple[str, ...]
 

@@ -7,9 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from rallylog_engine import CHANCE, Game, State, Step
-from rallylog_engine.game import SIDES, side_of
-from rallylog_engine.strategy import Chances
+from rallylog_engine import CHANCE, Chances, Game, State, Step
+from rallylog_engine.toolkit import SIDES, side_of
 from rallylog_replay.analysis.counting import rally_share
 from rallylog_replay.analysis.figures import Figures, figures_of
 from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress

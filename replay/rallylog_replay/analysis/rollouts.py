@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from rallylog_bots.toolkit import choose
-from rallylog_engine import CHANCE, Game, State
-from rallylog_engine.game import side_of
-from rallylog_engine.luck import Seed
-from rallylog_engine.strategy import Chances
+from rallylog_engine import CHANCE, Chances, Game, Seed, State
+from rallylog_engine.toolkit import side_of
 from rallylog_replay.analysis.counting import Count, TooManyWays, chance_of, rally_share
 from rallylog_replay.analysis.plans import Plan
 

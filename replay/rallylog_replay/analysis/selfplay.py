@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from random import Random
 from typing import Any
 
-from rallylog_engine import CHANCE, Setup, Step
-from rallylog_engine.game import side_of
-from rallylog_engine.luck import Seed
+from rallylog_engine import CHANCE, Seed, Setup, Step
+from rallylog_engine.toolkit import side_of
 
 Player = Callable[[Any, Random], str]  # what the seat sees, to its tap
 

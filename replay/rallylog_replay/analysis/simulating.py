@@ -12,8 +12,7 @@ from msgspec import Struct
 
 from rallylog_bots.toolkit import choose, read_level
 from rallylog_engine import Reason, Refusal, Setup
-from rallylog_engine.game import SIDES
-from rallylog_engine.limits import MAX_EVENTS
+from rallylog_engine.toolkit import MAX_EVENTS, SIDES
 from rallylog_replay.analysis.figures import played_rallies
 from rallylog_replay.analysis.intervals import Estimate, mean_of, ratio_terms, share_of, within
 from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress

@@ -13,11 +13,3 @@ from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
 from rallylog_replay.analysis.selfplay import Player, play
 
 # fmt: off
-__all__ = [  # noqa: RUF022
-    # Advice
-    "Hint", "JudgedTap", "costliest_of_line", "costliest_of_review", "hint", "what_if_after",
-    # Spreading work over an executor
-    "Progress", "in_order", "no_progress",
-    # Games between bots, and their statistics
-    "Player", "play", "Z", "mean_of", "ratio_terms", "share_of",
-]

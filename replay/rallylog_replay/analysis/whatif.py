@@ -8,8 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rallylog_engine import CHANCE, Game, Reason, Refusal, State
-from rallylog_engine.strategy import Chances
+from rallylog_engine import CHANCE, Chances, Game, Reason, Refusal, State
 from rallylog_replay.analysis.intervals import (
     Estimate,
     exactly,

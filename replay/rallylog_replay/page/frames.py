@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rallylog_engine import CHANCE, View
-from rallylog_engine.game import side_of
+from rallylog_engine.toolkit import side_of
 from rallylog_present.toolkit import (
     Mark,
     Scene,

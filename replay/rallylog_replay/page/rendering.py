@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rallylog_engine.errors import counted
-from rallylog_engine.game import SIDE_NAMES
-from rallylog_engine.labels import USUAL_LABELS
+from rallylog_engine.toolkit import SIDE_NAMES, USUAL_LABELS, counted
 from rallylog_present.toolkit import presenter_of, result_text, side_names
 from rallylog_replay.auditing import Verdict
 from rallylog_replay.page import assets, words

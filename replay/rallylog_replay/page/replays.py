@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from rallylog_engine import Log, SeenEvent, Setup, View
-from rallylog_engine.events import Drawn, Tapped, Undone
-from rallylog_engine.views import Viewer, seen_event, view_of
+from rallylog_engine import Drawn, Log, SeenEvent, Setup, Tapped, Undone, View
+from rallylog_engine.toolkit import Viewer, seen_event, view_of
 
 # The views from a step on, of the line as it stood after an event: `line_at(seq, step)`.
 LineAt = Callable[[int, int], Iterable[View]]

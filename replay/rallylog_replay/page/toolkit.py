@@ -2,5 +2,3 @@
 
 from rallylog_replay.page.rendering import templates_of
 from rallylog_replay.page.words import game_title
-
-__all__ = ["game_title", "templates_of"]

@@ -23,12 +23,15 @@ import structlog
 from rallylog_engine import Refusal, Unavailable
 from rallylog_host.garbage import collect_in_small_steps
 from rallylog_host.serving.json_logs import log_as_json
+from rallylog_host.serving.metrics import Tallies, serving_metrics
 from rallylog_server import ServerOptions, serving
-from rallylog_server.background import run_to_its_end
-from rallylog_server.edge.access import check_may_listen
-from rallylog_server.metrics import Tallies, serving_metrics
-from rallylog_server.server import cannot_listen
-from rallylog_server.tally import TALLY, Tally
+from rallylog_server.toolkit import (
+    TALLY,
+    Tally,
+    cannot_listen,
+    check_may_listen,
+    run_to_its_end,
+)
 from rallylog_wire import Address
 
 log = structlog.get_logger()

@@ -13,11 +13,7 @@ from rallylog_server.options import ServerOptions
 from rallylog_server.service.failures import as_refusal
 from rallylog_server.service.match_service import Door
 from rallylog_wire import Address
-from rallylog_wire.access import (
-    ACCESS_KEY_METADATA,
-    check_plain_text_is_allowed,
-    read_pem,
-)
+from rallylog_wire.toolkit import ACCESS_KEY_METADATA, check_plain_text_is_allowed, read_pem
 
 
 def check_may_listen(address: Address, options: ServerOptions) -> None:

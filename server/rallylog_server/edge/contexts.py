@@ -11,11 +11,11 @@ from google.rpc.status_pb2 import Status
 from grpc_status import rpc_status
 
 from rallylog_engine import Refusal
-from rallylog_engine.limits import KIB, check_size
+from rallylog_engine.toolkit import KIB, check_size
 from rallylog_server.service.failures import CODES, forget_frames
 from rallylog_server.service.match_service import Credentials
 from rallylog_wire import refusal_message
-from rallylog_wire.access import ACCESS_KEY_METADATA
+from rallylog_wire.toolkit import ACCESS_KEY_METADATA
 
 Context = grpc.aio.ServicerContext[Any, Any]
 

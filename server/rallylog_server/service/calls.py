@@ -7,8 +7,7 @@ from google.protobuf.message import Message
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Detail, Reason, Refusal
-from rallylog_engine.commands import Draft
-from rallylog_engine.opening import BranchPoint
+from rallylog_engine.toolkit import BranchPoint, Draft
 from rallylog_server import listing, playing, reading, starting
 from rallylog_server.cache import Cache
 from rallylog_server.new_logs import NewGame, Seating, Start
@@ -18,9 +17,7 @@ from rallylog_server.reading import BUILT_AT_ONCE
 from rallylog_server.table import Seen
 from rallylog_server.watching import Update, Watcher
 from rallylog_wire import summary_message, write_event, write_view
-from rallylog_wire.enums import Words
-from rallylog_wire.events import UNDO_POLICIES
-from rallylog_wire.views import DETAILS, STATUSES
+from rallylog_wire.toolkit import DETAILS, STATUSES, UNDO_POLICIES, Words
 
 T = TypeVar("T")
 

@@ -21,7 +21,7 @@ from rallylog_server.sharing.addresses import Proxies
 from rallylog_server.sharing.senders import FILES, OTHER_STREAMS, SENDER, Senders
 from rallylog_server.stores import Store
 from rallylog_server.tally import TALLY
-from rallylog_wire.access import ACCESS_KEY_METADATA, check_access_key
+from rallylog_wire.toolkit import ACCESS_KEY_METADATA, check_access_key
 
 SERVICE = pb.DESCRIPTOR.services_by_name["MatchService"]
 

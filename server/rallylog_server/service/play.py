@@ -8,7 +8,7 @@ from typing import Any
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.limits import KIB, MAX_FRAME_COMMANDS
+from rallylog_engine.toolkit import KIB, MAX_FRAME_COMMANDS
 from rallylog_server.service import calls
 from rallylog_server.service.calls import CALLS
 from rallylog_server.service.failures import as_refusal
@@ -19,7 +19,7 @@ from rallylog_server.sharing.senders import MESSAGE_BYTES, WATCHES, Sender
 from rallylog_server.tally import TALLY
 from rallylog_server.watching import Watcher
 from rallylog_wire import refusal_message
-from rallylog_wire.frames import PLAY_FIELDS
+from rallylog_wire.toolkit import PLAY_FIELDS
 
 MOST_WATCHES_OF_A_MATCH = 100
 _MOST_UNSENT_REPLIES = 2 * MAX_FRAME_COMMANDS

@@ -15,7 +15,7 @@ from google.protobuf.message import DecodeError, Message
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.limits import (
+from rallylog_engine.toolkit import (
     MAX_CARD_BYTES,
     MAX_FRAME_COMMANDS,
     MAX_LABELS,

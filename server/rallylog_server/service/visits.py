@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from google.protobuf.message import Message
 
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_engine.limits import KIB
+from rallylog_engine.toolkit import KIB
 from rallylog_server.cache import Cache
 from rallylog_server.players import Caller
 from rallylog_server.service.calls import CALLS

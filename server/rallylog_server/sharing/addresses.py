@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address, ip_network
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.errors import quoted
+from rallylog_engine.toolkit import quoted
 
 _MOST_HOPS = 16
 

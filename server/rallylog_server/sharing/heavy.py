@@ -11,7 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 from rallylog_engine import Log, Match
-from rallylog_engine.limits import MIB
+from rallylog_engine.toolkit import MIB
 from rallylog_server.sharing.senders import LONG_JOBS, SENDER
 from rallylog_server.sharing.slices import Slices
 from rallylog_server.sharing.turns import Turns

@@ -11,9 +11,8 @@ from collections import Counter
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 
-from rallylog_engine import Reason, Refusal
-from rallylog_engine.events import Entry
-from rallylog_engine.limits import KIB, MIB
+from rallylog_engine import Entry, Reason, Refusal
+from rallylog_engine.toolkit import KIB, MIB
 from rallylog_server.logs import log
 from rallylog_server.options import ServerOptions
 from rallylog_server.sharing.senders import SENDER

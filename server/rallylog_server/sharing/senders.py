@@ -13,8 +13,7 @@ from contextvars import ContextVar
 from typing import NamedTuple
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.errors import counted
-from rallylog_engine.limits import MAX_ARCHIVE_BYTES, MIB
+from rallylog_engine.toolkit import MAX_ARCHIVE_BYTES, MIB, counted
 from rallylog_server.options import ServerOptions
 from rallylog_server.players import sha256
 from rallylog_server.sharing.turns import Turns

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_engine.errors import quoted
+from rallylog_engine.toolkit import quoted
 from rallylog_server.stores.store import Store as Store
 from rallylog_server.stores.store import without_password as without_password
 

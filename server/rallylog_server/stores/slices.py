@@ -7,7 +7,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
 from typing import Any, TypeVar
 
-from rallylog_engine.events import Entry
+from rallylog_engine import Entry
 
 T = TypeVar("T")
 

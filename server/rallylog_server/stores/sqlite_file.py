@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from rallylog_engine import Unavailable
-from rallylog_engine.events import FORMAT, check_format
+from rallylog_engine.toolkit import FORMAT, check_format
 from rallylog_server.stores.batching import Batcher
 from rallylog_server.stores.slices import LIGHT, SLICE
 from rallylog_server.tally import TALLY, Timings

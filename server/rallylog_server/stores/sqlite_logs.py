@@ -23,8 +23,8 @@ from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 
-from rallylog_engine import Unavailable
-from rallylog_engine.events import NO_HASH, Entry
+from rallylog_engine import Entry, Unavailable
+from rallylog_engine.toolkit import NO_HASH
 from rallylog_server.stores.slices import SLICE, slices_of, weight_of
 from rallylog_server.stores.sqlite_file import Reader, Writer
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from rallylog_engine import Unavailable
-from rallylog_engine.events import NO_HASH, Entry
+from rallylog_engine import Entry, Unavailable
+from rallylog_engine.toolkit import NO_HASH
 from rallylog_server.stores import sqlite_logs as logs
 from rallylog_server.stores.slices import LongWrites, is_long, read_in_slices, weight_of
 from rallylog_server.stores.sqlite_file import SIGNATURE, Reader, Writer, prepare

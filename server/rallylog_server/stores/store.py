@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Protocol
 
-from rallylog_engine.events import Entry
+from rallylog_engine import Entry
 
 PAGE = 2_000  # entries in one read, so that a long log holds up no other match
 

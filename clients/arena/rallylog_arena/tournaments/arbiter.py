@@ -4,8 +4,7 @@ from time import monotonic
 
 from rallylog_arena.tournaments.ledger import NO_SHOW, Ledger, TournamentGame
 from rallylog_client import Client, Detail, Reason, Refusal
-from rallylog_engine.game import other_side, side_of
-from rallylog_engine.limits import MAX_EVENTS
+from rallylog_engine.toolkit import MAX_EVENTS, other_side, side_of
 
 _LONGEST_COMMAND = 3  # events: a tap and the draws that it calls up
 _TOO_LATE = (Reason.STALE, Reason.MATCH_OVER, Reason.NO_TIMEOUT, Reason.NOT_ARBITER)

@@ -14,8 +14,7 @@ from msgspec import Struct
 
 from rallylog_arena.tournaments.plan import Entrant, Plan, Terms
 from rallylog_client import Reason, Refusal, Summary
-from rallylog_engine.game import SIDES
-from rallylog_engine.limits import MAX_LABELS, MAX_TEXT
+from rallylog_engine.toolkit import MAX_LABELS, MAX_TEXT, SIDES
 
 NO_SHOW = "No show: "  # how these rulings' reasons begin
 PLAY_AGAIN = "To be played again: "

@@ -9,12 +9,19 @@ from msgspec import Struct
 
 from rallylog_bots.toolkit import LEVELS, read_level
 from rallylog_engine import Refusal, Setup
-from rallylog_engine.clock import clock_ms
-from rallylog_engine.errors import BadSetting, did_you_mean, listed, quoted
-from rallylog_engine.labels import one_line
-from rallylog_engine.limits import MAX_CARD_BYTES, MAX_CLOCK_SECONDS, check_length
-from rallylog_engine.notation import plain
-from rallylog_replay.toml_files import TomlFile
+from rallylog_engine.toolkit import (
+    MAX_CARD_BYTES,
+    MAX_CLOCK_SECONDS,
+    BadSetting,
+    check_length,
+    clock_ms,
+    did_you_mean,
+    listed,
+    one_line,
+    plain,
+    quoted,
+)
+from rallylog_replay.toolkit import TomlFile
 
 Format = Literal["round-robin", "knockout", "swiss"]
 FORMATS: tuple[Format, ...] = ("round-robin", "knockout", "swiss")

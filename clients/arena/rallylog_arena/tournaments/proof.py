@@ -19,11 +19,10 @@ from rallylog_arena.tournaments.schedule import due
 from rallylog_arena.tournaments.standings import Standings, standings_of
 from rallylog_client import Client, Reason, Refusal, Summary
 from rallylog_engine import CHANCE
-from rallylog_engine.limits import MAX_ARCHIVE_BYTES
-from rallylog_engine.views import summary_of
+from rallylog_engine.toolkit import MAX_ARCHIVE_BYTES, summary_of
 from rallylog_replay import Archive, Receipt
-from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
-from rallylog_replay.auditing import audit_with_log
+from rallylog_replay.analysis.toolkit import Progress, in_order, no_progress
+from rallylog_replay.toolkit import audit_with_log
 
 Receipts = Callable[[str], list[Receipt]]  # those that the user has kept of a match
 

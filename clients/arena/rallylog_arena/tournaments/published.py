@@ -8,7 +8,7 @@ import msgspec
 from rallylog_arena.tournaments.standings import Standings
 from rallylog_client import Reason
 from rallylog_replay import BadFile
-from rallylog_replay.text import read_text
+from rallylog_replay.toolkit import read_text
 
 INDEX, STANDINGS, ARCHIVES, PAGES = "index.html", "standings.json", "archives", "matches"
 

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rallylog_arena.tournaments.plan import Sprt
-from rallylog_replay.analysis.intervals import Z
+from rallylog_replay.analysis.toolkit import Z
 
 _ELO_A_LOGIT = 400 / log(10)
 _PAIR_SCORES = (0.0, 0.5, 1.0)

@@ -23,7 +23,7 @@ from rallylog_arena.tournaments.pairing import is_finished, next_sheet
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.schedule import due, is_between_rounds
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
-from rallylog_engine.game import side_of
+from rallylog_engine.toolkit import side_of
 
 _POLL_SECONDS = 0.1
 _OUTAGE_SECONDS = 2.0  # A look at one game that takes this long counts as an outage.

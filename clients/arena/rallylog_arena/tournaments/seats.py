@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rallylog_arena.bots import Bot, SeatedBot, take_turns
 from rallylog_client import Client, Invite
-from rallylog_engine.game import side_of
+from rallylog_engine.toolkit import side_of
 
 Connect = Callable[[str], Client]  # It is given a player key, and is sent to other processes.
 

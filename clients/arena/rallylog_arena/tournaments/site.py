@@ -19,15 +19,13 @@ from rallylog_arena.tournaments.published import (
 from rallylog_arena.tournaments.scores import MEANINGS
 from rallylog_arena.tournaments.standings import Played, Standings, standings_of
 from rallylog_client import Client, Reason, Refusal
-from rallylog_engine.game import SIDES, side_of
+from rallylog_engine.toolkit import SIDES, side_of
 from rallylog_replay import Archive, Receipt
-from rallylog_replay.analysis import review
-from rallylog_replay.analysis.figures import PlayedRally
-from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
-from rallylog_replay.analysis.reviewing import ReviewedStep
-from rallylog_replay.auditing import audit_with_log
+from rallylog_replay.analysis import PlayedRally, ReviewedStep, review
+from rallylog_replay.analysis.toolkit import Progress, in_order, no_progress
 from rallylog_replay.page import Link, Replay, render_page
 from rallylog_replay.page.toolkit import game_title, templates_of
+from rallylog_replay.toolkit import audit_with_log
 
 _HIGHLIGHTS = 10
 

@@ -25,8 +25,3 @@ from rallylog_arena.tournaments.standings import (
     played,
     standings_of,
 )
-
-__all__ = ["Plan", "Runner", "check_is_organiser", "invite_code", "read_plan"]  # running an event
-__all__ += ["PLAY_AGAIN", "Ledger", "TournamentGame", "find", "is_over", "ledger_of"]  # its games
-__all__ += ["MEANINGS", "Meeting", "Played", "Row", "Standings", "played", "standings_of"]  # ranks
-__all__ += ["INDEX", "Proof", "prove_folder", "prove_on_server", "write_site"]  # site and audit

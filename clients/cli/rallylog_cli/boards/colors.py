@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rallylog_engine.game import side_of
+from rallylog_engine.toolkit import side_of
 from rallylog_present.toolkit import Court
 
 

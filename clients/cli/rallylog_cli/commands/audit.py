@@ -15,7 +15,7 @@ from rallylog_cli.connecting import Where
 from rallylog_cli.failures import REFUSED, WrongUsage
 from rallylog_cli.showing import JsonOption
 from rallylog_engine import DamagedLog, Reason, Refusal, Unavailable
-from rallylog_engine.errors import counted
+from rallylog_engine.toolkit import counted
 from rallylog_replay import Archive, Receipt, Verdict, read_record
 from rallylog_replay import audit as audit_archive
 

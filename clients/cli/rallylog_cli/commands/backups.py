@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+import rallylog_server.toolkit as backups
 from rallylog_cli import terminal
 from rallylog_cli.connecting import StoreOption, store_url
 from rallylog_cli.failures import REFUSED, WrongUsage, as_usage, report
@@ -17,12 +18,9 @@ from rallylog_cli.saving import save, sync_folder
 from rallylog_cli.server_logs import log_only_warnings
 from rallylog_cli.showing import JsonOption
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_engine.errors import counted
-from rallylog_engine.fold import MATCH_ID
+from rallylog_engine.toolkit import MATCH_ID, counted
 from rallylog_replay import Archive
-from rallylog_server import backups
-from rallylog_server.backups import Copy, Verified
-from rallylog_server.stores import Store, open_store
+from rallylog_server.toolkit import Copy, Store, Verified, open_store
 
 _ARCHIVE, _PRIVATE = ".jsonl", ".private.json"
 

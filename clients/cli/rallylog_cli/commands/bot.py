@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from rallylog_arena import Bot, play_out
-from rallylog_arena.bots import derived_key
+from rallylog_arena.toolkit import derived_key
 from rallylog_bots.toolkit import read_level
 from rallylog_cli import home, receipts, terminal, words
 from rallylog_cli.connecting import Where
@@ -59,7 +59,7 @@ def _bot_client(owner: Client, owner_keys: list[str], invite: Invite) -> Client:
 
 
 def _games(client: Client, invite: Invite) -> Iterator[View]:
-    from rallylog_arena.tournaments.finding import is_over
+    from rallylog_arena.tournaments.toolkit import is_over
 
     if not any(client.matches(invite=invite.code)):  # A server that is not there fails fast.
         terminal.tell("Waiting for the first game.")

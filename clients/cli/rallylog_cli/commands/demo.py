@@ -22,8 +22,7 @@ from rallylog_cli.pages import save_page
 from rallylog_cli.sources import OpenMatch
 from rallylog_client import Client, Detail, NewMatch, View, new_key
 from rallylog_engine import CHANCE
-from rallylog_engine.game import side_of
-from rallylog_engine.games import find_game
+from rallylog_engine.toolkit import find_game, side_of
 from rallylog_host.workers.toolkit import Workers
 from rallylog_replay.analysis.toolkit import JudgedTap, costliest_of_line, what_if_after
 from rallylog_replay.toolkit import rallies_of, rally_of

@@ -17,8 +17,7 @@ from rallylog_cli.sources import (
     match_id,
     open_source,
 )
-from rallylog_engine import SeenEvent
-from rallylog_engine.events import Drawn, Tapped, Undone
+from rallylog_engine import Drawn, SeenEvent, Tapped, Undone
 
 _WATCH_PATIENCE_SECONDS = 600
 

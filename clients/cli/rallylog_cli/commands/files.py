@@ -12,7 +12,7 @@ from rallylog_cli.saving import is_stdout, save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import MatchArgument, PartialOption
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_engine.errors import counted
+from rallylog_engine.toolkit import counted
 from rallylog_replay import Archive
 from rallylog_replay.toolkit import FORMATS, FileFormat, check_chain
 

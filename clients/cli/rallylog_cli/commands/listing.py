@@ -12,8 +12,7 @@ from rallylog_cli.joining import own_matches
 from rallylog_cli.pairs import read_pairs
 from rallylog_cli.showing import JsonOption
 from rallylog_client import Summary, Unreadable
-from rallylog_engine.labels import label_name
-from rallylog_engine.match import Status
+from rallylog_engine.toolkit import Status, label_name
 
 
 def list_matches(

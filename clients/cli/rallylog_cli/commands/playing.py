@@ -4,16 +4,14 @@ from typing import Annotated
 
 import typer
 
-from rallylog_arena.house import HouseBots
+from rallylog_arena.toolkit import HouseBots
 from rallylog_cli import receipts, terminal, words
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.showing import JsonOption, show_view
 from rallylog_cli.sources import MatchArgument, OpenMatch, open_match
 from rallylog_engine import Refusal, View
-from rallylog_engine.errors import quoted
-from rallylog_engine.limits import check_length
-from rallylog_engine.notation import legal_hint, split_seat, split_taps
+from rallylog_engine.toolkit import check_length, legal_hint, quoted, split_seat, split_taps
 
 
 def tap(

@@ -14,8 +14,7 @@ from rallylog_cli.showing import HtmlOption, JsonOption, write_page
 from rallylog_cli.sources import PartialOption, Source, open_source
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import View
-from rallylog_engine.errors import counted
-from rallylog_engine.game import SIDE_NAMES, SIDES
+from rallylog_engine.toolkit import SIDE_NAMES, SIDES, counted
 from rallylog_replay import analysis
 from rallylog_replay.analysis import Figures, Review, ReviewedStep
 from rallylog_replay.analysis.toolkit import JudgedTap, costliest_of_review

@@ -12,8 +12,7 @@ from rallylog_cli.pairs import settings_and_labels
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import Setup
-from rallylog_engine.errors import counted
-from rallylog_engine.limits import MAX_EVENTS
+from rallylog_engine.toolkit import MAX_EVENTS, counted
 from rallylog_replay import analysis
 from rallylog_replay.analysis import Estimate, Measure
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 from msgspec.structs import replace
 
-from rallylog_arena.house import HouseBots
+from rallylog_arena.toolkit import HouseBots
 from rallylog_bots.toolkit import read_level
 from rallylog_cli import home, receipts, sources, terminal
 from rallylog_cli.commands.playing import let_bots_answer
@@ -19,12 +19,9 @@ from rallylog_cli.pairs import read_pairs, settings_and_labels
 from rallylog_cli.showing import JsonOption, show_view, view_json
 from rallylog_cli.sources import OpenMatch, PartialOption, SourceArgument
 from rallylog_client import Client, Invite, NewMatch
-from rallylog_client.values import first_open
+from rallylog_client.toolkit import first_open
 from rallylog_engine import Refusal, Setup
-from rallylog_engine.clock import clock_ms
-from rallylog_engine.events import UndoPolicy
-from rallylog_engine.labels import one_line
-from rallylog_engine.limits import MAX_CARD_BYTES
+from rallylog_engine.toolkit import MAX_CARD_BYTES, UndoPolicy, clock_ms, one_line
 from rallylog_replay import built_in_card, built_in_cards, read_card
 from rallylog_replay.toolkit import read_text
 

@@ -12,12 +12,26 @@ import tomli_w
 import typer
 from rich.text import Text
 
-from rallylog_arena.tournaments import finding, proof, site
-from rallylog_arena.tournaments.ledger import PLAY_AGAIN, Ledger, TournamentGame
-from rallylog_arena.tournaments.plan import Plan, read_plan
-from rallylog_arena.tournaments.published import INDEX
-from rallylog_arena.tournaments.runner import Runner
-from rallylog_arena.tournaments.standings import Standings, played, standings_of
+from rallylog_arena.tournaments.toolkit import (
+    INDEX,
+    PLAY_AGAIN,
+    Ledger,
+    Plan,
+    Proof,
+    Runner,
+    Standings,
+    TournamentGame,
+    check_is_organiser,
+    find,
+    invite_code,
+    ledger_of,
+    played,
+    prove_folder,
+    prove_on_server,
+    read_plan,
+    standings_of,
+    write_site,
+)
 from rallylog_cli import home, receipts, sources, terminal
 from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
@@ -26,9 +40,8 @@ from rallylog_cli.showing import JsonOption
 from rallylog_cli.standings import csv_rows, game_text, standings_lines
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
-from rallylog_client.values import player_id
-from rallylog_engine.errors import counted
-from rallylog_engine.limits import MAX_CARD_BYTES
+from rallylog_client.toolkit import player_id
+from rallylog_engine.toolkit import MAX_CARD_BYTES, counted
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The tournament's TOML file.")]
 
@@ -43,7 +56,7 @@ def _organiser(client: Client, plan: Plan) -> str:
     """Gives the plan's organiser. If that is the main key, the key used here runs a new event."""
     if plan.organiser != player_id(home.player_key()) or plan.organiser == client.player:
         return plan.organiser
-    has_begun = finding.find(client, plan.name, plan.organiser).ledger.sheets
+    has_begun = find(client, plan.name, plan.organiser).ledger.sheets
     return plan.organiser if has_begun else client.player
 
 
@@ -96,7 +109,7 @@ def run(
     has_guests = any(entrant.is_guest for entrant in plan.entrants)
     with _venue(where, listen, has_guests) as (client, address), workers.executor() as executor:
         organiser = _organiser(client, plan)
-        finding.check_is_organiser(client, _run_by(organiser, plan))
+        check_is_organiser(client, _run_by(organiser, plan))
         if organiser != plan.organiser:
             terminal.tell(f'Others find this event with `organiser = "{organiser}"` in the file.')
 
@@ -139,8 +152,7 @@ def _venue(where: Where, listen: str | None, has_guests: bool) -> Iterator[tuple
 def _invites(client: Client, plan: Plan, address: str | None) -> dict[str, str]:
     guests = [e for e in plan.entrants if e.is_guest and e.name not in plan.withdrawn]
     return {
-        e.name: str(Invite("event", finding.invite_code(client, plan.name, e), address))
-        for e in guests
+        e.name: str(Invite("event", invite_code(client, plan.name, e), address)) for e in guests
     }
 
 
@@ -187,7 +199,7 @@ def invites(file: FileArgument, where: Where, as_json: JsonOption = False) -> No
     """Print each guest's invite, which is good for the whole event."""
     plan = _plan(file)
     with _connected(where, plan) as (client, plan):
-        finding.check_is_organiser(client, plan)
+        check_is_organiser(client, plan)
         found = _invites(client, plan, where.address)
     if as_json:
         terminal.say_json({"invites": found})
@@ -208,7 +220,7 @@ def standings(
         raise WrongUsage("Give --json or --csv, not both.")
     plan = _plan(file)
     with _connected(where, plan) as (client, plan):
-        event = standings_of(finding.ledger_of(client, plan), plan)
+        event = standings_of(ledger_of(client, plan), plan)
     if as_csv:
         terminal.say_csv(csv_rows(event))
     else:
@@ -226,8 +238,8 @@ def rematch(
     if not reason.strip():
         raise WrongUsage("--reason is empty.")
     with _connected(where, plan) as (client, plan):
-        finding.check_is_organiser(client, plan)
-        ledger = finding.ledger_of(client, plan)
+        check_is_organiser(client, plan)
+        ledger = ledger_of(client, plan)
         game = next((game for game in ledger.games() if game.match.match == match), None)
         if game is None:
             raise Refusal(Reason.NO_MATCH, f"{match} is no game that counts in {plan.name}.")
@@ -252,9 +264,9 @@ def review(
     """
     plan = _plan(file)
     with _connected(where, plan) as (client, plan), workers.executor() as executor:
-        ledger = finding.ledger_of(client, plan)
+        ledger = ledger_of(client, plan)
         with terminal.progress("Reviewing") as progress:
-            event = site.write_site(client, ledger, plan, output, executor, save, progress)
+            event = write_site(client, ledger, plan, output, executor, save, progress)
     terminal.say(f"Reviewed {counted(len(event.games), 'game')}. Open {output / INDEX}")
 
 
@@ -270,10 +282,10 @@ def audit(
     """Check every log, and that the standings follow from them."""
     with workers.executor() as executor, terminal.progress("Auditing") as progress:
         if source.is_dir():
-            found = proof.prove_folder(source, executor, receipts.kept, progress)
+            found = prove_folder(source, executor, receipts.kept, progress)
         else:
             with _connected(where, _plan(source)) as (client, plan):
-                found = proof.prove_on_server(client, plan, executor, receipts.kept, progress)
+                found = prove_on_server(client, plan, executor, receipts.kept, progress)
     if as_json:
         terminal.say_json(msgspec.to_builtins(found))
     else:
@@ -282,7 +294,7 @@ def audit(
         raise typer.Exit(REFUSED)
 
 
-def _proof_lines(found: proof.Proof) -> Iterator[Text]:
+def _proof_lines(found: Proof) -> Iterator[Text]:
     logs = counted(found.matches, "log")
     verdict = ("ok.", "bold green") if found.ok else ("FAILED.", "bold red")
     if found.unchecked and not found.failures:

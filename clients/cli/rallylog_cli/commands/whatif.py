@@ -14,7 +14,7 @@ from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import PartialOption, Source, SourceArgument, open_source
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import CHANCE, Detail, Reason, Refusal, View
-from rallylog_engine.game import SIDE_NAMES, other_side, side_of
+from rallylog_engine.toolkit import SIDE_NAMES, other_side, side_of
 from rallylog_replay.analysis import Comparison, Estimate, Option
 from rallylog_replay.analysis.toolkit import costliest_of_line, what_if_after
 

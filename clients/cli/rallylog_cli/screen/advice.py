@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+import rallylog_replay.analysis.toolkit as analysis
 from rallylog_arena.toolkit import Snapshot
 from rallylog_engine import View
 from rallylog_present.toolkit import Presenter, called
-from rallylog_replay.analysis import toolkit as analysis
 
 _MOST_LESSONS = 12
 

@@ -18,8 +18,7 @@ from rallylog_cli.screen.table import TableScreen
 from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import Ticket, Venue
 from rallylog_client import Invite, Refusal, Summary
-from rallylog_engine.fold import setup_of
-from rallylog_engine.game import side_of
+from rallylog_engine.toolkit import setup_of, side_of
 from rallylog_replay import Card, built_in_cards
 from rallylog_wire import Address
 

@@ -3,7 +3,7 @@
 from rallylog_arena.toolkit import GUEST, PERSON, Lineup
 from rallylog_bots.toolkit import LEVELS
 from rallylog_engine import Setup
-from rallylog_engine.game import side_of
+from rallylog_engine.toolkit import side_of
 from rallylog_present.toolkit import PRESENTERS, Guide, MenuRow, called
 
 _PLAYERS = (PERSON, *LEVELS, GUEST)

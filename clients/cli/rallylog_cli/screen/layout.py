@@ -14,7 +14,7 @@ from rallylog_cli.screen import lanes, palette, panel, squares
 from rallylog_cli.screen.controls import button_bar, button_rows
 from rallylog_cli.screen.picture import Picture, cut, wrapped
 from rallylog_engine import View
-from rallylog_engine.game import SIDE_NAMES, SIDES, side_of
+from rallylog_engine.toolkit import SIDE_NAMES, SIDES, side_of
 from rallylog_present.toolkit import Choice, Court, Presentation, Prompt
 
 SMALLEST = Size(80, 24)

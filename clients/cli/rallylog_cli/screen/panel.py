@@ -9,7 +9,7 @@ from textual.geometry import Size
 from rallylog_cli.boards.colors import paddle_style
 from rallylog_cli.boards.squares import deck_size
 from rallylog_cli.screen import palette
-from rallylog_engine.game import SIDES, side_of
+from rallylog_engine.toolkit import SIDES, side_of
 from rallylog_present.toolkit import Court, Pile, Scene
 
 _ROWS_FOR_DOUBLES_DECKS = 22

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from rallylog_arena.toolkit import Snapshot
 from rallylog_cli import words
 from rallylog_engine import View
-from rallylog_engine.errors import counted
-from rallylog_engine.game import other_side
+from rallylog_engine.toolkit import counted, other_side
 from rallylog_present.toolkit import Choice, Prompt, called
 
 

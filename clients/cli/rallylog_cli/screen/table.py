@@ -17,7 +17,7 @@ from rallylog_cli.screen.prompts import Action
 from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import Ticket
 from rallylog_client import Client, Reason, Refusal, View
-from rallylog_client.calls import BranchLuck
+from rallylog_client.toolkit import BranchLuck
 from rallylog_present.toolkit import PRESENTERS, Choice, Prompt, Selection
 
 _TYPE_AHEAD_SECONDS = 0.5

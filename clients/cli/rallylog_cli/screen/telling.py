@@ -1,8 +1,7 @@
 """What just happened, in as much detail as there is room for."""
 
 from rallylog_arena.toolkit import Snapshot
-from rallylog_engine import View
-from rallylog_engine.events import Seated, UndoDeclined, Undone
+from rallylog_engine import Seated, UndoDeclined, Undone, View
 from rallylog_present.toolkit import Presenter, called
 
 _MOST_STEPS = 16

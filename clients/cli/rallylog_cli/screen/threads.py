@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from rallylog_arena.threads import in_thread
+from rallylog_arena.toolkit import in_thread
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -21,7 +21,7 @@ from redis.exceptions import (
 )
 
 from rallylog_engine import DamagedLog, Unavailable
-from rallylog_engine.errors import counted
+from rallylog_engine.toolkit import counted
 from rallylog_server.stores.redis.cluster import node_named
 from rallylog_server.stores.redis.primaries import Link, Primaries
 from rallylog_server.stores.redis.urls import Node, RedisUrl

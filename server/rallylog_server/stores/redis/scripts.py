@@ -1,6 +1,6 @@
 """What Redis must check and do in one go. A script does not roll back, so it checks first."""
 
-from rallylog_engine.events import NO_HASH
+from rallylog_engine.toolkit import NO_HASH
 from rallylog_server.stores.redis.follower import CHANNEL
 
 DONE, CONFLICT, DAMAGED, LOST = 1, 0, -1, -2

@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import RedisError
 
-from rallylog_engine import DamagedLog, Unavailable
-from rallylog_engine.events import FORMAT, NO_HASH, Entry, check_format
+from rallylog_engine import DamagedLog, Entry, Unavailable
+from rallylog_engine.toolkit import FORMAT, NO_HASH, check_format
 from rallylog_server.stores.batching import Batcher
 from rallylog_server.stores.redis import scripts
 from rallylog_server.stores.redis.follower import Follower, stop

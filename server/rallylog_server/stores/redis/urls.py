@@ -11,7 +11,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.errors import quoted
+from rallylog_engine.toolkit import quoted
 from rallylog_server.stores.store import without_password
 
 Node = tuple[str, int]

@@ -9,8 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.metrics_core import Metric
 from prometheus_client.registry import Collector
 
-from rallylog_server.server import cannot_listen
-from rallylog_server.tally import BUCKET_SECONDS, Tally
+from rallylog_server.toolkit import BUCKET_SECONDS, Tally, cannot_listen
 from rallylog_wire import Address
 
 Tallies = Callable[[], Mapping[int, Tally | None]]  # by worker; None if it did not answer
