@@ -4,9 +4,11 @@ The heavy work goes to the `concurrent.futures.Executor` that a caller hands in.
 on its seed alone, never on how many workers there are or which of them finishes first.
 """
 
+from rallylog_replay.analysis.explaining import Explanation
 from rallylog_replay.analysis.figures import Figures, PlayedRally, SideFigures
 from rallylog_replay.analysis.intervals import Estimate
 from rallylog_replay.analysis.reviewing import (
+    Account,
     Decision,
     Luck,
     Review,
@@ -20,9 +22,11 @@ from rallylog_replay.analysis.simulating import Measure, Simulation, simulate
 from rallylog_replay.analysis.whatif import Comparison, Option, WhatIf
 
 __all__ = [
+    "Account",
     "Comparison",
     "Decision",
     "Estimate",
+    "Explanation",
     "Figures",
     "Luck",
     "Measure",

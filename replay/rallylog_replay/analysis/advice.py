@@ -1,22 +1,23 @@
 """Hints and the costliest decisions, as plain data that every front end shows in its own way."""
 
 from collections.abc import Collection, Iterable, Sequence
-from random import Random
 from typing import Any, NamedTuple
 
-from rallylog_bots.toolkit import choose
-from rallylog_engine import Game, View
-from rallylog_engine.toolkit import side_of
+from rallylog_engine import Game, State, View
+from rallylog_present.toolkit import presenter_of
+from rallylog_replay.analysis.explaining import Explanation
 from rallylog_replay.analysis.reviewing import Decision, ReviewedStep, Worth, judge
-from rallylog_replay.analysis.whatif import WhatIf
+from rallylog_replay.analysis.whatif import Comparison, WhatIf
 from rallylog_replay.rallies import rallies_of, rally_of
 
 
 class Hint(NamedTuple):
-    """The `strong` bot's tap, and the chances that it leaves its side."""
+    """The evaluator's best tap, and the chances that it leaves its side."""
 
     tap: str
     chance: Worth
+    close: tuple[str, ...]  # the taps that cannot be told from it
+    why: Explanation  # Its `reply` is the answer to this tap.
 
 
 class JudgedTap(NamedTuple):
@@ -33,9 +34,20 @@ def hint(game: Game[Any], view: View) -> Hint:
     """Gives the same hint whenever it is asked. The view must have a position and legal taps."""
     assert view.position is not None
     assert view.next is not None
-    tap = choose(game, "strong", view.position, Random(view.step))
-    options = game.strategy().options(game.seen_by(view.position, (view.next,)))
-    return Hint(tap, Worth(*options[tap].of(side_of(view.next))))
+    best, *others = first_answer(game, view.position).options
+    line = (f"{view.next} {best.tap}",)
+    advice = presenter_of(view).advise(best.tap)
+    return Hint(
+        best.tap,
+        Worth(best.rally.p, best.game.p),
+        tuple(option.tap for option in others if option.close),
+        Explanation(line, line, f"{advice[0].upper()}{advice[1:]}."),
+    )
+
+
+def first_answer(game: Game[Any], state: State) -> Comparison:
+    """Gives the evaluator's options at once, with no rollouts. It is short enough for one job."""
+    return WhatIf(game, [state]).comparison()
 
 
 def costliest_of_line(
@@ -75,4 +87,5 @@ def what_if_after(game: Game[Any], line: Sequence[View], step: int, **options: A
     """Prepares the what-if for the decision after `step`. `options` are those of `WhatIf`."""
     played = line[step + 1].tap if step + 1 < len(line) else None
     states = [view.position for view in line[: step + 1] if view.position]
-    return WhatIf(game, states, played=played, **options)
+    taps = [view.tap or "" for view in line[1 : step + 1]]
+    return WhatIf(game, states, taps=taps, played=played, **options)

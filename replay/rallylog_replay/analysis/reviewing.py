@@ -10,6 +10,7 @@ from msgspec import Struct
 from rallylog_engine import CHANCE, Chances, Game, State, Step
 from rallylog_engine.toolkit import SIDES, side_of
 from rallylog_replay.analysis.counting import rally_share
+from rallylog_replay.analysis.explaining import Explanation
 from rallylog_replay.analysis.figures import Figures, figures_of
 from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
 
@@ -17,6 +18,7 @@ Grade = Literal["inaccuracy", "mistake", "blunder"]
 
 # By the chance of the rally that was lost, so that a grade means the same at any score.
 GRADES: dict[Grade, float] = {"blunder": 0.20, "mistake": 0.10, "inaccuracy": 0.05}
+REVIEW_VERSION = 2  # It goes up when the same line and evaluator would get another review.
 _TURNING_POINTS = 3
 _BATCH = 40
 
@@ -29,12 +31,18 @@ class Worth(Struct, frozen=True):
 
 
 class Decision(Struct, frozen=True):
-    """A tap that was not forced, judged on what its seat knew."""
+    """A tap that was not forced, judged on what its seat knew.
+
+    `method` says where the loss comes from, and a graded decision has a `why`.
+    """
 
     best: str
     loss: Worth
     grade: Grade | None
     choices: int
+    close: bool = False  # The tap is not the best, but cannot be told from it.
+    method: Literal["exact", "rollouts", "evaluator"] = "evaluator"
+    why: Explanation | None = None
 
 
 class Luck(Struct, frozen=True):
@@ -74,6 +82,16 @@ class TurningPoint(Struct, frozen=True):
     step: int
 
 
+class Account(Struct, frozen=True):
+    """South's chance of the game: `start`, `luck`, `skill` and `remainder` add up to `result`."""
+
+    start: float
+    luck: float
+    skill: float
+    remainder: float  # what the evaluator did not foresee
+    result: float  # the chance after the last step, if the game is not over
+
+
 class Review(Struct, frozen=True):
     steps: list[ReviewedStep]
     seats: dict[str, SeatReview]
@@ -87,6 +105,12 @@ class Review(Struct, frozen=True):
     def skill_of(self, side: str) -> float:
         """Gives how much more of the game the other side's decisions lost than this side's."""
         return sum(s.loss.game * (-1 if seat[0] == side else 1) for seat, s in self.seats.items())
+
+    def account(self) -> Account:
+        """Tells how South's chance of the game came from the first step to the last."""
+        start, result = self.steps[0].south.game, self.steps[-1].south.game
+        luck, skill = self.luck_of("S"), self.skill_of("S")
+        return Account(start, luck, skill, result - start - luck - skill, result)
 
 
 class _Job(NamedTuple):

@@ -5,11 +5,13 @@ from rallylog_replay.analysis.advice import (
     JudgedTap,
     costliest_of_line,
     costliest_of_review,
+    first_answer,
     hint,
     what_if_after,
 )
 from rallylog_replay.analysis.intervals import Z, mean_of, ratio_terms, share_of
 from rallylog_replay.analysis.jobs import Progress, in_order, no_progress
+from rallylog_replay.analysis.reviewing import REVIEW_VERSION
 from rallylog_replay.analysis.selfplay import Player, play
 
 # fmt: off

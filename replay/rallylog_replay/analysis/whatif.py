@@ -1,6 +1,6 @@
 """What each open tap was worth. `docs/analysis.md` explains the stages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from statistics import fmean
 from typing import Any, Literal
@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rallylog_engine import CHANCE, Chances, Game, Reason, Refusal, State
+from rallylog_replay.analysis.explaining import Explanation
 from rallylog_replay.analysis.intervals import (
     Estimate,
     exactly,
@@ -43,6 +44,7 @@ class Option(Struct, frozen=True):
     played: bool
     asked: bool
     close: bool = False  # it cannot be told from the best
+    hinted: bool = False  # It is the evaluator's best tap, which a hint gives.
 
 
 class Comparison(Struct, frozen=True):
@@ -50,12 +52,15 @@ class Comparison(Struct, frozen=True):
     options: list[Option]  # best first
     finished: bool
     policy: str  # who plays the rollouts, in words
+    why: Explanation | None = None  # the best tap, against the tap played if that is worse
+    verdict: str = ""  # which tap is best and which cannot be told from it, in words
 
 
 class WhatIf:
     """`WhatIf(game, states).run(executor)`, where the last of the line's states is a decision.
 
-    If `run` is interrupted, `comparison()` gives what is known so far.
+    `taps[n]` is the step from `states[n]` to the next state. In dice tennis they are a clue to the
+    other side's dice. If `run` is interrupted, `comparison()` gives what is known so far.
     """
 
     def __init__(
@@ -63,6 +68,7 @@ class WhatIf:
         game: Game[Any],
         states: Sequence[State],
         *,
+        taps: Sequence[str] = (),
         played: str | None = None,
         asked: Sequence[str] = (),
         rollouts: int | None = None,
@@ -89,6 +95,18 @@ class WhatIf:
         self._finished = False
 
     def run(self, executor: Executor, *, progress: Progress = no_progress) -> Comparison:
+        *_, last = self.sharpen(executor, progress=progress)
+        return last
+
+    def sharpen(
+        self, executor: Executor, *, progress: Progress = no_progress
+    ) -> Iterator[Comparison]:
+        """Yields ever sharper answers, of which the last is `finished`.
+
+        No job is left with the executor between two answers, so a caller may stop at any of them.
+        """
+        yield self.comparison()
+
         def stage(start: float, end: float) -> Progress:
             return lambda share: progress(start + share * (end - start))
 
@@ -108,6 +126,7 @@ class WhatIf:
                 counts = dict.fromkeys(close, max(4, int(self._rollouts * share)))
                 self._roll(executor, "heats", counts, stage(0.1 + heat / 10, 0.2 + heat / 10))
                 close = self._still_close(close)
+                yield self.comparison()
         self._chosen = close[0] if close else None
 
         others = len(uncounted) - len(self._shortlist)
@@ -116,7 +135,7 @@ class WhatIf:
         counts |= dict.fromkeys([*close, *named], self._rollouts)
         self._roll(executor, "fresh", counts, stage(0.4, 1))
         self._finished = True
-        return self.comparison()
+        yield self.comparison()
 
     def _roll(
         self, executor: Executor, stage: str, counts: dict[Plan, int], progress: Progress

@@ -17,7 +17,7 @@ class Advice(NamedTuple):
 
 
 def hint(presenter: Presenter, view: View) -> Advice:
-    tap, chance = analysis.hint(presenter.game, view)
+    tap, chance, *_ = analysis.hint(presenter.game, view)
     return Advice(
         view.step, tap, f"Hint: {presenter.advise(tap)}, for {chance.rally:.0%} of the rally."
     )
