@@ -42,5 +42,8 @@ class Strategy(Protocol[S]):
         `rally` is about the rally to come.
         """
 
-    def guess(self, seen: Sequence[S], rng: Random) -> S:
-        """Gives the last of a seat's states of this rally, with what is hidden filled in."""
+    def guess(self, seen: Sequence[S], rng: Random, taps: Sequence[str] = ()) -> S:
+        """Gives the last of a seat's states of this rally, with what is hidden filled in.
+
+        `taps[n]` is the step from `seen[n]` to the next state, as that seat saw it.
+        """

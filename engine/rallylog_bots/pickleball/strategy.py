@@ -78,7 +78,9 @@ class PickleballStrategy:
             return Chances(rally, between_rallies(state, server_wins(state.rules)))
         return Chances(rally, game_chance(state, rally, server_wins(state.rules)))
 
-    def guess(self, seen: Sequence[Pickleball], rng: Random) -> Pickleball:
+    def guess(
+        self, seen: Sequence[Pickleball], rng: Random, taps: Sequence[str] = ()
+    ) -> Pickleball:
         return seen[-1]
 
 
