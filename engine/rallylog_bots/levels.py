@@ -6,7 +6,7 @@ from typing import Any
 from rallylog_engine import Game, Reason, Refusal, State
 from rallylog_engine.toolkit import listed, quoted
 
-LEVELS = ("random", "casual", "strong")
+LEVELS = ("random", "casual", "strong", "expert")
 
 
 def read_level(text: str) -> str:
@@ -25,5 +25,5 @@ def choose(game: Game[Any], level: str, state: State, rng: Random) -> str:
     if level == "random":
         return rng.choice(legal)
     strategy, seen = game.strategy(), game.seen_by(state, (state.next or "",))
-    bots = {"casual": strategy.casual, "strong": strategy.strong}
+    bots = {"casual": strategy.casual, "strong": strategy.strong, "expert": strategy.expert}
     return bots[level](seen, rng)

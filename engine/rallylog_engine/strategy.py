@@ -23,17 +23,28 @@ class Strategy(Protocol[S]):
     Where a method takes `seen`, it is the state as the seat to tap sees it.
     """
 
+    @property
+    def evaluator_version(self) -> int:
+        """Rises whenever `options`, `chances`, `quick` or `expert` would give something else."""
+
     def casual(self, seen: S, rng: Random) -> str:
         """Gives a careful beginner's tap, with no look-ahead."""
 
     def strong(self, seen: S, rng: Random) -> str:
-        """Gives the best tap by look-ahead over chance."""
+        """Gives a good tap by look-ahead over chance. Its choices never change."""
+
+    def expert(self, seen: S, rng: Random) -> str:
+        """Gives the best of `options`, but among many moves it may search only the likeliest."""
 
     def quick(self, seen: S, rng: Random) -> str:
         """Gives a good tap, cheaply enough to play out thousands of rallies."""
 
     def options(self, seen: S) -> dict[str, Chances]:
-        """Gives what each legal tap is worth, by look-ahead with exact chance."""
+        """Gives what each legal tap is worth, by look-ahead with exact chance.
+
+        The best tap has the highest `game`, and among equals the highest `rally`. Where cards carry
+        over to the next rally, a tap that spends a good one may have a higher `rally` and be worse.
+        """
 
     def chances(self, state: S) -> Chances:
         """Gives what any state is worth to someone who sees all of it.

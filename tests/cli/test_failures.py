@@ -58,7 +58,7 @@ def test_a_refusal_exits_1_and_names_the_cause(me, arguments, words):
         (["new", "pickleball", "advanced"], "name=value"),
         (["new", "pickleball", "points=3", "points=5"], "given twice"),
         (["new", "pickleball", "--seat", "S3"], "has S and N"),
-        (["new", "pickleball", "--bot", "N=genius"], "random, casual or strong"),
+        (["new", "pickleball", "--bot", "N=genius"], "random, casual, strong or expert"),
         (["new", "pickleball", "--bot", "N=casual", "--seat", "N"], "both yours and a bot's"),
         (["branch", NO_MATCH], "--at STEP or --rally N"),
         (["undo", NO_MATCH, "--accept", "--decline"], "only one"),

@@ -26,6 +26,8 @@ _ROUNDING = 1e-12
 
 
 class DiceTennisStrategy:
+    evaluator_version = 1
+
     def casual(self, seen: DiceTennis, rng: Random) -> str:
         return casual.tap(seen)
 
@@ -35,6 +37,9 @@ class DiceTennisStrategy:
         best, by_plan = max(values, key=values.__getitem__), self.quick(seen, rng)
         # The plan breaks ties, so that a round that is won already is not played absurdly.
         return best if values[best] > values[by_plan] + _ROUNDING else by_plan
+
+    def expert(self, seen: DiceTennis, rng: Random) -> str:
+        return self.strong(seen, rng)
 
     def quick(self, seen: DiceTennis, rng: Random) -> str:
         """Follows the plan, which pays no attention to the other player."""

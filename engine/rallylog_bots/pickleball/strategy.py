@@ -37,6 +37,8 @@ class PickleballStrategy:
     - `rally` is 0 or 1 for a fault, a HIT, an Ace and a ball that no cards can get back.
     """
 
+    evaluator_version = 1
+
     def casual(self, seen: Pickleball, rng: Random) -> str:
         return casual(seen, rng)
 
@@ -57,6 +59,10 @@ class PickleballStrategy:
         if len(equals) > 1 and best in (0, 1) and (natural := casual(seen, rng)) in equals:
             return natural
         return equals[0]
+
+    def expert(self, seen: Pickleball, rng: Random) -> str:
+        found = worths(_evaluator(seen.rules.doubles), seen)
+        return (max if side_of(to_tap(seen)) == "S" else min)(found, key=found.__getitem__)
 
     def quick(self, seen: Pickleball, rng: Random) -> str:
         return quick(_evaluator(seen.rules.doubles), seen)

@@ -19,7 +19,7 @@ from rallylog_client import Client, Invite, Summary, View
 def bot(
     invite: Annotated[str, typer.Argument(metavar="INVITE", help="As `new` printed it.")],
     where: Where,
-    level: Annotated[str, typer.Option(metavar="random|casual|strong")] = "strong",
+    level: Annotated[str, typer.Option(metavar="random|casual|strong|expert")] = "strong",
     as_json: JsonOption = False,
 ) -> None:
     """Let a built-in bot play the seat of an invite, until the match or the tournament ends.

@@ -29,7 +29,7 @@ def simulate(
         typer.Option(metavar="NAME=VALUE", help="Compare with this change. May be repeated."),
     ] = None,
     level: Annotated[
-        str, typer.Option(metavar="random|casual|strong", help="The bots on both sides.")
+        str, typer.Option(metavar="random|casual|strong|expert", help="The bots on both sides.")
     ] = "casual",
     seed: Annotated[str, typer.Option(metavar="TEXT", help="Of the games' luck.")] = "0",
     as_json: JsonOption = False,

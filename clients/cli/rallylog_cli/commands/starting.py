@@ -45,7 +45,8 @@ class Seating(OptionGroup):
     bot: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SEAT=LEVEL", help="Seat a random, casual or strong bot. May be repeated."
+            metavar="SEAT=LEVEL",
+            help="Seat a random, casual, strong or expert bot. May be repeated.",
         ),
     ] = None
     undo: Annotated[
