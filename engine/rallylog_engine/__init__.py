@@ -1,5 +1,6 @@
 """The games, their events and the fold. Pure: no I/O, no clock and no global randomness."""
 
+from rallylog_engine.changes import Change
 from rallylog_engine.errors import (
     DamagedLog,
     IllegalTap,
@@ -25,12 +26,14 @@ from rallylog_engine.events import (
     Undone,
     UndoOffered,
 )
+from rallylog_engine.filters import FoundRally, MatchFilter, RallyFilter
 from rallylog_engine.game import CHANCE, Aim, Draw, Game, Rally, Score, State
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.log import Log
 from rallylog_engine.luck import Seed
 from rallylog_engine.match import Match, Offer, Result
 from rallylog_engine.opening import Opening
+from rallylog_engine.rallies import RallyFacts, rallies_of
 from rallylog_engine.strategy import Chances, Strategy
 from rallylog_engine.views import Detail, SeenEvent, Summary, UnknownEvent, View
 
@@ -38,6 +41,7 @@ __all__ = [
     "CHANCE",
     "Aim",
     "Chances",
+    "Change",
     "Created",
     "DamagedLog",
     "Detail",
@@ -45,15 +49,19 @@ __all__ = [
     "Drawn",
     "Entry",
     "Event",
+    "FoundRally",
     "Game",
     "IllegalTap",
     "Log",
     "LuckGiven",
     "Match",
+    "MatchFilter",
     "Offer",
     "Opening",
     "Origin",
     "Rally",
+    "RallyFacts",
+    "RallyFilter",
     "Reason",
     "Refusal",
     "Resigned",
@@ -78,4 +86,5 @@ __all__ = [
     "UnknownEvent",
     "UnreadableTap",
     "View",
+    "rallies_of",
 ]

@@ -106,7 +106,9 @@ class Game(Protocol[S]):
     rules_version: int
     has_secrets: bool
     setting_names: tuple[str, ...]
-    faults: tuple[str, ...]  # the reasons for which a side's own shot loses a rally
+    endings: tuple[str, ...]  # the reasons for which a rally ends
+    faults: tuple[str, ...]  # those for which a side's own shot loses it
+    plays: tuple[str, ...]  # what a rally can be searched for, such as a lob
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
         """Gives every setting in canonical form, with defaults for those not given."""
@@ -124,6 +126,9 @@ class Game(Protocol[S]):
 
     def shots(self, state: S) -> int:
         """Counts the shots that this rally has had so far."""
+
+    def played(self, before: S, step: str, after: S) -> tuple[str, ...]:
+        """Tells which of `plays` a step was. It must reveal no secret."""
 
     def read(self, text: str) -> str:
         """Puts a typed tap or outcome into canonical form. Raises UnreadableTap."""

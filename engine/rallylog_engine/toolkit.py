@@ -1,5 +1,6 @@
 """What rallylog's other packages may use of the engine. It is not promised to users."""
 
+from rallylog_engine.changes import ChangeKind, moments_of, time_of_end
 from rallylog_engine.clock import clock_ms
 from rallylog_engine.commands import Cause, Draft
 from rallylog_engine.errors import BadSetting, counted, did_you_mean, listed, quoted
@@ -10,9 +11,11 @@ from rallylog_engine.events import (
     UndoPolicy,
     chain_hash,
     check_format,
+    decode_event,
     encode_event,
     unreadable_event,
 )
+from rallylog_engine.filters import names_on
 from rallylog_engine.fold import MATCH_ID, setup_of
 from rallylog_engine.game import SIDE_NAMES, SIDES, other_side, side_of
 from rallylog_engine.games import GAMES, find_game

@@ -111,6 +111,8 @@ class Summary(Struct, frozen=True):
     result: Result | None
     hash: str
     request: str  # that created it
+    ended: datetime | None = None
+    pruned: bool = False  # Its log has been moved to a backup.
 
     @property
     def match(self) -> str:
@@ -196,7 +198,7 @@ def view_of_step(
     )
 
 
-def summary_of(match: Match, imported: bool = False) -> Summary:
+def summary_of(match: Match, imported: bool = False, ended: datetime | None = None) -> Summary:
     return Summary(
         created=match.created,
         creator="" if imported else match.first.player,
@@ -211,4 +213,5 @@ def summary_of(match: Match, imported: bool = False) -> Summary:
         result=match.result,
         hash=match.hash,
         request=match.first.request,
+        ended=ended,
     )

@@ -6,6 +6,16 @@ from rallylog_wire.access import (
     check_plain_text_is_allowed,
     read_pem,
 )
+from rallylog_wire.catalogue import (
+    change_message,
+    rally_facts_message,
+    rally_filter_message,
+    read_change,
+    read_match_filter,
+    read_rally_facts,
+    read_rally_filter,
+    write_match_filter,
+)
 from rallylog_wire.enums import Words
 from rallylog_wire.events import UNDO_POLICIES
 from rallylog_wire.frames import PLAY_FIELDS

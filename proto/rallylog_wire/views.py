@@ -119,7 +119,10 @@ def summary_message(summary: Summary) -> pb.Summary:
         step=summary.step,
         hash=summary.hash,
         request_id=summary.request,
+        pruned=summary.pruned,
     )
+    if summary.ended:
+        write_time(summary.ended, message.ended)
     write_time(summary.time, message.time)
     _write_outcome(summary, message)
     return message
@@ -141,4 +144,6 @@ def read_summary(message: pb.Summary) -> Summary:
         result=result,
         hash=message.hash,
         request=message.request_id,
+        ended=read_time(message.ended) if message.HasField("ended") else None,
+        pruned=message.pruned,
     )

@@ -1,15 +1,22 @@
 """Whole matches out of a store and into one, secrets and all. No gRPC call leads here."""
 
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from rallylog_engine import DamagedLog, Entry, Log, Reason, Refusal
-from rallylog_engine.toolkit import NO_HASH
+from msgspec.structs import replace
+
+from rallylog_engine import DamagedLog, Entry, Log, Reason, Refusal, Unavailable
+from rallylog_engine.toolkit import NO_HASH, summary_of
 from rallylog_replay import read_archive
 from rallylog_replay.toolkit import entry_line, header_line
-from rallylog_server.listing import EVERY_MATCH, index_terms, match_of
+from rallylog_server.catalogue.clerk import Clerk
+from rallylog_server.catalogue.filings import filing_of
+from rallylog_server.markers import Marker
 from rallylog_server.private import Private
+from rallylog_server.register import EVERY_MATCH, match_of, terms_of
+from rallylog_server.sharing.slices import Slices
 from rallylog_server.stores.slices import SLICE, weight_of
 from rallylog_server.stores.store import Store, read_to_end
 
@@ -55,22 +62,57 @@ async def copy_of(store: Store, match: str) -> Copy | None:
     return Copy(archive, (await store.private(match) or b"") + b"\n")
 
 
-async def prune(store: Store, saved: Verified) -> bool:
-    """Removes the match if it is over, and nothing has been added to it since it was saved."""
-    match = saved.log.now
-    if not (match.result and await store.delete(match.id, match.seq, match.hash)):
+async def marker_of(store: Store, match: str) -> Marker | None:
+    return Marker.decode(await store.private(match))
+
+
+async def prune(clerk: Clerk, saved: Verified) -> bool:
+    """Leaves only a marker, if the match is over and has not changed since it was saved."""
+    match, store = saved.log.now, clerk.store
+    if not match.result:
         return False
-    await store.unindex(saved.private.listed_as, index_terms(match, saved.private))
-    return True
+    filing = await filing_of(saved.log, match.seq, saved.private, Slices())
+    assert filing.row is not None
+    summary = replace(filing.row.summary, pruned=True)
+    return await _leave(
+        clerk, Marker(store.now(), summary, list(filing.changes), saved.private), match.seq
+    )
 
 
-async def restore(store: Store, saved: Verified) -> Literal["restored", "present"]:
+async def restore_marker(clerk: Clerk, marker: Marker) -> Literal["restored", "present"]:
+    """Reserves the id of a match whose log is in another backup."""
+    store, match, private = clerk.store, marker.summary.match, marker.private
+    if await store.length(match) or await marker_of(store, match):
+        return "present"
+    await store.index(private.listed_as, terms_of(marker.summary, private))
+    return "restored" if await _leave(clerk, marker, seq=0) else "present"
+
+
+async def _leave(clerk: Clerk, marker: Marker, seq: int) -> bool:
+    """Puts the marker in the place of a log that has `seq` events."""
+    match, last_hash = marker.summary.match, marker.summary.hash
+    intent = None
+    with suppress(Unavailable):  # A full store must still be pruned. Its servers then notice.
+        intent = await clerk.note(match, 0, last_hash)
+    is_done = await clerk.store.delete(match, seq, last_hash if seq else NO_HASH, marker.encode())
+    if intent:
+        clerk.finish(intent)
+    return is_done
+
+
+async def restore(clerk: Clerk, saved: Verified) -> Literal["restored", "present"]:
     """Adds the events that the store lacks. It never takes any away.
 
     A new log appears whole. One that the store has in part grows by whole commands.
     """
-    log, match = saved.log, saved.log.now
+    store, log, match = clerk.store, saved.log, saved.log.now
     entries = list(log.entries())
+    if (marker := await marker_of(store, match.id)) and marker.summary.hash != match.hash:
+        raise Refusal(
+            Reason.ID_IN_USE,
+            f"The store pruned this match at event {marker.summary.seq}, and this copy is not that "
+            "log. Restore the backup that `--prune` wrote.",
+        )
     while True:
         stored = await read_to_end(store, match.id, 1)
         shared = min(len(stored), len(log))
@@ -82,10 +124,13 @@ async def restore(store: Store, saved: Verified) -> Literal["restored", "present
                 Reason.ID_IN_USE,
                 "The store has it as an imported archive, without seats. Restore into another.",
             )
-        await store.index(private.listed_as, index_terms(match, private))
+        await store.index(private.listed_as, terms_of(summary_of(match), private))
         if shared == len(log):
             return "present"
-        if await _add_missing(store, log, entries, shared, private):
+        intent = await clerk.note(match.id, match.seq, match.hash)
+        is_added = await _add_missing(store, log, entries, shared, private)
+        clerk.finish(intent)
+        if is_added:
             return "restored"
         if await read_to_end(store, match.id, 1) == stored:
             raise DamagedLog(shared, "The store will not add to what it has of this match.")

@@ -8,6 +8,9 @@ from contextvars import Context
 
 from rallylog_engine import Log, Refusal
 from rallylog_engine.toolkit import MATCH_ID
+from rallylog_server.catalogue.clerk import Clerk
+from rallylog_server.catalogue.feed import Feed
+from rallylog_server.catalogue.rounds import Rounds
 from rallylog_server.options import ServerOptions
 from rallylog_server.sharing.heavy import LONG_EVENTS, HeavyWork
 from rallylog_server.sharing.quota import Quota
@@ -61,6 +64,9 @@ class Cache:
         self.store = store
         self.heavy = HeavyWork()
         self.quota = Quota(store, options or ServerOptions())
+        self.clerk = Clerk(store, self.heavy, self._whole)
+        self.rounds = Rounds(self.clerk, self._whole)
+        self.feed = Feed(store)
         self._tables: dict[str, Table] = {}
         self._logs, self._tips = _Shelf(capacity), _Shelf(capacity * _TIP_SHARE)
         self._checks: dict[str, asyncio.Task[None]] = {}
@@ -109,10 +115,16 @@ class Cache:
         self._may_have_grown(table.id, None)
 
     async def close(self) -> None:
+        await self.rounds.close()
+        await self.clerk.close()
         for task in (self._sweeping, *self._checks.values()):
             task.cancel()
         self.heavy.close()
         await self.quota.close()
+
+    def _whole(self, match_id: str) -> Table | None:
+        table = self._tables.get(match_id)
+        return table if table and table.log else None
 
     def _settle(self, used: Table) -> None:
         """Past the capacity, a live match shrinks to its tip, and a finished one is forgotten.

@@ -14,9 +14,9 @@ from msgspec import Struct
 from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Tapped, View
 from rallylog_engine.toolkit import Cause, Draft, seen_event, view_of
 from rallylog_server.cache import Cache
-from rallylog_server.listing import holder_term
 from rallylog_server.logs import log
 from rallylog_server.players import Caller, invite_hash
+from rallylog_server.register import holder_term
 from rallylog_server.sharing.heavy import LONG_EVENTS
 from rallylog_server.sharing.quota import size_of
 from rallylog_server.table import Seen, Table, kept_changing
@@ -103,17 +103,35 @@ async def _append(
 
 
 async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
-    last = table.known.now
-    player, size = draft.match.event.player, size_of(draft.entries)
-    if last.result or not draft.match.result:  # A match can always be ended.
+    last, new = table.known.now, draft.match
+    player, size = new.event.player, size_of(draft.entries)
+    was_over, is_over = last.result is not None, new.result is not None
+    if was_over or not is_over:  # A match can always be ended.
         cache.quota.check_command(player, size)
+    intent = None
+    if was_over or is_over or new.holders is not last.holders:
+        intent = await cache.clerk.note(table.id, new.seq, new.hash)
     append = cache.store.append(table.id, last.seq, last.hash, draft.entries)
     if not await cache.quota.count(player, size, append):
         TALLY.conflicts += 1
+        if intent:
+            cache.clerk.withdraw(intent)
         return False
     table.add(draft.folded)
     TALLY.taps += type(draft.folded[0].event.body) is Tapped
+    if intent:
+        cache.rounds.forget(table.id)
+        cache.clerk.finish(intent, table)
+    elif _changes_rallies(last, draft):
+        cache.rounds.rallies_changed(table.id)
     return True
+
+
+def _changes_rallies(last: Match, draft: Draft) -> bool:
+    for match in draft.folded:
+        if match.line.state.rally:
+            return True
+    return draft.match.line.number < last.line.number
 
 
 def _decide(

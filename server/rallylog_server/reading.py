@@ -5,10 +5,12 @@ from functools import partial
 from itertools import islice
 
 from rallylog_engine import DamagedLog, Detail, Entry, Reason, Refusal, SeenEvent, Summary, View
-from rallylog_engine.toolkit import KIB, NO_HASH, chain_hash, seen_event, summary_of, view_of
+from rallylog_engine.toolkit import KIB, NO_HASH, chain_hash, seen_event, view_of
 from rallylog_replay import line_of
 from rallylog_replay.toolkit import entry_line, header_line, record_lines
 from rallylog_server.cache import Cache
+from rallylog_server.catalogue.filings import CatalogueRow
+from rallylog_server.markers import Pruned
 from rallylog_server.table import Seen, Table
 
 MOST_IN_A_PAGE = 200
@@ -29,8 +31,11 @@ async def get_view(
 
 
 async def get_summary(cache: Cache, match_id: str) -> Summary:
-    table = await cache.fresh(match_id)
-    return summary_of(table.log.now, table.private.imported)
+    try:
+        table = await cache.fresh(match_id)
+    except Pruned as pruned:
+        return pruned.marker.summary
+    return CatalogueRow.of_log(table.log, table.private).summary
 
 
 async def read_line(

@@ -1,5 +1,6 @@
 """Commands that make a match: create, branch and import."""
 
+import asyncio
 import hashlib
 import secrets
 from collections.abc import Awaitable, Callable
@@ -12,15 +13,25 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rallylog_engine import Entry, Log, Match, Opening, Reason, Refusal, Seed, View
-from rallylog_engine.toolkit import NO_HASH, BranchPoint, Draft, branch_of, check_length, view_of
+from rallylog_engine.toolkit import (
+    NO_HASH,
+    BranchPoint,
+    Draft,
+    branch_of,
+    check_length,
+    summary_of,
+    view_of,
+)
 from rallylog_server import new_logs
 from rallylog_server.cache import Cache
-from rallylog_server.listing import index_item, index_terms
+from rallylog_server.catalogue.clerk import all_of
 from rallylog_server.logs import log
+from rallylog_server.markers import Marker, Pruned
 from rallylog_server.new_logs import Founding, NewGame, Start
 from rallylog_server.players import invite_hash
 from rallylog_server.playing import request_reused
 from rallylog_server.private import Private
+from rallylog_server.register import item_of, terms_of
 from rallylog_server.sharing.quota import size_of
 from rallylog_server.table import Table
 from rallylog_server.uploads import Reader, Upload
@@ -65,7 +76,6 @@ async def create(cache: Cache, start: Start, game: NewGame) -> Started:
 
     async def build(founding: Founding) -> _NewLog:
         def opened() -> _NewLog:
-            check_length("The seed", game.seed)
             return _NewLog.drafted(founding.open(Opening.new(game.setup())))
 
         return await (cache.heavy.in_thread if has_card else cache.heavy.slices.run)(opened)
@@ -74,7 +84,9 @@ async def create(cache: Cache, start: Start, game: NewGame) -> Started:
     return await _start(cache, start, game, turn, build, game.seed)
 
 
-async def branch(cache: Cache, start: Start, parent_id: str, point: BranchPoint) -> Started:
+async def branch(
+    cache: Cache, start: Start, parent_id: str, point: BranchPoint, seed: str = ""
+) -> Started:
     async def build(founding: Founding) -> _NewLog:
         async with cache.table(parent_id) as parent:
             await parent.refresh_for_command()
@@ -89,11 +101,11 @@ async def branch(cache: Cache, start: Start, parent_id: str, point: BranchPoint)
 
     start.caller.check_can_command(start.request)
     turn = cache.heavy.job(await cache.is_long(parent_id))
-    return await _start(cache, start, (parent_id, point), turn, build)
+    return await _start(cache, start, _with_seed((parent_id, point), seed), turn, build, seed)
 
 
 async def import_file(
-    cache: Cache, start: Start, upload: Upload, point: BranchPoint | None
+    cache: Cache, start: Start, upload: Upload, point: BranchPoint | None, seed: str = ""
 ) -> Started:
     """A record, or a branch of either kind of file, becomes a new match of the caller's."""
 
@@ -106,9 +118,15 @@ async def import_file(
 
     turn = cache.heavy.job(upload.is_long)
     if upload.is_record or point:
-        return await _start(cache, start, (upload.digest(), point), turn, build)
+        asked = _with_seed((upload.digest(), point), seed)
+        return await _start(cache, start, asked, turn, build, seed)
     async with turn:
         return await _import_archive(cache, start, upload)
+
+
+def _with_seed(asked: tuple[object, ...], seed: str) -> tuple[object, ...]:
+    """A request with no seed keeps the fingerprint that release 1.0.0 gave it."""
+    return (*asked, seed) if seed else asked
 
 
 async def _import_archive(cache: Cache, start: Start, upload: Upload) -> Started:
@@ -117,7 +135,11 @@ async def _import_archive(cache: Cache, start: Start, upload: Upload) -> Started
     match, player = new.log.now, start.caller.player
     async with cache.table(match.id) as table:
         await table.refresh()
-        private = Private(index_item(match.id, cache.store.now()))
+        private = Private(item_of(match.id, cache.store.now()))
+        if marker := table.marker:
+            if marker.summary.hash != match.hash:
+                raise Pruned(marker, Reason.ID_IN_USE)
+            private = marker.private  # The very same log brings a pruned match back as it was.
         if table.log or not await _store_new(cache, table, player, private, new):
             await table.refresh_for_command()
         if table.log.last_hash != match.hash:
@@ -140,11 +162,12 @@ async def _start(
     """Makes the match, or answers a repeat. It holds `turn` while it builds and stores a log."""
     caller = start.caller
     caller.check_can_command(start.request)
+    check_length("The seed", chosen_seed)
     match_id = caller.match_id(start.request)
     request = msgspec.json.encode([asked, start.seating, start.labels], order="deterministic")
     fingerprint = hashlib.sha256(request).hexdigest()
 
-    if not await cache.store.length(match_id):
+    if await _is_unused(cache, match_id):
         async with turn:
             seed = Seed(chosen_seed or secrets.token_hex(32), salt=secrets.token_hex(16))
             founding = Founding(start, seed, bool(chosen_seed), cache.store.now())
@@ -152,7 +175,7 @@ async def _start(
             new = await build(founding)
             codes = _invites(start, new.log.now)
             hashes = {seat: invite_hash(code) for seat, code in codes.items()}
-            private = Private(index_item(match_id, founding.time), seed, hashes, fingerprint)
+            private = Private(item_of(match_id, founding.time), seed, hashes, fingerprint)
             async with cache.table(match_id) as table:
                 if await _store_new(cache, table, caller.player, private, new):
                     return _started(start, table, new.log.now)
@@ -169,6 +192,16 @@ async def _start(
         return _started(start, table, (await cache.heavy.slices.run(opening))[-1])
 
 
+async def _is_unused(cache: Cache, match_id: str) -> bool:
+    """Refuses the id of a pruned match, since an id is never used twice."""
+    length, private = await asyncio.gather(
+        cache.store.length(match_id), cache.store.private(match_id)
+    )
+    if not length and (marker := Marker.decode(private)):
+        raise Pruned(marker, Reason.ID_IN_USE)
+    return not length
+
+
 def _started(start: Start, table: Table, match: Match) -> Started:
     view = view_of(match, table.viewer(start.caller.player, match), start.detail)
     return Started(view, _invites(start, match))
@@ -183,13 +216,20 @@ async def _store_new(
 ) -> bool:
     """Gives False if another log got there first."""
     await cache.quota.check_new_match(player, new.size)
-    # The index first: an item with no log is skipped, but a log with no item would be lost.
-    await cache.store.index(private.listed_as, index_terms(new.log.now, private))
+    # The register first: an item with no log is skipped, but a log with no item would be lost.
+    _, intent = await all_of(
+        [
+            cache.store.index(private.listed_as, terms_of(summary_of(new.log.now), private)),
+            cache.clerk.note(table.id, len(new.log), new.log.last_hash),
+        ]
+    )
     append = cache.store.append(table.id, 0, NO_HASH, new.entries, private.encode())
     if not await cache.quota.count(player, new.size, append):
+        cache.clerk.withdraw(intent)
         return False
     table.private = private
     table.replace_log(new.log)
+    cache.clerk.finish(intent, table)
     first = new.log.now.first
     log.info("match stored", match=table.id, request=first.request, game=new.log.now.created.game)
     return True

@@ -10,6 +10,7 @@ from msgspec import Struct
 from rallylog_engine import DamagedLog, Entry, Log, Match, Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import Viewer, quoted
 from rallylog_server.logs import log
+from rallylog_server.markers import Marker, Pruned
 from rallylog_server.private import Private
 from rallylog_server.sharing.heavy import LONG_BYTES, HeavyWork
 from rallylog_server.sharing.quota import size_of
@@ -41,6 +42,7 @@ class Table:
         self.tip: Tip | None = None  # in place of the log, when memory is short
         self.parked_at: Seen | None = None  # in place of both, for a match that is being watched
         self.private = Private("")
+        self.marker: Marker | None = None  # in place of all that, for a pruned match
         self.events_counted = 0  # by the cache, for its metric
         self.watchers: set[Callable[[], None]] = set()
         self._store = store
@@ -80,11 +82,13 @@ class Table:
 
     def check_exists(self) -> None:
         if not self.known:
-            raise no_match(self.id)
+            raise Pruned(self.marker) if self.marker else no_match(self.id)
 
     def check_has(self, seen: Seen) -> None:
         if not seen.seq:
             raise Refusal(Reason.LOG_GONE, "The `hash` comes without its `seq`. Give both.")
+        if self.marker:
+            raise Pruned(self.marker)
         if not self.known.has(seen.seq, seen.hash):
             raise Refusal(
                 Reason.LOG_GONE,
@@ -92,9 +96,9 @@ class Table:
                 "Read the match again.",
             )
 
-    def replace_log(self, new: Log) -> None:
+    def replace_log(self, new: Log, marker: Marker | None = None) -> None:
         self._heavy.free_in_slices(self.log)
-        self.log, self.tip, self.parked_at = new, None, None
+        self.log, self.tip, self.parked_at, self.marker = new, None, None, marker
         self.tell_watchers()
 
     def add(self, folded: Iterable[Match]) -> None:
@@ -133,7 +137,7 @@ class Table:
     async def load(self) -> None:
         """Reads the whole log anew. Until that is done, others see the table as it was."""
         self.tip = None
-        loaded = Log()
+        loaded, marker = Log(), None
         try:
             if await self._store.length(self.id):
                 async with self._heavy.loads.turn(SENDER.get()):
@@ -142,6 +146,8 @@ class Table:
                 if loaded.now.id != self.id:
                     raise DamagedLog(1, "It creates another match.")
                 self.private = Private.decode(await self._store.private(self.id))
+            else:
+                marker = Marker.decode(await self._store.private(self.id))
         except Unavailable:
             raise
         except Refusal as refusal:
@@ -150,7 +156,7 @@ class Table:
         finally:
             self._heavy.free_in_slices(loaded)
         TALLY.cache_loads += bool(loaded)
-        self.replace_log(loaded)
+        self.replace_log(loaded, marker)
 
     async def _read_into(self, loaded: Log) -> None:
         """Reads in slices, so that it holds up no tap. Only one long log is read at a time."""

@@ -7,6 +7,7 @@ from rallylog_client import Client
 from tests.support.command import User
 from tests.support.processes import ServerProcess
 from tests.support.redis_processes import connect
+from tests.support.stores import on_store
 from tests.support.tampering import cut_log, edit_log
 from tests.support.waiting import free_port
 
@@ -63,11 +64,9 @@ def test_prune_frees_the_store_of_finished_matches_and_restore_undoes_that(ann, 
         live: "saved",
         over: "pruned",
     }
-    assert listed(ann) == {live}
-    if store_url.startswith("redis"):
-        with connect(store_url) as redis:
-            items = [redis.zrange(key, 0, -1) for key in redis.keys("rallylog:index:*")]
-            assert over not in f"{redis.keys()}{items}"
+    assert listed(ann) == {live, over}
+    assert "rallylog restore" in ann.refused("show", over)
+    assert on_store(store_url, lambda store: store.length(over)) == 0
     assert "Restored 1 match. The store already had 1." in ann("restore", folder).out
     assert ann("log", over, "--json").out == before
 

@@ -47,13 +47,16 @@ async def use_every_call(url):
     assert await store.private("m")
     await store.index("m", ["term"])
     assert await store.find("term", None, 9) == ["m"]
+    assert await store.find_after("term", "", 9) == ["m"]
+    [head] = await store.cells("feed", ["head"], durable=True)
+    assert await store.commit(head, {"feed": {"head": b"{}"}, "catalogue": {"a": b"1"}}, clear=True)
     await store.unindex("m", ["term"])
     assert await store.length("m") == 1
     assert await store.count_stored("2026-01-01", {"ann": 5, "bob": 0}) == {"ann": 5, "bob": 0}
     assert await store.size()
     assert await store.append("long", 0, NO_HASH, LONG_LOG, b"p")
     await store.try_writing()
-    assert await store.delete("m", 1, "h")
+    assert await store.delete("m", 1, "h", b"marker")
     await store.close()
     await other.close()
 

@@ -10,8 +10,8 @@ from google.rpc.status_pb2 import Status
 from grpc_health.v1.health_pb2 import HealthCheckRequest
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
+from rallylog.v1 import catalogue_pb2, refusal_pb2
 from rallylog.v1 import match_service_pb2 as pb
-from rallylog.v1 import refusal_pb2
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from tests.support.waiting import DEADLINE_SECONDS
 
@@ -123,7 +123,8 @@ class Raw:
 
 
 def request(method, **fields):
-    message = getattr(pb, f"{method}Request")(**fields)
+    name = f"{method}Request"
+    message = getattr(pb if hasattr(pb, name) else catalogue_pb2, name)(**fields)
     if "request_id" not in fields and hasattr(message, "request_id"):
         message.request_id = uuid.uuid4().hex
     return message

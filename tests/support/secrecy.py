@@ -9,7 +9,7 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1 import view_pb2
 from tests.support.raw import ARCHIVE, RECORD, command, receipt, refusal_in, request
 
-_VARYING = ("hash", "time", "commitment")
+_VARYING = ("hash", "time", "commitment", "cursor", "ended")
 
 
 def outcome(call, *arguments, **fields):
@@ -43,6 +43,8 @@ def every_read(raw, match_id):
     match = {"match_id": match_id}
     view, events = raw.GetView(**match).view, raw.ReadEvents(**match).events
     got = [list(events), raw.GetMatch(**match), raw.ListMatches(labels={"id": "this"})]
+    got.append(raw.SearchRallies(matches={"labels": {"id": "this"}}))
+    got.append([c for told in raw.Feed(filter={"labels": {"id": "this"}}) for c in told.changes])
     got += [raw.GetView(detail=detail, **match) for detail in view_pb2.Detail.values()]
     got += [outcome(raw.GetView, step=step, **match) for step in range(view.step + 2)]
     got += [raw.ReadLine(seq=event.seq, **match) for event in events]

@@ -56,6 +56,7 @@ SECTIONS = {
         "serve": ("serve:serve", "Run a server."),
         "backup": ("backups:backup", "Save every match of a store, and free it of finished ones."),
         "restore": ("backups:restore", "Bring a backup back, into any store."),
+        "reindex": ("backups:reindex", "Build a store's catalogue again from its logs."),
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}

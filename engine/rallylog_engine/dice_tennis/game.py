@@ -19,6 +19,8 @@ class DiceTennisGame:
     has_secrets = True
     setting_names: tuple[str, ...] = SETTING_NAMES
     faults: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ("missed",)
+    plays: tuple[str, ...] = ()
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
         return read_settings(given).written()
@@ -39,6 +41,9 @@ class DiceTennisGame:
 
     def shots(self, state: DiceTennis) -> int:
         return sum(player.hits for player in state.players.values())
+
+    def played(self, before: DiceTennis, step: str, after: DiceTennis) -> tuple[str, ...]:
+        return ()
 
     def read(self, text: str) -> str:
         return read_tap(text)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from rallylog_engine.pickleball.chance import pending_draw
+from rallylog_engine.pickleball.plays import PLAYS, played
 from rallylog_engine.pickleball.refusals import wanted
 from rallylog_engine.pickleball.rules import apply_step, legal_aims, legal_taps
 from rallylog_engine.pickleball.settings import SETTING_NAMES, read_settings
@@ -18,6 +19,8 @@ class PickleballGame:
     has_secrets = False
     setting_names: tuple[str, ...] = SETTING_NAMES
     faults: tuple[str, ...] = ("serve-fault", "net", "out", "smashed")
+    endings: tuple[str, ...] = ("ace", "missed", "hit", *faults, "stalemate")
+    plays: tuple[str, ...] = PLAYS
 
     # Every step of play calls these, so no method stands between the caller and the rules.
     legal = staticmethod(legal_taps)
@@ -43,6 +46,9 @@ class PickleballGame:
 
     def shots(self, state: Pickleball) -> int:
         return state.shots
+
+    def played(self, before: Pickleball, step: str, after: Pickleball) -> tuple[str, ...]:
+        return played(before, step, after)
 
     def read(self, text: str) -> str:
         return read_tap(text)

@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from rallylog.v1 import event_pb2 as _event_pb2
@@ -837,11 +838,16 @@ class BranchRequest(_message.Message):
     SEATING_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """As in CreateMatchRequest."""
     match_id: _builtins.str
     """The parent. The branch inherits none of its seats, labels, clock or undo policy."""
     detail: _view_pb2.Detail.ValueType
+    seed: _builtins.str
+    """Fixes every draw that the parent's luck does not, so that two branches can be compared on the
+    same luck. Everyone can see that it was chosen. Empty: the server makes a secret one.
+    """
     @_builtins.property
     def point(self) -> Global___BranchPoint: ...
     @_builtins.property
@@ -857,10 +863,11 @@ class BranchRequest(_message.Message):
         seating: Global___Seating | None = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         detail: _view_pb2.Detail.ValueType = ...,
+        seed: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["point", b"point", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "labels", b"labels", "match_id", b"match_id", "point", b"point", "request_id", b"request_id", "seating", b"seating"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "labels", b"labels", "match_id", b"match_id", "point", b"point", "request_id", b"request_id", "seating", b"seating", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1158,6 +1165,26 @@ class ListMatchesRequest(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class SettingsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CREATOR_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
@@ -1165,6 +1192,12 @@ class ListMatchesRequest(_message.Message):
     INVITE_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    UNTIL_FIELD_NUMBER: _builtins.int
     creator: _builtins.str
     """A player id."""
     status: _view_pb2.Status.ValueType
@@ -1176,10 +1209,20 @@ class ListMatchesRequest(_message.Message):
     """At most 100, which 0 also means."""
     page_token: _builtins.str
     """From the page before. Empty for the first."""
+    game: _builtins.str
+    """This and the fields below are as in MatchFilter."""
+    player: _builtins.str
+    origin: _builtins.str
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The match has each of these labels, with that value."""
 
+    @_builtins.property
+    def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
+    @_builtins.property
+    def since(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def until(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
         self,
         *,
@@ -1190,10 +1233,16 @@ class ListMatchesRequest(_message.Message):
         invite: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        game: _builtins.str = ...,
+        settings: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        player: _builtins.str = ...,
+        origin: _builtins.str = ...,
+        since: _timestamp_pb2.Timestamp | None = ...,
+        until: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["since", b"since", "until", b"until"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["creator", b"creator", "holder", b"holder", "invite", b"invite", "labels", b"labels", "page_size", b"page_size", "page_token", b"page_token", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["creator", b"creator", "game", b"game", "holder", b"holder", "invite", b"invite", "labels", b"labels", "origin", b"origin", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "settings", b"settings", "since", b"since", "status", b"status", "until", b"until"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1208,8 +1257,11 @@ class ListMatchesResponse(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     UNREADABLE_FIELD_NUMBER: _builtins.int
+    CURSOR_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
+    cursor: _builtins.str
+    """A cursor of the feed. Whatever this page lacks comes after it."""
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[_view_pb2.Summary]:
         """A page may be short, or even empty, and still not be the last."""
@@ -1224,10 +1276,11 @@ class ListMatchesResponse(_message.Message):
         matches: _abc.Iterable[_view_pb2.Summary] | None = ...,
         next_page_token: _builtins.str = ...,
         unreadable: _abc.Iterable[_builtins.str] | None = ...,
+        cursor: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matches", b"matches", "next_page_token", b"next_page_token", "unreadable", b"unreadable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "matches", b"matches", "next_page_token", b"next_page_token", "unreadable", b"unreadable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1266,12 +1319,15 @@ class ImportRequest(_message.Message):
     SEATING_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """As in CreateMatchRequest."""
     format: Global___FileFormat.ValueType
     data: _builtins.bytes
     """The next piece of the file. Keep each under 1 MiB."""
     detail: _view_pb2.Detail.ValueType
+    seed: _builtins.str
+    """For a branch only, as in BranchRequest."""
     @_builtins.property
     def branch(self) -> Global___BranchPoint:
         """If set, the file is not stored; the new match is a branch of it."""
@@ -1292,10 +1348,11 @@ class ImportRequest(_message.Message):
         seating: Global___Seating | None = ...,
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         detail: _view_pb2.Detail.ValueType = ...,
+        seed: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["branch", b"branch", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["branch", b"branch", "data", b"data", "detail", b"detail", "format", b"format", "labels", b"labels", "request_id", b"request_id", "seating", b"seating"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["branch", b"branch", "data", b"data", "detail", b"detail", "format", b"format", "labels", b"labels", "request_id", b"request_id", "seating", b"seating", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

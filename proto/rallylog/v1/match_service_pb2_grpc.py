@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from rallylog.v1 import catalogue_pb2 as rallylog_dot_v1_dot_catalogue__pb2
 from rallylog.v1 import match_service_pb2 as rallylog_dot_v1_dot_match__service__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
@@ -37,9 +38,10 @@ class MatchServiceStub:
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
-    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
-    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
-    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. Call
+    ListMatches with CODE as `invite`, and then Feed from its `cursor` with that filter. Join a match
+    that is not STATUS_OVER with the same code, and play it. Its labels "round", "south" and "north"
+    give the pairing.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
@@ -127,6 +129,16 @@ class MatchServiceStub:
                 request_serializer=rallylog_dot_v1_dot_match__service__pb2.ListMatchesRequest.SerializeToString,
                 response_deserializer=rallylog_dot_v1_dot_match__service__pb2.ListMatchesResponse.FromString,
                 _registered_method=True)
+        self.SearchRallies = channel.unary_unary(
+                '/rallylog.v1.MatchService/SearchRallies',
+                request_serializer=rallylog_dot_v1_dot_catalogue__pb2.SearchRalliesRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_catalogue__pb2.SearchRalliesResponse.FromString,
+                _registered_method=True)
+        self.Feed = channel.unary_stream(
+                '/rallylog.v1.MatchService/Feed',
+                request_serializer=rallylog_dot_v1_dot_catalogue__pb2.FeedRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_catalogue__pb2.FeedResponse.FromString,
+                _registered_method=True)
         self.Import = channel.stream_unary(
                 '/rallylog.v1.MatchService/Import',
                 request_serializer=rallylog_dot_v1_dot_match__service__pb2.ImportRequest.SerializeToString,
@@ -161,9 +173,10 @@ class MatchServiceServicer:
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
-    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
-    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
-    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. Call
+    ListMatches with CODE as `invite`, and then Feed from its `cursor` with that filter. Join a match
+    that is not STATUS_OVER with the same code, and play it. Its labels "round", "south" and "north"
+    give the pairing.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
@@ -277,6 +290,24 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SearchRallies(self, request, context):
+        """Finds rallies that have ended, a page at a time. Those of a match that is still being played
+        may take some seconds to be found.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Feed(self, request, context):
+        """Sends the changes of all matches in one order, from the start or a cursor, and then live. Taps
+        are not among them. Each comes at least once. A first response comes even if there is nothing
+        new. If it fails with UNAVAILABLE, call again with the last cursor. A cursor that this store
+        does not know is refused with REASON_LOG_GONE.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Import(self, request_iterator, context):
         """Stores a record or an archive, sent in pieces.
         """
@@ -385,6 +416,16 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     request_deserializer=rallylog_dot_v1_dot_match__service__pb2.ListMatchesRequest.FromString,
                     response_serializer=rallylog_dot_v1_dot_match__service__pb2.ListMatchesResponse.SerializeToString,
             ),
+            'SearchRallies': grpc.unary_unary_rpc_method_handler(
+                    servicer.SearchRallies,
+                    request_deserializer=rallylog_dot_v1_dot_catalogue__pb2.SearchRalliesRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_catalogue__pb2.SearchRalliesResponse.SerializeToString,
+            ),
+            'Feed': grpc.unary_stream_rpc_method_handler(
+                    servicer.Feed,
+                    request_deserializer=rallylog_dot_v1_dot_catalogue__pb2.FeedRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_catalogue__pb2.FeedResponse.SerializeToString,
+            ),
             'Import': grpc.stream_unary_rpc_method_handler(
                     servicer.Import,
                     request_deserializer=rallylog_dot_v1_dot_match__service__pb2.ImportRequest.FromString,
@@ -425,9 +466,10 @@ class MatchService:
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
-    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
-    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
-    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. Call
+    ListMatches with CODE as `invite`, and then Feed from its `cursor` with that filter. Join a match
+    that is not STATUS_OVER with the same code, and play it. Its labels "round", "south" and "north"
+    give the pairing.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
@@ -807,6 +849,60 @@ class MatchService:
             '/rallylog.v1.MatchService/ListMatches',
             rallylog_dot_v1_dot_match__service__pb2.ListMatchesRequest.SerializeToString,
             rallylog_dot_v1_dot_match__service__pb2.ListMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SearchRallies(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/SearchRallies',
+            rallylog_dot_v1_dot_catalogue__pb2.SearchRalliesRequest.SerializeToString,
+            rallylog_dot_v1_dot_catalogue__pb2.SearchRalliesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Feed(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/rallylog.v1.MatchService/Feed',
+            rallylog_dot_v1_dot_catalogue__pb2.FeedRequest.SerializeToString,
+            rallylog_dot_v1_dot_catalogue__pb2.FeedResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from rallylog.v1 import catalogue_pb2 as _catalogue_pb2
 from rallylog.v1 import match_service_pb2 as _match_service_pb2
 import abc as _abc_1
 import grpc as _grpc
@@ -38,9 +39,10 @@ class MatchServiceStub:
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
-    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
-    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
-    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. Call
+    ListMatches with CODE as `invite`, and then Feed from its `cursor` with that filter. Join a match
+    that is not STATUS_OVER with the same code, and play it. Its labels "round", "south" and "north"
+    give the pairing.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
@@ -92,6 +94,16 @@ class MatchServiceStub:
     """Gives the log, undone events included, a page at a time."""
     ListMatches: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ListMatchesRequest, _match_service_pb2.ListMatchesResponse]
     """Finds matches, newest first, a page at a time."""
+    SearchRallies: _grpc.UnaryUnaryMultiCallable[_catalogue_pb2.SearchRalliesRequest, _catalogue_pb2.SearchRalliesResponse]
+    """Finds rallies that have ended, a page at a time. Those of a match that is still being played
+    may take some seconds to be found.
+    """
+    Feed: _grpc.UnaryStreamMultiCallable[_catalogue_pb2.FeedRequest, _catalogue_pb2.FeedResponse]
+    """Sends the changes of all matches in one order, from the start or a cursor, and then live. Taps
+    are not among them. Each comes at least once. A first response comes even if there is nothing
+    new. If it fails with UNAVAILABLE, call again with the last cursor. A cursor that this store
+    does not know is refused with REASON_LOG_GONE.
+    """
     Import: _grpc.StreamUnaryMultiCallable[_match_service_pb2.ImportRequest, _match_service_pb2.ImportResponse]
     """Stores a record or an archive, sent in pieces."""
     Export: _grpc.UnaryStreamMultiCallable[_match_service_pb2.ExportRequest, _match_service_pb2.ExportResponse]
@@ -123,9 +135,10 @@ class MatchServiceAsyncStub(MatchServiceStub):
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
-    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
-    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
-    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. Call
+    ListMatches with CODE as `invite`, and then Feed from its `cursor` with that filter. Join a match
+    that is not STATUS_OVER with the same code, and play it. Its labels "round", "south" and "north"
+    give the pairing.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
@@ -174,6 +187,16 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Gives the log, undone events included, a page at a time."""
     ListMatches: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ListMatchesRequest, _match_service_pb2.ListMatchesResponse]  # type: ignore[assignment]
     """Finds matches, newest first, a page at a time."""
+    SearchRallies: _aio.UnaryUnaryMultiCallable[_catalogue_pb2.SearchRalliesRequest, _catalogue_pb2.SearchRalliesResponse]  # type: ignore[assignment]
+    """Finds rallies that have ended, a page at a time. Those of a match that is still being played
+    may take some seconds to be found.
+    """
+    Feed: _aio.UnaryStreamMultiCallable[_catalogue_pb2.FeedRequest, _catalogue_pb2.FeedResponse]  # type: ignore[assignment]
+    """Sends the changes of all matches in one order, from the start or a cursor, and then live. Taps
+    are not among them. Each comes at least once. A first response comes even if there is nothing
+    new. If it fails with UNAVAILABLE, call again with the last cursor. A cursor that this store
+    does not know is refused with REASON_LOG_GONE.
+    """
     Import: _aio.StreamUnaryMultiCallable[_match_service_pb2.ImportRequest, _match_service_pb2.ImportResponse]  # type: ignore[assignment]
     """Stores a record or an archive, sent in pieces."""
     Export: _aio.UnaryStreamMultiCallable[_match_service_pb2.ExportRequest, _match_service_pb2.ExportResponse]  # type: ignore[assignment]
@@ -204,9 +227,10 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
     Playing. Call CreateMatch, or JoinMatch with an invite. Then Watch, and whenever an update is
     `latest` and its view's `next` is among its `seats`, call Tap with one of its `legal`.
 
-    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. About
-    twice a second, call ListMatches with CODE as `invite`; join a match that is not STATUS_OVER
-    with the same code, and play it. Its labels "round", "south" and "north" give the pairing.
+    Tournaments. An entrant has one invite for the whole event, written event:CODE@HOST:PORT. Call
+    ListMatches with CODE as `invite`, and then Feed from its `cursor` with that filter. Join a match
+    that is not STATUS_OVER with the same code, and play it. Its labels "round", "south" and "north"
+    give the pairing.
 
     Exactly once. Give each command a new `request_id`, 1 to 200 characters; a UUID will do. If the
     call fails with UNAVAILABLE, times out, or fails with no Refusal attached, send the very same
@@ -337,6 +361,28 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ListMatchesResponse, _abc.Awaitable[_match_service_pb2.ListMatchesResponse]]:
         """Finds matches, newest first, a page at a time."""
+
+    @_abc_1.abstractmethod
+    def SearchRallies(
+        self,
+        request: _catalogue_pb2.SearchRalliesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_catalogue_pb2.SearchRalliesResponse, _abc.Awaitable[_catalogue_pb2.SearchRalliesResponse]]:
+        """Finds rallies that have ended, a page at a time. Those of a match that is still being played
+        may take some seconds to be found.
+        """
+
+    @_abc_1.abstractmethod
+    def Feed(
+        self,
+        request: _catalogue_pb2.FeedRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_catalogue_pb2.FeedResponse], _abc.AsyncIterator[_catalogue_pb2.FeedResponse]]:
+        """Sends the changes of all matches in one order, from the start or a cursor, and then live. Taps
+        are not among them. Each comes at least once. A first response comes even if there is nothing
+        new. If it fails with UNAVAILABLE, call again with the last cursor. A cursor that this store
+        does not know is refused with REASON_LOG_GONE.
+        """
 
     @_abc_1.abstractmethod
     def Import(

@@ -445,6 +445,8 @@ class Summary(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     HASH_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    PRUNED_FIELD_NUMBER: _builtins.int
     creator: _builtins.str
     """A player id. Empty for an imported archive, which is nobody's."""
     status: Global___Status.ValueType
@@ -457,6 +459,8 @@ class Summary(_message.Message):
     """Of the last event: a receipt."""
     request_id: _builtins.str
     """Of the command that created the match."""
+    pruned: _builtins.bool
+    """Its log has been moved to a backup, so only this summary can be read."""
     @_builtins.property
     def created(self) -> _event_pb2.Created:
         """Its id, game, settings, labels, undo policy and origin."""
@@ -477,6 +481,10 @@ class Summary(_message.Message):
     def result(self) -> Global___Result:
         """Set if the match is over."""
 
+    @_builtins.property
+    def ended(self) -> _timestamp_pb2.Timestamp:
+        """When the match got its result. A later ruling does not move it."""
+
     def __init__(
         self,
         *,
@@ -493,10 +501,12 @@ class Summary(_message.Message):
         result: Global___Result | None = ...,
         hash: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        ended: _timestamp_pb2.Timestamp | None = ...,
+        pruned: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "result", b"result", "score", b"score", "time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "result", b"result", "score", b"score", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "creator", b"creator", "free_seats", b"free_seats", "hash", b"hash", "holders", b"holders", "imported", b"imported", "request_id", b"request_id", "result", b"result", "score", b"score", "seq", b"seq", "status", b"status", "step", b"step", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "creator", b"creator", "ended", b"ended", "free_seats", b"free_seats", "hash", b"hash", "holders", b"holders", "imported", b"imported", "pruned", b"pruned", "request_id", b"request_id", "result", b"result", "score", b"score", "seq", b"seq", "status", b"status", "step", b"step", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -20,7 +20,12 @@ def handler_of(matches: MatchService) -> grpc.GenericRpcHandler:
     for method in [*CALLS, "Import"]:
         call = matches.upload if method == "Import" else partial(matches.call, method)
         handlers[method] = grpc.stream_unary_rpc_method_handler(partial(_answer, call))
-    streamed = {"Export": matches.export, "Watch": matches.watch, "Play": matches.play}
+    streamed = {
+        "Export": matches.export,
+        "Watch": matches.watch,
+        "Feed": matches.feed,
+        "Play": matches.play,
+    }
     for method, serve in streamed.items():
         handlers[method] = grpc.stream_stream_rpc_method_handler(partial(_stream, serve))
     return grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)

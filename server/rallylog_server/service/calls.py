@@ -5,11 +5,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from google.protobuf.message import Message
 
+from rallylog.v1 import catalogue_pb2
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Detail, Reason, Refusal
 from rallylog_engine.toolkit import BranchPoint, Draft
-from rallylog_server import listing, playing, reading, starting
+from rallylog_server import playing, reading, starting
 from rallylog_server.cache import Cache
+from rallylog_server.catalogue import listing
 from rallylog_server.new_logs import NewGame, Seating, Start
 from rallylog_server.players import Caller
 from rallylog_server.playing import Answer, Command, carry_out
@@ -17,7 +19,14 @@ from rallylog_server.reading import BUILT_AT_ONCE
 from rallylog_server.table import Seen
 from rallylog_server.watching import Update, Watcher
 from rallylog_wire import summary_message, write_event, write_view
-from rallylog_wire.toolkit import DETAILS, STATUSES, UNDO_POLICIES, Words
+from rallylog_wire.toolkit import (
+    DETAILS,
+    UNDO_POLICIES,
+    Words,
+    rally_facts_message,
+    read_match_filter,
+    read_rally_filter,
+)
 
 T = TypeVar("T")
 
@@ -112,7 +121,9 @@ async def branch(
     cache: Cache, caller: Caller, request: pb.BranchRequest, response: pb.BranchResponse
 ) -> None:
     start = _start(caller, request)
-    started = await starting.branch(cache, start, request.match_id, _point(request.point))
+    started = await starting.branch(
+        cache, start, request.match_id, _point(request.point), request.seed
+    )
     write_started(started, start.detail, response)
 
 
@@ -123,8 +134,8 @@ def what_to_import(
     is_record, start = _is_record(first.format), _start(caller, first)
     caller.check_can_command(start.request)
     point = _point(first.branch) if first.HasField("branch") else None
-    if point is None and (first.HasField("seating") or first.labels):
-        raise Refusal(Reason.BAD_REQUEST, "`seating` and `labels` are only for a `branch`.")
+    if point is None and (first.HasField("seating") or first.labels or first.seed):
+        raise Refusal(Reason.BAD_REQUEST, "`seating`, `labels` and `seed` are only for a `branch`.")
     return is_record, start, point
 
 
@@ -229,15 +240,31 @@ async def read_events(
 async def list_matches(
     cache: Cache, caller: Caller, request: pb.ListMatchesRequest, response: pb.ListMatchesResponse
 ) -> None:
-    status = _word(STATUSES, request.status, "status")
-    wanted = listing.Filter(
-        request.creator, dict(request.labels), status, request.holder, request.invite
-    )
-    size = _page_size(request, listing.MOST_MATCHES)
-    page = await listing.list_matches(cache, wanted, size, request.page_token)
+    size = _page_size(request, listing.MOST_IN_A_PAGE)
+    page = await listing.list_matches(cache, read_match_filter(request), size, request.page_token)
     await cache.heavy.slices.for_each(
-        page.matches, lambda match: response.matches.append(summary_message(match)), BUILT_AT_ONCE
+        page.matches,
+        lambda listed: response.matches.append(summary_message(listed.summary)),
+        BUILT_AT_ONCE,
     )
+    response.unreadable.extend(page.unreadable)
+    response.next_page_token, response.cursor = page.next_token, page.cursor
+
+
+async def search_rallies(
+    cache: Cache,
+    caller: Caller,
+    request: catalogue_pb2.SearchRalliesRequest,
+    response: catalogue_pb2.SearchRalliesResponse,
+) -> None:
+    def write(listed: listing.Listed) -> None:
+        rallies = map(rally_facts_message, listed.rallies)
+        response.matches.add(summary=summary_message(listed.summary), rallies=rallies)
+
+    matches, rallies = read_match_filter(request.matches), read_rally_filter(request.rallies)
+    size = _page_size(request, listing.MOST_IN_A_PAGE)
+    page = await listing.search_rallies(cache, matches, rallies, size, request.page_token)
+    await cache.heavy.slices.for_each(page.matches, write, BUILT_AT_ONCE)
     response.unreadable.extend(page.unreadable)
     response.next_page_token = page.next_token
 
@@ -275,4 +302,7 @@ CALLS = {
     "ReadLine": Call(pb.ReadLineRequest, pb.ReadLineResponse, read_line),
     "ReadEvents": Call(pb.ReadEventsRequest, pb.ReadEventsResponse, read_events),
     "ListMatches": Call(pb.ListMatchesRequest, pb.ListMatchesResponse, list_matches),
+    "SearchRallies": Call(
+        catalogue_pb2.SearchRalliesRequest, catalogue_pb2.SearchRalliesResponse, search_rallies
+    ),
 }

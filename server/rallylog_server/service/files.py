@@ -23,11 +23,12 @@ async def receive(visit: Visit, requests: AsyncIterator[bytes]) -> bytes:
     is_record, start, point = calls.what_to_import(visit.caller, first)
     with Upload(is_record) as upload:
         upload.add(first.data)
+        seed = first.seed
         del first  # It must not be held while a slow client is waited for.
         while await _add_next_piece(visit, upload, requests):
             if time.monotonic() > deadline:
                 raise Unavailable(f"A file must come in {FILE_SECONDS:g} seconds. Send it again.")
-        started = await starting.import_file(visit.cache, start, upload, point)
+        started = await starting.import_file(visit.cache, start, upload, point, seed)
     response = pb.ImportResponse()
     calls.write_started(started, start.detail, response)
     return response.SerializeToString()

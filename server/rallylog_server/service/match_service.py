@@ -14,6 +14,7 @@ from rallylog_server.options import ServerOptions
 from rallylog_server.players import caller_from
 from rallylog_server.service import files
 from rallylog_server.service.failures import Stopping, as_refusal
+from rallylog_server.service.feed import FeedStream
 from rallylog_server.service.play import PlayStream
 from rallylog_server.service.streams import HungUp, Outlet, Stream, WatchStream
 from rallylog_server.service.visits import Visit
@@ -89,6 +90,11 @@ class MatchService:
         with self._streaming("Watch", credentials) as visit:
             visit.count_command()
             await self._run(WatchStream(visit, requests, outlet))
+
+    async def feed(self, credentials: Credentials, requests: Requests, outlet: Outlet) -> None:
+        with self._streaming("Feed", credentials) as visit:
+            visit.count_command()
+            await self._run(FeedStream(visit, requests, outlet))
 
     async def play(self, credentials: Credentials, requests: Requests, outlet: Outlet) -> None:
         with self._streaming("Play", credentials) as visit:  # It counts each of its commands.

@@ -21,11 +21,12 @@ M = TypeVar("M", bound=Message)
 SILENT_SECONDS = 30.0  # that a client may take over one request
 _BYTES_A_CALL = 2 * KIB  # what a waiting call holds beside its request
 _BYTES_A_PLACE = 512
+_PLACES = {"CreateMatch": 4, "Branch": 4, "ListMatches": 32, "SearchRallies": 32}
 
 
 def places_for(method: str, size: int) -> int:
-    """A new match or a larger request is more work, so it takes more of its address's places."""
-    return (4 if method in ("CreateMatch", "Branch") else 1) + size // _BYTES_A_PLACE
+    """A call that is more work than a tap takes more of its address's places."""
+    return _PLACES.get(method, 1) + size // _BYTES_A_PLACE
 
 
 async def next_request(requests: AsyncIterator[bytes]) -> bytes | None:

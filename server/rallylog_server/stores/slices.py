@@ -23,6 +23,10 @@ def weight_of(entries: Sequence[Entry]) -> int:
     return weight
 
 
+def cells_weight(names: Sequence[str]) -> int:
+    return len(names) // 4
+
+
 def is_long(entries: Sequence[Entry]) -> bool:
     return len(entries) > SLICE or weight_of(entries) > SLICE
 

@@ -6,7 +6,7 @@ under a *cover*: one more row of that match, with a seq above any event's.
 - A covered match has no log for any reader, and no append fits its end. Release 1.0.0 knows no
   covers, but takes this row for a damaged event, so it too neither uses the log nor adds to it.
 - The commit that takes the cover off adds the last slice and the private record. Deleting goes the
-  other way: one commit puts a cover on and removes the private record, and the rows follow.
+  other way: one commit puts a cover on and replaces the private record, and the rows follow.
 - The cover names its owner, and when that last wrote. Each slice checks that it is still the owner.
 - An owner may have been killed. So a new append of that match takes the cover over at once, and
   clears what is under it. An owner that was alive after all then waits for the outcome, and takes
@@ -99,13 +99,15 @@ class Cover:
             raise
         return False
 
-    async def delete_log(self, seq: int, last_hash: str) -> bool:
+    async def delete_log(self, seq: int, last_hash: str, marker: bytes) -> bool:
         """Gives False if the log does not end with that event."""
 
         def hide(db: sqlite3.Connection) -> bool:
             if not ends_with(db, self._match, seq, last_hash):
                 return False
             db.execute("DELETE FROM private WHERE match = ?", (self._match,))
+            if marker:
+                insert_private(db, self._match, marker)
             self._put_on(db)
             self._discard_some(db)
             return True

@@ -9,10 +9,17 @@ from pathlib import Path
 
 from rallylog_engine import Entry, Unavailable
 from rallylog_engine.toolkit import NO_HASH
+from rallylog_server.stores import sqlite_cells
 from rallylog_server.stores import sqlite_logs as logs
-from rallylog_server.stores.slices import LongWrites, is_long, read_in_slices, weight_of
+from rallylog_server.stores.slices import (
+    LongWrites,
+    cells_weight,
+    is_long,
+    read_in_slices,
+    weight_of,
+)
 from rallylog_server.stores.sqlite_file import SIGNATURE, Reader, Writer, prepare
-from rallylog_server.stores.store import Wake
+from rallylog_server.stores.store import FEED, HEAD, Shelf, Wake
 
 _POLL_SECONDS = 0.025
 _CLEARING_SECONDS = 60
@@ -48,7 +55,7 @@ class SqliteStore:
         self, match: str, seq: int, last_hash: str, entries: Sequence[Entry], private: bytes = b""
     ) -> bool:
         def append(db: sqlite3.Connection) -> bool | None:
-            """None if a cover is in the way of a new log."""
+            """Gives None if a cover is in the way of a new log."""
             if not logs.ends_with(db, match, seq, last_hash):
                 return None if is_new and logs.covered_at(db, match) is not None else False
             if is_new:
@@ -108,12 +115,34 @@ class SqliteStore:
         )
         return [item.decode() for (item,) in rows]
 
+    async def find_after(self, term: str, after: str, count: int) -> list[str]:
+        rows = await self._read.select(
+            "SELECT item FROM listing WHERE term = ? AND item > ? ORDER BY item LIMIT ?",
+            (term, after, count),
+        )
+        return [item.decode() for (item,) in rows]
+
+    async def cells(
+        self, shelf: Shelf, names: Sequence[str], *, durable: bool = False
+    ) -> list[bytes]:
+        return await self._read(lambda db: sqlite_cells.read(db, shelf, names), cells_weight(names))
+
+    async def commit(
+        self, head: bytes, cells: Mapping[Shelf, Mapping[str, bytes]], *, clear: bool = False
+    ) -> bool:
+        is_done = await self._write(lambda db: sqlite_cells.commit(db, head, cells, clear))
+        if is_done and (wake := self._followed.get(FEED)):
+            wake(FEED, None)
+        if clear:
+            await sqlite_cells.drop_cleared(self._write)
+        return is_done
+
     def now(self) -> datetime:
         return datetime.now(UTC)
 
-    async def delete(self, match: str, seq: int, last_hash: str) -> bool:
+    async def delete(self, match: str, seq: int, last_hash: str, marker: bytes = b"") -> bool:
         cover = logs.Cover(self._write, match)
-        return await self._long_writes.run(cover.delete_log(seq, last_hash))
+        return await self._long_writes.run(cover.delete_log(seq, last_hash, marker))
 
     async def count_stored(self, day: str, amounts: Mapping[str, int]) -> dict[str, int]:
         def count(db: sqlite3.Connection) -> dict[str, int]:
@@ -153,9 +182,14 @@ class SqliteStore:
     async def _poll(self) -> None:
         """SQLite cannot tell one process of another's writes."""
         seen: int | None = None
+        head = b""
         while self._followed:
             with suppress(Unavailable):
                 seen = await self._wake_followers(seen)
+                if wake := self._followed.get(FEED):
+                    before, [head] = head, await self.cells("feed", [HEAD])
+                    if head != before:
+                        wake(FEED, None)
             await asyncio.sleep(_POLL_SECONDS)
         self._polling = None
 

@@ -3,11 +3,17 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
-from typing import Protocol
+from typing import Literal, Protocol
 
 from rallylog_engine import Entry
 
 PAGE = 2_000  # entries in one read, so that a long log holds up no other match
+CELLS_AT_ONCE = 1_000
+
+# Beside the logs, a store has two shelves of named cells. An empty cell is the same as none.
+Shelf = Literal["catalogue", "feed"]
+HEAD = "head"  # the feed's cell that every commit depends on, and changes
+FEED = "*feed"  # Follow it as a match, to be woken by every commit.
 
 # Called with a match id and the seq that its log has reached, or None for "it may have changed".
 Wake = Callable[[str, int | None], None]
@@ -60,11 +66,27 @@ class Store(Protocol):
     async def find(self, term: str, before: str | None, count: int) -> list[str]:
         """Gives up to `count` items under a term that sort before `before`, highest first."""
 
+    async def find_after(self, term: str, after: str, count: int) -> list[str]:
+        """Gives up to `count` items under a term that sort after `after`, lowest first."""
+
+    async def cells(
+        self, shelf: Shelf, names: Sequence[str], *, durable: bool = False
+    ) -> list[bytes]:
+        """Gives up to CELLS_AT_ONCE cells. With `durable`, no failover will take them back."""
+
+    async def commit(
+        self, head: bytes, cells: Mapping[Shelf, Mapping[str, bytes]], *, clear: bool = False
+    ) -> bool:
+        """Write the cells, all or none, if the feed's HEAD is `head`. They must include a new one.
+
+        With `clear`, the catalogue is emptied first.
+        """
+
     def now(self) -> datetime:
         """The store's time, which every server on it shares."""
 
-    async def delete(self, match: str, seq: int, last_hash: str) -> bool:
-        """Remove a log and its private record, if it still ends with that event."""
+    async def delete(self, match: str, seq: int, last_hash: str, marker: bytes = b"") -> bool:
+        """Remove a log if it still ends with that event. `marker` replaces its private record."""
 
     async def count_stored(self, day: str, amounts: Mapping[str, int]) -> dict[str, int]:
         """Add bytes to each account's counter for a day such as "2026-12-26", and give the totals.

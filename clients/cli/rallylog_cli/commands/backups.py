@@ -1,4 +1,4 @@
-"""`rallylog backup` and `rallylog restore`, which work on the store itself."""
+"""`rallylog backup`, `restore` and `reindex`, which work on the store itself."""
 
 import asyncio
 import os
@@ -20,9 +20,9 @@ from rallylog_cli.showing import JsonOption
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import MATCH_ID, counted
 from rallylog_replay import Archive
-from rallylog_server.toolkit import Copy, Store, Verified, open_store
+from rallylog_server.toolkit import Clerk, Copy, Marker, Verified, clerk_of, open_store
 
-_ARCHIVE, _PRIVATE = ".jsonl", ".private.json"
+_ARCHIVE, _PRIVATE, _MARKER = ".jsonl", ".private.json", ".pruned.json"
 
 
 class _Outcomes:
@@ -70,10 +70,10 @@ def backup(
     outcomes = _Outcomes(as_json)
 
     async def run() -> None:
-        async with _opened(store, create=False) as opened:
+        async with _opened(store, create=False) as clerk:
             output.mkdir(mode=0o700, parents=True, exist_ok=True)
-            async for match in backups.match_ids(opened):
-                await outcomes.add(match, _back_up(opened, match, output, prune))
+            async for match in backups.match_ids(clerk.store):
+                await outcomes.add(match, _back_up(clerk, match, output, prune))
 
     asyncio.run(run())
     pruned = outcomes.counts["pruned"]
@@ -88,19 +88,21 @@ def restore(
 ) -> None:
     """Bring a backup's matches back, with their seats. Nothing in the store is overwritten."""
     names = {path.name.removesuffix(_ARCHIVE).removesuffix(_PRIVATE) for path in folder.iterdir()}
-    matches = sorted(filter(MATCH_ID.fullmatch, names))
+    matches = sorted(filter(MATCH_ID.fullmatch, {name.removesuffix(_MARKER) for name in names}))
     if names and not matches:  # An empty folder is the backup of an empty store.
         raise Refusal(Reason.BAD_FILE, f"{folder} has no match that `rallylog backup` saved.")
     outcomes = _Outcomes(as_json)
 
-    async def bring_back(opened: Store, match: str) -> str:
+    async def bring_back(clerk: Clerk, match: str) -> str:
+        if match not in names:
+            return await backups.restore_marker(clerk, _read_marker(folder, match))
         saved = _read(folder, match).verified(str(folder / f"{match}{_ARCHIVE}"))
-        return await backups.restore(opened, saved)
+        return await backups.restore(clerk, saved)
 
     async def run() -> None:
-        async with _opened(store, create=True) as opened:
+        async with _opened(store, create=True) as clerk:
             for match in matches:
-                await outcomes.add(match, bring_back(opened, match))
+                await outcomes.add(match, bring_back(clerk, match))
 
     asyncio.run(run())
     restored, present = outcomes.counts["restored"], outcomes.counts["present"]
@@ -108,8 +110,29 @@ def restore(
     outcomes.finish(f"Restored {counted(restored, 'match', 'matches')}.{also}")
 
 
+def reindex(store: StoreOption = None, as_json: JsonOption = False) -> None:
+    """Build the catalogue again from the logs. Servers may go on serving meanwhile."""
+
+    async def run() -> tuple[int, list[str]]:
+        async with _opened(store, create=False) as clerk:
+            await clerk.rebuild()
+            matches = [match async for match in backups.match_ids(clerk.store)]
+            rows = await clerk.rows(matches)
+            rowless = [match for match, row in zip(matches, rows, strict=True) if not row]
+            unreadable = [match for match in rowless if await clerk.store.length(match)]
+            return len(matches) - len(rowless), unreadable
+
+    count, unreadable = asyncio.run(run())
+    if as_json:
+        terminal.say_json({"matches": count, "unreadable": unreadable})
+        return
+    terminal.say(f"The catalogue has {counted(count, 'match', 'matches')}.")
+    for match in unreadable:
+        terminal.tell(f"Match {match} cannot be read. `rallylog audit {match}` says why.")
+
+
 @asynccontextmanager
-async def _opened(given: str | None, create: bool) -> AsyncIterator[Store]:
+async def _opened(given: str | None, create: bool) -> AsyncIterator[Clerk]:
     if given == "" or (
         not given and os.environ.get("RALLYLOG_SERVER") and not os.environ.get("RALLYLOG_STORE")
     ):
@@ -118,13 +141,17 @@ async def _opened(given: str | None, create: bool) -> AsyncIterator[Store]:
     with as_usage():
         store = await open_store(store_url(given), create=create)
     try:
-        yield store
+        async with clerk_of(store) as clerk:
+            yield clerk
     finally:
         await store.close()
 
 
-async def _back_up(store: Store, match: str, folder: Path, prune: bool) -> str | None:
-    if not (copy := await backups.copy_of(store, match)):
+async def _back_up(clerk: Clerk, match: str, folder: Path, prune: bool) -> str | None:
+    if not (copy := await backups.copy_of(clerk.store, match)):
+        marker = await backups.marker_of(clerk.store, match)
+        if marker and not (folder / f"{match}{_ARCHIVE}").exists():
+            save(folder / f"{match}{_MARKER}", marker.encode() + b"\n", mode=0o600)
         return None
     earlier = _read(folder, match, missing=b"")
     if earlier == copy and not prune:
@@ -136,7 +163,7 @@ async def _back_up(store: Store, match: str, folder: Path, prune: bool) -> str |
         copy.verified(str(folder / f"{match}{_ARCHIVE}"))
     if earlier != copy:
         _write(copy, verified, folder)
-    return "pruned" if prune and await backups.prune(store, verified) else "saved"
+    return "pruned" if prune and await backups.prune(clerk, verified) else "saved"
 
 
 def _write(copy: Copy, verified: Verified, folder: Path) -> None:
@@ -153,6 +180,14 @@ def _write(copy: Copy, verified: Verified, folder: Path) -> None:
     sync_folder(folder)
     if _read(folder, match) != copy:
         raise Refusal(Reason.BAD_FILE, f"{archive} does not read back as it was written.")
+
+
+def _read_marker(folder: Path, match: str) -> Marker:
+    path = folder / f"{match}{_MARKER}"
+    marker = Marker.decode(path.read_bytes())
+    if not marker or marker.summary.match != match:
+        raise Refusal(Reason.BAD_FILE, f"{path} is not this pruned match's marker.")
+    return marker
 
 
 def _read(folder: Path, match: str, missing: bytes | None = None) -> Copy:

@@ -2,6 +2,7 @@
 
 from rallylog_engine.toolkit import NO_HASH
 from rallylog_server.stores.redis.follower import CHANNEL
+from rallylog_server.stores.store import HEAD
 
 DONE, CONFLICT, DAMAGED, LOST = 1, 0, -1, -2
 
@@ -75,12 +76,38 @@ redis.call('SET', KEYS[2], '', 'EX', 1)
 return ends_with(KEYS[1], ARGV[1], ARGV[2])
 """.encode()
 
-# KEYS: log, private record. ARGV: seq, last hash. Unlike DEL, UNLINK frees in the background.
+# KEYS: log, private record. ARGV: seq, last hash, marker.
+# Unlike DEL, UNLINK frees in the background. It goes first, so that a full Redis can be pruned.
 DELETE = f"""{_ENDS_WITH}
 local answer = ends_with(KEYS[1], ARGV[1], ARGV[2])
-if answer == {DONE} then redis.call('UNLINK', KEYS[1], KEYS[2]) end
+if answer ~= {DONE} then return answer end
+redis.call('UNLINK', KEYS[1], KEYS[2])
+if ARGV[3] ~= '' then redis.call('SET', KEYS[2], ARGV[3]) end
 return answer
 """.encode()
+
+# KEYS: feed, catalogue. ARGV: the head that was read, 1 to clear the catalogue, the key to wake,
+# the number of the feed's cells, then name, value, ... for the feed and for the catalogue.
+COMMIT = f"""
+if (redis.call('HGET', KEYS[1], '{HEAD}') or '') ~= ARGV[1] then return {CONFLICT} end
+if ARGV[2] == '1' then redis.call('UNLINK', KEYS[2]) end
+local function set(key, first, last)
+  for at = first, last, 1000 do
+    redis.call('HSET', key, unpack(ARGV, at, math.min(at + 999, last)))
+  end
+end
+local border = 4 + 2 * ARGV[4]
+set(KEYS[2], border + 1, #ARGV)
+set(KEYS[1], 5, border)
+redis.pcall('PUBLISH', '{CHANNEL}', '- ' .. ARGV[3] .. ' -')
+return {DONE}
+""".encode()
+
+# KEYS: shelf, probe. ARGV: names. The write gives WAIT something to wait for.
+CONFIRMED_CELLS = b"""
+redis.call('SET', KEYS[2], '', 'EX', 1)
+return redis.call('HMGET', KEYS[1], unpack(ARGV))
+"""
 
 # KEYS: a counter. ARGV: what to add, the seconds to keep it.
 COUNT = b"""

@@ -29,12 +29,13 @@ from rallylog_server.stores.redis.urls import Node, RedisUrl
 from rallylog_server.stores.slices import (
     SLICE,
     LongWrites,
+    cells_weight,
     is_long,
     read_in_slices,
     slices_of,
     weight_of,
 )
-from rallylog_server.stores.store import Wake
+from rallylog_server.stores.store import FEED, Shelf, Wake
 from rallylog_server.tally import TALLY
 
 _CLOCK_SECONDS = 30
@@ -54,6 +55,11 @@ def _private_key(match: str) -> str:
 
 def _index_key(term: str) -> str:
     return f"rallylog:index:{term}"
+
+
+def _shelf_key(shelf: str) -> str:
+    """No match has this id. Both shelves share a slot, so that one script can write them."""
+    return f"rallylog:{{*}}:{shelf}"
 
 
 def _entry(fields: list[bytes]) -> Entry:
@@ -142,13 +148,38 @@ class RedisStore:
         items = await self._read("ZREVRANGEBYLEX", _index_key(term), top, "-", "LIMIT", 0, count)
         return [item.decode() for item in items]
 
+    async def find_after(self, term: str, after: str, count: int) -> list[str]:
+        key = _index_key(term)
+        items = await self._read("ZRANGEBYLEX", key, f"({after}", "+", "LIMIT", 0, count)
+        return [item.decode() for item in items]
+
+    async def cells(
+        self, shelf: Shelf, names: Sequence[str], *, durable: bool = False
+    ) -> list[bytes]:
+        key, weight = _shelf_key(shelf), cells_weight(names)
+        if durable and self._url.replicas:
+            words = ("EVAL", scripts.CONFIRMED_CELLS, 2, key, _shelf_key("probe"), *names)
+            values = await self._writes.submit(Command(slot_of(self._url, key), words), weight)
+        else:
+            values = await self._read("HMGET", key, *names, weight=weight)
+        return [value or b"" for value in values]
+
+    async def commit(
+        self, head: bytes, cells: Mapping[Shelf, Mapping[str, bytes]], *, clear: bool = False
+    ) -> bool:
+        feed, catalogue = cells["feed"], cells.get("catalogue", {})
+        pairs = itertools.chain(*feed.items(), *catalogue.items())
+        keys = _shelf_key("feed"), _shelf_key("catalogue")
+        values = head, int(clear), _log_key(FEED), len(feed), *pairs
+        return await self._run(scripts.COMMIT, keys, *values)
+
     def now(self) -> datetime:
         """Takes no round trip: an event's time is hashed, so it is needed before the append."""
         return datetime.fromtimestamp(time.monotonic() + self._clock_offset, UTC)
 
-    async def delete(self, match: str, seq: int, last_hash: str) -> bool:
+    async def delete(self, match: str, seq: int, last_hash: str, marker: bytes = b"") -> bool:
         keys = _log_key(match), _private_key(match)
-        return await self._run(scripts.DELETE, keys, seq, last_hash)
+        return await self._run(scripts.DELETE, keys, seq, last_hash, marker)
 
     async def count_stored(self, day: str, amounts: Mapping[str, int]) -> dict[str, int]:
         def count(account: str, amount: int) -> "asyncio.Future[Any]":
