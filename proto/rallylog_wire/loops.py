@@ -6,7 +6,13 @@ cancelled looks finished at once, but its operations reach that queue a moment l
 has closed by then, some other loop prints "Event loop is closed".
 """
 
+import asyncio
+from typing import Any
+from weakref import WeakSet
+
 import grpc
+
+_QUIET_LOOPS: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
 
 
 async def collect_cancelled_calls() -> None:
@@ -15,3 +21,22 @@ async def collect_cancelled_calls() -> None:
     # stays idle and never connects: its state differs from READY at once.
     async with grpc.aio.insecure_channel("127.0.0.1:0") as idle:
         await idle.wait_for_state_change(grpc.ChannelConnectivity.READY)
+
+
+def ignore_results_for_closed_loops() -> None:
+    """Has this loop say nothing when it is given a result that came too late even for that.
+
+    Nobody waits for such a result any more. Every other error is reported as before.
+    """
+    loop = asyncio.get_running_loop()
+    if loop in _QUIET_LOOPS:
+        return
+    report = loop.get_exception_handler() or type(loop).default_exception_handler
+
+    def report_others(loop: Any, context: dict[str, Any]) -> None:
+        is_from_grpcio = "PollerCompletionQueue" in context["message"]
+        if not (is_from_grpcio and str(context.get("exception")) == "Event loop is closed"):
+            report(loop, context)
+
+    _QUIET_LOOPS.add(loop)
+    loop.set_exception_handler(report_others)

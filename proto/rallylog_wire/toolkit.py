@@ -19,5 +19,5 @@ from rallylog_wire.catalogue import (
 from rallylog_wire.enums import Words
 from rallylog_wire.events import UNDO_POLICIES
 from rallylog_wire.frames import PLAY_FIELDS
-from rallylog_wire.loops import collect_cancelled_calls
+from rallylog_wire.loops import collect_cancelled_calls, ignore_results_for_closed_loops
 from rallylog_wire.views import DETAILS, STATUSES

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from rallylog_server.options import ServerOptions
 from rallylog_server.server import serving
-from rallylog_wire.toolkit import collect_cancelled_calls
+from rallylog_wire.toolkit import collect_cancelled_calls, ignore_results_for_closed_loops
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ def run_to_its_end(main: Coroutine[Any, Any, T]) -> T:
     """
 
     async def run() -> T:
-        asyncio.get_running_loop().set_exception_handler(_report_unless_for_a_closed_loop)
+        ignore_results_for_closed_loops()
         try:
             return await main
         finally:
@@ -33,18 +33,6 @@ def run_to_its_end(main: Coroutine[Any, Any, T]) -> T:
             await collect_cancelled_calls()
 
     return asyncio.run(run())
-
-
-def _report_unless_for_a_closed_loop(
-    loop: asyncio.AbstractEventLoop, context: dict[str, Any]
-) -> None:
-    """A client that is never closed leaves results behind, and grpcio has this loop pass them on.
-
-    Nobody waits for them any more. `rallylog_wire.loops` has the whole story.
-    """
-    is_from_grpcio = "PollerCompletionQueue" in context["message"]
-    if not (is_from_grpcio and str(context.get("exception")) == "Event loop is closed"):
-        loop.default_exception_handler(context)
 
 
 @contextmanager

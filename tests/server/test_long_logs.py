@@ -10,6 +10,7 @@ import pytest
 from rallylog_engine import Unavailable
 from rallylog_engine.events import NO_HASH, Entry
 from rallylog_server import backups
+from rallylog_server.catalogue.clerk import clerk_of
 from rallylog_server.stores import open_store, sqlite_logs
 from rallylog_server.stores.batching import Batcher
 from rallylog_server.stores.slices import SLICE, read_in_slices, weight_of
@@ -304,6 +305,7 @@ async def test_restore_adds_to_a_log_in_slices_of_whole_commands(
 
     monkeypatch.setattr(target, "append", note_and_append)
     monkeypatch.setattr(backups, "SLICE", 1)
-    assert await backups.restore(target, saved) == "restored"
+    async with clerk_of(target) as clerk:
+        assert await backups.restore(clerk, saved) == "restored"
     assert await read_to_end(target, view.match_id, 1) == entries
     assert [(len(piece), len(set(piece))) for piece in slices] == [(1, 1), (1, 1), (1, 1), (2, 1)]

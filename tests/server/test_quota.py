@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 
 from rallylog_server import ServerOptions, serving_in_background
 from rallylog_server.stores.sqlite_store import SqliteStore
@@ -79,9 +80,10 @@ def test_the_count_begins_again_each_day(sqlite_url, monkeypatch):
 
 def test_a_full_store_takes_new_matches_again_after_a_prune(store_url, tmp_path):
     with players(store_url, "ab", max_store_mib=4) as (ann, bob):
-        assert fill(ann) > 20
-        assert "--max-store-mib" in full(bob.upload, hogs.long_record(2_000), RECORD)
+        upload = partial(ann.upload, record := hogs.long_record(1_000), RECORD)
+        assert next(count for count in range(100) if hogs.outcome(upload) == "LIMIT") > 3
+        assert "--max-store-mib" in full(bob.upload, record, RECORD)
         for summary in ann.ListMatches().matches:
             ann.Resign(match_id=summary.created.match_id)
         User(tmp_path)("backup", "-o", tmp_path / "backup", "--prune", "--store", store_url)
-        until(lambda: hogs.outcome(lambda: bob.create(labels=LABELS)) == "OK")
+        until(lambda: hogs.outcome(lambda: bob.upload(record, RECORD)) == "OK")

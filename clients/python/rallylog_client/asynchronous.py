@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from os import PathLike
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -29,7 +29,11 @@ from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Detail, Refusal, SeenEvent, View
 from rallylog_engine.toolkit import MIB, SIDES
 from rallylog_wire import DEFAULT_ADDRESS
-from rallylog_wire.toolkit import PLAY_FIELDS, collect_cancelled_calls
+from rallylog_wire.toolkit import (
+    PLAY_FIELDS,
+    collect_cancelled_calls,
+    ignore_results_for_closed_loops,
+)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -76,6 +80,8 @@ class AsyncClient(Connection):
         one_stream: bool = False,
     ) -> None:
         super().__init__(address, key, insecure, ca, access_key, patience)
+        with suppress(RuntimeError):  # No loop is running yet.
+            ignore_results_for_closed_loops()
         self._channels: list[grpc.aio.Channel] = self._open_channels(grpc.aio)
         self._stub, self._upload_stub = map(MatchServiceStub, self._channels)
         self._one_stream = one_stream
