@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections.abc import Coroutine, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager
 from typing import Any, TypeVar
 
 from rallylog_server.options import ServerOptions
@@ -40,12 +40,19 @@ def serving_in_background(
     store_url: str, listen: str = "127.0.0.1:0", options: ServerOptions = _DEFAULTS
 ) -> Iterator[str]:
     """Serves on a thread of its own, for a program that has no event loop. See `serving`."""
+    with in_background(serving(store_url, listen, options)) as address:
+        yield address
+
+
+@contextmanager
+def in_background(server: AbstractAsyncContextManager[str]) -> Iterator[str]:
+    """Runs a server on a thread of its own, and gives its address."""
     ready: Future[str] = Future()
     stop: Future[None] = Future()
 
     async def serve() -> None:
         try:
-            async with serving(store_url, listen, options) as address:
+            async with server as address:
                 ready.set_result(address)
                 await asyncio.wrap_future(stop)
         except Exception as failure:

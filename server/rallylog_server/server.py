@@ -1,19 +1,22 @@
 """Starting and stopping a server."""
 
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 
 import grpc
 from grpc_health.v1.health_pb2_grpc import add_HealthServicer_to_server
 
 from rallylog_engine import Unavailable
+from rallylog_server.cache import Cache
 from rallylog_server.edge.access import AccessKeyCheck, check_may_listen, tls_credentials
 from rallylog_server.edge.health import Health
 from rallylog_server.edge.reflection import Reflection
-from rallylog_server.edge.servicer import handler_of
+from rallylog_server.edge.servicer import handlers_of
 from rallylog_server.logs import log
 from rallylog_server.options import ServerOptions
-from rallylog_server.service.match_service import Door, MatchService
+from rallylog_server.service.door import Door
+from rallylog_server.service.match_service import MATCH_METHODS
+from rallylog_server.service.reception import Reception
 from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
 from rallylog_wire.toolkit import collect_cancelled_calls
@@ -32,14 +35,29 @@ _GRPC_OPTIONS = (
 )
 
 
+# Something that runs inside a server: a service, which it offers at the reception, or a further
+# edge. Parts open in order before the server listens, so an edge comes after every service.
+Part = Callable[[Reception], AbstractAsyncContextManager[object]]
+
+
 @asynccontextmanager
 async def serving(
     store_url: str, listen: str = "127.0.0.1:0", options: ServerOptions = _DEFAULTS
 ) -> AsyncIterator[str]:
-    """Serves until the block ends. `async with serving("sqlite:///a.db") as address: …`
+    """Serves matches until the block ends. `async with serving("sqlite:///a.db") as address: …`
 
+    `rallylog_host.hosting` serves the other services too.
     Raises Unavailable if the store cannot be reached or the port is taken.
     """
+    async with serving_with((), store_url, listen, options) as address:
+        yield address
+
+
+@asynccontextmanager
+async def serving_with(
+    parts: Iterable[Part], store_url: str, listen: str, options: ServerOptions
+) -> AsyncIterator[str]:
+    """Serves matches, and whatever the parts add."""
     address = Address.parse(listen)
     credentials = tls_credentials(options)
     check_may_listen(address, options)
@@ -48,14 +66,18 @@ async def serving(
     async with AsyncExitStack() as stack:
         store = await open_store(store_url)
         stack.push_async_callback(store.close)
-        matches = MatchService(store, door, options)
-        stack.push_async_callback(matches.close)
+        cache = Cache(store, options=options)
+        stack.push_async_callback(cache.close)
+        reception = Reception(cache, door, options)
+        reception.offer(MATCH_METHODS)
+        for part in parts:
+            await stack.enter_async_context(part(reception))
         # By default a second server would share the port in silence.
         sharing = ("grpc.so_reuseport", int(options.share_port))
         server = grpc.aio.server(interceptors=guards, options=(*_GRPC_OPTIONS, sharing))
-        server.add_generic_rpc_handlers([handler_of(matches)])
-        add_HealthServicer_to_server(health := Health(store, matches), server)
-        Reflection(matches).add_to(server)
+        server.add_generic_rpc_handlers(handlers_of(reception))
+        add_HealthServicer_to_server(health := Health(reception), server)
+        Reflection(reception).add_to(server)
         bound = _bind(server, address, credentials)
         await server.start()
         log.info("serving", address=bound, tls=bool(credentials), store=without_password(store_url))
@@ -63,7 +85,7 @@ async def serving(
             yield bound
         finally:
             health.stop()
-            matches.end_streams()
+            reception.end_streams()
             await server.stop(_GRACE_SECONDS)
             await collect_cancelled_calls()
     log.info("stopped")

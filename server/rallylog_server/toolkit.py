@@ -1,6 +1,6 @@
 """What rallylog's other packages may use of the server. It is not promised to users."""
 
-from rallylog_server.background import run_to_its_end
+from rallylog_server.background import in_background, run_to_its_end
 from rallylog_server.backups import (
     Copy,
     Verified,
@@ -14,6 +14,11 @@ from rallylog_server.backups import (
 from rallylog_server.catalogue.clerk import Clerk, clerk_of
 from rallylog_server.edge.access import check_may_listen
 from rallylog_server.markers import Marker
-from rallylog_server.server import cannot_listen
+from rallylog_server.server import Part, cannot_listen, serving_with
+from rallylog_server.service.door import Credentials
+from rallylog_server.service.methods import Gathered, Method, Requests, Single, Streamed, methods_of
+from rallylog_server.service.reception import Reception
+from rallylog_server.service.streams import HungUp, Outlet, Stream
+from rallylog_server.service.visits import Visit
 from rallylog_server.stores import Store, open_store, without_password
 from rallylog_server.tally import BUCKET_SECONDS, TALLY, Tally

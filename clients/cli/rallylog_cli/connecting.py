@@ -210,14 +210,15 @@ class Where(OptionGroup):
         from msgspec.structs import replace
 
         from rallylog_cli.server_logs import log_only_warnings
-        from rallylog_server import ServerOptions, serving_in_background
+        from rallylog_host import hosting_in_background
+        from rallylog_server import ServerOptions
 
         log_only_warnings()
         access_key = access_key_to_ask_for(self.access_key) if listen else self.access_key
         options = ServerOptions(insecure=self.insecure, access_key=access_key)
         if not listen:  # The disk is the user's own, so no quota needs to protect it.
             listen, options = "127.0.0.1:0", replace(options, max_mib_per_day=0, max_store_mib=0)
-        with serving_in_background(store_url(self.store), listen, options) as bound:
+        with hosting_in_background(store_url(self.store), listen, options) as bound:
             yield bound
 
 

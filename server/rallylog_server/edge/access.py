@@ -10,8 +10,8 @@ from rallylog_engine import Reason, Refusal
 from rallylog_server.edge.contexts import Context, refuse
 from rallylog_server.edge.health import HEALTH
 from rallylog_server.options import ServerOptions
+from rallylog_server.service.door import Door
 from rallylog_server.service.failures import as_refusal
-from rallylog_server.service.match_service import Door
 from rallylog_wire import Address
 from rallylog_wire.toolkit import ACCESS_KEY_METADATA, check_plain_text_is_allowed, read_pem
 

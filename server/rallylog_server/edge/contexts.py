@@ -12,8 +12,8 @@ from grpc_status import rpc_status
 
 from rallylog_engine import Refusal
 from rallylog_engine.toolkit import KIB, check_size
+from rallylog_server.service.door import Credentials
 from rallylog_server.service.failures import CODES, forget_frames
-from rallylog_server.service.match_service import Credentials
 from rallylog_wire import refusal_message
 from rallylog_wire.toolkit import ACCESS_KEY_METADATA
 

@@ -12,8 +12,7 @@ from grpc_health.v1.health_pb2_grpc import HealthServicer
 from rallylog_engine import Refusal, Unavailable
 from rallylog_server.edge.contexts import Context, abort, check_is_small, credentials_of, refuse
 from rallylog_server.logs import log
-from rallylog_server.service.match_service import SERVICE, MatchService
-from rallylog_server.stores import Store
+from rallylog_server.service.reception import Reception
 
 HEALTH = DESCRIPTOR.services_by_name["Health"].full_name
 _FRESH_SECONDS = 0.5
@@ -22,10 +21,10 @@ _FRESH_SECONDS = 0.5
 class Health(HealthServicer):
     """It tries a write when asked, so an idle server writes nothing."""
 
-    def __init__(self, store: Store, matches: MatchService) -> None:
-        self._store = store
-        self._matches = matches
-        self._services = ("", SERVICE.full_name)
+    def __init__(self, reception: Reception) -> None:
+        self._store = reception.cache.store
+        self._reception = reception
+        self._services = ("", *reception.services)
         self._stopping = asyncio.Event()
         self._trying = asyncio.Lock()
         self._tried_at = float("-inf")
@@ -42,7 +41,7 @@ class Health(HealthServicer):
     async def Watch(self, request: HealthCheckRequest, context: Context) -> None:
         try:
             check_is_small(request)
-            with self._matches.other_stream(credentials_of(context)):
+            with self._reception.other_stream(credentials_of(context)):
                 await self._report_changes(request.service, context)
         except Refusal as refusal:
             await refuse(context, refusal)

@@ -10,13 +10,13 @@ from grpc_reflection.v1alpha.reflection_pb2_grpc import add_ServerReflectionServ
 from rallylog_engine import Refusal
 from rallylog_server.edge.contexts import Context, check_is_small, credentials_of, refuse
 from rallylog_server.edge.health import HEALTH
-from rallylog_server.service.match_service import SERVICE, MatchService
+from rallylog_server.service.reception import Reception
 
 
 class Reflection:
-    def __init__(self, matches: MatchService) -> None:
-        self._matches = matches
-        names = SERVICE.full_name, HEALTH, reflection.SERVICE_NAME
+    def __init__(self, reception: Reception) -> None:
+        self._reception = reception
+        names = *reception.services, HEALTH, reflection.SERVICE_NAME
         self._standard: Any = reflection.aio.ReflectionServicer(names)
 
     def add_to(self, server: grpc.aio.Server) -> None:
@@ -24,7 +24,7 @@ class Reflection:
 
     async def ServerReflectionInfo(self, _: object, context: Context) -> None:
         try:
-            with self._matches.other_stream(credentials_of(context)):
+            with self._reception.other_stream(credentials_of(context)):
                 async for response in self._standard.ServerReflectionInfo(_small(context), context):
                     await context.write(response)
         except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""The match service, as grpcio calls it. Requests and responses pass through as bytes."""
+"""The services, as grpcio calls them. Requests and responses pass through as bytes."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -9,26 +9,26 @@ import grpc
 
 from rallylog_engine import Refusal
 from rallylog_server.edge.contexts import Context, credentials_of, refuse
-from rallylog_server.service.calls import CALLS
-from rallylog_server.service.match_service import SERVICE, Credentials, MatchService, Requests
+from rallylog_server.service.door import Credentials
+from rallylog_server.service.methods import Method, Requests
+from rallylog_server.service.reception import Reception
 from rallylog_server.service.streams import HungUp, Outlet
 
 
-def handler_of(matches: MatchService) -> grpc.GenericRpcHandler:
+def handlers_of(reception: Reception) -> list[grpc.GenericRpcHandler]:
+    """Gives one for each service."""
+    services: dict[str, dict[str, Any]] = {name: {} for name in reception.services}
+    for method in reception.methods.values():
+        services[method.service][method.name] = _handler_of(reception, method)
+    return [grpc.method_handlers_generic_handler(*service) for service in services.items()]
+
+
+def _handler_of(reception: Reception, method: Method) -> Any:
     """Every call is registered as taking a stream. On the wire, one request is a stream too."""
-    handlers: dict[str, Any] = {}
-    for method in [*CALLS, "Import"]:
-        call = matches.upload if method == "Import" else partial(matches.call, method)
-        handlers[method] = grpc.stream_unary_rpc_method_handler(partial(_answer, call))
-    streamed = {
-        "Export": matches.export,
-        "Watch": matches.watch,
-        "Feed": matches.feed,
-        "Play": matches.play,
-    }
-    for method, serve in streamed.items():
-        handlers[method] = grpc.stream_stream_rpc_method_handler(partial(_stream, serve))
-    return grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)
+    if method.gives_stream:
+        serve = partial(reception.stream, method)
+        return grpc.stream_stream_rpc_method_handler(partial(_stream, serve))
+    return grpc.stream_unary_rpc_method_handler(partial(_answer, partial(reception.answer, method)))
 
 
 async def _answer(

@@ -1,3 +1,3 @@
-"""The match service: serialized requests in, serialized responses out, over any transport."""
+"""The services: serialized requests in, serialized responses out, over any transport."""
 
 __all__: list[str] = []

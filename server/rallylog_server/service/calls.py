@@ -1,9 +1,7 @@
 """Each call, from its request to its response. Single calls and `Play` both come here."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from typing import Any, NamedTuple, TypeVar
-
-from google.protobuf.message import Message
+from collections.abc import AsyncGenerator, Callable
+from typing import Any, TypeVar
 
 from rallylog.v1 import catalogue_pb2
 from rallylog.v1 import match_service_pb2 as pb
@@ -16,6 +14,7 @@ from rallylog_server.new_logs import NewGame, Seating, Start
 from rallylog_server.players import Caller
 from rallylog_server.playing import Answer, Command, carry_out
 from rallylog_server.reading import BUILT_AT_ONCE
+from rallylog_server.service.methods import Single
 from rallylog_server.table import Seen
 from rallylog_server.watching import Update, Watcher
 from rallylog_wire import summary_message, write_event, write_view
@@ -29,14 +28,6 @@ from rallylog_wire.toolkit import (
 )
 
 T = TypeVar("T")
-
-
-class Call(NamedTuple):
-    """`fill` is given its response, so that `Play` can hand it a part of a frame."""
-
-    request: type[Message]
-    response: type[Message]
-    fill: Callable[[Cache, Caller, Any, Any], Awaitable[None]]
 
 
 def _word(words: Words[T], number: int, field: str) -> T | None:
@@ -288,21 +279,19 @@ def write_update(update: Update, detail: Detail, response: pb.WatchResponse) -> 
 
 # The calls with one request and one response. `Play` carries those that `Command` has a field for.
 CALLS = {
-    "CreateMatch": Call(pb.CreateMatchRequest, pb.CreateMatchResponse, create_match),
-    "JoinMatch": Call(pb.JoinMatchRequest, pb.JoinMatchResponse, join_match),
-    "Tap": Call(pb.TapRequest, pb.TapResponse, tap),
-    "Undo": Call(pb.UndoRequest, pb.UndoResponse, undo),
-    "AnswerOffer": Call(pb.AnswerOfferRequest, pb.AnswerOfferResponse, answer_offer),
-    "Resign": Call(pb.ResignRequest, pb.ResignResponse, resign),
-    "Claim": Call(pb.ClaimRequest, pb.ClaimResponse, claim),
-    "Rule": Call(pb.RuleRequest, pb.RuleResponse, rule),
-    "Branch": Call(pb.BranchRequest, pb.BranchResponse, branch),
-    "GetView": Call(pb.GetViewRequest, pb.GetViewResponse, get_view),
-    "GetMatch": Call(pb.GetMatchRequest, pb.GetMatchResponse, get_match),
-    "ReadLine": Call(pb.ReadLineRequest, pb.ReadLineResponse, read_line),
-    "ReadEvents": Call(pb.ReadEventsRequest, pb.ReadEventsResponse, read_events),
-    "ListMatches": Call(pb.ListMatchesRequest, pb.ListMatchesResponse, list_matches),
-    "SearchRallies": Call(
-        catalogue_pb2.SearchRalliesRequest, catalogue_pb2.SearchRalliesResponse, search_rallies
-    ),
+    "CreateMatch": Single(create_match, places=4),
+    "JoinMatch": Single(join_match),
+    "Tap": Single(tap),
+    "Undo": Single(undo),
+    "AnswerOffer": Single(answer_offer),
+    "Resign": Single(resign),
+    "Claim": Single(claim),
+    "Rule": Single(rule),
+    "Branch": Single(branch, places=4),
+    "GetView": Single(get_view),
+    "GetMatch": Single(get_match),
+    "ReadLine": Single(read_line),
+    "ReadEvents": Single(read_events),
+    "ListMatches": Single(list_matches, places=32),
+    "SearchRallies": Single(search_rallies, places=32),
 }

@@ -14,7 +14,7 @@ from rallylog_server.service.calls import CALLS
 from rallylog_server.service.failures import as_refusal
 from rallylog_server.service.requests import commands_in, read_request, tag_of
 from rallylog_server.service.streams import Outlet, Stream
-from rallylog_server.service.visits import Visit, places_for
+from rallylog_server.service.visits import Visit
 from rallylog_server.sharing.senders import MESSAGE_BYTES, WATCHES, Sender
 from rallylog_server.tally import TALLY
 from rallylog_server.watching import Watcher
@@ -119,7 +119,9 @@ class PlayStream(Stream):
         except Refusal as refusal:
             self._refuse(tag_of(data), refusal, _METHODS.get(field or "", "Play"))
             return
-        request, places = getattr(command, field), places_for(_METHODS[field], len(data))
+        # Starting a watch is as much work as getting the view.
+        like = CALLS["GetView" if field == "watch" else _METHODS[field]]
+        request, places = getattr(command, field), like.places_for(len(data))
         commands = visit.sender.network.commands
         await commands.take(visit.sender, places)
         if field != "watch":

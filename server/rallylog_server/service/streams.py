@@ -1,4 +1,4 @@
-"""What all streams of responses have in common, and `Watch`."""
+"""What all streams of responses have in common."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -6,12 +6,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
 
-from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Unavailable
-from rallylog_server.service import calls
 from rallylog_server.service.visits import Visit
-from rallylog_server.sharing.senders import MESSAGE_BYTES, WATCHES
-from rallylog_server.watching import Watcher
+from rallylog_server.sharing.senders import MESSAGE_BYTES
 
 STALL_SECONDS = 30.0
 _STALL_CHECKS = 5
@@ -91,29 +88,3 @@ class Stream(ABC):
         self._blocked_checks = None
         self._visit.sender.release(MESSAGE_BYTES, len(held))
         self._unsent_bytes -= len(held)
-
-
-class WatchStream(Stream):
-    async def _serve(self) -> None:
-        cache, caller, sender, _ = self._visit
-        asked, size = await self._visit.only_request(pb.WatchRequest, self._requests)
-        with sender.holding(MESSAGE_BYTES, size), sender.holding(WATCHES):
-            watcher = calls.watcher(cache, caller, asked, self._has_news.set)
-            try:
-                async with sender.network.commands.turn(sender):
-                    await watcher.start()
-                while True:
-                    await self._wait_for_news()
-                    if update := await cache.heavy.slices.run(partial(self._next_update, watcher)):
-                        await self._send(self._held(update))
-            finally:
-                watcher.stop()
-
-    def _next_update(self, watcher: Watcher) -> bytes:
-        if not (update := watcher.next_update()):
-            return b""
-        if not update.latest:
-            self._has_news.set()
-        response = pb.WatchResponse()
-        calls.write_update(update, watcher.detail, response)
-        return response.SerializeToString()

@@ -10,23 +10,13 @@ from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import KIB
 from rallylog_server.cache import Cache
 from rallylog_server.players import Caller
-from rallylog_server.service.calls import CALLS
-from rallylog_server.service.failures import as_refusal
 from rallylog_server.service.requests import read_request
 from rallylog_server.sharing.senders import MESSAGE_BYTES, Sender
-from rallylog_server.tally import TALLY
 
 M = TypeVar("M", bound=Message)
 
 SILENT_SECONDS = 30.0  # that a client may take over one request
-_BYTES_A_CALL = 2 * KIB  # what a waiting call holds beside its request
-_BYTES_A_PLACE = 512
-_PLACES = {"CreateMatch": 4, "Branch": 4, "ListMatches": 32, "SearchRallies": 32}
-
-
-def places_for(method: str, size: int) -> int:
-    """A call that is more work than a tap takes more of its address's places."""
-    return _PLACES.get(method, 1) + size // _BYTES_A_PLACE
+BYTES_A_CALL = 2 * KIB  # what a waiting call holds beside its request
 
 
 async def next_request(requests: AsyncIterator[bytes]) -> bytes | None:
@@ -48,7 +38,7 @@ class Visit(NamedTuple):
     async def only_request(self, kind: type[M], requests: AsyncIterator[bytes]) -> tuple[M, int]:
         """Gives a call's one request, and its size. Few are read at once: each may be 4 MiB."""
         sender, reads = self.sender, self.sender.network.reads
-        with sender.holding(MESSAGE_BYTES, _BYTES_A_CALL):
+        with sender.holding(MESSAGE_BYTES, BYTES_A_CALL):
             await reads.take(sender)
             try:
                 data = await next_request(requests)
@@ -57,21 +47,3 @@ class Visit(NamedTuple):
         if data is None:
             raise Refusal(Reason.BAD_REQUEST, "The call has no request.")
         return read_request(kind, data), len(data)
-
-    async def answer(self, method: str, requests: AsyncIterator[bytes]) -> bytes:
-        """A single call, in its turn. Raises a refusal that is logged and counted."""
-        sender, call, request = self.sender, CALLS[method], None
-        try:
-            request, size = await self.only_request(call.request, requests)
-            response, places = call.response(), places_for(method, size)
-            commands = sender.network.commands
-            with sender.holding(MESSAGE_BYTES, size + _BYTES_A_CALL):
-                await commands.take(sender, places)
-                try:
-                    await call.fill(self.cache, self.caller, request, response)
-                finally:
-                    commands.give_back(sender, places)
-        except Exception as failure:
-            raise as_refusal(failure, method, request) from None
-        TALLY.calls[method, "OK"] += 1
-        return response.SerializeToString()
