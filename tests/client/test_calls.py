@@ -22,7 +22,7 @@ from rallylog_engine import Offer, Result
 from rallylog_engine.events import Undone
 from rallylog_engine.limits import MIB
 from rallylog_replay import read_record
-from rallylog_server import listing
+from rallylog_server.catalogue import listing
 from tests.support.records import SAMPLES
 from tests.support.tampering import cut_log, edit_log
 from tests.support.waiting import free_port
@@ -132,7 +132,7 @@ async def test_files_and_pages(connect, address):
 
 
 async def test_listing_goes_through_every_page(connect, address, store_url, monkeypatch):
-    monkeypatch.setattr(listing, "MOST_MATCHES", 2)
+    monkeypatch.setattr(listing, "MOST_IN_A_PAGE", 2)
     client = connect(address)
     games = ["pickleball", "dice-tennis", "dice-tennis", "dice-tennis", "pickleball"]
     ids = [(await client.create(game)).match for game in games]

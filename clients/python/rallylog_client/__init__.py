@@ -2,9 +2,12 @@
 
 from rallylog_client.asynchronous import AsyncClient
 from rallylog_client.blocking import Client
+from rallylog_client.searches import FilterKeywords
 from rallylog_client.values import Invite, NewMatch, Unreadable, Update, new_key
 from rallylog_engine import (
+    Change,
     Detail,
+    FoundRally,
     IllegalTap,
     Reason,
     Refusal,
@@ -17,8 +20,11 @@ from rallylog_engine import (
 
 __all__ = [
     "AsyncClient",
+    "Change",
     "Client",
     "Detail",
+    "FilterKeywords",
+    "FoundRally",
     "IllegalTap",
     "Invite",
     "NewMatch",

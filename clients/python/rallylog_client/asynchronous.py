@@ -2,17 +2,17 @@
 
 import asyncio
 import inspect
-import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import aclosing, suppress
 from os import PathLike
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 import grpc
 
 from rallylog.v1 import match_service_pb2 as pb
+from rallylog.v1.catalogue_pb2 import FeedRequest, FeedResponse
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
-from rallylog_client import calls
+from rallylog_client import calls, searches
 from rallylog_client.calls import Call, Page
 from rallylog_client.connection import (
     CALL_SECONDS,
@@ -20,19 +20,22 @@ from rallylog_client.connection import (
     FILE_SECONDS,
     POLL_SECONDS,
     Connection,
+    Countdown,
     as_method,
     client_closed,
 )
 from rallylog_client.play_stream import PlayStream
 from rallylog_client.policy import Action, SeatedPlayer
+from rallylog_client.searches import FilterKeywords
 from rallylog_client.values import Invite, Update, first_open
-from rallylog_engine import Detail, Refusal, SeenEvent, View
+from rallylog_engine import Change, Detail, Refusal, SeenEvent, View
 from rallylog_engine.toolkit import MIB, SIDES
 from rallylog_wire import DEFAULT_ADDRESS
 from rallylog_wire.toolkit import (
     PLAY_FIELDS,
     collect_cancelled_calls,
     ignore_results_for_closed_loops,
+    read_change,
 )
 
 P = ParamSpec("P")
@@ -54,7 +57,7 @@ def _paged(
     async def method(self: "AsyncClient", /, *args: P.args, **kwargs: P.kwargs) -> AsyncIterator[T]:
         call: Call[Page[T]] | None = calls.built(build, *args, **kwargs)
         while call:
-            items, call = await self._send(call)
+            items, call, _ = await self._send(call)
             for item in items:
                 yield item
 
@@ -117,7 +120,8 @@ class AsyncClient(Connection):
     summary = _single(calls.summary)
     line = _paged(calls.line)
     events = _paged(calls.events)
-    matches = _paged(calls.matches)
+    matches = _paged(searches.matches)
+    rallies = _paged(searches.rallies)
 
     async def watch(
         self,
@@ -165,12 +169,61 @@ class AsyncClient(Connection):
 
         Gives None if none came. With `wait=None` it waits for ever.
         """
-        invite, began = Invite.of(invite), time.monotonic()
-        while not (match := first_open([m async for m in self.matches(invite=invite.code)])):
-            if wait is not None and time.monotonic() - began >= wait:
+        invite, time_left = Invite.of(invite), Countdown(wait)
+        while True:
+            pages = [await self._send(calls.built(searches.matches, invite=invite.code))]
+            while following := pages[-1].next:
+                pages.append(await self._send(following))
+            if match := first_open(match for page in pages for match in page.items):
+                return await self.join(invite.to(match))
+            if time_left.seconds == 0:
                 return None
-            await asyncio.sleep(POLL_SECONDS)
-        return await self.join(invite.to(match))
+            await self._wait_for_change(invite, pages[0].cursor, time_left)
+
+    async def feed(
+        self, after: str = "", *, follow: bool = True, **filters: Unpack[FilterKeywords]
+    ) -> AsyncGenerator[Change, None]:
+        """Yields the changes of all matches, from the start or the cursor `after`, and then live.
+
+        It takes the filters of `matches`, and goes on from its cursor after a lost connection.
+        With `follow=False` it ends once it has caught up.
+        """
+        request = calls.built(searches.feed_request, after, follow, **filters)
+        retries = self._retries()
+        while True:
+            try:
+                async with aclosing(self._feed(request)) as responses:
+                    async for response in responses:
+                        retries.reset()
+                        for change in response.changes:
+                            yield read_change(change)
+                        request.after = response.cursor
+                        if response.latest and not follow:
+                            return
+            except grpc.RpcError as error:
+                await asyncio.sleep(retries.pause_after(error))
+
+    async def _feed(
+        self, request: FeedRequest, seconds: float | None = None
+    ) -> AsyncGenerator[FeedResponse, None]:
+        with self._while_open():
+            call = self._stub.Feed(request, metadata=self._metadata, timeout=seconds)
+            try:
+                async for response in call:
+                    yield response
+            finally:
+                call.cancel()
+
+    async def _wait_for_change(self, invite: Invite, cursor: str, time_left: Countdown) -> None:
+        """Waits as the blocking client's `Lookout` does."""
+        if cursor:
+            request = searches.feed_request(cursor, follow=True, invite=invite.code)
+            with suppress(grpc.RpcError):
+                async with aclosing(self._feed(request, time_left.seconds)) as responses:
+                    async for response in responses:
+                        if response.changes:
+                            return
+        await asyncio.sleep(time_left.at_most(POLL_SECONDS))
 
     async def _carry_out(
         self, player: SeatedPlayer, choose: Callable[[View], str | Awaitable[str]], detail: Detail

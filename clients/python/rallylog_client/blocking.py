@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from os import PathLike
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 import grpc
 
 from rallylog.v1 import match_service_pb2 as pb
+from rallylog.v1.catalogue_pb2 import FeedRequest, FeedResponse
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
-from rallylog_client import calls
+from rallylog_client import calls, searches
 from rallylog_client.calls import Call, Page
 from rallylog_client.connection import (
     CALL_SECONDS,
@@ -18,13 +19,16 @@ from rallylog_client.connection import (
     FILE_SECONDS,
     POLL_SECONDS,
     Connection,
+    Countdown,
     as_method,
 )
 from rallylog_client.policy import Action, SeatedPlayer
-from rallylog_client.values import Invite, Update, first_open
-from rallylog_engine import Detail, Refusal, SeenEvent, View
+from rallylog_client.searches import FilterKeywords
+from rallylog_client.values import Invite, Listed, Update, first_open
+from rallylog_engine import Change, Detail, Refusal, SeenEvent, Summary, View
 from rallylog_engine.toolkit import SIDES
 from rallylog_wire import DEFAULT_ADDRESS
+from rallylog_wire.toolkit import read_change
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -41,7 +45,7 @@ def _paged(build: Callable[P, Call[Page[T]]]) -> Callable[Concatenate["Client", 
     def method(self: "Client", /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
         call: Call[Page[T]] | None = calls.built(build, *args, **kwargs)
         while call:
-            items, call = self._send(call)
+            items, call, _ = self._send(call)
             yield from items
 
     return as_method(method, build)
@@ -103,7 +107,8 @@ class Client(Connection):
     summary = _single(calls.summary)
     line = _paged(calls.line)
     events = _paged(calls.events)
-    matches = _paged(calls.matches)
+    matches = _paged(searches.matches)
+    rallies = _paged(searches.rallies)
 
     def watch(
         self,
@@ -150,12 +155,41 @@ class Client(Connection):
 
         Gives None if none came. With `wait=None` it waits for ever.
         """
-        invite, began = Invite.of(invite), time.monotonic()
-        while not (match := first_open(self.matches(invite=invite.code))):
-            if wait is not None and time.monotonic() - began >= wait:
-                return None
-            time.sleep(POLL_SECONDS)
-        return self.join(invite.to(match))
+        invite = Invite.of(invite)
+        match = next_open(self, invite, wait)
+        return self.join(invite.to(match)) if match else None
+
+    def feed(
+        self, after: str = "", *, follow: bool = True, **filters: Unpack[FilterKeywords]
+    ) -> Generator[Change, None, None]:
+        """Yields the changes of all matches, from the start or the cursor `after`, and then live.
+
+        It takes the filters of `matches`, and goes on from its cursor after a lost connection.
+        With `follow=False` it ends once it has caught up.
+        """
+        request = calls.built(searches.feed_request, after, follow, **filters)
+        retries = self._retries()
+        while True:
+            try:
+                with closing(self._feed(request)) as responses:
+                    for response in responses:
+                        retries.reset()
+                        yield from map(read_change, response.changes)
+                        request.after = response.cursor
+                        if response.latest and not follow:
+                            return
+            except grpc.RpcError as error:
+                time.sleep(retries.pause_after(error))
+
+    def _feed(
+        self, request: FeedRequest, seconds: float | None = None
+    ) -> Generator[FeedResponse, None, None]:
+        with self._while_open():
+            stream = self._stub.Feed(request, metadata=self._metadata, timeout=seconds)
+            try:
+                yield from stream
+            finally:
+                stream.cancel()
 
     def _follow(
         self, match: View | str, known: Callable[[], View | SeenEvent | None], detail: Detail
@@ -206,3 +240,42 @@ def carry_out(
             return client.answer_offer(player.view, accept=True, detail=detail)
         case _:
             return client.view(player.view, detail=detail)
+
+
+class Lookout:
+    """Lists the matches that pass a filter, and waits on the feed until it is worth listing again.
+
+    Where there is no feed to follow, as on a 1.0.0 server, a wait is only a short pause.
+    """
+
+    def __init__(self, client: Client, **filters: Unpack[FilterKeywords]) -> None:
+        self.cursor = ""
+        self._client, self._filters = client, filters
+
+    def matches(self) -> list[Listed]:
+        pages = [self._client._send(calls.built(searches.matches, **self._filters))]
+        while following := pages[-1].next:
+            pages.append(self._client._send(following))
+        self.cursor = pages[0].cursor
+        return [match for page in pages for match in page.items]
+
+    def wait(self, seconds: float | None = None) -> None:
+        """Returns once a match has changed since the last listing or wait, or time is up."""
+        time_left = Countdown(seconds)
+        if self.cursor:
+            request = searches.feed_request(self.cursor, follow=True, **self._filters)
+            # The next listing tells of any failure that lasts.
+            with suppress(grpc.RpcError), closing(self._client._feed(request, seconds)) as feed:
+                for response in feed:
+                    self.cursor = response.cursor
+                    if response.changes:
+                        return
+        time.sleep(time_left.at_most(POLL_SECONDS))
+
+
+def next_open(client: Client, invite: Invite, wait: float | None) -> Summary | None:
+    """Gives an entrant's oldest match that is not over, waiting up to `wait` seconds for one."""
+    lookout, time_left = Lookout(client, invite=invite.code), Countdown(wait)
+    while not (match := first_open(lookout.matches())) and time_left.seconds != 0:
+        lookout.wait(time_left.seconds)
+    return match

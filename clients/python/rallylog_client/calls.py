@@ -6,12 +6,11 @@ from typing import Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
-from rallylog_client.values import Invite, Listed, NewMatch, Unreadable, Update
+from rallylog_client.values import Invite, NewMatch, Update
 from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Summary, View
 from rallylog_engine.toolkit import (
     MAX_ARCHIVE_BYTES,
     MAX_RECORD_BYTES,
-    Status,
     UndoPolicy,
     check_size,
     listed,
@@ -19,7 +18,7 @@ from rallylog_engine.toolkit import (
     side_of,
 )
 from rallylog_wire import read_event, read_summary, read_view
-from rallylog_wire.toolkit import DETAILS, STATUSES, UNDO_POLICIES, Words
+from rallylog_wire.toolkit import DETAILS, UNDO_POLICIES, Words
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,6 +41,7 @@ class Call(NamedTuple, Generic[T]):
 class Page(NamedTuple, Generic[T]):
     items: list[T]
     next: "Call[Page[T]] | None"
+    cursor: str = ""  # of the feed, in a listing
 
 
 def built(build: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -56,7 +56,7 @@ def _request_id() -> str:
     return uuid.uuid4().hex
 
 
-def _number(words: Words[Any], word: object, name: str) -> Any:
+def number_of(words: Words[Any], word: object, name: str) -> Any:
     if word is not None and word not in words.number:
         choices = listed(map(str, words.number))
         raise Refusal(Reason.BAD_REQUEST, f"`{name}` must be {choices}, not {quoted(str(word))}.")
@@ -90,7 +90,7 @@ def _seating(
         seats=[seats] if isinstance(seats, str) else seats,
         no_seat=seats is not None and not seats,
         invites=invites,
-        undo=_number(UNDO_POLICIES, undo, "undo"),
+        undo=number_of(UNDO_POLICIES, undo, "undo"),
         clock=clock,
     )
 
@@ -230,7 +230,7 @@ def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch
     # The server checks this too, but its refusal can get lost in the middle of an upload.
     check_size("The file", len(data), MAX_RECORD_BYTES if format == "record" else MAX_ARCHIVE_BYTES)
     first = pb.ImportRequest(
-        request_id=_request_id(), format=_number(_FORMATS, format, "format"), **more
+        request_id=_request_id(), format=number_of(_FORMATS, format, "format"), **more
     )
     starts = range(0, len(data), _PIECE_BYTES)
     pieces = [pb.ImportRequest(data=data[start : start + _PIECE_BYTES]) for start in starts]
@@ -264,7 +264,7 @@ def branch_file(
 def export(match: View | str, format: FileFormat = "archive") -> Call[bytes]:
     """The whole log as an archive, or the line as a record."""
     request = pb.ExportRequest(
-        match_id=_match_id(match), format=_number(_FORMATS, format, "format")
+        match_id=_match_id(match), format=number_of(_FORMATS, format, "format")
     )
     return Call(
         lambda stub: stub.Export,
@@ -314,35 +314,6 @@ def events(match: View | str, after: View | SeenEvent | None = None) -> Call[Pag
 
     request = pb.ReadEventsRequest(match_id=_match_id(match), after=_receipt(after))
     return Call(lambda stub: stub.ReadEvents, request, read)
-
-
-def matches(
-    *,
-    creator: str = "",
-    labels: Mapping[str, str] | None = None,
-    status: Status | None = None,
-    holder: str = "",
-    invite: str = "",
-) -> Call[Page[Listed]]:
-    """Matches that pass every filter given, newest first. `creator` and `holder` are player ids."""
-
-    def page(token: str) -> Call[Page[Listed]]:
-        request = pb.ListMatchesRequest(
-            creator=creator,
-            labels=labels,
-            status=_number(STATUSES, status, "status"),
-            holder=holder,
-            invite=invite,
-            page_token=token,
-        )
-        return Call(lambda stub: stub.ListMatches, request, read)
-
-    def read(response: pb.ListMatchesResponse, address: str) -> Page[Listed]:
-        items: list[Listed] = [*map(read_summary, response.matches)]
-        items += map(Unreadable, response.unreadable)
-        return Page(items, page(response.next_page_token) if response.next_page_token else None)
-
-    return page("")
 
 
 def watch_request(

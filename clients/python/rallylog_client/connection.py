@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
+from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -53,7 +54,7 @@ PUBLIC_AUTHORITIES = "public"
 DEFAULT_PATIENCE = 30.0
 CALL_SECONDS = 20.0
 FILE_SECONDS = 300.0
-POLL_SECONDS = 0.25  # for a tournament's next match
+POLL_SECONDS = 0.25  # between two listings, where there is no feed to follow
 
 _WORTH_RESENDING = (
     grpc.StatusCode.UNAVAILABLE,
@@ -67,6 +68,7 @@ _CHECK_TLS = "With --ca it must use TLS, with a certificate from that authority 
 _PASSING = (Reason.UNAVAILABLE, Reason.TOO_FAST)
 _FIRST_PAUSE = 0.02
 _LONGEST_PAUSE = 1.0
+_LONGEST_DEADLINE = 86_400.0  # gRPC takes a huge deadline for one that has passed.
 
 
 class Connection:
@@ -163,6 +165,9 @@ def refusal_from(error: Any, address: str, uses_tls: bool = False) -> Refusal:
         return Unavailable(f"No rallylog server answers at {address}. {advice} {said}")
     if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED:
         return Refusal(Reason.LIMIT, f"The request is too large: {error.details()}")
+    if error.code() is grpc.StatusCode.UNIMPLEMENTED:
+        cause = f"{address} does not offer this call. If it is an older rallylog, upgrade it."
+        return Refusal(Reason.INTERNAL, f"{cause} It answered UNIMPLEMENTED: {error.details()}")
     return Refusal(Reason.INTERNAL, f"{address} answered {error.code().name}: {error.details()}")
 
 
@@ -188,6 +193,20 @@ class Retries:
             raise refusal from None
         self._pause = min(self._pause * 2, _LONGEST_PAUSE)
         return self._pause * random.uniform(0.5, 1)
+
+
+class Countdown:
+    """The time that is left of a wait. None seconds never run out."""
+
+    def __init__(self, seconds: float | None) -> None:
+        self._end = inf if seconds is None else time.monotonic() + seconds
+
+    @property
+    def seconds(self) -> float | None:
+        return None if self._end == inf else self.at_most(_LONGEST_DEADLINE)
+
+    def at_most(self, seconds: float) -> float:
+        return min(max(self._end - time.monotonic(), 0), seconds)
 
 
 def as_method(method: F, build: Callable[..., object]) -> F:

@@ -1,6 +1,5 @@
 """`rallylog list`."""
 
-from functools import partial
 from itertools import islice
 from typing import Annotated, Any
 
@@ -8,36 +7,32 @@ import typer
 
 from rallylog_cli import terminal, words
 from rallylog_cli.connecting import Where
-from rallylog_cli.joining import own_matches
-from rallylog_cli.pairs import read_pairs
+from rallylog_cli.filter_options import FilterOptions
 from rallylog_cli.showing import JsonOption
 from rallylog_client import Summary, Unreadable
-from rallylog_engine.toolkit import Status, label_name
+
+_HEADINGS = ("match", "started (UTC)", "ended", "game", "score", "status", "")
 
 
 def list_matches(
+    filters: FilterOptions,
     where: Where,
-    label: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Only those with this label.")
-    ] = None,
-    status: Annotated[Status | None, typer.Option(help="Only those in this state.")] = None,
-    mine: Annotated[bool, typer.Option("--mine", help="Only those where you hold a seat.")] = False,
     limit: Annotated[
         int | None, typer.Option(min=1, max=2**31, metavar="N", help="Only the newest N.")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """List matches with their labels and origins, newest first."""
-    labels = {label_name(name) or name: text for name, text in read_pairs(label or []).items()}
+    is_filtered = bool(filters.keywords)
     with where.connect() as client:
-        find = partial(client.matches, labels=labels, status=status)
-        listed = own_matches(where, find) if mine else find()
-        matches = list(islice(listed, limit))
+        matches = list(islice(filters.matches(where, client), limit))
     if as_json:
-        terminal.say_json(*map(_json, matches))
+        terminal.say_json(*map(summary_json, matches))
     elif matches:
-        headings = map(terminal.faint, ("match", "started (UTC)", "game", "score", "status", ""))
+        headings = map(terminal.faint, _HEADINGS)
         terminal.say(*terminal.columns([list(headings), *map(_row, matches)]))
+    elif is_filtered:
+        terminal.tell("No matches pass those filters.")
     else:
         terminal.tell("No matches. `rallylog new pickleball` starts one.")
 
@@ -49,10 +44,13 @@ def _row(match: Summary | Unreadable) -> list[str]:
             "",
             "",
             "",
+            "",
             "unreadable",
             "damaged, or of a newer format: `rallylog audit` says which",
         ]
     created, notes = match.created, []
+    if match.pruned:
+        notes.append("pruned")
     if match.imported:
         notes.append("imported")
     if created.origin:
@@ -63,6 +61,7 @@ def _row(match: Summary | Unreadable) -> list[str]:
     return [
         match.match,
         f"{match.time:%Y-%m-%d %H:%M}",
+        _end_text(match),
         words.game_text(created.game, created.settings),
         str(match.score),
         str(match.result or status),
@@ -70,13 +69,21 @@ def _row(match: Summary | Unreadable) -> list[str]:
     ]
 
 
-def _json(match: Summary | Unreadable) -> dict[str, Any]:
+def _end_text(match: Summary) -> str:
+    if match.ended is None:
+        return ""
+    is_same_day = match.ended.date() == match.time.date()
+    return f"{match.ended:%H:%M}" if is_same_day else f"{match.ended:%Y-%m-%d %H:%M}"
+
+
+def summary_json(match: Summary | Unreadable) -> dict[str, Any]:
     if isinstance(match, Unreadable):
         return {"match": match.match, "status": "unreadable"}
     created = match.created
     return {
         "match": match.match,
         "time": match.time,
+        "ended": match.ended,
         "game": created.game,
         "settings": created.settings,
         "labels": created.labels,
@@ -86,6 +93,7 @@ def _json(match: Summary | Unreadable) -> dict[str, Any]:
         "clock": created.clock,
         "status": match.status,
         "imported": match.imported,
+        "pruned": match.pruned,
         "creator": match.creator or None,
         "holders": match.holders,
         "seq": match.seq,
