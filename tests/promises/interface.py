@@ -12,7 +12,7 @@ import tomllib
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path, PurePath
-from typing import get_args, get_origin, get_type_hints
+from typing import get_args, get_origin, get_type_hints, is_typeddict
 
 from rallylog_cli.main import app, get_command
 
@@ -60,7 +60,8 @@ def _of_class(name, kind):
             inspect.isfunction(value) or inspect.ismethod(value) or isinstance(value, enum.Enum)
         )
         yield from promises_of(f"{name}.{member}", value if is_own else None)
-    if not (issubclass(kind, enum.Enum) or getattr(kind, "_is_protocol", False)):
+    is_only_a_type = is_typeddict(kind) or getattr(kind, "_is_protocol", False)
+    if not (issubclass(kind, enum.Enum) or is_only_a_type):
         yield from _of_call(name, kind)
 
 
