@@ -1,10 +1,11 @@
 """A line as its rallies. They tell only what a spectator saw, so anyone may search them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct
 
-from rallylog_engine.game import CHANCE, Score, other_side
+from rallylog_engine.game import CHANCE, Game, Score, other_side
 from rallylog_engine.line import Setup, Step
 
 
@@ -28,10 +29,14 @@ class RallyFacts(Struct, frozen=True, gc=False, array_like=True):
 
 def rallies_of(setup: Setup, line: Step) -> Iterator[RallyFacts]:
     """Gives the rallies that have ended, in order. `list(rallies_of(match.setup, match.line))`"""
-    game, number = setup.game, 0
-    before, *steps = line.since(0)
-    start, played = before, set[str]()
-    for step in steps:
+    return rallies_along(setup.game, line.since(0))
+
+
+def rallies_along(game: Game[Any], steps: Sequence[Step]) -> Iterator[RallyFacts]:
+    """Gives the same for a line that is at hand as all its steps from 0."""
+    before = start = steps[0]
+    number, played = 0, set[str]()
+    for step in steps[1:]:
         state = step.state
         if before is start and step.by == CHANCE and not state.rally:
             start = step
@@ -45,8 +50,9 @@ def rallies_of(setup: Setup, line: Step) -> Iterator[RallyFacts]:
                 server=game.server(before.state),
                 winner=state.rally.winner,
                 ended=state.rally.reason,
-                # A game may have started to count the next rally's already.
-                shots=max(game.shots(before.state), game.shots(state)),
+                # A game may have started to count the next rally's already. An ace is a shot too,
+                # although no ball flies.
+                shots=max(game.shots(before.state), game.shots(state), 1),
                 played=tuple(sorted(played)),
                 score=state.score,
             )
