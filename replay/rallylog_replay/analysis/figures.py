@@ -1,13 +1,13 @@
 """The usual match figures, counted from a line."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from rallylog_engine import CHANCE, Game, Step
-from rallylog_engine.toolkit import SIDES, other_side, side_of
+from rallylog_engine.toolkit import SIDES, other_side, rallies_along, side_of
 
 
 class PlayedRally(Struct, frozen=True):
@@ -34,18 +34,13 @@ class Figures(Struct, frozen=True):
     sides: dict[str, SideFigures]
 
 
-def played_rallies(game: Game[Any], steps: Iterable[Step]) -> Iterator[PlayedRally]:
+def played_rallies(game: Game[Any], steps: Sequence[Step]) -> Iterator[PlayedRally]:
     """Lists the finished rallies of a line, given all its steps from 0."""
-    began, server, shots = 0, "", 0
-    for step in steps:
-        state = step.state
-        # An ace is a shot too, although no ball flies.
-        shots = max(shots, game.shots(state), 1)
-        if state.rally and step.number:
-            rally = state.rally
-            yield PlayedRally(began + 1, step.number, server, shots, rally.winner, rally.reason)
-        if state.rally or not step.number:
-            began, server, shots = step.number, game.server(state), 0
+    first = 1
+    for rally in rallies_along(game, steps):
+        last = rally.last_step
+        yield PlayedRally(first, last, rally.server, rally.shots, rally.winner, rally.ended)
+        first = last + 1
 
 
 def figures_of(game: Game[Any], line: Step) -> Figures:
