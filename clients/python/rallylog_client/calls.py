@@ -112,6 +112,18 @@ def _new_match(response: Any, address: str) -> NewMatch:
     return NewMatch(view, {seat: Invite(view.match, code, address) for seat, code in codes})
 
 
+def _seeded_branch(response: Any, address: str) -> NewMatch:
+    made = _new_match(response, address)
+    if not response.seed_chosen:
+        raise Refusal(
+            Reason.BAD_REQUEST,
+            f"This server is too old to take a seed for a branch. It made match {made.match} with "
+            "a secret seed instead. Upgrade the server, or export the parent and branch the file "
+            "on another.",
+        )
+    return made
+
+
 def create(
     game: str,
     settings: Mapping[str, str | int] | None = None,
@@ -213,16 +225,22 @@ def branch(
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
     clock: float | None = None,
+    seed: str = "",
 ) -> Call[NewMatch]:
-    """A new match from after step `at`, or before `rally`, of the line as it stood at `seq`."""
+    """A new match from after step `at`, or before `rally`, of the line as it stood at `seq`.
+
+    `seed` fixes every draw that the parent's luck does not. If the server ignores it, as one of
+    release 1.0.0 does, this raises a Refusal that names the match that was made without it.
+    """
     request = pb.BranchRequest(
         request_id=_request_id(),
         match_id=_match_id(match),
         point=_point(at, rally, seq, luck),
         seating=_seating(seats, invites, undo, clock),
         labels=labels,
+        seed=seed,
     )
-    return Call(lambda stub: stub.Branch, request, _new_match)
+    return Call(lambda stub: stub.Branch, request, _seeded_branch if seed else _new_match)
 
 
 def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch]:
@@ -234,7 +252,9 @@ def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch
     )
     starts = range(0, len(data), _PIECE_BYTES)
     pieces = [pb.ImportRequest(data=data[start : start + _PIECE_BYTES]) for start in starts]
-    return Call(lambda stub: stub.Import, [first, *pieces], _new_match)
+    return Call(
+        lambda stub: stub.Import, [first, *pieces], _seeded_branch if first.seed else _new_match
+    )
 
 
 def import_file(data: bytes | str, format: FileFormat) -> Call[NewMatch]:
@@ -255,10 +275,11 @@ def branch_file(
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
     clock: float | None = None,
+    seed: str = "",
 ) -> Call[NewMatch]:
     """`branch`, from a record or an archive that is not stored."""
     point, seating = _point(at, rally, seq, luck), _seating(seats, invites, undo, clock)
-    return _upload(data, format, branch=point, seating=seating, labels=labels)
+    return _upload(data, format, branch=point, seating=seating, labels=labels, seed=seed)
 
 
 def export(match: View | str, format: FileFormat = "archive") -> Call[bytes]:

@@ -901,6 +901,9 @@ class BranchResponse(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
+    SEED_CHOSEN_FIELD_NUMBER: _builtins.int
+    seed_chosen: _builtins.bool
+    """The request's `seed` was used. A server of release 1.0.0 ignores a seed, and leaves this false."""
     @_builtins.property
     def view(self) -> _view_pb2.View:
         """Of the new match."""
@@ -912,10 +915,11 @@ class BranchResponse(_message.Message):
         *,
         view: _view_pb2.View | None = ...,
         invites: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        seed_chosen: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "seed_chosen", b"seed_chosen", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1386,6 +1390,9 @@ class ImportResponse(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
+    SEED_CHOSEN_FIELD_NUMBER: _builtins.int
+    seed_chosen: _builtins.bool
+    """As in BranchResponse."""
     @_builtins.property
     def view(self) -> _view_pb2.View: ...
     @_builtins.property
@@ -1395,10 +1402,11 @@ class ImportResponse(_message.Message):
         *,
         view: _view_pb2.View | None = ...,
         invites: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        seed_chosen: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "seed_chosen", b"seed_chosen", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -115,6 +115,7 @@ async def branch(
     started = await starting.branch(
         cache, start, request.match_id, _point(request.point), request.seed
     )
+    response.seed_chosen = bool(request.seed)
     write_started(started, start.detail, response)
 
 
