@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import threading
+from codecs import BOM_UTF8
 from collections import Counter
 from pathlib import Path
 
@@ -291,6 +292,10 @@ def test_the_csv_is_safe_in_a_spreadsheet(me):
     run(me)
     rows = csv.DictReader(me("tournament", "standings", "open.toml", "--csv").out.splitlines())
     assert {row["name"] for row in rows} == {"'=1+1", 'Bo, "the" best'}
+    me("tournament", "standings", "open.toml", "-o", "standings.csv")
+    saved = Path("standings.csv").read_bytes()
+    assert saved.startswith(BOM_UTF8)
+    assert b",'=1+1," in saved
 
 
 def test_a_person_has_one_game_at_a_time_and_both_seats_of_a_side(me, rival, server):

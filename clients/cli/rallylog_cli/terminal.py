@@ -1,6 +1,5 @@
 """All that the commands print. Users' text stays text: no markup, and no escape codes."""
 
-import csv
 import json
 import re
 import shlex
@@ -59,18 +58,6 @@ def say_json(*values: object) -> None:
     for value in values:
         text = json.dumps(msgspec.to_builtins(value, str_keys=True))
         sys.stdout.write(text.replace("\x7f", "\\u007f") + "\n")
-    sys.stdout.flush()
-
-
-def say_csv(rows: Iterable[Sequence[object]]) -> None:
-    """A spreadsheet would run text that starts like a formula, so that gets an apostrophe."""
-
-    def cell(value: object) -> object:
-        if not isinstance(value, str):
-            return round(value, 6) if isinstance(value, float) else value
-        return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + safe(value)
-
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(cell, row) for row in rows)
     sys.stdout.flush()
 
 

@@ -1,6 +1,7 @@
 """`rallylog review`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 import msgspec
@@ -12,6 +13,7 @@ from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage
 from rallylog_cli.showing import HtmlOption, JsonOption, write_page
 from rallylog_cli.sources import PartialOption, Source, open_source
+from rallylog_cli.spreadsheets import CsvFileOption, csv_file_for, writing_csv
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import View
 from rallylog_engine.toolkit import SIDE_NAMES, SIDES, counted
@@ -40,13 +42,14 @@ def review(
     partial: PartialOption = False,
     as_json: JsonOption = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each step.")] = False,
+    output: CsvFileOption = None,
 ) -> None:
     """Grade every decision, measure every draw's luck, and find the turning points."""
-    if as_json and as_csv:
-        raise WrongUsage("Give --json or --csv, not both.")
+    csv_file = csv_file_for(as_csv, output, as_json, sources=names)
     if html and len(names) > 1:
         raise WrongUsage("--html writes one page, so give one SOURCE.")
-    with workers.executor() as executor:
+    csv = writing_csv(csv_file) if csv_file else nullcontext()
+    with csv as write_rows, workers.executor() as executor:
         for number, name in enumerate(names):
             with open_source(name, where, partial) as source:
                 line, last = source.steps(), source.view()
@@ -56,9 +59,9 @@ def review(
                     write_page(source, html, found)
             if as_json:
                 terminal.say_json(_json(source, found))
-            elif as_csv:
+            elif write_rows:
                 rows = [_csv_row(source.name, step) for step in found.steps]
-                terminal.say_csv(rows if number else [_CSV_HEADINGS, *rows])
+                write_rows(rows if number else [_CSV_HEADINGS, *rows])
             elif not html:
                 if number:
                     terminal.say()

@@ -37,6 +37,7 @@ from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
 from rallylog_cli.saving import save
 from rallylog_cli.showing import JsonOption
+from rallylog_cli.spreadsheets import CsvFileOption, csv_file_for, writing_csv
 from rallylog_cli.standings import csv_rows, game_text, standings_lines
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
@@ -214,15 +215,16 @@ def standings(
     where: Where,
     as_json: JsonOption = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each entrant.")] = False,
+    output: CsvFileOption = None,
 ) -> None:
     """Compute the standings, even while the event runs."""
-    if as_json and as_csv:
-        raise WrongUsage("Give --json or --csv, not both.")
+    csv_file = csv_file_for(as_csv, output, as_json)
     plan = _plan(file)
     with _connected(where, plan) as (client, plan):
         event = standings_of(ledger_of(client, plan), plan)
-    if as_csv:
-        terminal.say_csv(csv_rows(event))
+    if csv_file:
+        with writing_csv(csv_file) as write:
+            write(csv_rows(event))
     else:
         _say_standings(event, as_json)
 
