@@ -9,6 +9,7 @@ from rallylog_engine import (
     Detail,
     Log,
     Opening,
+    Origin,
     Reason,
     Refusal,
     SeenEvent,
@@ -65,6 +66,7 @@ class Source(ABC):
     setup: Setup
     labels: dict[str, str]
     clock: float | None = None
+    origin: Origin | None = None  # where a branch left its parent
     flags: Sequence[str] = ()  # what a next command needs, besides the name, to read the same
 
     @abstractmethod
@@ -115,7 +117,7 @@ class ArchiveSource(Source):
         self._match = self._log.now
         self._viewer = Viewer.of(self._match, "", imported=True)
         self.name, self.setup = file.name, self._match.setup
-        self.labels = self._match.created.labels
+        self.labels, self.origin = self._match.created.labels, self._match.created.origin
 
     def view(self, at: int | None = None) -> View:
         step = None if at is None else self._match.line.back_to(at)
@@ -140,7 +142,7 @@ class MatchSource(Source):
         self.summary: Summary = reader.summary(match)
         created = self.summary.created
         self.name, self.labels, self.clock = match, created.labels, created.clock
-        self.setup = setup_of(created)
+        self.setup, self.origin = setup_of(created), created.origin
 
     def view(self, at: int | None = None) -> View:
         return self._reader.view(self.name, at)

@@ -35,11 +35,13 @@ SECTIONS = {
         "log": ("events:log", "Print every event, undone ones too."),
         "watch": ("events:watch", "Follow a match live."),
         "list": ("listing:list_matches", "List matches, newest first."),
+        "branches": ("branches:branches", "Show a match's family of branches as a tree."),
         "audit": ("audit:audit", "Check a log's hashes, taps, undos and luck."),
     },
     "Analyse": {
         "whatif": ("whatif:whatif", "Compare the taps that were open at a step."),
         "review": ("review:review", "Grade every decision, and tell luck from skill."),
+        "table": ("table:table", "Write games, rallies or steps as CSV or Parquet."),
         "simulate": ("simulate:simulate", "Measure what a setting does to the game."),
     },
     "Organise": {

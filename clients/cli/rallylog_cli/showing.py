@@ -57,7 +57,7 @@ def view_json(view: View) -> dict[str, Any]:
 
 def show_view(source: "Source", view: View, as_json: bool, is_past: bool = False) -> None:
     if as_json:
-        terminal.say_json(view_json(view))
+        terminal.say_json(view_json(view) | {"origin": source.origin})
         return
     facts = [view.match or source.name, f"step {view.step}", _LUCK[view.luck]]
     if view.seats:
@@ -66,6 +66,8 @@ def show_view(source: "Source", view: View, as_json: bool, is_past: bool = False
         terminal.heading(words.title_text(source.setup, source.labels)),
         terminal.faint(" · ".join(facts)),
     )
+    if origin := source.origin:
+        terminal.say(terminal.faint(f"A branch of {origin.match}, from step {origin.step}"))
     if (card := source.setup.situation) and view.step == 0:
         terminal.say(Text.assemble((f"{card['title']}. ", "bold"), card["advice"]))
     terminal.say("", *boards.draw(source.setup, view))

@@ -15,6 +15,7 @@ from rallylog_engine import (
     SeedRevealed,
     SeenEvent,
     Setup,
+    Summary,
     Tapped,
     TimedOut,
     UndoDeclined,
@@ -42,6 +43,12 @@ def title_text(setup: Setup, labels: Mapping[str, str]) -> str:
 def labels_text(labels: Mapping[str, str]) -> str:
     shown = {name: text for name, text in labels.items() if not name.startswith("tournament.")}
     return ", ".join(f"{written_name(name)}={text}" for name, text in shown.items())
+
+
+def status_text(match: Summary) -> str:
+    if match.status == "waiting":
+        return f"waiting for {' '.join(match.free_seats)}"
+    return str(match.result or "playing")
 
 
 def seconds_left(view: View, clock: float) -> float | None:

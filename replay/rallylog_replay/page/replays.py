@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from rallylog_engine import Drawn, Log, SeenEvent, Setup, Tapped, Undone, View
+from rallylog_engine import Created, Drawn, Log, Origin, SeenEvent, Setup, Tapped, Undone, View
 from rallylog_engine.toolkit import Viewer, seen_event, view_of
 
 # The views from a step on, of the line as it stood after an event: `line_at(seq, step)`.
@@ -26,6 +26,7 @@ class Replay(Struct, frozen=True):
     line: Sequence[View]
     side_lines: Sequence[SideLine] = ()
     sees_all: bool = True
+    origin: Origin | None = None  # where a branch left its parent
 
     @classmethod
     def of_log(cls, log: Log) -> "Replay":
@@ -51,7 +52,9 @@ class Replay(Struct, frozen=True):
     ) -> "Replay":
         """Makes a replay of a match as one viewer sees it, up to the last of `events`."""
         undone = [SideLine(seq, list(line_at(seq, step))) for seq, step in _undos(events).items()]
-        return cls(setup, labels, list(line_at(events[-1].seq, 0)), undone, sees_all)
+        first = events[0].body
+        origin = first.origin if isinstance(first, Created) else None
+        return cls(setup, labels, list(line_at(events[-1].seq, 0)), undone, sees_all, origin)
 
     @property
     def is_record(self) -> bool:

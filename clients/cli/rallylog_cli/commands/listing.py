@@ -57,14 +57,13 @@ def _row(match: Summary | Unreadable) -> list[str]:
         notes.append(f"from {created.origin.match} at step {created.origin.step}")
     if created.situation:
         notes.append(f"situation {created.situation['name']}")
-    status = f"waiting for {' '.join(match.free_seats)}" if match.status == "waiting" else "playing"
     return [
         match.match,
         f"{match.time:%Y-%m-%d %H:%M}",
         _end_text(match),
         words.game_text(created.game, created.settings),
         str(match.score),
-        str(match.result or status),
+        words.status_text(match),
         ", ".join(filter(None, [*notes, words.labels_text(created.labels)])),
     ]
 

@@ -169,6 +169,13 @@ def branch(
         Literal["same", "fresh"],
         typer.Option(case_sensitive=False, help="Whether the cards come as they really came."),
     ] = "same",
+    seed: Annotated[
+        str,
+        typer.Option(
+            metavar="TEXT",
+            help="Choose the luck that the parent's does not decide. The log says that you did.",
+        ),
+    ] = "",
     partial: PartialOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -181,6 +188,9 @@ def branch(
             f"A branch keeps its parent's settings, and `{min(settings)}` is no label."
         )
     asked: dict[str, Any] = {"at": at, "rally": rally, "seq": seq, "luck": luck, "labels": labels}
+    if seed:
+        one_line("The seed", seed)
+        asked["seed"] = seed
     if sources.is_file(source):
         file = sources.read_file(source)
         data, setup = sources.checked_upload(file, partial)
@@ -209,7 +219,7 @@ def _begin(
         if seat not in bots
     }
     if as_json:
-        terminal.say_json(view_json(view) | {"invites": invites})
+        terminal.say_json(view_json(view) | {"origin": table.origin, "invites": invites})
         return
     show_view(table, view, as_json)
     terminal.say("", terminal.heading(f"Match {made.match}"))
