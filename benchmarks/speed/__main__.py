@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from benchmarks.speed import bystander, commands, engine, long_match, profile, serving
+from benchmarks.speed import bystander, catalogue, commands, engine, long_match, profile, serving
 from benchmarks.speed.report import HEADER
 
 PARTS = {
@@ -15,6 +15,9 @@ PARTS = {
     "long": long_match.early_against_late,
     "start": commands.start_up,
     "growth": commands.growth,
+    "pages": catalogue.pages,
+    "feed": catalogue.feed,
+    "filing": catalogue.cost_to_taps,
     "bytes": serving.bytes_stored,
     "bystander": bystander.beside_each_hog,
 }

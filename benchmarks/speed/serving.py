@@ -40,7 +40,7 @@ def our_load(server, redis, matches, streams=0, watched=None):
     options = {"address": server.address, "matches": matches, "streams": streams}
     options |= {"watched": matches if watched is None else watched, "detail": "TURN"}
     command = ["node", _BENCHMARKS / "speed" / "load.js", json.dumps(options)]
-    processes = [psutil.Process(each.pid) for each in (server, redis)]
+    processes = [psutil.Process(each.pid) for each in (server, redis) if each]
 
     def cpu_seconds():
         # With Redis's children, which rewrite its append-only file.

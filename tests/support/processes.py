@@ -17,9 +17,9 @@ class ServerProcess:
     A restart keeps the port, so that clients find the server again.
     """
 
-    def __init__(self, store_url, *options, env=None):
+    def __init__(self, store_url, *options, env=None, module="rallylog_cli"):
         self.address = "127.0.0.1:0"
-        self._command = [sys.executable, "-m", "rallylog_cli", "serve", "--store", store_url]
+        self._command = [sys.executable, "-m", module, "serve", "--store", store_url]
         self._command += options
         self._folder = tempfile.TemporaryDirectory(prefix="rallylog-server-")
         self._stdout = Path(self._folder.name, "stdout")
