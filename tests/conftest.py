@@ -6,7 +6,7 @@ import sys
 import pytest
 import structlog
 
-from rallylog_server import serving_in_background
+from rallylog_host import hosting_in_background
 from tests.support.redis_processes import connect
 from tests.support.redis_server import running_redis
 
@@ -48,5 +48,5 @@ def store_url(request):
 def address(store_url):
     """Of a server on a thread of this process. Its log stays out of a command's stdout."""
     structlog.configure(logger_factory=structlog.PrintLoggerFactory(sys.__stderr__))
-    with serving_in_background(store_url) as bound:
+    with hosting_in_background(store_url) as bound:
         yield bound

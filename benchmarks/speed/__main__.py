@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+from functools import partial
 
 from benchmarks.speed import bystander, catalogue, commands, engine, long_match, profile, serving
 from benchmarks.speed.report import HEADER
@@ -21,7 +22,10 @@ PARTS = {
     "bytes": serving.bytes_stored,
     "bystander": bystander.beside_each_hog,
 }
-ON_REQUEST = {"profile": profile.by_area}  # py-spy needs the right to trace a process
+ON_REQUEST = {
+    "profile": profile.by_area,  # py-spy needs the right to trace a process
+    "bystander-analysis": partial(bystander.beside_each_hog, [bystander.ANALYSIS]),
+}
 
 
 def main():

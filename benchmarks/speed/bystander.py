@@ -19,6 +19,7 @@ from tests.support import hogs
 from tests.support.raw import RECORD, Raw
 
 LONG_STEPS = 98_700
+ANALYSIS = "what-ifs, reviews and hints that fill every line"
 HOGS = {
     "nothing": lambda raw, long: time.sleep(1) or Counter(),
     "lists and texts of 4 MiB": hogs.long_lists,
@@ -37,6 +38,7 @@ HOGS = {
     "a fresh key for each call, 16 at once": hogs.fresh_keys,
     "the same, 500 at once": partial(hogs.fresh_keys, count=500),
     "from another address, 80 keys' frames of 100 matches": hogs.fresh_keys_elsewhere,
+    ANALYSIS: hogs.analysis_of_all_kinds,
 }
 _BYSTANDERS_KEY = new_key()
 _SECONDS = 10  # at least, for each hog
@@ -55,7 +57,7 @@ def _hog_for_a_while(name, address, long_match):
 
 def _mib_with_children(process):
     size = process.memory_info().rss
-    for child in process.children():
+    for child in process.children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             size += child.memory_info().rss
     return size / 2**20

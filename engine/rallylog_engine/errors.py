@@ -37,6 +37,7 @@ class Reason(StrEnum):
     NO_TIMEOUT = auto()
     NO_ACCESS = auto()
     TOO_FAST = auto()
+    NO_ANALYSIS = auto()
 
 
 class Refusal(Exception):

@@ -38,4 +38,4 @@ from rallylog_engine.match import Status
 from rallylog_engine.notation import legal_hint, plain, read_whole_number, split_seat, split_taps
 from rallylog_engine.opening import BranchPoint, branch_of, branch_of_record, open_match
 from rallylog_engine.rallies import rallies_along
-from rallylog_engine.views import Viewer, seen_event, summary_of, view_of, view_of_step
+from rallylog_engine.views import Viewer, seen_event, seen_step, summary_of, view_of, view_of_step

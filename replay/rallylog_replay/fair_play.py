@@ -1,8 +1,27 @@
-"""When a front end may help with a match that is still being played."""
+"""When a front end or a server may help with a match that is still being played."""
 
-from rallylog_engine import Summary, View
+from rallylog_engine import Created, Match, Reason, Refusal, Summary, View
 
 
 def allows_help(summary: Summary, now: View) -> bool:
     """A tournament game has no hints, review or branches until it is over."""
-    return now.result is not None or "tournament" not in summary.created.labels
+    return now.result is not None or not _is_in_a_tournament(summary.created)
+
+
+def check_may_analyse(match: Match) -> None:
+    """A server analyses a live match only if nobody in it has an opponent who could be wronged."""
+    if match.result:
+        return
+    if _is_in_a_tournament(match.created):
+        cause = "This is a game of a tournament"
+    elif match.status == "waiting":
+        cause = "This match has a free seat that an opponent may take"
+    elif len(set(match.holders.values())) > 1:
+        cause = "Opponents are playing this match"
+    else:
+        return
+    raise Refusal(Reason.NO_ANALYSIS, f"{cause}, so it cannot be analysed until it is over.")
+
+
+def _is_in_a_tournament(created: Created) -> bool:
+    return "tournament" in created.labels

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rallylog_host.host import hosting, hosting_in_background
+    from rallylog_host.options import HostOptions
 
-__all__ = ["hosting", "hosting_in_background"]
+__all__ = ["HostOptions", "hosting", "hosting_in_background"]
 
 
 def __getattr__(name: str) -> Any:

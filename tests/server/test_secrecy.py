@@ -10,18 +10,27 @@ import pytest
 from msgspec.structs import replace
 from structlog.testing import capture_logs
 
-from rallylog.v1 import event_pb2
+from rallylog.v1 import event_pb2, refusal_pb2
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Setup
 from rallylog_engine.events import Drawn, Event, Tapped, chain_hash, encode_event
 from rallylog_engine.luck import Seed
 from rallylog_engine.opening import Opening
+from rallylog_host import HostOptions, hosting_in_background
+from rallylog_host.analysis import places
 from rallylog_replay import Archive, audit
 from rallylog_server import serving_in_background
 from rallylog_wire import read_event
 from tests.support.desk import Desk
 from tests.support.raw import RECORD, Raw, kinds, opponents, receipt, refused, request
-from tests.support.secrecy import caught_up, comparable, every_probe, every_read, outcome
+from tests.support.secrecy import (
+    caught_up,
+    comparable,
+    every_analysis,
+    every_probe,
+    every_read,
+    outcome,
+)
 from tests.support.tampering import edit_log
 
 CODE = "bobs-invite-code-for-north"
@@ -155,6 +164,38 @@ def test_two_matches_that_differ_only_in_hidden_dice_look_the_same(tmp_path, mak
         assert first[name] == second[name]
     assert "roll ? ? ?" in str(first["bob"])
     assert "illegal_tap" in str(first["log"])
+
+
+def analysed(url, start, steps, monkeypatch):
+    """What each is told by the analysis, first as opponents and then with hints allowed."""
+    got = {"ann": [], "bob": [], None: []}
+    with ExitStack() as stack:
+        options = HostOptions(analysis_workers=1)
+        address = stack.enter_context(hosting_in_background(url, host_options=options))
+        raws = {name: stack.enter_context(Raw(address, name)) for name in got}
+        seating = pb.Seating(invites={"N": CODE})
+        match = start(raws["ann"], request_id="new", seating=seating).view.match_id
+        for name, method, fields in [("bob", "JoinMatch", {"code": CODE}), *steps]:
+            raws[name].send(method, request(method, match_id=match, **fields))
+        assert {told[2].reason for told in every_analysis(raws["bob"], match, [])} == {
+            refusal_pb2.REASON_NO_ANALYSIS
+        }
+        with monkeypatch.context() as patch:
+            patch.setattr(places, "check_may_analyse", lambda match: None)
+            got = {name: every_analysis(raw, match, PROBES) for name, raw in raws.items()}
+    return {name: comparable(each, [match]) for name, each in got.items()}
+
+
+def test_two_matches_that_differ_only_in_hidden_dice_are_analysed_alike(tmp_path, monkeypatch):
+    rng, public = Random(0), (3, "1 2 6", 1)
+    first, second = (
+        analysed(f"sqlite:///{tmp_path}/{name}.db", *with_given_luck(rng, public), monkeypatch)
+        for name in ("one", "two")
+    )
+    assert first["ann"] != second["ann"]
+    assert (first["bob"], first[None]) == (second["bob"], second[None])
+    assert "'finished': True" in str(first["bob"])
+    assert "options" not in str(first[None])
 
 
 def test_the_other_seat_gets_a_question_mark_for_each_die_and_no_legal_taps(ann, bob):

@@ -18,7 +18,9 @@ from rallylog_client import new_key
 from rallylog_engine import CHANCE, Opening, Setup
 from rallylog_engine.limits import MIB
 from rallylog_replay import write_record
+from tests.support import analysis
 from tests.support.raw import ARCHIVE, RECORD, Raw, command, reason_of, refusal_in, request
+from tests.support.records import SAMPLES
 
 NARROW = (("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024))
 CARD = 'title = "A"\nadvice = "B"\nlevel = "basic"\nserver = "S2"\n'
@@ -207,3 +209,30 @@ def fresh_keys_elsewhere(raw, long):
         for play in plays:
             play.send(*(command(n, "CreateMatch", game="dice-tennis") for n in range(1, 101)))
         return outcomes(reply for play in plays for reply in play.read(100))
+
+
+def analysis_of_all_kinds(raw, long, seconds=5):
+    """Six keys fill every line of the analysis, each time with a record that is new to it."""
+    record, calls = (SAMPLES / "advanced-doubles.rally").read_text(), []
+
+    def places():
+        while True:
+            yield {"record": f"{record}\n# {new_key()}", "step": 36}
+            yield {"record": record, "step": 36}
+
+    def quick_questions(player):
+        asked = (("GetOptions", place) for place in itertools.islice(places(), 40))
+        futures = [analysis.begin(player, method, place=place) for method, place in asked]
+        far_back = {"match_id": long.match_id, "step": 1, "draws": "DRAWS_SAME"}
+        return [*futures, analysis.begin(player, "TrySteps", place=far_back)]
+
+    with ExitStack() as stack:
+        players = [stack.enter_context(Raw(raw.address, f"hog {n}", (), 600)) for n in range(6)]
+        for player, place in zip(players * 5, places(), strict=False):
+            calls.append(analysis.begin(player, "WhatIf", place=place, rollouts=10_000))
+            calls.append(analysis.begin(player, "ReviewLine", place={"record": record}))
+        answers, until = Counter(), time.monotonic() + seconds
+        while time.monotonic() < until:
+            answers += at_once(call for player in players for call in quick_questions(player))
+        answers += Counter(outcome(call.result) if call.done() else "left" for call in calls)
+    return answers

@@ -7,6 +7,7 @@ from google.protobuf.json_format import MessageToDict
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1 import view_pb2
+from tests.support import analysis
 from tests.support.raw import ARCHIVE, RECORD, command, receipt, refusal_in, request
 
 _VARYING = ("hash", "time", "commitment", "cursor", "ended")
@@ -70,4 +71,22 @@ def every_probe(raw, match_id, taps, others_requests):
     with raw.play() as play:
         taps = [message for method, message in probes if method == "Tap"]
         got += play.ask(*(pb.Command(tag=tag, tap=tap) for tag, tap in enumerate(taps, 1)))
+    return got
+
+
+def every_analysis(raw, match_id, taps):
+    """From each call of `AnalysisService`, at every step, with steps tried and draws made."""
+    view = raw.GetView(match_id=match_id).view
+    steps = [{"step": step} for step in range(view.step + 1)]
+    tried = [{**step, "draws": "DRAWS_SAME", "seed": "1"} for step in steps]
+    tried += [{"step": step, "tried": [tap]} for step in (1, view.step) for tap in taps]
+    undone = [{"seq": seq} for seq in range(1, view.seq)]
+    got = []
+    for method in analysis.METHODS:
+        # Every call finds its place in the same way, so those that take long get fewer.
+        places = steps + tried + undone if method == "TrySteps" else steps + tried[:2]
+        more = {"rollouts": 1} if method == "WhatIf" else {}
+        for place in places:
+            where = {"match_id": match_id, **place}
+            got.append(outcome(analysis.ask, raw, method, place=where, **more))
     return got

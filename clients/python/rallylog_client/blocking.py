@@ -12,13 +12,13 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.catalogue_pb2 import FeedRequest, FeedResponse
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client import calls, searches
+from rallylog_client.analysing import Analysing
 from rallylog_client.calls import Call, Page
 from rallylog_client.connection import (
     CALL_SECONDS,
     DEFAULT_PATIENCE,
     FILE_SECONDS,
     POLL_SECONDS,
-    Connection,
     Countdown,
     as_method,
 )
@@ -51,7 +51,7 @@ def _paged(build: Callable[P, Call[Page[T]]]) -> Callable[Concatenate["Client", 
     return as_method(method, build)
 
 
-class Client(Connection):
+class Client(Analysing):
     """One player's connection to a server. It may be shared between threads.
 
         with Client("127.0.0.1:7411") as client:

@@ -90,6 +90,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """RESOURCE_EXHAUSTED. Too many commands a second, or too much work of yours is already waiting.
     Wait, and send it again.
     """
+    REASON_NO_ANALYSIS: _Reason.ValueType  # 30
+    """FAILED_PRECONDITION. The match is live, and is between opponents or in a tournament."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """What a program can act on. Treat a value that you don't know by its gRPC status."""
@@ -159,6 +161,8 @@ REASON_TOO_FAST: Reason.ValueType  # 29
 """RESOURCE_EXHAUSTED. Too many commands a second, or too much work of yours is already waiting.
 Wait, and send it again.
 """
+REASON_NO_ANALYSIS: Reason.ValueType  # 30
+"""FAILED_PRECONDITION. The match is live, and is between opponents or in a tournament."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

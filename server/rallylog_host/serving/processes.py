@@ -23,6 +23,7 @@ import structlog
 from rallylog_engine import Refusal, Unavailable
 from rallylog_host.garbage import collect_in_small_steps
 from rallylog_host.host import hosting
+from rallylog_host.options import HostOptions
 from rallylog_host.serving.json_logs import log_as_json
 from rallylog_host.serving.metrics import Tallies, serving_metrics
 from rallylog_server import ServerOptions
@@ -48,6 +49,7 @@ class ServerPlan(NamedTuple):
     listen: str
     options: ServerOptions
     log_level: str
+    host_options: HostOptions = HostOptions()
 
 
 def serve_until_signalled(
@@ -78,7 +80,7 @@ def _serve_here(plan: ServerPlan, ready: Callable[[str], None]) -> None:
         stop = asyncio.Event()
         for number in _STOP_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with hosting(plan.store, plan.listen, plan.options) as address:
+        async with hosting(plan.store, plan.listen, plan.options, plan.host_options) as address:
             ready(address)
             await stop.wait()
 

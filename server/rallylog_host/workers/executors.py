@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from importlib.util import find_spec
 from multiprocessing import get_context
 
-from rallylog_engine import Reason, Refusal, Unavailable
+from rallylog_engine import Unavailable
 from rallylog_host.garbage import collect_rarely
+from rallylog_host.options import check_has_dask
 from rallylog_replay.toolkit import serve_only_the_parent
 
 _MOST_BY_DEFAULT = 8  # Each has to load the bots first, which a short job never repays.
@@ -26,9 +26,7 @@ class Workers:
         """Refuses with BAD_REQUEST if Dask is missing or `scheduler` is no address."""
         if not self._scheduler:
             return _local_pool(self.count)
-        if not find_spec("distributed"):
-            cause = "--scheduler needs the `dask` extra. In a checkout: pip install '.[dask]'"
-            raise Refusal(Reason.BAD_REQUEST, cause)
+        check_has_dask()
         from rallylog_host.workers.cluster import cluster_at
 
         return cluster_at(self._scheduler, dask_logs)

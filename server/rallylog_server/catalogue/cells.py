@@ -58,3 +58,7 @@ def row_cell(match: str) -> str:
 
 def rallies_cell(match: str) -> str:
     return f"rallies:{match}"
+
+
+def review_cell(match: str) -> str:
+    return f"review:{match}"

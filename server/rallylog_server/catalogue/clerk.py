@@ -9,7 +9,7 @@ from typing import Any
 
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_server.catalogue import intents
-from rallylog_server.catalogue.cells import Cells, row_cell
+from rallylog_server.catalogue.cells import Cells, review_cell, row_cell
 from rallylog_server.catalogue.committer import WATERMARK, Committer, Watermark
 from rallylog_server.catalogue.filings import CatalogueRow, Filing, filing_of
 from rallylog_server.catalogue.intents import Intent, open_intents
@@ -118,6 +118,14 @@ class Clerk:
     async def rows(self, matches: list[str]) -> list[CatalogueRow | None]:
         cells = await Cells(self.store, "catalogue").load(map(row_cell, matches))
         return [cells.get(row_cell(match), CatalogueRow) for match in matches]
+
+    async def review(self, match: str) -> bytes:
+        """Gives what `keep_review` was last given, unless a prune or a rebuild has dropped it."""
+        [review] = await self.store.cells("catalogue", [review_cell(match)])
+        return review
+
+    async def keep_review(self, match: str, review: bytes) -> None:
+        await self._committer.keep_review(match, review)
 
     async def remove_finished(self) -> None:
         finished = list(self._finished)

@@ -10,7 +10,7 @@ from contextvars import Context
 from msgspec import Struct
 
 from rallylog_engine import Unavailable
-from rallylog_server.catalogue.cells import Cells, rallies_cell, row_cell
+from rallylog_server.catalogue.cells import Cells, rallies_cell, review_cell, row_cell
 from rallylog_server.catalogue.feed import Head, add_to_feed, last_told, told_cell
 from rallylog_server.catalogue.filings import CatalogueRow, Filing
 from rallylog_server.catalogue.index import EXTENT, add_to_index, place_cell
@@ -51,6 +51,13 @@ class Committer:
             now = catalogue.get(WATERMARK, Watermark) or Watermark()
             if now.build == watermark.build and now.filed_to < watermark.filed_to:
                 catalogue.put(WATERMARK, watermark)
+
+        await self._commit(edit)
+
+    async def keep_review(self, match: str, review: bytes) -> None:
+        async def edit(catalogue: Cells, feed: Cells, head: Head) -> None:
+            if await self._store.length(match):  # It may have been pruned meanwhile.
+                catalogue.put_data(review_cell(match), review)
 
         await self._commit(edit)
 
@@ -117,6 +124,8 @@ class Committer:
                 continue
             catalogue.put(row_cell(filing.match), filing.row)
             catalogue.put(rallies_cell(filing.match), filing.rallies or None)
+            if not filing.row or filing.row.summary.pruned:
+                catalogue.put_data(review_cell(filing.match), b"")
             whole.append(filing)
         if whole:
             await add_to_index(catalogue, whole)

@@ -36,7 +36,7 @@ def _word(words: Words[T], number: int, field: str) -> T | None:
     return words.word.get(number)
 
 
-def _detail(request: Any) -> Detail:
+def detail_of(request: Any) -> Detail:
     return _word(DETAILS, request.detail, "detail") or Detail.POSITION
 
 
@@ -59,7 +59,7 @@ def _page_size(request: Any, most: int) -> int:
 
 
 def _command(caller: Caller, request: Any, seen: Seen | None) -> Command:
-    return Command(caller, request.request_id, request.match_id, seen, _detail(request))
+    return Command(caller, request.request_id, request.match_id, seen, detail_of(request))
 
 
 def _start(caller: Caller, request: Any) -> Start:
@@ -68,7 +68,7 @@ def _start(caller: Caller, request: Any) -> Start:
     seating = Seating(
         tuple(asked.seats), asked.no_seat, dict(asked.invites), undo, _optional(asked, "clock")
     )
-    return Start(caller, request.request_id, seating, dict(request.labels), _detail(request))
+    return Start(caller, request.request_id, seating, dict(request.labels), detail_of(request))
 
 
 def _point(point: pb.BranchPoint) -> BranchPoint:
@@ -193,7 +193,7 @@ async def rule(
 async def get_view(
     cache: Cache, caller: Caller, request: pb.GetViewRequest, response: pb.GetViewResponse
 ) -> None:
-    step, detail = _optional(request, "step"), _detail(request)
+    step, detail = _optional(request, "step"), detail_of(request)
     view = await reading.get_view(cache, caller.player, request.match_id, step, detail)
     write_view(view, response.view, detail)
 
@@ -207,7 +207,7 @@ async def get_match(
 async def read_line(
     cache: Cache, caller: Caller, request: pb.ReadLineRequest, response: pb.ReadLineResponse
 ) -> None:
-    seq, detail = _optional(request, "seq"), _detail(request)
+    seq, detail = _optional(request, "seq"), detail_of(request)
     size = _page_size(request, reading.MOST_IN_A_PAGE)
     views, response.more = await reading.read_line(
         cache, caller.player, request.match_id, request.step, seq, size, detail
@@ -270,7 +270,7 @@ def watcher(
     cache: Cache, caller: Caller, request: pb.WatchRequest, wake: Callable[[], None]
 ) -> Watcher:
     after = _seen(request.after)
-    return Watcher(cache, caller.player, request.match_id, after, _detail(request), wake)
+    return Watcher(cache, caller.player, request.match_id, after, detail_of(request), wake)
 
 
 def write_update(update: Update, detail: Detail, response: pb.WatchResponse) -> None:

@@ -23,6 +23,7 @@ CODES = {
             Reason.MATCH_OVER,
             Reason.NO_UNDO,
             Reason.NO_TIMEOUT,
+            Reason.NO_ANALYSIS,
             Reason.READ_ONLY,
             Reason.NEWER_FORMAT,
         ),
@@ -57,6 +58,8 @@ class ServerFault(Exception):
 
     @classmethod
     def of(cls, failure: Exception) -> "ServerFault":
+        if isinstance(failure, ServerFault):  # from another process
+            return failure
         frames = reversed(traceback.extract_tb(failure.__traceback__))
         places = (
             f"{frame.name} ({PurePath(frame.filename).name}:{frame.lineno})" for frame in frames

@@ -16,6 +16,7 @@ from google.protobuf.message import DecodeError, Message
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Reason, Refusal
 from rallylog_engine.toolkit import (
+    KIB,
     MAX_CARD_BYTES,
     MAX_FRAME_COMMANDS,
     MAX_LABELS,
@@ -28,6 +29,8 @@ M = TypeVar("M", bound=Message)
 _Bytes = bytes | memoryview
 
 MAX_LIST = 128  # entries in a list or a map
+_LIST_LIMITS = {"labels": MAX_LABELS, "tried": 1_000}
+_RECORD_BYTES = 256 * KIB  # of a record that comes as one field, and not as a file
 _MOST_FIELDS = 2_000  # in one request, however deep, and known or not
 _LONG_TEXT_BYTES = 4_000  # Some texts may have space around their 200 characters.
 _SURELY_SANE_BYTES = 2 * MAX_LIST  # An entry takes two bytes at least. A tap has about 150.
@@ -79,9 +82,9 @@ def _check_fields(kind: Any, data: _Bytes, path: str, counts: Counter[str]) -> N
         if field is None or isinstance(value, int):
             continue
         counts[name := path + field.name] += 1
-        most = MAX_LABELS if field.name == "labels" else MAX_LIST
+        most = _LIST_LIMITS.get(field.name, MAX_LIST)
         if field.is_repeated and counts[name] > most:
-            raise Refusal(Reason.LIMIT, f"`{name}` has too many entries. The limit is {most}.")
+            raise Refusal(Reason.LIMIT, f"`{name}` has too many entries. The limit is {most:,}.")
         if field.message_type:
             _check_fields(field.message_type, value, f"{name}.", counts)
         elif field.type == field.TYPE_STRING and len(value) > _LONG_TEXT_BYTES:
@@ -91,6 +94,8 @@ def _check_fields(kind: Any, data: _Bytes, path: str, counts: Counter[str]) -> N
 def _check_long_text(name: str, text: memoryview) -> None:
     if name.endswith("situation_toml"):
         check_size("The card", len(text), MAX_CARD_BYTES)
+    elif name.endswith("record"):
+        check_size(f"`{name}`", len(text), _RECORD_BYTES)
     elif name.endswith("match_id"):
         raise no_match(bytes(text[:MAX_TEXT]).decode(errors="replace"))
     else:

@@ -8,6 +8,7 @@ import typer
 from rallylog_cli import terminal
 from rallylog_cli.connecting import InsecureOption, StoreOption, access_key_to_ask_for, store_url
 from rallylog_cli.failures import as_usage
+from rallylog_host import HostOptions
 from rallylog_host.serving.toolkit import ServerPlan, serve_until_signalled
 from rallylog_server import ServerOptions
 from rallylog_wire import DEFAULT_ADDRESS
@@ -70,6 +71,19 @@ def serve(
         Literal["debug", "info", "warning", "error"],
         _option("LOG_LEVEL", None, "The least that is logged."),
     ] = "info",
+    analysis_workers: Annotated[
+        int,
+        _option(
+            "ANALYSIS_WORKERS",
+            "N",
+            "Processes for what-ifs and reviews, in each worker. 0 is one a core, up to 8.",
+            min=0,
+            max=256,
+        ),
+    ] = 0,
+    scheduler: Annotated[
+        str | None, _option("SCHEDULER", "ADDRESS", "Run those on this Dask cluster instead.")
+    ] = None,
 ) -> None:
     """Run a server until Ctrl-C or SIGTERM.
 
@@ -88,8 +102,9 @@ def serve(
         max_mib_per_day=max_mib_per_day,
         max_store_mib=max_store_mib,
     )
-    plan = ServerPlan(store_url(store), listen, options, log_level)
     with as_usage():
+        host_options = HostOptions(analysis_workers=analysis_workers, scheduler=scheduler)
+        plan = ServerPlan(store_url(store), listen, options, log_level, host_options)
         serve_until_signalled(plan, workers, metrics, _announce)
 
 

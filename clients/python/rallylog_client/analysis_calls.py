@@ -1,0 +1,89 @@
+"""Each call of `AnalysisService` as a request, and a way to read its responses."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from rallylog.v1 import analysis_service_pb2 as pb
+from rallylog_client.places import NextDraw, Place, Reached
+from rallylog_engine import Detail, Reason, Refusal, View
+from rallylog_wire import read_view
+from rallylog_wire.toolkit import DETAILS
+
+if TYPE_CHECKING:
+    from rallylog_replay.analysis import Comparison, Review
+
+# A view stands for its own step, and a match's id for the end of its line.
+AnyPlace = Place | View | str
+
+_DRAWS = {None: pb.DRAWS_UNSPECIFIED, "same": pb.DRAWS_SAME, "random": pb.DRAWS_RANDOM}
+
+
+def _message(place: AnyPlace) -> pb.Place:
+    if isinstance(place, View):
+        # A view with only a receipt has no step, and is of the line's end.
+        has_step = place.step or place.next or place.result
+        place = Place(place.match, place.step if has_step else None, seq=place.seq)
+    elif isinstance(place, str):
+        place = Place(place)
+    if bool(place.match) == bool(place.record):
+        raise Refusal(Reason.BAD_REQUEST, "A place needs either a `match` or a `record`.")
+    if place.draws not in _DRAWS:
+        raise Refusal(Reason.BAD_REQUEST, "`draws` must be same, random or None.")
+    source: dict[str, Any] = {"match_id": place.match} if place.match else {"record": place.record}
+    return pb.Place(
+        **source,
+        step=place.at,
+        seq=place.seq,
+        tried=_as_list(place.tried),
+        draws=_DRAWS[place.draws],
+        seed=place.seed,
+    )
+
+
+def _as_list(texts: Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts
+
+
+def try_steps(place: AnyPlace, detail: Detail) -> pb.TryStepsRequest:
+    return pb.TryStepsRequest(place=_message(place), detail=DETAILS.number[detail])
+
+
+def options(place: AnyPlace) -> pb.GetOptionsRequest:
+    return pb.GetOptionsRequest(place=_message(place))
+
+
+def what_if(
+    place: AnyPlace, asked: Sequence[str], rollouts: int | None, seed: str
+) -> pb.WhatIfRequest:
+    return pb.WhatIfRequest(
+        place=_message(place), asked=_as_list(asked), rollouts=rollouts or 0, seed=seed
+    )
+
+
+def review(place: AnyPlace) -> pb.ReviewLineRequest:
+    return pb.ReviewLineRequest(place=_message(place))
+
+
+def read_reached(response: pb.TryStepsResponse) -> Reached:
+    draw = None
+    if response.HasField("draw"):
+        sent = response.draw
+        draw = NextDraw(sent.seat, sent.verb, tuple(sent.pool), sent.count, sent.came or None)
+    return Reached(read_view(response.view), tuple(response.tried), draw)
+
+
+# The analysis is imported late, since it is slow to load and most clients only play.
+
+
+def read_comparison(response: pb.GetOptionsResponse | pb.WhatIfResponse) -> "Comparison":
+    from rallylog_replay.analysis import Comparison
+    from rallylog_replay.analysis.toolkit import read_result
+
+    return read_result(response.comparison, Comparison)
+
+
+def read_review(response: pb.ReviewLineResponse) -> "Review":
+    from rallylog_replay.analysis import Review
+    from rallylog_replay.analysis.toolkit import read_result
+
+    return read_result(response.review, Review)

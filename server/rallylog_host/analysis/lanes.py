@@ -1,0 +1,149 @@
+"""The server's side of an analyst: a bounded, fair line of questions, and the process."""
+
+import asyncio
+import itertools
+import os
+import pickle
+import signal
+import sys
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import suppress
+from contextvars import Context
+from functools import partial
+
+from rallylog_engine import Reason, Refusal, Unavailable
+from rallylog_host.analysis.questions import LENGTH_BYTES, FromAnalyst, Question, ToAnalyst, packed
+from rallylog_server.toolkit import SENDER, Turns
+
+
+class _Asked:
+    """A question that an analyst has. Each response replaces the one before, so one is kept."""
+
+    def __init__(self, when_over: Callable[[], None]) -> None:
+        self.response: bytes | None = None
+        self.failure: Exception | None = None
+        self.is_over = False
+        self.has_news = asyncio.Event()
+        self._when_over = when_over
+
+    def hear(self, note: FromAnalyst) -> None:
+        if note.response is None:
+            self.is_over, self.failure = True, note.failure
+            self._when_over()
+        else:
+            self.response = note.response
+        self.has_news.set()
+
+
+class Lane:
+    """At most `most` questions are in it. The analyst has `at_once`, and the others wait.
+
+    `arguments` are those of `analyst.py`. An analyst that dies is replaced at the next question.
+    """
+
+    def __init__(self, most: int, at_once: int, arguments: Sequence[str]) -> None:
+        self._turns = Turns(at_once)
+        self._most = most
+        self._arguments = arguments
+        self._waiting = 0
+        self._asked: dict[int, _Asked] = {}
+        self._numbers = itertools.count(1)
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._analyst: asyncio.Task[None] | None = None
+
+    async def ask(self, question: Question) -> AsyncGenerator[bytes, None]:
+        """Yields the responses. Closing it withdraws the question."""
+        sender, number = SENDER.get(), next(self._numbers)
+        note = packed(ToAnalyst(number, question, id(sender)))
+        await self._wait_for_turn()
+        # The turn lasts until the analyst has let go, so that leaving early gains a client nothing.
+        asked = self._asked[number] = _Asked(partial(self._turns.give_back, sender))
+        self._analyst = self._analyst or asyncio.create_task(self._run(), context=Context())
+        try:
+            self._outbox.put_nowait(note)
+            while asked.response is not None or not asked.is_over:
+                await asked.has_news.wait()
+                asked.has_news.clear()
+                if (response := asked.response) is not None:
+                    asked.response = None
+                    yield response
+        finally:
+            if not asked.is_over:
+                self._outbox.put_nowait(packed(ToAnalyst(number, None)))
+        if asked.failure:
+            raise asked.failure
+
+    async def close(self) -> None:
+        if self._analyst:
+            self._analyst.cancel()
+            await asyncio.wait([self._analyst])
+
+    async def _wait_for_turn(self) -> None:
+        if self._waiting + len(self._asked) >= self._most:
+            raise Refusal(
+                Reason.TOO_FAST,
+                f"This server has {self._most} such questions to answer already. "
+                "Wait a moment, and send it again.",
+            )
+        self._waiting += 1
+        try:
+            await self._turns.take(SENDER.get())
+        finally:
+            self._waiting -= 1
+
+    async def _run(self) -> None:
+        """Lasts as long as one process does. Questions that it leaves open then fail."""
+        failure: Exception = Unavailable("The process that analyses has died.")
+        try:
+            process = await _start(self._arguments)
+            try:
+                failure = await self._talk_to(process) or failure
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)  # Its workers go with it.
+                await process.communicate()
+        except OSError as error:
+            failure = Unavailable(f"The process that analyses cannot start: {error.strerror}.")
+        finally:
+            open_questions, self._asked = self._asked, {}
+            self._analyst, self._outbox = None, asyncio.Queue()
+            for number, asked in open_questions.items():
+                asked.hear(FromAnalyst(number, failure=failure))
+
+    async def _talk_to(self, process: asyncio.subprocess.Process) -> Exception | None:
+        """Gives the failure that ended the analyst, if it named one."""
+        assert process.stdout
+        writing = asyncio.create_task(self._write_to(process))
+        try:
+            while True:
+                length = int.from_bytes(await process.stdout.readexactly(LENGTH_BYTES))
+                note: FromAnalyst = pickle.loads(await process.stdout.readexactly(length))
+                if not note.number:
+                    return note.failure
+                is_last = note.response is None
+                (self._asked.pop(note.number) if is_last else self._asked[note.number]).hear(note)
+        except asyncio.IncompleteReadError:
+            return None
+        finally:
+            writing.cancel()
+
+    async def _write_to(self, process: asyncio.subprocess.Process) -> None:
+        assert process.stdin
+        with suppress(ConnectionError):
+            while True:
+                process.stdin.write(await self._outbox.get())
+                await process.stdin.drain()
+
+
+async def _start(arguments: Sequence[str]) -> asyncio.subprocess.Process:
+    # Not `multiprocessing`, which would run the main module of a host program once more.
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "rallylog_host.analysis.analyst", *arguments),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        # Ctrl-C is the server's to handle. In a session of its own, Linux would give the analyst as
+        # much time as the server, whatever its priority.
+        process_group=0,
+    )

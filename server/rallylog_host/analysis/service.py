@@ -1,0 +1,163 @@
+"""Each call of `AnalysisService`, from its request to its responses."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
+from typing import Any
+
+from rallylog.v1 import analysis_service_pb2 as pb
+from rallylog_engine import Detail, Game, Match, Reason, Refusal
+from rallylog_engine.toolkit import check_length
+from rallylog_host.analysis.lanes import Lane
+from rallylog_host.analysis.places import Spot, at_place
+from rallylog_host.analysis.questions import (
+    OptionsQuestion,
+    Question,
+    ReviewQuestion,
+    VersionQuestion,
+    WhatIfQuestion,
+)
+from rallylog_host.analysis.reviews import KeptReviews
+from rallylog_host.options import HostOptions
+from rallylog_server.toolkit import (
+    SENDER,
+    Allowance,
+    Cache,
+    Caller,
+    Method,
+    Reception,
+    Single,
+    Streamed,
+    YieldedStream,
+    detail_of,
+    methods_of,
+)
+from rallylog_wire import write_view
+
+MOST_ASKED = 8
+MOST_ROLLOUTS = 10_000
+MOST_REVIEWED_STEPS = 10_000
+
+_WAIT = "Wait for an answer, and send it again."
+QUICK_QUESTIONS = Allowance(32, "32 open calls of TrySteps and GetOptions", Reason.TOO_FAST, _WAIT)
+LONG_QUESTIONS = Allowance(8, "8 what-ifs and reviews at once", Reason.TOO_FAST, _WAIT)
+MOST_IN_THE_QUICK_LANE = 256
+MOST_IN_THE_LONG_LANE = 64
+
+# Both give way to the server, and the long lane also gives way to the quick one.
+_QUICK_NICENESS, _LONG_NICENESS = "3", "10"
+
+
+@asynccontextmanager
+async def analysis_part(options: HostOptions, reception: Reception) -> AsyncIterator[None]:
+    quick = Lane(MOST_IN_THE_QUICK_LANE, 1, [_QUICK_NICENESS, "1"])
+    workers = [str(options.analysis_workers), *filter(None, [options.scheduler])]
+    # Its questions all begin at once, and it is their jobs that take turns.
+    long = Lane(MOST_IN_THE_LONG_LANE, MOST_IN_THE_LONG_LANE, [_LONG_NICENESS, *workers])
+    reception.offer(_Calls(reception.cache, quick, long).methods())
+    try:
+        yield
+    finally:
+        await quick.close()
+        await long.close()
+
+
+class _Calls:
+    def __init__(self, cache: Cache, quick: Lane, long: Lane) -> None:
+        self._quick = quick
+        self._long = long
+        self._reviews = KeptReviews(cache)
+        self._versions: dict[Game[Any], bytes] = {}
+
+    def methods(self) -> list[Method]:
+        what_if = partial(YieldedStream, pb.WhatIfRequest, self._what_if)
+        review = partial(YieldedStream, pb.ReviewLineRequest, self._review)
+        handlers: dict[str, Single | Streamed] = {
+            "TrySteps": Single(_try_steps, places=0),
+            "GetOptions": Single(self._get_options, places=0),
+            "WhatIf": Streamed(what_if, LONG_QUESTIONS),
+            "ReviewLine": Streamed(review, LONG_QUESTIONS),
+        }
+        return methods_of(pb.DESCRIPTOR.services_by_name["AnalysisService"], handlers)
+
+    async def _get_options(
+        self,
+        cache: Cache,
+        caller: Caller,
+        request: pb.GetOptionsRequest,
+        response: pb.GetOptionsResponse,
+    ) -> None:
+        with SENDER.get().holding(QUICK_QUESTIONS):
+            known = await at_place(cache, caller, request.place, Spot.knowledge)
+            response.ParseFromString(await self._ask_quickly(OptionsQuestion(known)))
+
+    async def _what_if(
+        self, cache: Cache, caller: Caller, request: pb.WhatIfRequest
+    ) -> AsyncGenerator[bytes, None]:
+        _check_what_if(request)
+        known = await at_place(cache, caller, request.place, Spot.knowledge)
+        asked, rollouts = tuple(request.asked), request.rollouts or None
+        question = WhatIfQuestion(known, asked, rollouts, request.seed or "0")
+        async with aclosing(self._long.ask(question)) as responses:
+            async for response in responses:
+                yield response
+
+    async def _review(
+        self, cache: Cache, caller: Caller, request: pb.ReviewLineRequest
+    ) -> AsyncGenerator[bytes, None]:
+        question, match = await at_place(cache, caller, request.place, _to_review)
+        if match:
+            version = await self._version_for(match.setup.game)
+            found = self._reviews.of(match, version, partial(self._long.ask, question))
+        else:
+            found = self._long.ask(question)
+        async with aclosing(found) as responses:
+            async for response in responses:
+                yield response
+
+    async def _version_for(self, game: Game[Any]) -> bytes:
+        if game not in self._versions:
+            self._versions[game] = await self._ask_quickly(VersionQuestion(game))
+        return self._versions[game]
+
+    async def _ask_quickly(self, question: Question) -> bytes:
+        async with aclosing(self._quick.ask(question)) as responses:
+            [response] = [each async for each in responses]
+        return response
+
+
+async def _try_steps(
+    cache: Cache, caller: Caller, request: pb.TryStepsRequest, response: pb.TryStepsResponse
+) -> None:
+    with SENDER.get().holding(QUICK_QUESTIONS):
+        write = partial(_write_spot, detail_of(request), response)
+        await at_place(cache, caller, request.place, write)
+
+
+def _write_spot(detail: Detail, response: pb.TryStepsResponse, spot: Spot) -> None:
+    write_view(spot.view(detail), response.view, detail)
+    response.tried.extend(spot.tried())
+    if draw := spot.next_draw():
+        response.draw.CopyFrom(draw)
+
+
+def _check_what_if(request: pb.WhatIfRequest) -> None:
+    if len(request.asked) > MOST_ASKED:
+        raise Refusal(Reason.LIMIT, f"`asked` has too many entries. The limit is {MOST_ASKED}.")
+    if request.rollouts > MOST_ROLLOUTS:
+        raise Refusal(Reason.LIMIT, f"`rollouts` is too high. The limit is {MOST_ROLLOUTS:,}.")
+    check_length("The seed", request.seed)
+    for taps in request.asked:
+        check_length("An entry of `asked`", taps)
+
+
+def _to_review(spot: Spot) -> tuple[ReviewQuestion, Match | None]:
+    spot.check_may_review()
+    if spot.step.number > MOST_REVIEWED_STEPS:
+        raise Refusal(
+            Reason.LIMIT,
+            f"A server reviews at most {MOST_REVIEWED_STEPS:,} steps. "
+            "Export this line, and give the file to `rallylog review`.",
+        )
+    steps = [(step.by or "", step.tap or "") for step in spot.step.since(1)]
+    return ReviewQuestion(spot.setup, steps), spot.whole_match
