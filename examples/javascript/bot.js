@@ -56,13 +56,28 @@ function choose(view) {
   return taps[Math.floor(Math.random() * taps.length)];
 }
 
+// Returns once one of this entrant's matches has changed. A 1.0.0 server gives no cursor.
+async function waitForChange(cursor) {
+  if (!cursor) return sleep(500);
+  const feed = service.feed({ after: cursor, filter: { invite: code }, follow: true }, metadata);
+  feed.on("error", () => {}); // Cancelling it is reported as one.
+  try {
+    for await (const { changes } of feed) if (changes.length) return;
+  } catch {
+    await sleep(250); // The next listing waits for the server, and gives a new cursor.
+  } finally {
+    feed.cancel();
+  }
+}
+
 async function nextMatch() {
-  for (let pageToken = ""; ; ) {
+  for (let pageToken = "", cursor = ""; ; ) {
     const page = await call(service.listMatches, { invite: code, pageToken });
     const open = page.matches.find((match) => match.status !== "STATUS_OVER");
     if (open) return open.created;
+    if (!pageToken) cursor = page.cursor;
     pageToken = page.nextPageToken;
-    if (!pageToken) await sleep(500);
+    if (!pageToken) await waitForChange(cursor);
   }
 }
 

@@ -1,10 +1,14 @@
 """`list`, `feed` and `rallies`, and the filters that they share."""
 
+import json
 from datetime import UTC, datetime
+from random import Random
 
 import pytest
 
 from rallylog_cli.times import read_period
+from rallylog_client import Client
+from tests.support.command import finish
 
 
 def utc(text):
@@ -72,3 +76,75 @@ def test_a_listing_gives_the_end_and_says_what_is_pruned(me, tmp_path):
 )
 def test_a_filter_that_cannot_be_meant_is_refused(me, flags, said):
     assert said in me.refused("list", *flags, status=2)
+
+
+def test_the_feed_tells_each_change_once_and_goes_on_from_a_cursor(me, rival, server):
+    at = ("--server", server)
+    mine, theirs = me.new("dice-tennis", *at), rival.new("pickleball", *at)
+    me("resign", mine, *at)
+
+    def told(*flags):
+        return [(line["match"], line["change"]) for line in me("feed", *flags, *at).lines]
+
+    own = [(mine, "created"), (mine, "began"), (mine, "ended")]
+    assert told("--mine") == told("--game", "dice-tennis") == own
+    assert told("--status", "over") == own[-1:]
+    *_, before, last = me("feed", "--json", *at).lines
+    assert (last["seq"], last["summary"]["winner"]) == (me.json("show", mine, *at)["seq"], "N")
+    assert told("--after", before["cursor"]) == [(last["match"], last["change"])]
+    assert "not a cursor" in me.refused("feed", "--after", "7", *at, status=2)
+    assert "from its start" in me.refused("feed", "--after", "2-00000000", *at)
+    follower = me.start("feed", "--follow", "--after", before["cursor"], *at)
+    try:
+        assert json.loads(follower.stdout.readline()) == last
+        rival("resign", theirs, *at)
+        assert json.loads(follower.stdout.readline())["match"] == theirs
+    finally:
+        follower.kill()
+        finish(follower)
+
+
+@pytest.mark.parametrize(
+    ("game", "settings"),
+    [
+        ("pickleball", {"level": "advanced"}),
+        ("pickleball", {"format": "doubles"}),
+        ("dice-tennis", {}),
+    ],
+)
+def test_every_rally_that_is_found_is_ready_for_whatif(me, server, game, settings):
+    at, rng = ("--server", server), Random(3)
+    with Client(server) as client:
+        new = client.create(game, {**settings, "points": 2}, labels={"north": "Ann"}, seed="1")
+        client.play(new.view, lambda view: rng.choice(sound(view)))
+        line = list(client.line(new.match))
+    every = me("rallies", "--json", *at).lines
+    assert [rally["last_step"] for rally in every] == [view.step for view in line if view.rally]
+    assert all(len(line[rally["step"]].legal) > 1 for rally in every)
+    lost = me("rallies", "--player", "ann", "--lost", "--json", *at).lines
+    assert [r["rally"] for r in lost] == [r["rally"] for r in every if r["winner"] == "S"] != []
+    quick = "--rollouts 1 --workers 1 --json"
+    assert me.typed(f"{lost[0]['whatif']} {quick}").lines[0]["seat"].startswith("N")
+    shown = me("rallies", "--side", "south", "--won", "--limit", 1, *at)
+    first = [new.match, str(lost[0]["rally"]), str(lost[0]["step"]), "South", "Ann", "(N)"]
+    assert shown.out.splitlines()[1].split()[:6] == first
+    assert f"rallylog whatif {new.match} --rally" in shown.err
+    assert "No rallies" in me("rallies", "--mine", *at).err
+
+
+def sound(view):
+    return [tap for tap in view.legal if view.colors.get(tap) != "gray"] or view.legal
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--lost"], "by whom"),
+        (["--side", "S", "--won", "--lost"], "not both"),
+        (["--ended", "smash"], "smashed"),
+        (["--played", "tweener"], "erne"),
+        (["--min-shots", 5, "--max-shots", 4], "No rally has"),
+    ],
+)
+def test_a_search_that_no_rally_could_pass_is_refused(me, flags, said):
+    assert said in me.refused("rallies", *flags, status=2)

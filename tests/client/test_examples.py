@@ -1,8 +1,11 @@
 """The example bot and the manual's examples, run as a reader would run them."""
 
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from itertools import takewhile
 from random import Random
 
 import pytest
@@ -50,3 +53,29 @@ def test_the_manuals_examples_run_in_order(
     names = {}
     for example in examples:
         exec(example.replace("127.0.0.1:7411", address), names)
+
+
+def test_the_example_projection_is_killed_and_goes_on_where_it_was(address, pytestconfig, tmp_path):
+    file = tmp_path / "results.db"
+    command = [sys.executable, pytestconfig.rootpath / "examples/results.py", address, file]
+
+    def run_until(last):
+        """Gives the changes that it applied, and the winners that it had when it was killed."""
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as projection:
+            try:
+                said = [*takewhile(lambda line: line != f"{last}\n", projection.stdout)]
+            finally:
+                projection.kill()
+        with closing(sqlite3.connect(file)) as db:
+            return said, dict(db.execute("SELECT match, winner FROM results"))
+
+    with Client(address) as client:
+        ruled = client.create("dice-tennis", seats=[]).match
+        client.rule(ruled, "S", "North did not come.")
+        played = client.create("dice-tennis", {"points": 1}, seed="1").match
+        winner = client.play(played, lambda view: view.legal[0]).result.winner
+        assert run_until(f"{played} ended")[1] == {ruled: "S", played: winner}
+        client.undo(played)
+        list(client.feed(follow=False))  # Now the next change cannot overtake this one.
+        client.rule(ruled, "N", "It was South who did not come.")
+        assert run_until(f"{ruled} ruled") == ([f"{played} reopened\n"], {ruled: "N"})

@@ -27,11 +27,16 @@ def take_seat(where: Where, client: Client, invite: Invite) -> tuple[Client, Vie
     return player, view
 
 
+def own_players(where: Where) -> set[str]:
+    """Gives the player ids of all the user's keys here."""
+    return set(map(player_id, where.keyring().keys))
+
+
 def own_matches(where: Where, find: Callable[..., Iterator[Listed]]) -> Iterator[Listed]:
     """Lists the matches of all the user's keys here, newest first. `find` takes a `holder`."""
 
     def age(match: Listed) -> float:
         return -match.time.timestamp() if isinstance(match, Summary) else -inf
 
-    found = heapq.merge(*(find(holder=player_id(key)) for key in where.keyring().keys), key=age)
+    found = heapq.merge(*(find(holder=own) for own in sorted(own_players(where))), key=age)
     return (next(same) for _, same in groupby(found, lambda match: match.match))

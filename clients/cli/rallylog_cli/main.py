@@ -36,6 +36,8 @@ SECTIONS = {
         "watch": ("events:watch", "Follow a match live."),
         "list": ("listing:list_matches", "List matches, newest first."),
         "branches": ("branches:branches", "Show a match's family of branches as a tree."),
+        "rallies": ("rallies:rallies", "Find rallies by who won, how, and what was played."),
+        "feed": ("feed:feed", "Follow the whole store: what began, ended or was ruled on."),
         "audit": ("audit:audit", "Check a log's hashes, taps, undos and luck."),
     },
     "Analyse": {

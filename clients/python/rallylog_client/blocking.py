@@ -248,8 +248,8 @@ class Lookout:
     Where there is no feed to follow, as on a 1.0.0 server, a wait is only a short pause.
     """
 
-    def __init__(self, client: Client, **filters: Unpack[FilterKeywords]) -> None:
-        self.cursor = ""
+    def __init__(self, client: Client, cursor: str = "", **filters: Unpack[FilterKeywords]) -> None:
+        self.cursor = cursor
         self._client, self._filters = client, filters
 
     def matches(self) -> list[Listed]:

@@ -1,6 +1,6 @@
 """Finding a tournament's matches on a server, and checking its file against them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import asdict
@@ -10,22 +10,31 @@ from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.pairing import is_finished
 from rallylog_arena.tournaments.plan import Entrant, Plan
 from rallylog_client import Client, Invite, Reason, Refusal, Summary
+from rallylog_client.toolkit import Lookout, first_open
+from rallylog_engine.toolkit import counted
 
 
 class Found(NamedTuple):
     ledger: Ledger
     unreadable: list[str]  # ids of damaged matches that have the event's label
+    lookout: Lookout  # It waits for the event's next change.
 
 
 def find(client: Client, name: str, organiser: str) -> Found:
-    listed = list(client.matches(labels={"tournament": name}))
+    lookout = Lookout(client, labels={"tournament": name})
+    listed = lookout.matches()
     ledger = Ledger(name, organiser, [each for each in listed if isinstance(each, Summary)])
-    return Found(ledger, [each.match for each in listed if not isinstance(each, Summary)])
+    unreadable = [each.match for each in listed if not isinstance(each, Summary)]
+    return Found(ledger, unreadable, lookout)
 
 
 def ledger_of(client: Client, plan: Plan) -> Ledger:
+    return find_planned(client, plan).ledger
+
+
+def find_planned(client: Client, plan: Plan) -> Found:
     """Refuses a file that has changed in a way that the event cannot follow."""
-    ledger, unreadable = find(client, plan.name, plan.organiser or client.player)
+    ledger, unreadable, _ = found = find(client, plan.name, plan.organiser or client.player)
     if ledger.orphans:
         damaged = f" These cannot be read: {', '.join(unreadable)}." if unreadable else ""
         raise Refusal(
@@ -34,7 +43,7 @@ def ledger_of(client: Client, plan: Plan) -> Ledger:
             f"is not in the store.{damaged} Restore it from a backup.",
         )
     check_follows(plan, ledger)
-    return ledger
+    return found
 
 
 def check_follows(plan: Plan, ledger: Ledger) -> None:
@@ -66,6 +75,17 @@ def _forbidden_changes(plan: Plan, ledger: Ledger) -> Iterator[str]:
         yield f"its seeds are in the order {', '.join(entrant.name for entrant in seeded)}"
 
 
+def check_has_logs(matches: Iterable[Summary], purpose: str) -> None:
+    """A pruned game still counts, but nobody can look into it."""
+    if pruned := [match.match for match in matches if match.pruned]:
+        raise Refusal(
+            Reason.NO_MATCH,
+            f"{purpose} needs every game's log, and the store has pruned "
+            f"{counted(len(pruned), 'game')} of this event, such as {pruned[0]}. The server's "
+            "operator can bring them back from the backup with `rallylog restore DIR`.",
+        )
+
+
 def check_is_organiser(client: Client, plan: Plan) -> None:
     if plan.organiser not in ("", client.player):
         raise Refusal(
@@ -79,10 +99,17 @@ def invite_code(organiser: Client, event: str, entrant: Entrant) -> str:
     return derived_key(organiser.key, f"tournament/invite\n{event}\n{entrant.name}")[:32]
 
 
-def is_over(client: Client, invite: Invite) -> bool:
-    """Tells whether the event looks over. The organiser's file may still bring a newcomer."""
-    own = next((m for m in client.matches(invite=invite.code) if isinstance(m, Summary)), None)
-    if own is None or "tournament" not in own.created.labels:
-        return False
-    ledger = find(client, own.created.labels["tournament"], own.creator).ledger
-    return bool(ledger.sheets) and is_finished(ledger, ledger.as_plan())
+def wait_for_game(client: Client, invite: Invite) -> bool:
+    """Waits until the entrant has a game. Gives False instead once the event looks over."""
+    lookout = Lookout(client, invite=invite.code)
+    while not first_open(games := lookout.matches()):
+        own = next((game for game in games if isinstance(game, Summary)), None)
+        if own is None or (name := own.created.labels.get("tournament")) is None:
+            lookout.wait()
+            continue
+        ledger = find(client, name, own.creator).ledger
+        if ledger.sheets and is_finished(ledger, ledger.as_plan()):
+            return False
+        # The last game of the event may be that of others.
+        Lookout(client, lookout.cursor, labels={"tournament": name}).wait()
+    return True

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.json import encode
 from msgspec.structs import astuple, replace
 
-from rallylog_arena.tournaments.finding import check_follows, find
+from rallylog_arena.tournaments.finding import check_follows, check_has_logs, find
 from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.published import ARCHIVES, INDEX, read_published, table_on_page
@@ -111,13 +111,14 @@ def prove_on_server(
     receipts: Receipts,
     progress: Progress = no_progress,
 ) -> Proof:
-    listed, unreadable = find(client, plan.name, plan.organiser or client.player)
+    listed, unreadable, _ = find(client, plan.name, plan.organiser or client.player)
     if not (listed.sheets or listed.orphans or unreadable):
         raise Refusal(Reason.NO_MATCH, f"This store has no game of {plan.name} by that organiser.")
     check_follows(plan, listed)
     stray = "It has the event's label, but does not count."
     notes = [Finding(match.match, stray) for match in listed.strays]
     matches = [game.match for game in listed.attempts.values()] + listed.orphans
+    check_has_logs(matches, "An audit")
     live = [match for match in matches if not match.result]
     notes += [Finding(match.match, "It is still in play, so it was not audited.") for match in live]
 

@@ -15,8 +15,8 @@ from rallylog_arena.tournaments.arbiter import Arbiter
 from rallylog_arena.tournaments.finding import (
     check_follows,
     check_is_organiser,
+    find_planned,
     invite_code,
-    ledger_of,
 )
 from rallylog_arena.tournaments.ledger import Ledger, Slot, TournamentGame
 from rallylog_arena.tournaments.pairing import is_finished, next_sheet
@@ -25,7 +25,8 @@ from rallylog_arena.tournaments.schedule import due, is_between_rounds
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import side_of
 
-_POLL_SECONDS = 0.1
+_PAUSE_SECONDS = 0.1  # after an outage
+_CLOCK_SECONDS = 0.5  # between looks at the clocks, since taps are not in the feed
 _OUTAGE_SECONDS = 2.0  # A look at one game that takes this long counts as an outage.
 
 
@@ -60,6 +61,7 @@ class Runner:
         self._open: dict[Slot, TournamentGame] = {}
         self._jobs: dict[Slot, list[Future[None]]] = {}
         self._processes: dict[Slot, list[BaseProcess]] = {}
+        self._news: Future[None] | None = None
 
     def run(self, one_round: bool = False) -> Ledger:
         """Plays to the end of the event, or of one round. It waits for a server that goes away."""
@@ -76,7 +78,7 @@ class Runner:
                     self.reporter.outage(refusal)
                     self._load(self.client.with_patience(None))
                     self.reporter.outage(None)
-                    time.sleep(_POLL_SECONDS)
+                    time.sleep(_PAUSE_SECONDS)
                 else:
                     return self._ledger
         finally:
@@ -114,7 +116,7 @@ class Runner:
     def _load(self, client: Client) -> None:
         plan = self._plan()
         check_is_organiser(client, plan)
-        self._ledger = ledger_of(client, plan)
+        self._ledger, _, self._lookout = find_planned(client, plan)
         self._open = {game.slot: game for game in self._ledger.games() if not game.match.result}
         for slot in self._jobs.keys() - self._open.keys():
             self._clear(slot)
@@ -141,13 +143,19 @@ class Runner:
                 self._seat(game)
         if not self._open:
             return False
-        if jobs := [job for jobs in self._jobs.values() for job in jobs if not job.done()]:
-            wait(jobs, _POLL_SECONDS, FIRST_COMPLETED)
-        elif not all(map(self._ledger.is_between_bots, self._open)):
-            time.sleep(_POLL_SECONDS)
+        self._wait_for_news()
         for slot in [*self._open]:
             self._look_at(slot)
         return True
+
+    def _wait_for_news(self) -> None:
+        """Waits until a bot is done, the feed tells of a game, or the clocks need a look."""
+        awaited = [job for jobs in self._jobs.values() for job in jobs if not job.done()]
+        if not all(map(self._ledger.is_between_bots, self._open)):
+            if self._news is None or self._news.done():
+                self._news = in_thread(self._lookout.wait, _CLOCK_SECONDS)
+            awaited.append(self._news)
+        wait(awaited, _CLOCK_SECONDS, FIRST_COMPLETED)
 
     def _create_due_games(self) -> None:
         """Creates the games that have room. Anyone but a built-in bot has one game at a time."""

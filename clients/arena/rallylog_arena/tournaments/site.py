@@ -6,6 +6,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from rallylog_arena.tournaments.finding import check_has_logs
 from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.published import (
@@ -57,6 +58,7 @@ def write_site(
         raise Refusal(Reason.NO_MATCH, f"No game of {plan.name} has ended yet, or not its first.")
     standings = standings_of(ledger, plan)
     _check_is_free(folder, standings)
+    check_has_logs((game.match for game in ledger.attempts.values()), "A review")
     for name in (ARCHIVES, PAGES):
         (folder / name).mkdir(parents=True, exist_ok=True)
     games = standings.games

@@ -7,8 +7,8 @@ from rallylog_arena.tournaments.finding import (
     check_is_organiser,
     find,
     invite_code,
-    is_over,
     ledger_of,
+    wait_for_game,
 )
 from rallylog_arena.tournaments.ledger import PLAY_AGAIN, Ledger, TournamentGame
 from rallylog_arena.tournaments.plan import Plan, read_plan

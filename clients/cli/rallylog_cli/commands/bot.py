@@ -59,12 +59,16 @@ def _bot_client(owner: Client, owner_keys: list[str], invite: Invite) -> Client:
 
 
 def _games(client: Client, invite: Invite) -> Iterator[View]:
-    from rallylog_arena.tournaments.toolkit import is_over
+    from rallylog_arena.tournaments.toolkit import wait_for_game
 
     if not any(client.matches(invite=invite.code)):  # A server that is not there fails fast.
         terminal.tell("Waiting for the first game.")
     patient = client.with_patience(None)
-    while (view := patient.next_match(invite, wait=1)) or not is_over(patient, invite):
-        if view:
+    while True:
+        is_going_on = wait_for_game(patient, invite)
+        # An event that looks over gets a moment, in which the organiser may bring a newcomer.
+        if view := patient.next_match(invite, wait=1):
             yield view
+        elif not is_going_on:
+            break
     terminal.tell("The tournament is over.")

@@ -29,6 +29,8 @@ _LISTEN = (
     "watch its matches and start their own, and nothing is encrypted. It stops when you quit."
 )
 
+_FOLLOW_SECONDS = 10  # at a time, since a wait on the feed cannot be called off
+
 
 class GameApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
@@ -191,9 +193,8 @@ class GameApp(App[None]):
 
     async def _next_game(self, ticket: Ticket, event: Invite) -> None:
         look = partial(self.venue.next_game, ticket, event)
-        waiting = Wait(
-            "Event", "Waiting for your next game. It appears here when it is drawn.", look
-        )
+        text = "Waiting for your next game. It appears here when it is drawn."
+        waiting = Wait("Event", text, partial(look, _FOLLOW_SECONDS))
         if not (game := await off_loop(look) or await self.push_screen_wait(waiting)):
             return
         created = game.created

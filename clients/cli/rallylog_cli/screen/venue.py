@@ -11,7 +11,7 @@ from rallylog_cli.connecting import AmbientKey, Where, address_for_guests, is_sa
 from rallylog_cli.failures import as_usage
 from rallylog_cli.joining import own_matches, take_seat
 from rallylog_client import Client, Invite, Summary
-from rallylog_client.toolkit import first_open
+from rallylog_client.toolkit import next_open
 from rallylog_wire import Address
 
 _MOST_LISTED = 200
@@ -90,9 +90,9 @@ class Venue:
         keyring.keep_match(player, ticket.match)
         return player
 
-    def next_game(self, ticket: Ticket, event: Invite) -> Summary | None:
+    def next_game(self, ticket: Ticket, event: Invite, wait: float = 0) -> Summary | None:
         with ticket.where.client(self.address_of(ticket)) as client:
-            return first_open(client.matches(invite=event.code))
+            return next_open(client, event, wait)
 
     def earlier(self) -> list[Summary]:
         """Lists the user's matches, newest first, without other people's on a shared server."""
