@@ -9,12 +9,14 @@ from random import Random
 
 import grpc
 
+from rallylog.v1 import catalogue_pb2
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client.connection import CHANNEL_OPTIONS, refusal_from
 from rallylog_engine import Reason
 from rallylog_wire import read_refusal
 from rallylog_wire.frames import PLAY_FIELDS
+from rallylog_wire.toolkit import read_change
 from tests.support.raw import receipt
 
 REQUEST_MARK = "fault-"  # in every request id, so that a proxy can tell a command when it sees one
@@ -30,6 +32,7 @@ class Ledger:
     watchers: dict = field(default_factory=dict)  # by match
     latest: dict = field(default_factory=dict)  # match: the last view that a command got
     resent: int = 0
+    follower: "Follower | None" = None
 
 
 class Doors:
@@ -140,6 +143,32 @@ class Watcher:
             await asyncio.sleep(0.03)
 
 
+class Follower:
+    """Follows the feed through one server after another, resuming from its cursor."""
+
+    def __init__(self, doors):
+        self.changes = []
+        self.resumed = 0
+        self.task = asyncio.create_task(self._follow(doors))
+
+    async def _follow(self, doors):
+        cursor = ""
+        while True:
+            call = doors.stub().Feed(catalogue_pb2.FeedRequest(after=cursor, follow=True))
+            try:
+                async for response in call:
+                    self.changes += map(read_change, response.changes)
+                    cursor = response.cursor
+            except grpc.RpcError as error:
+                # Not even a failover may take a cursor away.
+                if (refusal := refusal_from(error, "")).reason is not Reason.UNAVAILABLE:
+                    raise refusal from None
+            finally:
+                call.cancel()
+            self.resumed += 1
+            await asyncio.sleep(0.03)
+
+
 class Rivals:
     """Two players who play, race each other, undo and branch, match after match."""
 
@@ -203,15 +232,55 @@ class Rivals:
         await self._players["N"].command("Resign", match_id=self.match)
 
 
+class RivalsWithArbiter(Rivals):
+    """Their matches are short, and make every kind of change: they end, reopen and are ruled on."""
+
+    def __init__(self, seed, doors, watchers_doors, ledger):
+        self._arbiter = Player(f"{seed}-arbiter", doors, ledger, Random(seed))
+        super().__init__(seed, doors, watchers_doors, ledger)
+
+    async def _play_on(self):
+        while not self._stopping:
+            made = await self._arbiter.command(
+                "CreateMatch",
+                game="dice-tennis",
+                settings={"points": "1"},
+                labels={"south": "Ann"},
+                seating=pb.Seating(no_seat=True, undo="UNDO_POLICY_FREE"),
+            )
+            if made:
+                self.match = made.view.match_id
+                self._ledger.watchers[self.match] = Watcher(self.match, self._watchers_doors)
+                for seat, player in self._players.items():
+                    await player.command("JoinMatch", match_id=self.match, code=made.invites[seat])
+                await self._end_and_reopen()
+                await self._players["N"].command("Resign", match_id=self.match)
+                ruling = self._rng.choice([{"winner": "N"}, {"no_winner": True}])
+                await self._arbiter.command("Rule", match_id=self.match, reason="Why", **ruling)
+                self._ledger.watchers[self.match].stop_after(self._ledger.latest[self.match])
+
+    async def _end_and_reopen(self):
+        while not (view := self._ledger.latest[self.match]).HasField("result"):
+            mover = self._players[view.next]
+            view = await mover.view(self.match)
+            if not view.legal:  # It is from a replaced primary.
+                return
+            tap = "miss" if "miss" in view.legal else view.legal[0]
+            await mover.command("Tap", match_id=self.match, seen=receipt(view), tap=tap)
+        await mover.command("Undo", match_id=self.match)
+
+
 @asynccontextmanager
 async def playing(addresses, seed, ledger, count=4):
-    """Gives the pairs of rivals. Their watchers go on until the block ends."""
+    """Gives the pairs of rivals. Their watchers and the follower go on until the block ends."""
     doors, narrow = (Doors(addresses, Random(seed), options) for options in ((), _NARROW))
     pairs = [Rivals(f"{seed}.{number}", doors, narrow, ledger) for number in range(count)]
+    pairs.append(RivalsWithArbiter(f"{seed}.{count}", doors, narrow, ledger))
+    ledger.follower = Follower(doors)
     try:
         yield pairs
     finally:
-        tasks = [each.task for each in (*pairs, *ledger.watchers.values())]
+        tasks = [each.task for each in (*pairs, ledger.follower, *ledger.watchers.values())]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,4 +1,4 @@
-"""One run: a store, two servers, four tables, and faults in an order that the seed decides."""
+"""One run: a store, two servers, five tables, and faults in an order that the seed decides."""
 
 import asyncio
 import tempfile
@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from rallylog_server.background import run_to_its_end
-from tests.faults import checks
+from tests.faults import catalogue_checks, checks
 from tests.faults.clients import REQUEST_MARK, Ledger, playing
 from tests.faults.proxy import Proxy
 from tests.support.processes import ServerProcess
@@ -55,9 +55,11 @@ class Harness:
             )
             faults = await self._break_things(count)
             archives = await self._come_to_rest(url)
+            feed_problems = await self._check_feed_and_catalogue(url, archives)
             listed = await asyncio.to_thread(checks.listed_matches, url)
             may_roll_back = store in ("managed", "sentinel")
             problems = list(checks.faults_in(self._ledger, archives, listed, may_roll_back))
+            problems += feed_problems
             logs = [line for server in self._servers for line in server.logs]
             problems += [f"A server logged {line}." for line in logs if line["level"] == "error"]
             return Outcome(problems, faults, self._ledger)
@@ -80,7 +82,7 @@ class Harness:
         await eventually(lambda: self._check_tasks() or len(self._ledger.answered) >= wanted)
 
     def _check_tasks(self):
-        for each in (*self._tables, *self._ledger.watchers.values()):
+        for each in (*self._tables, self._ledger.follower, *self._ledger.watchers.values()):
             if each.task.done() and not each.task.cancelled():
                 each.task.result()
 
@@ -96,6 +98,21 @@ class Harness:
                 await asyncio.sleep(0.01)
         self._check_tasks()
         return archives
+
+    async def _check_feed_and_catalogue(self, url, archives):
+        """The follower is judged first, since a new server would finish what others have left."""
+        expected, follower = catalogue_checks.changes_in_logs(archives), self._ledger.follower
+        deadline = time.monotonic() + 30
+        while True:
+            self._check_tasks()
+            problems = [
+                *catalogue_checks.faults_in_feed("The follower", follower.changes, expected)
+            ]
+            if not problems or time.monotonic() > deadline:
+                break
+            await asyncio.sleep(0.1)
+        check = partial(catalogue_checks.faults_in_store, url, expected, follower.changes)
+        return problems + await asyncio.to_thread(check)
 
     # Each start gives the store's URL, and the one that the servers use.
 

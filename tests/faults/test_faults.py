@@ -13,6 +13,8 @@ def test_nothing_is_lost_or_doubled(store):
     assert len(faults) == kinds[store]
     assert ledger.resent
     assert ledger.refused
+    followed = {change.kind for change in ledger.follower.changes}
+    assert followed == {"created", "began", "ended", "reopened", "ruled"}
 
 
 def sabotaged(folder, code):
