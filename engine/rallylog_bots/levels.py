@@ -1,7 +1,7 @@
 """The built-in bots. Each is a function of what its seat sees, so it cannot peek."""
 
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from rallylog_engine import Game, Reason, Refusal, State
 from rallylog_engine.toolkit import listed, quoted
@@ -27,3 +27,15 @@ def choose(game: Game[Any], level: str, state: State, rng: Random) -> str:
     strategy, seen = game.strategy(), game.seen_by(state, (state.next or "",))
     bots = {"casual": strategy.casual, "strong": strategy.strong, "expert": strategy.expert}
     return bots[level](seen, rng)
+
+
+class BotQuestion(NamedTuple):
+    """Asks for a bot's tap. `seen` has only what its seat may see."""
+
+    game: Game[Any]
+    level: str
+    seen: State
+    seed: str
+
+    def answer(self) -> str:
+        return choose(self.game, self.level, self.seen, Random(self.seed))

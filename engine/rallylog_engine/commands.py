@@ -127,6 +127,12 @@ class Draft:
             elif holder != self._cause.player:
                 raise Refusal(Reason.SEAT_TAKEN, f"Someone else has already taken seat {seat}.")
 
+    def seat_other(self, seat: str, player: str) -> None:
+        """Seat another player, such as a bot, in the same append. The event is that player's."""
+        own, self._cause = self._cause, Cause(player, self._cause.request, self._cause.time)
+        self.sit([seat])
+        self._cause = own
+
     def step(self, by: str, tap: str) -> None:
         game, state = self.match.setup.game, self.match.line.state
         body = Drawn(game.draw(state).key, tap) if by == CHANCE else Tapped(by, tap)

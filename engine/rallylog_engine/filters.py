@@ -33,6 +33,7 @@ class MatchFilter(Struct, frozen=True, kw_only=True):
     origin: str = ""  # the id of the match that it is a branch of
     since: datetime | None = None  # created at that time or later
     until: datetime | None = None  # created before that time
+    open: bool = False  # It has a seat that anyone may take.
 
     def settled(self) -> "MatchFilter":
         """Gives the filter in the words that a log has. Refuses a game or setting that none has."""
@@ -54,6 +55,7 @@ class MatchFilter(Struct, frozen=True, kw_only=True):
             and self.status in (None, summary.status)
             and self.labels.items() <= created.labels.items()
             and (not self.holder or self.holder in summary.holders.values())
+            and (not self.open or bool(summary.open_seats))
             and self.game in ("", created.game)
             and self.settings.items() <= created.settings.items()
             and (not self.player or bool(sides_of(self.player, created.labels)))

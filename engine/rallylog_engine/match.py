@@ -14,6 +14,21 @@ from rallylog_engine.luck import Seed
 LuckKind = Literal["secret", "chosen", "given"]
 Status = Literal["waiting", "playing", "over"]
 
+_BOT = "bot:"
+
+
+def bot_player(level: str, seat: str) -> str:
+    """Gives the id of a bot that a server plays. No key has it, since a key's id is in hex."""
+    return f"{_BOT}{level}:{seat}"
+
+
+def is_bot(player: str) -> bool:
+    return player.startswith(_BOT)
+
+
+def bots_among(holders: Mapping[str, str]) -> dict[str, str]:
+    return {seat: player.split(":")[1] for seat, player in holders.items() if is_bot(player)}
+
 
 class Result(Struct, frozen=True, gc=False):
     """A result says how a match ended. A void one has no winner, and only a ruling a `reason`."""
@@ -63,6 +78,11 @@ class Match(Struct, frozen=True, eq=False):
     def result(self) -> Result | None:
         winner = self.line.state.winner
         return self.ended_off_board or (Result(winner, "score") if winner else None)
+
+    @property
+    def bots(self) -> dict[str, str]:
+        """Gives the level of each seat that the server plays."""
+        return bots_among(self.holders)
 
     @property
     def arbiter(self) -> str | None:

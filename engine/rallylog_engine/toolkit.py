@@ -34,7 +34,7 @@ from rallylog_engine.limits import (
     check_length,
     check_size,
 )
-from rallylog_engine.match import Status
+from rallylog_engine.match import Status, bot_player, is_bot
 from rallylog_engine.notation import legal_hint, plain, read_whole_number, split_seat, split_taps
 from rallylog_engine.opening import BranchPoint, branch_of, branch_of_record, open_match
 from rallylog_engine.rallies import rallies_along

@@ -11,7 +11,7 @@ from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.events import Body, Created, Drawn, LuckGiven, Tapped
 from rallylog_engine.game import Aim, Rally, Score, State, other_side, side_of
 from rallylog_engine.line import Setup, Step
-from rallylog_engine.match import LuckKind, Match, Offer, Result, Status
+from rallylog_engine.match import LuckKind, Match, Offer, Result, Status, bots_among
 
 
 class Detail(IntEnum):
@@ -113,10 +113,16 @@ class Summary(Struct, frozen=True):
     request: str  # that created it
     ended: datetime | None = None
     pruned: bool = False  # Its log has been moved to a backup.
+    open_seats: tuple[str, ...] = ()  # the free seats that anyone may take
 
     @property
     def match(self) -> str:
         return self.created.match
+
+    @property
+    def bots(self) -> dict[str, str]:
+        """Gives the level of each seat that the server plays."""
+        return bots_among(self.holders)
 
 
 def seen_step(setup: Setup, step: Step, viewer: Viewer) -> str | None:

@@ -30,6 +30,7 @@ def write_match_filter(wanted: MatchFilter, message: pb.MatchFilter | ListMatche
     message.settings.update(wanted.settings)
     message.player = wanted.player
     message.origin = wanted.origin
+    message.open = wanted.open
     if wanted.since:
         write_time(wanted.since, message.since)
     if wanted.until:
@@ -57,6 +58,7 @@ def read_match_filter(message: pb.MatchFilter | ListMatchesRequest) -> MatchFilt
         origin=message.origin,
         since=since,
         until=until,
+        open=message.open,
     )
 
 

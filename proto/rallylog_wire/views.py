@@ -120,6 +120,8 @@ def summary_message(summary: Summary) -> pb.Summary:
         hash=summary.hash,
         request_id=summary.request,
         pruned=summary.pruned,
+        bots=summary.bots,
+        open_seats=summary.open_seats,
     )
     if summary.ended:
         write_time(summary.ended, message.ended)
@@ -146,4 +148,5 @@ def read_summary(message: pb.Summary) -> Summary:
         request=message.request_id,
         ended=read_time(message.ended) if message.HasField("ended") else None,
         pruned=message.pruned,
+        open_seats=tuple(message.open_seats),
     )

@@ -1,6 +1,7 @@
 """When a front end or a server may help with a match that is still being played."""
 
 from rallylog_engine import Created, Match, Reason, Refusal, Summary, View
+from rallylog_engine.toolkit import is_bot
 
 
 def allows_help(summary: Summary, now: View) -> bool:
@@ -16,7 +17,7 @@ def check_may_analyse(match: Match) -> None:
         cause = "This is a game of a tournament"
     elif match.status == "waiting":
         cause = "This match has a free seat that an opponent may take"
-    elif len(set(match.holders.values())) > 1:
+    elif len({player for player in match.holders.values() if not is_bot(player)}) > 1:
         cause = "Opponents are playing this match"
     else:
         return

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 
 from rallylog_host.analysis.service import analysis_part
+from rallylog_host.bots import bots_part
 from rallylog_host.options import HostOptions
 from rallylog_server import ServerOptions
 from rallylog_server.toolkit import Part, in_background, serving_with
@@ -45,4 +46,4 @@ def hosting_in_background(
 
 def _parts(options: HostOptions) -> list[Part]:
     """Lists what runs beside the match service. The services come first, and then the edges."""
-    return [partial(analysis_part, options)]
+    return [partial(analysis_part, options), bots_part]

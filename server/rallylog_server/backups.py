@@ -11,6 +11,7 @@ from rallylog_engine import DamagedLog, Entry, Log, Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import NO_HASH, summary_of
 from rallylog_replay import read_archive
 from rallylog_replay.toolkit import entry_line, header_line
+from rallylog_server.bots.reminders import Reminders, bot_to_act
 from rallylog_server.catalogue.clerk import Clerk
 from rallylog_server.catalogue.filings import filing_of
 from rallylog_server.markers import Marker
@@ -127,6 +128,8 @@ async def restore(clerk: Clerk, saved: Verified) -> Literal["restored", "present
         await store.index(private.listed_as, terms_of(summary_of(match), private))
         if shared == len(log):
             return "present"
+        if not private.imported and bot_to_act(match):
+            await Reminders(store).write(match)
         intent = await clerk.note(match.id, match.seq, match.hash)
         is_added = await _add_missing(store, log, entries, shared, private)
         clerk.finish(intent)

@@ -8,6 +8,7 @@ from contextvars import Context
 
 from rallylog_engine import Log, Refusal
 from rallylog_engine.toolkit import MATCH_ID
+from rallylog_server.bots.reminders import Reminders
 from rallylog_server.catalogue.clerk import Clerk
 from rallylog_server.catalogue.feed import Feed
 from rallylog_server.catalogue.rounds import Rounds
@@ -67,6 +68,7 @@ class Cache:
         self.clerk = Clerk(store, self.heavy, self._whole)
         self.rounds = Rounds(self.clerk, self._whole)
         self.feed = Feed(store)
+        self.reminders = Reminders(store)
         self._tables: dict[str, Table] = {}
         self._logs, self._tips = _Shelf(capacity), _Shelf(capacity * _TIP_SHARE)
         self._checks: dict[str, asyncio.Task[None]] = {}

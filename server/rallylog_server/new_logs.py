@@ -1,10 +1,12 @@
 """What a request for a new match asks for, and the first events that it gives. No I/O."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rallylog_bots.toolkit import read_level
 from rallylog_engine import Detail, Entry, Log, Opening, Reason, Refusal, Seed, Setup
 from rallylog_engine.toolkit import (
     MAX_TEXT,
@@ -12,6 +14,7 @@ from rallylog_engine.toolkit import (
     Cause,
     Draft,
     UndoPolicy,
+    bot_player,
     branch_of,
     branch_of_record,
     open_match,
@@ -29,13 +32,26 @@ class Seating(Struct, frozen=True, omit_defaults=True):
     invites: dict[str, str] = {}
     undo: UndoPolicy | None = None
     clock: float | None = None
+    bots: dict[str, str] = {}
+    open_seats: tuple[str, ...] = ()
+
+    def levels(self, setup: Setup) -> dict[str, str]:
+        """Gives the bots' levels by seat. A seat's own entry counts before its side's."""
+        names = sorted(self.bots, key=lambda name: len(name.strip()))
+        named = {seat: self.bots[name] for name in names for seat in setup.seats_named(name)}
+        return {seat: read_level(named[seat]) for seat in setup.seats if seat in named}
+
+    def open_to_anyone(self, setup: Setup) -> set[str]:
+        return _seats_named(setup, self.open_seats)
 
     def creators_seats(self, setup: Setup) -> tuple[str, ...]:
-        all_seats = setup.seats
-        invited, wanted = (
-            {seat for name in names for seat in setup.seats_named(name)}
-            for names in (self.invites, self.seats)
-        )
+        all_seats, wanted = setup.seats, _seats_named(setup, self.seats)
+        shares = [_seats_named(setup, each) for each in (self.invites, self.bots, self.open_seats)]
+        invited = set[str]().union(*shares)
+        if len(invited) < sum(map(len, shares)):
+            raise Refusal(
+                Reason.BAD_REQUEST, "A seat is for an invite, for a bot or for anyone, not two."
+            )
         named = tuple(seat for seat in all_seats if seat in wanted)
         if named and (self.no_seat or wanted & invited):
             raise Refusal(
@@ -48,6 +64,10 @@ class Seating(Struct, frozen=True, omit_defaults=True):
         if named or self.no_seat:
             return named
         return tuple(seat for seat in all_seats if seat not in invited)
+
+
+def _seats_named(setup: Setup, names: Iterable[str]) -> set[str]:
+    return {seat for name in names for seat in setup.seats_named(name)}
 
 
 class Start(Struct, frozen=True):
@@ -97,17 +117,21 @@ class Founding(Struct, frozen=True):
 
     def open(self, opening: Opening) -> Draft:
         start, seating = self.start, self.start.seating
-        seats = seating.creators_seats(opening.setup)
-        return open_match(
+        seats, bots = seating.creators_seats(opening.setup), seating.levels(opening.setup)
+        is_alone = len(seats) + len(bots) == len(opening.setup.seats)
+        draft = open_match(
             start.caller.match_id(start.request),
             replace(opening, labels=opening.labels | start.labels),
             Cause(start.caller.player, start.request, self.time),
             self.seed,
             seats=seats,
-            undo=seating.undo or ("free" if seats == opening.setup.seats else "fair"),
+            undo=seating.undo or ("free" if is_alone else "fair"),
             seed_chosen=self.seed_chosen,
             clock=seating.clock,
         )
+        for seat, level in bots.items():
+            draft.seat_other(seat, bot_player(level, seat))
+        return draft
 
 
 def entries_from_record(founding: Founding, point: BranchPoint | None, data: bytes) -> list[Entry]:

@@ -12,10 +12,12 @@ from functools import partial
 from msgspec import Struct
 
 from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Tapped, View
-from rallylog_engine.toolkit import Cause, Draft, seen_event, view_of
+from rallylog_engine.toolkit import Cause, Draft, is_bot, seen_event, view_of
+from rallylog_server.bots.reminders import bot_to_act
 from rallylog_server.cache import Cache
 from rallylog_server.logs import log
 from rallylog_server.players import Caller, invite_hash
+from rallylog_server.private import OPEN, Private
 from rallylog_server.register import holder_term
 from rallylog_server.sharing.heavy import LONG_EVENTS
 from rallylog_server.sharing.quota import size_of
@@ -41,18 +43,35 @@ class Answer(Struct, frozen=True):
     events: list[SeenEvent]
 
 
-async def join(cache: Cache, command: Command, code: str) -> Answer:
+async def join(cache: Cache, command: Command, code: str, open_seat: str = "") -> Answer:
     command.caller.check_can_command(command.request)
     # Held throughout, or a tap sent just after the join could overtake it.
     async with cache.table(command.match) as table:
         await table.refresh_for_command()
         table.check_exists()
         invites, wanted = table.private.invites, invite_hash(code)
-        seats = [seat for seat in table.log.now.seats if invites.get(seat) == wanted]
-        if not seats:
+        invited = [seat for seat in table.log.now.seats if invites.get(seat) == wanted]
+        if not invited and (code.strip() or OPEN not in invites.values()):
             raise Refusal(Reason.BAD_INVITE, f"That is not an invite to match {table.id}.")
+
+        def sit(draft: Draft) -> None:
+            player = command.caller.player
+            draft.sit(invited or _open_seat(table.private, draft.match, player, open_seat))
+
         await cache.store.index(table.private.listed_as, [holder_term(command.caller.player)])
-        return await _append(cache, table, command, lambda draft: draft.sit(seats), is_fresh=True)
+        return await _append(cache, table, command, sit, is_fresh=True)
+
+
+def _open_seat(private: Private, match: Match, player: str, wanted: str) -> tuple[str, ...]:
+    """Gives the open seat that the player takes, or none if they have sat down already."""
+    named = match.setup.seats_named(wanted) if wanted else match.seats
+    if set(named).intersection(match.seats_of(player)):
+        return ()
+    if not (seats := private.open_seats(named)):
+        raise Refusal(Reason.BAD_INVITE, f"Seat {named[0]} needs an invite.")
+    if not (free := tuple(seat for seat in seats if seat not in match.holders)):
+        raise Refusal(Reason.SEAT_TAKEN, "Someone else has already taken that seat.")
+    return free[:1]
 
 
 async def answer_offer(cache: Cache, command: Command, accept: bool) -> Answer:
@@ -105,6 +124,11 @@ async def _append(
 async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
     last, new = table.known.now, draft.match
     player, size = new.event.player, size_of(draft.entries)
+    reminder = None
+    if is_bot(player):
+        player = new.first.player  # What a bot stores counts as its match's creator's.
+    elif bot_to_act(new):
+        reminder = await cache.reminders.write(new)
     was_over, is_over = last.result is not None, new.result is not None
     if was_over or not is_over:  # A match can always be ended.
         cache.quota.check_command(player, size)
@@ -119,6 +143,8 @@ async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
         return False
     table.add(draft.folded)
     TALLY.taps += type(draft.folded[0].event.body) is Tapped
+    if reminder:
+        cache.reminders.wake_bot(reminder)
     if intent:
         cache.rounds.forget(table.id)
         cache.clerk.finish(intent, table)

@@ -2,11 +2,13 @@
 
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from functools import partial
 
 import grpc
 from grpc_health.v1.health_pb2_grpc import add_HealthServicer_to_server
 
 from rallylog_engine import Unavailable
+from rallylog_server.bots.turns import playing_bots
 from rallylog_server.cache import Cache
 from rallylog_server.edge.access import AccessKeyCheck, check_may_listen, tls_credentials
 from rallylog_server.edge.health import Health
@@ -49,7 +51,7 @@ async def serving(
     `rallylog_host.hosting` serves the other services too.
     Raises Unavailable if the store cannot be reached or the port is taken.
     """
-    async with serving_with((), store_url, listen, options) as address:
+    async with serving_with([partial(playing_bots, None)], store_url, listen, options) as address:
         yield address
 
 

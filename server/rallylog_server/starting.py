@@ -23,6 +23,7 @@ from rallylog_engine.toolkit import (
     view_of,
 )
 from rallylog_server import new_logs
+from rallylog_server.bots.reminders import bot_to_act
 from rallylog_server.cache import Cache
 from rallylog_server.catalogue.clerk import all_of
 from rallylog_server.logs import log
@@ -30,7 +31,7 @@ from rallylog_server.markers import Marker, Pruned
 from rallylog_server.new_logs import Founding, NewGame, Start
 from rallylog_server.players import invite_hash
 from rallylog_server.playing import request_reused
-from rallylog_server.private import Private
+from rallylog_server.private import OPEN, Private
 from rallylog_server.register import item_of, terms_of
 from rallylog_server.sharing.quota import size_of
 from rallylog_server.table import Table
@@ -175,6 +176,7 @@ async def _start(
             new = await build(founding)
             codes = _invites(start, new.log.now)
             hashes = {seat: invite_hash(code) for seat, code in codes.items()}
+            hashes |= dict.fromkeys(start.seating.open_to_anyone(new.log.now.setup), OPEN)
             private = Private(item_of(match_id, founding.time), seed, hashes, fingerprint)
             async with cache.table(match_id) as table:
                 if await _store_new(cache, table, caller.player, private, new):
@@ -189,7 +191,9 @@ async def _start(
         if table.private.fingerprint != fingerprint:
             raise request_reused()
         opening = partial(table.log.caused_by, caller.player, start.request)
-        return _started(start, table, (await cache.heavy.slices.run(opening))[-1])
+        last = (await cache.heavy.slices.run(opening))[-1]
+        bots = start.seating.levels(last.setup)  # They sat down next.
+        return _started(start, table, table.log.at(last.seq + len(bots)))
 
 
 async def _is_unused(cache: Cache, match_id: str) -> bool:
@@ -208,7 +212,8 @@ def _started(start: Start, table: Table, match: Match) -> Started:
 
 
 def _invites(start: Start, match: Match) -> dict[str, str]:
-    return start.invites([seat for seat in match.seats if seat not in match.holders])
+    others = {*match.holders, *start.seating.open_to_anyone(match.setup)}
+    return start.invites([seat for seat in match.seats if seat not in others])
 
 
 async def _store_new(
@@ -223,6 +228,8 @@ async def _store_new(
             cache.clerk.note(table.id, len(new.log), new.log.last_hash),
         ]
     )
+    needs_a_bot = not private.imported and bot_to_act(new.log.now)
+    reminder = await cache.reminders.write(new.log.now) if needs_a_bot else None
     append = cache.store.append(table.id, 0, NO_HASH, new.entries, private.encode())
     if not await cache.quota.count(player, new.size, append):
         cache.clerk.withdraw(intent)
@@ -230,6 +237,8 @@ async def _store_new(
     table.private = private
     table.replace_log(new.log)
     cache.clerk.finish(intent, table)
+    if reminder:
+        cache.reminders.wake_bot(reminder)
     first = new.log.now.first
     log.info("match stored", match=table.id, request=first.request, game=new.log.now.created.game)
     return True

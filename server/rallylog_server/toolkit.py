@@ -11,6 +11,7 @@ from rallylog_server.backups import (
     restore,
     restore_marker,
 )
+from rallylog_server.bots.turns import playing_bots
 from rallylog_server.cache import Cache
 from rallylog_server.catalogue.clerk import Clerk, clerk_of
 from rallylog_server.edge.access import check_may_listen

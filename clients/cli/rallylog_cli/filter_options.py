@@ -53,6 +53,9 @@ class FilterOptions(OptionGroup):
         str | None,
         typer.Option(metavar="WHEN", help="Only those started by then. A day counts to its end."),
     ] = None
+    open: Annotated[
+        bool, typer.Option("--open", help="Only those with a seat that anyone may take.")
+    ] = False
 
     def __post_init__(self) -> None:
         # An unset shell variable must not choose every match.
@@ -80,6 +83,7 @@ class FilterOptions(OptionGroup):
             origin=self.origin or "",
             since=since,
             until=until,
+            open=self.open,
         ).settled()
 
     @property

@@ -106,6 +106,7 @@ class AsyncClient(AsyncAnalysing):
 
     create = _single(calls.create)
     join = _single(calls.join)
+    take_open_seat = _single(calls.take_open_seat)
     tap = _single(calls.tap)
     undo = _single(calls.undo)
     answer_offer = _single(calls.answer_offer)

@@ -93,6 +93,7 @@ class Client(Analysing):
 
     create = _single(calls.create)
     join = _single(calls.join)
+    take_open_seat = _single(calls.take_open_seat)
     tap = _single(calls.tap)
     undo = _single(calls.undo)
     answer_offer = _single(calls.answer_offer)

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 
 from rallylog.v1 import match_service_pb2 as pb
@@ -85,6 +86,8 @@ def _seating(
     invites: Mapping[str, str] | None,
     undo: UndoPolicy | None,
     clock: float | None,
+    bots: Mapping[str, str] | None,
+    open_seats: Sequence[str],
 ) -> pb.Seating:
     return pb.Seating(
         seats=[seats] if isinstance(seats, str) else seats,
@@ -92,6 +95,8 @@ def _seating(
         invites=invites,
         undo=number_of(UNDO_POLICIES, undo, "undo"),
         clock=clock,
+        bots=bots,
+        open_seats=[open_seats] if isinstance(open_seats, str) else open_seats,
     )
 
 
@@ -112,9 +117,17 @@ def _new_match(response: Any, address: str) -> NewMatch:
     return NewMatch(view, {seat: Invite(view.match, code, address) for seat, code in codes})
 
 
-def _seeded_branch(response: Any, address: str) -> NewMatch:
+def _made_as_asked(seating: pb.Seating, branch_seed: str, response: Any, address: str) -> NewMatch:
+    """A server of release 1.0.0 passes over the fields that it does not know."""
     made = _new_match(response, address)
-    if not response.seed_chosen:
+    given_away = {name.strip().upper() for name in (*seating.bots, *seating.open_seats)}
+    if any({seat, side_of(seat)} & given_away for seat in (*made.view.seats, *made.invites)):
+        raise Refusal(
+            Reason.BAD_REQUEST,
+            f"This server is too old for bots and open seats. It made match {made.match} without "
+            "them. Upgrade the server.",
+        )
+    if branch_seed and not response.seed_chosen:
         raise Refusal(
             Reason.BAD_REQUEST,
             f"This server is too old to take a seed for a branch. It made match {made.match} with "
@@ -133,6 +146,8 @@ def create(
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
     clock: float | None = None,
+    bots: Mapping[str, str] | None = None,
+    open_seats: Sequence[str] = (),
     seed: str = "",
     situation: str = "",
     situation_toml: str = "",
@@ -144,20 +159,23 @@ def create(
     You take `seats`: by default all, with `[]` none. Each other seat gets an invite, with your own
     code if `invites` has one. `situation` is a built-in card, or the name of `situation_toml`.
     `clock` is seconds a tap. With a `request_id` of your own, even a rerun creates it only once.
-    `rules` is their version, by default the card's or else the server's newest.
+    `rules` is their version, by default the card's or else the server's newest. The server plays
+    the `bots`, such as `{"N": "strong"}`, and anyone may `take_open_seat` of `open_seats`.
     """
     request = pb.CreateMatchRequest(
         request_id=request_id or _request_id(),
         game=game,
         settings={name: str(value) for name, value in (settings or {}).items()},
         labels=labels,
-        seating=_seating(seats, invites, undo, clock),
+        seating=_seating(seats, invites, undo, clock, bots, open_seats),
         seed=seed,
         situation=situation,
         situation_toml=situation_toml,
         rules=rules or 0,
     )
-    return Call(lambda stub: stub.CreateMatch, request, _new_match)
+    return Call(
+        lambda stub: stub.CreateMatch, request, partial(_made_as_asked, request.seating, "")
+    )
 
 
 def join(invite: Invite | str) -> Call[View]:
@@ -166,6 +184,12 @@ def join(invite: Invite | str) -> Call[View]:
     if invite.is_for_event:
         raise Refusal(Reason.BAD_INVITE, "That invite is for a whole event: use `next_match`.")
     request = pb.JoinMatchRequest(request_id=_request_id(), match_id=invite.match, code=invite.code)
+    return Call(lambda stub: stub.JoinMatch, request, _view)
+
+
+def take_open_seat(match: View | str, seat: str = "") -> Call[View]:
+    """Take a seat that is open to anyone: that one, or else the first."""
+    request = pb.JoinMatchRequest(request_id=_request_id(), match_id=_match_id(match), seat=seat)
     return Call(lambda stub: stub.JoinMatch, request, _view)
 
 
@@ -225,6 +249,8 @@ def branch(
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
     clock: float | None = None,
+    bots: Mapping[str, str] | None = None,
+    open_seats: Sequence[str] = (),
     seed: str = "",
 ) -> Call[NewMatch]:
     """A new match from after step `at`, or before `rally`, of the line as it stood at `seq`.
@@ -236,11 +262,11 @@ def branch(
         request_id=_request_id(),
         match_id=_match_id(match),
         point=_point(at, rally, seq, luck),
-        seating=_seating(seats, invites, undo, clock),
+        seating=_seating(seats, invites, undo, clock, bots, open_seats),
         labels=labels,
         seed=seed,
     )
-    return Call(lambda stub: stub.Branch, request, _seeded_branch if seed else _new_match)
+    return Call(lambda stub: stub.Branch, request, partial(_made_as_asked, request.seating, seed))
 
 
 def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch]:
@@ -253,7 +279,9 @@ def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch
     starts = range(0, len(data), _PIECE_BYTES)
     pieces = [pb.ImportRequest(data=data[start : start + _PIECE_BYTES]) for start in starts]
     return Call(
-        lambda stub: stub.Import, [first, *pieces], _seeded_branch if first.seed else _new_match
+        lambda stub: stub.Import,
+        [first, *pieces],
+        partial(_made_as_asked, first.seating, first.seed),
     )
 
 
@@ -275,10 +303,15 @@ def branch_file(
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
     clock: float | None = None,
+    bots: Mapping[str, str] | None = None,
+    open_seats: Sequence[str] = (),
     seed: str = "",
 ) -> Call[NewMatch]:
     """`branch`, from a record or an archive that is not stored."""
-    point, seating = _point(at, rally, seq, luck), _seating(seats, invites, undo, clock)
+    point, seating = (
+        _point(at, rally, seq, luck),
+        _seating(seats, invites, undo, clock, bots, open_seats),
+    )
     return _upload(data, format, branch=point, seating=seating, labels=labels, seed=seed)
 
 

@@ -33,6 +33,7 @@ class FilterKeywords(TypedDict, total=False):
     origin: str
     since: datetime | None
     until: datetime | None
+    open: bool
 
 
 def matches(
@@ -48,11 +49,13 @@ def matches(
     origin: str = "",
     since: datetime | None = None,
     until: datetime | None = None,
+    open: bool = False,
 ) -> Call[Page[Listed]]:
     """Matches that pass every filter given, newest first: `matches(player="Ann", status="over")`.
 
     `creator` and `holder` are player ids, and `player` is a name on either side. `origin` finds a
-    match's branches. A match was created at `since` or later, and before `until`.
+    match's branches. A match was created at `since` or later, and before `until`. `open` finds
+    those with a seat that anyone may take.
     """
     wanted = _match_filter(
         creator=creator,
@@ -66,6 +69,7 @@ def matches(
         origin=origin,
         since=since,
         until=until,
+        open=open,
     )
     return _listing(wanted)
 
@@ -148,4 +152,5 @@ def _ignored_by_first_release(wanted: MatchFilter) -> MatchFilter:
         origin=wanted.origin,
         since=wanted.since,
         until=wanted.until,
+        open=wanted.open,
     ).settled()

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from rallylog.v1 import view_pb2 as rallylog_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1brallylog/v1/catalogue.proto\x12\x0brallylog.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16rallylog/v1/view.proto\"\xb7\x03\n\x0bMatchFilter\x12\x0f\n\x07\x63reator\x18\x01 \x01(\t\x12\x34\n\x06labels\x18\x02 \x03(\x0b\x32$.rallylog.v1.MatchFilter.LabelsEntry\x12#\n\x06status\x18\x03 \x01(\x0e\x32\x13.rallylog.v1.Status\x12\x0e\n\x06holder\x18\x04 \x01(\t\x12\x0e\n\x06invite\x18\x05 \x01(\t\x12\x0c\n\x04game\x18\x06 \x01(\t\x12\x38\n\x08settings\x18\x07 \x03(\x0b\x32&.rallylog.v1.MatchFilter.SettingsEntry\x12\x0e\n\x06player\x18\x08 \x01(\t\x12\x0e\n\x06origin\x18\t \x01(\t\x12)\n\x05since\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x8d\x01\n\x0bRallyFilter\x12\x0c\n\x04side\x18\x01 \x01(\t\x12\x10\n\x03won\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\r\n\x05\x65nded\x18\x03 \x01(\t\x12\x11\n\tmin_shots\x18\x04 \x01(\r\x12\x16\n\tmax_shots\x18\x05 \x01(\rH\x01\x88\x01\x01\x12\x0e\n\x06played\x18\x06 \x03(\tB\x06\n\x04_wonB\x0c\n\n_max_shots\"\xae\x01\n\nRallyFacts\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04step\x18\x02 \x01(\r\x12\x11\n\tlast_step\x18\x03 \x01(\r\x12\x0e\n\x06server\x18\x04 \x01(\t\x12\x0e\n\x06winner\x18\x05 \x01(\t\x12\r\n\x05\x65nded\x18\x06 \x01(\t\x12\r\n\x05shots\x18\x07 \x01(\r\x12\x0e\n\x06played\x18\x08 \x03(\t\x12!\n\x05score\x18\t \x01(\x0b\x32\x12.rallylog.v1.Score\"\x93\x01\n\x14SearchRalliesRequest\x12)\n\x07matches\x18\x01 \x01(\x0b\x32\x18.rallylog.v1.MatchFilter\x12)\n\x07rallies\x18\x02 \x01(\x0b\x32\x18.rallylog.v1.RallyFilter\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"r\n\x15SearchRalliesResponse\x12,\n\x07matches\x18\x01 \x03(\x0b\x32\x1b.rallylog.v1.RalliesOfMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nunreadable\x18\x03 \x03(\t\"a\n\x0eRalliesOfMatch\x12%\n\x07summary\x18\x01 \x01(\x0b\x32\x14.rallylog.v1.Summary\x12(\n\x07rallies\x18\x02 \x03(\x0b\x32\x17.rallylog.v1.RallyFacts\"V\n\x0b\x46\x65\x65\x64Request\x12\r\n\x05\x61\x66ter\x18\x01 \x01(\t\x12(\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x18.rallylog.v1.MatchFilter\x12\x0e\n\x06\x66ollow\x18\x03 \x01(\x08\"T\n\x0c\x46\x65\x65\x64Response\x12$\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x13.rallylog.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0e\n\x06latest\x18\x03 \x01(\x08\"\x90\x01\n\x06\x43hange\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12%\n\x04kind\x18\x02 \x01(\x0e\x32\x17.rallylog.v1.ChangeKind\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x07summary\x18\x04 \x01(\x0b\x32\x14.rallylog.v1.Summary*\xd3\x01\n\nChangeKind\x12\x1b\n\x17\x43HANGE_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HANGE_KIND_CREATED\x10\x01\x12\x15\n\x11\x43HANGE_KIND_BEGAN\x10\x02\x12\x15\n\x11\x43HANGE_KIND_ENDED\x10\x03\x12\x18\n\x14\x43HANGE_KIND_REOPENED\x10\x04\x12\x15\n\x11\x43HANGE_KIND_RULED\x10\x05\x12\x16\n\x12\x43HANGE_KIND_PRUNED\x10\x06\x12\x18\n\x14\x43HANGE_KIND_RESTORED\x10\x07\x42h\n\x0brallylog.v1B\x0e\x43\x61talogueProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1brallylog/v1/catalogue.proto\x12\x0brallylog.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16rallylog/v1/view.proto\"\xc5\x03\n\x0bMatchFilter\x12\x0f\n\x07\x63reator\x18\x01 \x01(\t\x12\x34\n\x06labels\x18\x02 \x03(\x0b\x32$.rallylog.v1.MatchFilter.LabelsEntry\x12#\n\x06status\x18\x03 \x01(\x0e\x32\x13.rallylog.v1.Status\x12\x0e\n\x06holder\x18\x04 \x01(\t\x12\x0e\n\x06invite\x18\x05 \x01(\t\x12\x0c\n\x04game\x18\x06 \x01(\t\x12\x38\n\x08settings\x18\x07 \x03(\x0b\x32&.rallylog.v1.MatchFilter.SettingsEntry\x12\x0e\n\x06player\x18\x08 \x01(\t\x12\x0e\n\x06origin\x18\t \x01(\t\x12)\n\x05since\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12)\n\x05until\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0c\n\x04open\x18\x0c \x01(\x08\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x8d\x01\n\x0bRallyFilter\x12\x0c\n\x04side\x18\x01 \x01(\t\x12\x10\n\x03won\x18\x02 \x01(\x08H\x00\x88\x01\x01\x12\r\n\x05\x65nded\x18\x03 \x01(\t\x12\x11\n\tmin_shots\x18\x04 \x01(\r\x12\x16\n\tmax_shots\x18\x05 \x01(\rH\x01\x88\x01\x01\x12\x0e\n\x06played\x18\x06 \x03(\tB\x06\n\x04_wonB\x0c\n\n_max_shots\"\xae\x01\n\nRallyFacts\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04step\x18\x02 \x01(\r\x12\x11\n\tlast_step\x18\x03 \x01(\r\x12\x0e\n\x06server\x18\x04 \x01(\t\x12\x0e\n\x06winner\x18\x05 \x01(\t\x12\r\n\x05\x65nded\x18\x06 \x01(\t\x12\r\n\x05shots\x18\x07 \x01(\r\x12\x0e\n\x06played\x18\x08 \x03(\t\x12!\n\x05score\x18\t \x01(\x0b\x32\x12.rallylog.v1.Score\"\x93\x01\n\x14SearchRalliesRequest\x12)\n\x07matches\x18\x01 \x01(\x0b\x32\x18.rallylog.v1.MatchFilter\x12)\n\x07rallies\x18\x02 \x01(\x0b\x32\x18.rallylog.v1.RallyFilter\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"r\n\x15SearchRalliesResponse\x12,\n\x07matches\x18\x01 \x03(\x0b\x32\x1b.rallylog.v1.RalliesOfMatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\nunreadable\x18\x03 \x03(\t\"a\n\x0eRalliesOfMatch\x12%\n\x07summary\x18\x01 \x01(\x0b\x32\x14.rallylog.v1.Summary\x12(\n\x07rallies\x18\x02 \x03(\x0b\x32\x17.rallylog.v1.RallyFacts\"V\n\x0b\x46\x65\x65\x64Request\x12\r\n\x05\x61\x66ter\x18\x01 \x01(\t\x12(\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x18.rallylog.v1.MatchFilter\x12\x0e\n\x06\x66ollow\x18\x03 \x01(\x08\"T\n\x0c\x46\x65\x65\x64Response\x12$\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x13.rallylog.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x0e\n\x06latest\x18\x03 \x01(\x08\"\x90\x01\n\x06\x43hange\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12%\n\x04kind\x18\x02 \x01(\x0e\x32\x17.rallylog.v1.ChangeKind\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x07summary\x18\x04 \x01(\x0b\x32\x14.rallylog.v1.Summary*\xd3\x01\n\nChangeKind\x12\x1b\n\x17\x43HANGE_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HANGE_KIND_CREATED\x10\x01\x12\x15\n\x11\x43HANGE_KIND_BEGAN\x10\x02\x12\x15\n\x11\x43HANGE_KIND_ENDED\x10\x03\x12\x18\n\x14\x43HANGE_KIND_REOPENED\x10\x04\x12\x15\n\x11\x43HANGE_KIND_RULED\x10\x05\x12\x16\n\x12\x43HANGE_KIND_PRUNED\x10\x06\x12\x18\n\x14\x43HANGE_KIND_RESTORED\x10\x07\x42h\n\x0brallylog.v1B\x0e\x43\x61talogueProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,28 +38,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MATCHFILTER_LABELSENTRY']._serialized_options = b'8\001'
   _globals['_MATCHFILTER_SETTINGSENTRY']._loaded_options = None
   _globals['_MATCHFILTER_SETTINGSENTRY']._serialized_options = b'8\001'
-  _globals['_CHANGEKIND']._serialized_start=1551
-  _globals['_CHANGEKIND']._serialized_end=1762
+  _globals['_CHANGEKIND']._serialized_start=1565
+  _globals['_CHANGEKIND']._serialized_end=1776
   _globals['_MATCHFILTER']._serialized_start=102
-  _globals['_MATCHFILTER']._serialized_end=541
-  _globals['_MATCHFILTER_LABELSENTRY']._serialized_start=447
-  _globals['_MATCHFILTER_LABELSENTRY']._serialized_end=492
-  _globals['_MATCHFILTER_SETTINGSENTRY']._serialized_start=494
-  _globals['_MATCHFILTER_SETTINGSENTRY']._serialized_end=541
-  _globals['_RALLYFILTER']._serialized_start=544
-  _globals['_RALLYFILTER']._serialized_end=685
-  _globals['_RALLYFACTS']._serialized_start=688
-  _globals['_RALLYFACTS']._serialized_end=862
-  _globals['_SEARCHRALLIESREQUEST']._serialized_start=865
-  _globals['_SEARCHRALLIESREQUEST']._serialized_end=1012
-  _globals['_SEARCHRALLIESRESPONSE']._serialized_start=1014
-  _globals['_SEARCHRALLIESRESPONSE']._serialized_end=1128
-  _globals['_RALLIESOFMATCH']._serialized_start=1130
-  _globals['_RALLIESOFMATCH']._serialized_end=1227
-  _globals['_FEEDREQUEST']._serialized_start=1229
-  _globals['_FEEDREQUEST']._serialized_end=1315
-  _globals['_FEEDRESPONSE']._serialized_start=1317
-  _globals['_FEEDRESPONSE']._serialized_end=1401
-  _globals['_CHANGE']._serialized_start=1404
-  _globals['_CHANGE']._serialized_end=1548
+  _globals['_MATCHFILTER']._serialized_end=555
+  _globals['_MATCHFILTER_LABELSENTRY']._serialized_start=461
+  _globals['_MATCHFILTER_LABELSENTRY']._serialized_end=506
+  _globals['_MATCHFILTER_SETTINGSENTRY']._serialized_start=508
+  _globals['_MATCHFILTER_SETTINGSENTRY']._serialized_end=555
+  _globals['_RALLYFILTER']._serialized_start=558
+  _globals['_RALLYFILTER']._serialized_end=699
+  _globals['_RALLYFACTS']._serialized_start=702
+  _globals['_RALLYFACTS']._serialized_end=876
+  _globals['_SEARCHRALLIESREQUEST']._serialized_start=879
+  _globals['_SEARCHRALLIESREQUEST']._serialized_end=1026
+  _globals['_SEARCHRALLIESRESPONSE']._serialized_start=1028
+  _globals['_SEARCHRALLIESRESPONSE']._serialized_end=1142
+  _globals['_RALLIESOFMATCH']._serialized_start=1144
+  _globals['_RALLIESOFMATCH']._serialized_end=1241
+  _globals['_FEEDREQUEST']._serialized_start=1243
+  _globals['_FEEDREQUEST']._serialized_end=1329
+  _globals['_FEEDRESPONSE']._serialized_start=1331
+  _globals['_FEEDRESPONSE']._serialized_end=1415
+  _globals['_CHANGE']._serialized_start=1418
+  _globals['_CHANGE']._serialized_end=1562
 # @@protoc_insertion_point(module_scope)

@@ -118,6 +118,7 @@ class MatchFilter(_message.Message):
     ORIGIN_FIELD_NUMBER: _builtins.int
     SINCE_FIELD_NUMBER: _builtins.int
     UNTIL_FIELD_NUMBER: _builtins.int
+    OPEN_FIELD_NUMBER: _builtins.int
     creator: _builtins.str
     """A player id."""
     status: _view_pb2.Status.ValueType
@@ -131,6 +132,8 @@ class MatchFilter(_message.Message):
     """A name in the label "south" or "north", in any letter case. "Ann" also finds "Ann & Bo"."""
     origin: _builtins.str
     """A match id: the match is a branch of that one."""
+    open: _builtins.bool
+    """The match is not over, and has a seat that anyone may take."""
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The match has each of these labels, with that value."""
@@ -161,10 +164,11 @@ class MatchFilter(_message.Message):
         origin: _builtins.str = ...,
         since: _timestamp_pb2.Timestamp | None = ...,
         until: _timestamp_pb2.Timestamp | None = ...,
+        open: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["since", b"since", "until", b"until"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["creator", b"creator", "game", b"game", "holder", b"holder", "invite", b"invite", "labels", b"labels", "origin", b"origin", "player", b"player", "settings", b"settings", "since", b"since", "status", b"status", "until", b"until"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["creator", b"creator", "game", b"game", "holder", b"holder", "invite", b"invite", "labels", b"labels", "open", b"open", "origin", b"origin", "player", b"player", "settings", b"settings", "since", b"since", "status", b"status", "until", b"until"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

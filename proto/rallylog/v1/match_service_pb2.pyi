@@ -105,11 +105,33 @@ class Seating(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class BotsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SEATS_FIELD_NUMBER: _builtins.int
     NO_SEAT_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
     UNDO_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    OPEN_SEATS_FIELD_NUMBER: _builtins.int
     no_seat: _builtins.bool
     """The creator takes no seat at all."""
     undo: _event_pb2.UndoPolicy.ValueType
@@ -119,8 +141,8 @@ class Seating(_message.Message):
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The seats that the creator takes. Empty means all that `invites` does not name.
-        Here and in `invites`, S or N stands for both seats of a side in doubles.
+        """The seats that the creator takes. Empty means all that no other field names.
+        Here and in those fields, S or N stands for both seats of a side in doubles.
         """
 
     @_builtins.property
@@ -128,6 +150,17 @@ class Seating(_message.Message):
         """Codes of the creator's own making, by seat, 16 to 200 characters each. One code may cover
         several seats and several matches. Any other free seat gets a code from the server.
         """
+
+    @_builtins.property
+    def bots(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Seats that the server plays, each with a level: "random", "casual", "strong" or "expert". A bot
+        sees only its own seat's view, and answers by itself. It accepts an offer to undo, unless the
+        match has a clock or an arbiter. With only the creator and bots, undo is free by default.
+        """
+
+    @_builtins.property
+    def open_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Seats that anyone may take, with JoinMatch and no code."""
 
     def __init__(
         self,
@@ -137,10 +170,12 @@ class Seating(_message.Message):
         invites: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         undo: _event_pb2.UndoPolicy.ValueType = ...,
         clock: _builtins.float | None = ...,
+        bots: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        open_seats: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "invites", b"invites", "no_seat", b"no_seat", "seats", b"seats", "undo", b"undo"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bots", b"bots", "clock", b"clock", "invites", b"invites", "no_seat", b"no_seat", "open_seats", b"open_seats", "seats", b"seats", "undo", b"undo"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clock: _TypeAlias = _typing.Literal["clock"]  # noqa: Y015
     _WhichOneofArgType__clock: _TypeAlias = _typing.Literal["_clock", b"_clock"]  # noqa: Y015
@@ -322,11 +357,16 @@ class JoinMatchRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     match_id: _builtins.str
     code: _builtins.str
-    """The command line prints an invite as MATCH_ID:CODE@HOST:PORT."""
+    """The command line prints an invite as MATCH_ID:CODE@HOST:PORT.
+    Empty: takes an open seat.
+    """
     detail: _view_pb2.Detail.ValueType
+    seat: _builtins.str
+    """Which open seat to take. Empty: the first, unless the caller has a seat already."""
     def __init__(
         self,
         *,
@@ -334,10 +374,11 @@ class JoinMatchRequest(_message.Message):
         match_id: _builtins.str = ...,
         code: _builtins.str = ...,
         detail: _view_pb2.Detail.ValueType = ...,
+        seat: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "detail", b"detail", "match_id", b"match_id", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "detail", b"detail", "match_id", b"match_id", "request_id", b"request_id", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1202,6 +1243,7 @@ class ListMatchesRequest(_message.Message):
     ORIGIN_FIELD_NUMBER: _builtins.int
     SINCE_FIELD_NUMBER: _builtins.int
     UNTIL_FIELD_NUMBER: _builtins.int
+    OPEN_FIELD_NUMBER: _builtins.int
     creator: _builtins.str
     """A player id."""
     status: _view_pb2.Status.ValueType
@@ -1217,6 +1259,7 @@ class ListMatchesRequest(_message.Message):
     """This and the fields below are as in MatchFilter."""
     player: _builtins.str
     origin: _builtins.str
+    open: _builtins.bool
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The match has each of these labels, with that value."""
@@ -1243,10 +1286,11 @@ class ListMatchesRequest(_message.Message):
         origin: _builtins.str = ...,
         since: _timestamp_pb2.Timestamp | None = ...,
         until: _timestamp_pb2.Timestamp | None = ...,
+        open: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["since", b"since", "until", b"until"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["creator", b"creator", "game", b"game", "holder", b"holder", "invite", b"invite", "labels", b"labels", "origin", b"origin", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "settings", b"settings", "since", b"since", "status", b"status", "until", b"until"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["creator", b"creator", "game", b"game", "holder", b"holder", "invite", b"invite", "labels", b"labels", "open", b"open", "origin", b"origin", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "settings", b"settings", "since", b"since", "status", b"status", "until", b"until"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

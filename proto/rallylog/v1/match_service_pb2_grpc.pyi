@@ -61,7 +61,7 @@ class MatchServiceStub:
     CreateMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.CreateMatchRequest, _match_service_pb2.CreateMatchResponse]
     """Starts a match."""
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.JoinMatchRequest, _match_service_pb2.JoinMatchResponse]
-    """Takes the seats that an invite code is for."""
+    """Takes the seats that an invite code is for, or an open one."""
     Tap: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.TapRequest, _match_service_pb2.TapResponse]
     """Taps for the seat that is next, and draws any chance outcome that the tap calls up."""
     Undo: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.UndoRequest, _match_service_pb2.UndoResponse]
@@ -154,7 +154,7 @@ class MatchServiceAsyncStub(MatchServiceStub):
     CreateMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.CreateMatchRequest, _match_service_pb2.CreateMatchResponse]  # type: ignore[assignment]
     """Starts a match."""
     JoinMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.JoinMatchRequest, _match_service_pb2.JoinMatchResponse]  # type: ignore[assignment]
-    """Takes the seats that an invite code is for."""
+    """Takes the seats that an invite code is for, or an open one."""
     Tap: _aio.UnaryUnaryMultiCallable[_match_service_pb2.TapRequest, _match_service_pb2.TapResponse]  # type: ignore[assignment]
     """Taps for the seat that is next, and draws any chance outcome that the tap calls up."""
     Undo: _aio.UnaryUnaryMultiCallable[_match_service_pb2.UndoRequest, _match_service_pb2.UndoResponse]  # type: ignore[assignment]
@@ -256,7 +256,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_service_pb2.JoinMatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.JoinMatchResponse, _abc.Awaitable[_match_service_pb2.JoinMatchResponse]]:
-        """Takes the seats that an invite code is for."""
+        """Takes the seats that an invite code is for, or an open one."""
 
     @_abc_1.abstractmethod
     def Tap(

@@ -432,6 +432,26 @@ class Summary(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class BotsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CREATED_FIELD_NUMBER: _builtins.int
     CREATOR_FIELD_NUMBER: _builtins.int
     TIME_FIELD_NUMBER: _builtins.int
@@ -447,6 +467,8 @@ class Summary(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
     PRUNED_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    OPEN_SEATS_FIELD_NUMBER: _builtins.int
     creator: _builtins.str
     """A player id. Empty for an imported archive, which is nobody's."""
     status: Global___Status.ValueType
@@ -485,6 +507,14 @@ class Summary(_message.Message):
     def ended(self) -> _timestamp_pb2.Timestamp:
         """When the match got its result. A later ruling does not move it."""
 
+    @_builtins.property
+    def bots(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The level of each seat that the server plays."""
+
+    @_builtins.property
+    def open_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The free seats that anyone may take."""
+
     def __init__(
         self,
         *,
@@ -503,10 +533,12 @@ class Summary(_message.Message):
         request_id: _builtins.str = ...,
         ended: _timestamp_pb2.Timestamp | None = ...,
         pruned: _builtins.bool = ...,
+        bots: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        open_seats: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "result", b"result", "score", b"score", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "creator", b"creator", "ended", b"ended", "free_seats", b"free_seats", "hash", b"hash", "holders", b"holders", "imported", b"imported", "pruned", b"pruned", "request_id", b"request_id", "result", b"result", "score", b"score", "seq", b"seq", "status", b"status", "step", b"step", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "created", b"created", "creator", b"creator", "ended", b"ended", "free_seats", b"free_seats", "hash", b"hash", "holders", b"holders", "imported", b"imported", "open_seats", b"open_seats", "pruned", b"pruned", "request_id", b"request_id", "result", b"result", "score", b"score", "seq", b"seq", "status", b"status", "step", b"step", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

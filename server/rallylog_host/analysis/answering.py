@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from typing import Any, assert_never
 
 from rallylog.v1 import analysis_service_pb2 as pb
+from rallylog_bots.toolkit import BotQuestion
 from rallylog_host.analysis.questions import (
     OptionsQuestion,
     Question,
@@ -35,6 +36,8 @@ def answer(question: Question, executor: Executor, send: Send) -> None:
             _review(question, executor, send)
         case VersionQuestion(game):
             send(f"{REVIEW_VERSION}/{game.strategy().evaluator_version}".encode())
+        case BotQuestion():
+            send(question.answer().encode())
         case _:
             assert_never(question)
 

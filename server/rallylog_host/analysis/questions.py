@@ -3,6 +3,7 @@
 import pickle
 from typing import Any, NamedTuple
 
+from rallylog_bots.toolkit import BotQuestion
 from rallylog_engine import Game, Setup, State
 
 LENGTH_BYTES = 4
@@ -39,7 +40,7 @@ class VersionQuestion(NamedTuple):
     game: Game[Any]
 
 
-Question = OptionsQuestion | WhatIfQuestion | ReviewQuestion | VersionQuestion
+Question = OptionsQuestion | WhatIfQuestion | ReviewQuestion | VersionQuestion | BotQuestion
 
 
 class ToAnalyst(NamedTuple):

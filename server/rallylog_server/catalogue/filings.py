@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from rallylog_engine import Log, MatchFilter, RallyFacts, Summary, rallies_of
-from rallylog_engine.toolkit import moments_of, summary_of, time_of_end
+from rallylog_engine.toolkit import moments_of, time_of_end
 from rallylog_server.catalogue.terms import rally_terms
 from rallylog_server.markers import KeptChange, Marker
 from rallylog_server.players import invite_hash
@@ -32,7 +32,7 @@ class CatalogueRow(Struct, frozen=True):
 
     @classmethod
     def of_log(cls, log: Log, private: Private) -> "CatalogueRow":
-        return cls.of(summary_of(log.now, private.imported, time_of_end(log)), private)
+        return cls.of(private.summary_of(log.now, time_of_end(log)), private)
 
     def passes(self, wanted: MatchFilter) -> bool:
         is_invited = not wanted.invite or invite_hash(wanted.invite) in self.invites
@@ -71,9 +71,9 @@ async def filing_of(log: Log, seq: int, private: Private, slices: Slices) -> Fil
     while piece := await slices.run(lambda: list(islice(moments, _COMMANDS_AT_ONCE))):
         for at, kinds, ended in piece:
             for kind in kinds:
-                summary = summary_of(at, private.imported, ended)
+                summary = private.summary_of(at, ended)
                 changes.append(KeptChange.of(kind, at.event.time, summary))
-    row = CatalogueRow.of(summary_of(match, private.imported, ended), private)
+    row = CatalogueRow.of(private.summary_of(match, ended), private)
     rallies = await rallies_in(rallies_of(match.setup, match.line), slices)
     bits: dict[str, int] = defaultdict(int)
 

@@ -21,6 +21,8 @@ def match_terms(summary: Summary, invites: Iterable[str]) -> list[str]:
     terms += (f"holder:{player}" for player in summary.holders.values())
     terms += (f"invite:{code_hash}" for code_hash in invites)
     terms += (f"player:{side}:{name}" for side in SIDES for name in names_on(side, created.labels))
+    if summary.open_seats:
+        terms.append("seats:open")
     if created.origin:
         terms.append(f"origin:{created.origin.match}")
     return terms
@@ -52,6 +54,7 @@ def match_query(wanted: MatchFilter) -> Query:
         "holder": wanted.holder,
         "invite": wanted.invite and invite_hash(wanted.invite),
         "origin": wanted.origin,
+        "seats": wanted.open and "open",
     }
     terms = [ANY, *(f"{name}:{value}" for name, value in values.items() if value)]
     terms += _pairs("label", wanted.labels) + _pairs("setting", wanted.settings)

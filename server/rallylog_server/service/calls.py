@@ -66,7 +66,13 @@ def _start(caller: Caller, request: Any) -> Start:
     asked = request.seating
     undo = _word(UNDO_POLICIES, asked.undo, "undo")
     seating = Seating(
-        tuple(asked.seats), asked.no_seat, dict(asked.invites), undo, _optional(asked, "clock")
+        tuple(asked.seats),
+        asked.no_seat,
+        dict(asked.invites),
+        undo,
+        _optional(asked, "clock"),
+        dict(asked.bots),
+        tuple(asked.open_seats),
     )
     return Start(caller, request.request_id, seating, dict(request.labels), detail_of(request))
 
@@ -135,7 +141,9 @@ async def join_match(
     cache: Cache, caller: Caller, request: pb.JoinMatchRequest, response: pb.JoinMatchResponse
 ) -> None:
     command = _command(caller, request, None)
-    _write_answer(await playing.join(cache, command, request.code), command.detail, response)
+    _write_answer(
+        await playing.join(cache, command, request.code, request.seat), command.detail, response
+    )
 
 
 async def tap(
