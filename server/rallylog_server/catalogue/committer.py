@@ -15,12 +15,15 @@ from rallylog_server.catalogue.feed import Head, add_to_feed, last_told, told_ce
 from rallylog_server.catalogue.filings import CatalogueRow, Filing
 from rallylog_server.catalogue.index import EXTENT, add_to_index, place_cell
 from rallylog_server.stores.store import HEAD, Store
+from rallylog_server.tally import TALLY
 
 WATERMARK = "watermark"
 _FILINGS_AT_ONCE = 25
 _CHANGES_AT_ONCE = 100  # of one match
 _MOST_CONFLICTS = 30
-_REST_SECONDS = 0.015  # between commits, so that a busy server's filings share them
+# A commit costs as much as several taps, so a busy server waits for filings to share the next.
+_REST_SECONDS, _BUSY_REST_SECONDS = 0.01, 0.08
+_TAPS_OF_A_BUSY_SERVER = 25  # between two commits
 
 _Edit = Callable[[Cells, Cells, Head], Awaitable[None]]
 
@@ -38,6 +41,7 @@ class Committer:
         self._waiting: deque[tuple[Filing, asyncio.Future[None]]] = deque()
         self._draining: asyncio.Task[None] | None = None
         self._committing = asyncio.Lock()
+        self._taps_before = TALLY.taps
 
     async def file(self, filing: Filing) -> None:
         done = asyncio.get_running_loop().create_future()
@@ -77,36 +81,37 @@ class Committer:
         try:
             while self._waiting:
                 await self._file_some()
+                is_busy = TALLY.taps - self._taps_before >= _TAPS_OF_A_BUSY_SERVER
+                self._taps_before = TALLY.taps
                 if len(self._waiting) < _FILINGS_AT_ONCE:
-                    await asyncio.sleep(_REST_SECONDS)
+                    await asyncio.sleep(_BUSY_REST_SECONDS if is_busy else _REST_SECONDS)
         finally:
             self._draining = None
 
     async def _file_some(self) -> None:
-        batch: dict[str, tuple[Filing, asyncio.Future[None]]] = {}
-        for _ in range(min(len(self._waiting), _FILINGS_AT_ONCE)):
-            job = self._waiting.popleft()
-            if batch.setdefault(job[0].match, job) is not job:
-                self._waiting.append(job)
+        jobs = [self._waiting.popleft() for _ in range(min(len(self._waiting), _FILINGS_AT_ONCE))]
+        latest: dict[str, Filing] = {}  # A later filing of a match has all that an earlier one has.
+        for filing, _ in jobs:
+            if filing.match not in latest or filing.follows(latest[filing.match]):
+                latest[filing.match] = filing
         unfinished: set[str] = set()
 
         async def edit(catalogue: Cells, feed: Cells, head: Head) -> None:
             nonlocal unfinished
-            unfinished = await self._enter(
-                [job[0] for job in batch.values()], catalogue, feed, head
-            )
+            unfinished = await self._enter(list(latest.values()), catalogue, feed, head)
 
         failure = None
         try:
-            await self._commit(edit, matches=list(batch))
+            await self._commit(edit, matches=list(latest))
         except Exception as error:
             failure = error
-        for filing, done in batch.values():
+        for filing, done in jobs:
+            entered = latest[filing.match]
             if done.cancelled():
                 continue
             if failure:
                 done.set_exception(failure)
-            elif filing.match in unfinished:
+            elif filing.match in unfinished or not (entered is filing or entered.follows(filing)):
                 self._waiting.append((filing, done))
             else:
                 done.set_result(None)

@@ -57,6 +57,9 @@ class Filing(NamedTuple):
     rally_bits: dict[str, int] = {}  # noqa: RUF012 (by term; the lowest bit is the first rally)
     pruned_at: datetime | None = None
 
+    def follows(self, other: "Filing") -> bool:
+        return bool(self.row and other.row and self.row.summary.seq > other.row.summary.seq)
+
     @classmethod
     def of_marker(cls, marker: Marker) -> "Filing":
         row = CatalogueRow.of(marker.summary, marker.private)
