@@ -18,6 +18,7 @@ from tests.support.redis_processes import Cluster, Managed, RedisProcess, UnderS
 from tests.support.waiting import DEADLINE_SECONDS, eventually
 
 STORES = ("redis", "managed", "sentinel", "cluster", "sqlite")
+FEED_SECONDS = 30  # for the follower to be told the last changes
 _ANSWERS_BETWEEN_FAULTS = 12
 
 
@@ -102,7 +103,7 @@ class Harness:
     async def _check_feed_and_catalogue(self, url, archives):
         """The follower is judged first, since a new server would finish what others have left."""
         expected, follower = catalogue_checks.changes_in_logs(archives), self._ledger.follower
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + FEED_SECONDS
         while True:
             self._check_tasks()
             problems = [

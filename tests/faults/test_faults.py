@@ -1,7 +1,8 @@
-"""A short run on each store, and two that show that the harness can fail."""
+"""A short run on each store, and three that show that the harness can fail."""
 
 import pytest
 
+from tests.faults import harness
 from tests.faults.harness import STORES, run
 
 
@@ -44,3 +45,18 @@ pipeline.Pipeline.__init__ = lambda self, primaries, writes: begin(self, primari
 """
     problems = run("sentinel", faults=8, seed=1, env=sabotaged(tmp_path, code)).problems
     assert any("was answered with event" in problem for problem in problems)
+
+
+def test_a_feed_that_drops_reopenings_is_found_out(tmp_path, monkeypatch):
+    code = """
+import rallylog_server.catalogue.filings as filings
+moments_of = filings.moments_of
+def forgetful(log):
+    for moment in moments_of(log):
+        yield moment._replace(changes=[kind for kind in moment.changes if kind != "reopened"])
+filings.moments_of = forgetful
+"""
+    monkeypatch.setattr(harness, "FEED_SECONDS", 0)
+    problems = run("sqlite", faults=4, seed=1, env=sabotaged(tmp_path, code)).problems
+    for reader in ("The follower", "The feed"):
+        assert any(each.startswith(f"{reader} lacks") and "reopened" in each for each in problems)

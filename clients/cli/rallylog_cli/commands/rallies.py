@@ -77,8 +77,8 @@ def rallies(
     if not found:
         terminal.tell("No rallies were found.")
         return
-    rows = [list(map(terminal.faint, _HEADINGS)), *map(_row, found)]
-    terminal.say(*terminal.columns(rows, right=(1, 2, 6)))
+    headings = map(terminal.faint, _HEADINGS)
+    terminal.say(*terminal.columns([list(headings), *map(_row, found)], right=(1, 2, 6)))
     terminal.tell("", f"To study the first one's costliest decision: {whatif(found[0])}")
 
 

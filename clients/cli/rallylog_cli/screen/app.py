@@ -216,4 +216,5 @@ def _match_row(match: Summary) -> list[str]:
     created = match.created
     what = created.situation.get("title") or words.game_text(created.game, created.settings)
     when = f"{match.time.astimezone():%b %d %H:%M}"
-    return [when, what, str(match.score), str(match.result or "resume")]
+    outcome = f"{match.result} (pruned)" if match.pruned else str(match.result or "resume")
+    return [when, what, str(match.score), outcome]
