@@ -5,7 +5,16 @@ import os
 import platform
 from functools import partial
 
-from benchmarks.speed import bystander, catalogue, commands, engine, long_match, profile, serving
+from benchmarks.speed import (
+    analysis,
+    bystander,
+    catalogue,
+    commands,
+    engine,
+    long_match,
+    profile,
+    serving,
+)
 from benchmarks.speed.report import HEADER
 
 PARTS = {
@@ -21,6 +30,9 @@ PARTS = {
     "filing": catalogue.cost_to_taps,
     "bytes": serving.bytes_stored,
     "bystander": bystander.beside_each_hog,
+    "whatif": analysis.what_if,
+    "intervals": analysis.intervals,
+    "remainder": analysis.remainder,
 }
 ON_REQUEST = {
     "profile": profile.by_area,  # py-spy needs the right to trace a process

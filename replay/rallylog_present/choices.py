@@ -66,6 +66,7 @@ class TapLine(Struct, frozen=True, omit_defaults=True):
     squares: tuple[str, ...] = ()  # that they name
     color: str = ""
     lands: str = ""  # the square where the shot ends
+    meaning: str = ""  # of the color for these taps, where it has more than one
 
 
 def die_name(position: int) -> str:

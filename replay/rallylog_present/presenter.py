@@ -1,6 +1,6 @@
 """All that a front end needs from a game. None asks anything else about which game it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rallylog_engine import Game, View
 from rallylog_present.choices import Prompt, Selection, TapLine
+from rallylog_present.explanations import Recount, advice_sentence, lesson_sentence
 from rallylog_present.scenes import Court, Mark, Scene
 from rallylog_present.words import Told, called
 
@@ -63,6 +64,20 @@ class Presenter:
     # The selection whose prompt offers that tap. A game whose taps take one choice needs none.
     selection_for: Callable[[View, str], Selection] = lambda view, tap: Selection()
     tap_lines: Callable[[View], list[TapLine]] = lambda view: [TapLine(tap) for tap in view.legal]
+    # A line from a decision on, in words. Without it, an explanation names the first tap alone.
+    recount: Callable[[Sequence[View]], Recount] | None = None
+
+    def explain(self, best: Sequence[View], played: Sequence[View] | None = None) -> str:
+        """Makes one sentence of the best line, and of the line after a worse tap if given.
+
+        Each line begins with the view of the decision.
+        """
+        if played is None:
+            return advice_sentence(self._recounted(best))
+        return lesson_sentence(self._recounted(best), self._recounted(played))
+
+    def _recounted(self, line: Sequence[View]) -> Recount:
+        return self.recount(line) if self.recount else Recount(self.advise(line[1].tap or ""))
 
     def present(self, view: View, before: View | None = None) -> Presentation:
         """Presents the position, and also the step that led to it if `before` is given."""

@@ -1,6 +1,7 @@
 """What this package offers the other packages of rallylog. None of it is promised to users."""
 
 from rallylog_present.choices import Choice, Prompt, Selection, TapLine, die_name
+from rallylog_present.explanations import some_of, verdict_text
 from rallylog_present.games import PRESENTERS, presenter_of
 from rallylog_present.presenter import Guide, MenuRow, Presentation, Presenter
 from rallylog_present.scenes import Cell, Court, Mark, Pile, Scene

@@ -26,6 +26,7 @@ class Told(Struct, frozen=True, omit_defaults=True):
     said: str
     ending: str = ""  # If the step ended a rally, this says what follows from that.
     is_minor: bool = False  # A short account can leave it out.
+    why: str = ""  # If the step ended a rally, this gives the numbers that decided it.
 
 
 def called(seat: str | None) -> str:

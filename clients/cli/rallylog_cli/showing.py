@@ -39,6 +39,16 @@ def step_json(view: View) -> dict[str, Any]:
     }
 
 
+def told_step_json(line: list[View], step: int) -> dict[str, Any]:
+    """Gives `step_json`, and why the step ended a rally if it did."""
+    why = words.why_ended(line[step - 1], line[step]) if step else ""
+    return step_json(line[step]) | _why_json(why)
+
+
+def _why_json(why: str) -> dict[str, str]:
+    return {"why": why} if why else {}
+
+
 def view_json(view: View) -> dict[str, Any]:
     """Gives the object of `show --json`. For a record, its match, seq and hash are null."""
     return {
@@ -56,8 +66,9 @@ def view_json(view: View) -> dict[str, Any]:
 
 
 def show_view(source: "Source", view: View, as_json: bool, is_past: bool = False) -> None:
+    why = words.why_ended(source.view(view.step - 1), view) if view.rally and view.step else ""
     if as_json:
-        terminal.say_json(view_json(view) | {"origin": source.origin})
+        terminal.say_json(view_json(view) | {"origin": source.origin} | _why_json(why))
         return
     facts = [view.match or source.name, f"step {view.step}", _LUCK[view.luck]]
     if view.seats:
@@ -70,7 +81,7 @@ def show_view(source: "Source", view: View, as_json: bool, is_past: bool = False
         terminal.say(terminal.faint(f"A branch of {origin.match}, from step {origin.step}"))
     if (card := source.setup.situation) and view.step == 0:
         terminal.say(Text.assemble((f"{card['title']}. ", "bold"), card["advice"]))
-    terminal.say("", *boards.draw(source.setup, view))
+    terminal.say("", *boards.draw(source.setup, view, why=why))
     if source.clock and view.seq and not (view.result or is_past):
         terminal.say("", words.clock_text(view, source.clock))
     if view.offer:

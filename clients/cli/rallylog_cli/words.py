@@ -26,7 +26,7 @@ from rallylog_engine import (
 )
 from rallylog_engine.toolkit import SIDE_NAMES, counted, other_side, written_name
 from rallylog_present.toolkit import game_text as game_text
-from rallylog_present.toolkit import rally_text
+from rallylog_present.toolkit import presenter_of, rally_text
 from rallylog_present.toolkit import result_text as result_text
 
 
@@ -71,6 +71,13 @@ def outcome_text(view: View) -> str:
     """Says what the view's last step decided, if anything."""
     parts = [f"{rally_text(view.rally)} {view.score}."] if view.rally else []
     return " ".join(parts + ([result_text(view.result)] if view.result else []))
+
+
+def why_ended(before: View, view: View) -> str:
+    """Says why the view's last step ended a rally, if it did and both views have a position."""
+    if not (view.rally and view.position and before.position):
+        return ""
+    return presenter_of(view).tell(before, view).why
 
 
 def offer_text(view: View) -> str:

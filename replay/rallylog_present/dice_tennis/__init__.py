@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from rallylog_engine.dice_tennis import DICE_TENNIS, DiceTennis
-from rallylog_present.dice_tennis import choices, scene, story
+from rallylog_present.dice_tennis import choices, recounting, scene, story
 from rallylog_present.presenter import Guide, MenuRow, Presenter
 
 __all__: list[str] = []
@@ -27,6 +27,7 @@ PRESENTER = Presenter(
     position_json=scene.position_json,
     tell=story.tell,
     advise=story.advise,
+    recount=recounting.recount,
     tap_lines=choices.tap_lines,
     prompt=choices.prompt,
     selection_for=choices.selection_for,

@@ -1,7 +1,7 @@
 """What a person is shown of pickleball."""
 
 from rallylog_engine.pickleball import PICKLEBALL, Pickleball
-from rallylog_present.pickleball import choices, court, guide, listing, scene, story
+from rallylog_present.pickleball import choices, court, guide, listing, recounting, scene, story
 from rallylog_present.presenter import Presenter
 
 __all__: list[str] = []
@@ -16,6 +16,7 @@ PRESENTER = Presenter(
     position_json=listing.position_json,
     tell=story.tell,
     advise=story.advise,
+    recount=recounting.recount,
     tap_lines=listing.tap_lines,
     prompt=choices.prompt,
     selection_for=choices.selection_for,

@@ -7,9 +7,9 @@ from rallylog_engine.pickleball import Pickleball
 from rallylog_engine.pickleball.toolkit import DIRECTIONS, flight_of, forward, hit_total, to_tap
 from rallylog_engine.toolkit import side_of
 from rallylog_present.choices import Choice, Prompt
-from rallylog_present.pickleball.court import SHOT_COLORS
+from rallylog_present.pickleball.court import shot_color
 
-_DINK_SIGNS = {"yellow": "v", "purple": "!"}
+_DINK_SIGNS = {"volley": "v", "put-away": "v", "your HIT": "!"}
 _FAULTS = {"net": "into the net", "out": "out", "smashed": "a short lob, which gets smashed"}
 _ARROWS = {"S": "↖↑↗", "N": "↙↓↘"}
 
@@ -36,7 +36,7 @@ def _aimed(state: Pickleball, aim: Aim) -> Choice:
         name=aim.tap,
         key=str(column + 1),
         label=f"{_ARROWS[side][column]} {direction}",
-        brief=f"{aim.color}: {SHOT_COLORS[aim.color].word}",
+        brief=f"{aim.color}: {shot_color(state, aim.tap, aim.color).word}",
         path=aim.path,
         sign=_ARROWS[side][column],
     )
@@ -48,7 +48,7 @@ def _placed(state: Pickleball, aim: Aim) -> Choice:
         aim.tap,
         about=f"{aim.color.title()}: {_outcome(state, aim)}.",
         color=aim.color,
-        sign=_DINK_SIGNS.get(aim.color, "+"),
+        sign=_DINK_SIGNS.get(shot_color(state, aim.tap, aim.color).word, "+"),
         is_unwise=aim.color == "gray",
     )
 

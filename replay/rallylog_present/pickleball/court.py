@@ -38,6 +38,8 @@ SHOT_COLORS = {
     "purple": ShotColor("smash", "a put-away for them, or a HIT"),
     "gray": ShotColor("fault", "a fault"),
 }
+_OWN_HIT = ShotColor("your HIT", "your HIT, which wins the rally")
+_THEIR_PUT_AWAY = ShotColor("put-away", "their put-away")
 
 _SQUARE = 40
 _MARGIN = 24
@@ -46,6 +48,13 @@ _MARGIN = 24
 def state_of(view: View) -> Pickleball:
     assert isinstance(view.position, Pickleball)
     return view.position
+
+
+def shot_color(state: Pickleball, tap: str, color: str) -> ShotColor:
+    """Gives the words for a shot's color. Purple is the best shot or one of the worst."""
+    if color != "purple":
+        return SHOT_COLORS[color]
+    return _THEIR_PUT_AWAY if flight_of(state, *tap.split()).shot.chances else _OWN_HIT
 
 
 def point_of(square: Square) -> Point:
@@ -115,7 +124,7 @@ def mark(view: View, tap: str) -> Mark:
         end = (
             point_of(flight.end) if flight.end else _aimed_off_the_board(state, flight.shot, target)
         )
-        word = f"{color}: {flight.fault or SHOT_COLORS[color].meaning}"
+        word = f"{color}: {flight.fault or shot_color(state, tap, color).meaning}"
         return Mark(end, start, color, word, lob=flight.shot.kind is ShotKind.LOB)
     if verb == "move":
         return Mark(point_of(SQUARES[target]), point_of(pawn_of(state, seat)))

@@ -8,23 +8,25 @@ from rallylog_engine import View
 from rallylog_engine.pickleball import Square
 from rallylog_engine.pickleball.toolkit import CARD_NAMES, SQUARES, called_score
 from rallylog_present.choices import TapLine
-from rallylog_present.pickleball.court import state_of
+from rallylog_present.pickleball.court import shot_color, state_of
 
 
 def tap_lines(view: View) -> list[TapLine]:
     """Gives a line for each aim and for each color of dink, or else one line for all taps."""
     paths, colors = {aim.tap: aim.path for aim in view.aims}, view.colors
-    groups: dict[tuple[str, str], list[str]] = {}
+    groups: dict[tuple[str, str, str], list[str]] = {}
     for tap in view.legal:
         verb = tap if tap.startswith("aim") else tap.partition(" ")[0]
-        groups.setdefault((verb, colors.get(tap, "")), []).append(tap[len(verb) + 1 :])
+        color = colors.get(tap, "")
+        meaning = shot_color(state_of(view), tap, color).meaning if color == "purple" else ""
+        groups.setdefault((verb, color, meaning), []).append(tap[len(verb) + 1 :])
 
     lines = []
-    for (verb, color), targets in groups.items():
+    for (verb, color, meaning), targets in groups.items():
         squares = tuple(target for target in targets if target in SQUARES)
         text = " ".join(_runs(squares)) if squares else "|".join(targets)
         lands = paths[verb][-1] if paths.get(verb) and color != "gray" else ""
-        lines.append(TapLine(f"{verb} {text}".strip(), squares, color, lands))
+        lines.append(TapLine(f"{verb} {text}".strip(), squares, color, lands, meaning))
     if colors or not lines:
         return lines
     squares = tuple(square for line in lines for square in line.squares)

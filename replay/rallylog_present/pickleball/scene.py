@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rallylog_engine import View
+from rallylog_engine import Aim, View
 from rallylog_engine.pickleball import Pickleball, ShotKind
 from rallylog_engine.pickleball.toolkit import (
     CARD_NAMES,
@@ -23,7 +23,13 @@ from rallylog_engine.pickleball.toolkit import (
     wind_name,
 )
 from rallylog_engine.toolkit import counted
-from rallylog_present.pickleball.court import mark, point_of, serve_off_the_board, state_of
+from rallylog_present.pickleball.court import (
+    mark,
+    point_of,
+    serve_off_the_board,
+    shot_color,
+    state_of,
+)
 from rallylog_present.scenes import Mark, Pile, Scene, Seat
 
 
@@ -51,9 +57,16 @@ def scene(before: View | None, view: View) -> Scene:
         conditions="" if state.wind is None or state.shots > 1 else f"Wind {wind_name(state.wind)}",
         shot=_shot(before, view, swinging) if is_on_show else None,
         run=_run(old, state) if not (view.tap or "").startswith("stand") else None,
-        aims=[replace(mark(view, aim.tap), word=aim.color) for aim in aims],
+        aims=[replace(mark(view, aim.tap), word=_tag(state, aim)) for aim in aims],
         dinks=[Mark(point_of(SQUARES[aim.path[-1]]), color=aim.color) for aim in dinks],
     )
+
+
+def _tag(state: Pickleball, aim: Aim) -> str:
+    """Names an aim's color, and what it means where the color has two meanings."""
+    if aim.color != "purple":
+        return aim.color
+    return f"{aim.color}: {shot_color(state, aim.tap, aim.color).word}"
 
 
 def _with_fatigue(state: Pickleball, tap: str | None) -> Pickleball:

@@ -5,6 +5,7 @@ from rallylog_engine.pickleball import Phase, Pickleball, ShotKind
 from rallylog_engine.pickleball.toolkit import CARDS, cards_total, last_shot, whose_deck
 from rallylog_engine.toolkit import side_of
 from rallylog_present.pickleball.court import state_of
+from rallylog_present.pickleball.endings import why_ended
 from rallylog_present.words import Told, called, ending_text
 
 # verb: as it happened, as advice
@@ -39,7 +40,8 @@ def advise(tap: str) -> str:
 def tell(before: View, view: View) -> Told:
     old, state = state_of(before), state_of(view)
     # A tap that only calls for a card can leave the telling to that card.
-    return Told(_step(old, state, view), _ending(old, state), view.tap in ("draw", "flip"))
+    is_minor = view.tap in ("draw", "flip")
+    return Told(_step(old, state, view), _ending(old, state), is_minor, why_ended(before, view))
 
 
 def _step(before: Pickleball, after: Pickleball, view: View) -> str:

@@ -4,22 +4,23 @@ The heavy work goes to the `concurrent.futures.Executor` that a caller hands in.
 on its seed alone, never on how many workers there are or which of them finishes first.
 """
 
+from rallylog_replay.analysis.comparing import Comparison, Option
 from rallylog_replay.analysis.explaining import Explanation
 from rallylog_replay.analysis.figures import Figures, PlayedRally, SideFigures
 from rallylog_replay.analysis.intervals import Estimate
+from rallylog_replay.analysis.judging import Decision
 from rallylog_replay.analysis.reviewing import (
     Account,
-    Decision,
     Luck,
     Review,
     ReviewedStep,
     SeatReview,
     TurningPoint,
-    Worth,
     review,
 )
 from rallylog_replay.analysis.simulating import Measure, Simulation, simulate
-from rallylog_replay.analysis.whatif import Comparison, Option, WhatIf
+from rallylog_replay.analysis.valuing import Worth
+from rallylog_replay.analysis.whatif import WhatIf
 
 __all__ = [
     "Account",

@@ -1,13 +1,16 @@
 """Hints and the costliest decisions, as plain data that every front end shows in its own way."""
 
 from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 from rallylog_engine import Game, State, View
-from rallylog_present.toolkit import presenter_of
+from rallylog_replay.analysis.comparing import Comparison
 from rallylog_replay.analysis.explaining import Explanation
-from rallylog_replay.analysis.reviewing import Decision, ReviewedStep, Worth, judge
-from rallylog_replay.analysis.whatif import Comparison, WhatIf
+from rallylog_replay.analysis.judging import Decision, checked_and_explained, cost_of, judge
+from rallylog_replay.analysis.reviewing import ReviewedStep
+from rallylog_replay.analysis.valuing import Worth
+from rallylog_replay.analysis.whatif import WhatIf
 from rallylog_replay.rallies import rallies_of, rally_of
 
 
@@ -33,16 +36,10 @@ class JudgedTap(NamedTuple):
 def hint(game: Game[Any], view: View) -> Hint:
     """Gives the same hint whenever it is asked. The view must have a position and legal taps."""
     assert view.position is not None
-    assert view.next is not None
-    best, *others = first_answer(game, view.position).options
-    line = (f"{view.next} {best.tap}",)
-    advice = presenter_of(view).advise(best.tap)
-    return Hint(
-        best.tap,
-        Worth(best.rally.p, best.game.p),
-        tuple(option.tap for option in others if option.close),
-        Explanation(line, line, f"{advice[0].upper()}{advice[1:]}."),
-    )
+    answer = first_answer(game, view.position)
+    best, close = answer.options[0], [option.tap for option in answer.options if option.close]
+    assert answer.why
+    return Hint(best.tap, Worth(best.rally.p, best.game.p), tuple(close), answer.why)
 
 
 def first_answer(game: Game[Any], state: State) -> Comparison:
@@ -69,6 +66,20 @@ def costliest_of_line(
     return _costliest_first(judged)
 
 
+def lessons_of_line(
+    game: Game[Any], line: Sequence[View], executor: Executor, seats: Collection[str] = ()
+) -> list[JudgedTap]:
+    """Lists the graded decisions of `costliest_of_line`, checked and explained as in a review."""
+    judged = {each.step: each for each in sorted(costliest_of_line(game, line, seats))}
+    states = [view.position for view in line if view.position]
+    taps = [view.tap or "" for view in line[1:]]
+    decisions = {step: each.decision for step, each in judged.items()}
+    decisions = checked_and_explained(game, states, taps, decisions, executor)
+    return _costliest_first(
+        judged[step]._replace(decision=made) for step, made in decisions.items() if made.grade
+    )
+
+
 def costliest_of_review(steps: Iterable[ReviewedStep]) -> list[JudgedTap]:
     """Lists the graded decisions among a review's steps, costliest first."""
     return _costliest_first(
@@ -79,8 +90,7 @@ def costliest_of_review(steps: Iterable[ReviewedStep]) -> list[JudgedTap]:
 
 
 def _costliest_first(taps: Iterable[JudgedTap]) -> list[JudgedTap]:
-    """The chance of the game counts first, then that of the rally, and then the earlier step."""
-    return sorted(taps, key=lambda tap: (-tap.decision.loss.game, -tap.decision.loss.rally))
+    return sorted(taps, key=lambda tap: cost_of(tap.decision), reverse=True)
 
 
 def what_if_after(game: Game[Any], line: Sequence[View], step: int, **options: Any) -> WhatIf:

@@ -1,27 +1,24 @@
 """Exact chances, where every way that a rally can go on is short enough to be counted."""
 
 from collections import Counter
-from random import Random
 from typing import Any
 
-from rallylog_engine import CHANCE, Draw, Game, State
+from rallylog_engine import CHANCE, Chances, Draw, Game, State
 from rallylog_engine.toolkit import side_of
+from rallylog_replay.analysis.valuing import (
+    best_tap,
+    chances_after_step,
+    is_certain,
+    quick_tap,
+)
 
-Endings = list[tuple[float, State]]  # each with its probability
-
-_MOST_STEPS_AHEAD = 16
-_MOST_POSITIONS = 20_000
+_MOST_SHOTS_AHEAD = 2  # the deciding side's, and the answer to it
+_MOST_POSITIONS = 6_000
 _MOST_TICKETS = 6**4
 
 
 class TooManyWays(Exception):
     pass
-
-
-def rally_share(end: State, side: str) -> float:
-    """Gives 1 if the side won the rally, 0 if it lost, and a half for a stalemate."""
-    assert end.rally
-    return 0.5 if end.rally.winner is None else float(end.rally.winner == side)
 
 
 def outcomes_of(draw: Draw) -> dict[str, float]:
@@ -31,53 +28,71 @@ def outcomes_of(draw: Draw) -> dict[str, float]:
     return {outcome: count / draw.size for outcome, count in counts.items()}
 
 
-def chance_of(endings: Endings, side: str) -> float:
-    shares = {rally_share(end, side) for _, end in endings}
-    # Summing probabilities could turn a certainty into 0.9999999.
-    return shares.pop() if len(shares) == 1 else sum(p * rally_share(e, side) for p, e in endings)
+def counted_chances(game: Game[Any], state: State, plan: tuple[str, ...]) -> Chances | None:
+    """Gives the exact chances of the side that plays these taps, or None if a line runs on."""
+    # The best tap takes longer to find than a quick one, which pays where the end is in sight.
+    is_in_sight = not game.has_secrets and is_certain(game, game.strategy().options(state)[plan[0]])
+    try:
+        return _Count(game, state, is_in_sight).after(state, plan[0], plan[1:])
+    except TooManyWays:
+        return None
 
 
-class Count:
-    """Counts every way that a rally can end under best play, and gives up if a line runs on."""
+class _Count:
+    """Follows every way that a rally can end under best play."""
 
-    def __init__(self, game: Game[Any], seat: str) -> None:
+    def __init__(self, game: Game[Any], start: State, is_careful: bool) -> None:
+        self._is_careful = is_careful
         self._game = game
-        self._seat = seat
+        self._seat = start.next or ""
+        self._side = side_of(self._seat)
+        # Before a rally's first tap, the state still has the last rally's shots.
+        self._last_shot = (0 if start.rally else game.shots(start)) + _MOST_SHOTS_AHEAD
         self._positions = 0
 
-    def after(self, state: State, step: str, plan: tuple[str, ...] = (), depth: int = 0) -> Endings:
-        """Lists how the rally can end after `step` and `plan`, or raises TooManyWays."""
+    def after(self, state: State, step: str, plan: tuple[str, ...] = ()) -> Chances:
         game = self._game
         state = game.apply(state, step)
         self._positions += 1
         if state.rally:
-            return [(1.0, state)]
-        if depth == _MOST_STEPS_AHEAD or self._positions > _MOST_POSITIONS:
+            return chances_after_step(game, state, self._side)
+        if game.shots(state) > self._last_shot or self._positions > _MOST_POSITIONS:
             raise TooManyWays
         if state.next == CHANCE:
-            return [
-                (likelihood * p, end)
-                for outcome, likelihood in outcomes_of(game.draw(state)).items()
-                for p, end in self.after(state, outcome, plan, depth + 1)
-            ]
+            return self._drawn(state, plan)
         if state.next != self._seat and game.seen_by(state, (self._seat,)) != state:
             raise TooManyWays  # What the other side can do depends on its secrets.
         if plan and plan[0] in game.legal(state):
-            return self.after(state, plan[0], plan[1:], depth + 1)
+            return self.after(state, plan[0], plan[1:])
         if plan:
             raise TooManyWays
-        return self._best(state, depth + 1)
+        return self._best(state)
 
-    def _best(self, state: State, depth: int) -> Endings:
-        game, seat = self._game, state.next or ""
-        legal, side = game.legal(state), side_of(seat)
-        # A good tap first: if it wins for certain, the others need not be countable.
-        likely = game.strategy().quick(game.seen_by(state, (seat,)), Random(0))
-        best: Endings = []
+    def _drawn(self, state: State, plan: tuple[str, ...]) -> Chances:
+        game = self._game
+        if not (plan or game.has_secrets):
+            # This spares counting every order in which a lost serve can draw the deck dry.
+            chances = chances_after_step(game, state, self._side)
+            if is_certain(game, chances):
+                return chances
+        odds = outcomes_of(game.draw(state))
+        ends = [self.after(state, outcome, plan) for outcome in odds]
+        return Chances(*(_mean(values, [*odds.values()]) for values in zip(*ends, strict=True)))
+
+    def _best(self, state: State) -> Chances:
+        game, is_own = self._game, side_of(state.next or "") == self._side
+        legal = game.legal(state)
+        # A good tap goes first: if it wins for certain, the others need not be countable.
+        likely = best_tap(game, state) if self._is_careful else quick_tap(game, state)
+        ends = []
         for tap in (likely, *(tap for tap in legal if tap != likely)):
-            endings = self.after(state, tap, depth=depth)
-            if not best or chance_of(endings, side) > chance_of(best, side):
-                best = endings
-            if chance_of(best, side) == 1:
+            ends.append(self.after(state, tap))
+            if ends[-1].rally == float(is_own):
                 break
-        return best
+        return max(ends) if is_own else min(ends)
+
+
+def _mean(values: tuple[float, ...], weights: list[float]) -> float:
+    mean = sum(value * weight for value, weight in zip(values, weights, strict=True))
+    # Summing probabilities could turn a certainty into 0.9999999.
+    return min(max(mean, min(values)), max(values))

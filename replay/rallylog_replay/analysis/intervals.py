@@ -58,11 +58,15 @@ def share_of(wins: float, tries: int) -> Estimate:
     return Estimate(p, min(p, max(0.0, centre - margin)), max(p, min(1.0, centre + margin)))
 
 
-def mean_between(values: Sequence[float], worst: float, best: float) -> Estimate:
-    """As Agresti and Coull do for a share, two more of each extreme go into the interval."""
-    padded = [*values, worst, worst, best, best]
-    margin, centre = Z * stdev(padded) / sqrt(len(padded)), fmean(padded)
-    return within(moved_to(Estimate(centre, centre - margin, centre + margin), fmean(values)), 0, 1)
+def mean_with_surprise(values: Sequence[float], surprise: float) -> Estimate:
+    """Gives an interval that allows for two more values, each `surprise` away from the rest.
+
+    Rollouts mostly agree and now and then differ widely, so a short run can miss all the spread.
+    """
+    mean, count = fmean(values), len(values)
+    squares = sum((value - mean) ** 2 for value in values) + 2 * surprise**2
+    margin = _t(count + 1) * sqrt(squares) / count
+    return Estimate(mean, mean - margin, mean + margin)
 
 
 def ratio_terms(tops: Sequence[float], bottoms: Sequence[float]) -> list[float]:

@@ -18,6 +18,11 @@ def no_progress(share: float) -> None:
     pass
 
 
+def part_of(progress: Progress, start: float, length: float) -> Progress:
+    """Gives the progress of one stage, which begins at that share of the whole."""
+    return lambda share: progress(start + share * length)
+
+
 def in_order(
     executor: Executor,
     work: Callable[[Job], Result],

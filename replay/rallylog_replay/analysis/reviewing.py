@@ -3,46 +3,28 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rallylog_engine import CHANCE, Chances, Game, State, Step
 from rallylog_engine.toolkit import SIDES, side_of
-from rallylog_replay.analysis.counting import rally_share
-from rallylog_replay.analysis.explaining import Explanation
 from rallylog_replay.analysis.figures import Figures, figures_of
-from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
+from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress, part_of
+from rallylog_replay.analysis.judging import GRADES, Decision, Grade, checked_and_explained, judge
+from rallylog_replay.analysis.valuing import (
+    Worth,
+    bounded,
+    chances_after_step,
+    is_certain,
+    rally_share,
+)
 
-Grade = Literal["inaccuracy", "mistake", "blunder"]
-
-# By the chance of the rally that was lost, so that a grade means the same at any score.
-GRADES: dict[Grade, float] = {"blunder": 0.20, "mistake": 0.10, "inaccuracy": 0.05}
 REVIEW_VERSION = 2  # It goes up when the same line and evaluator would get another review.
 _TURNING_POINTS = 3
-_BATCH = 40
-
-
-class Worth(Struct, frozen=True):
-    """A chance, or a change in one, to win the rally and the game."""
-
-    rally: float
-    game: float
-
-
-class Decision(Struct, frozen=True):
-    """A tap that was not forced, judged on what its seat knew.
-
-    `method` says where the loss comes from, and a graded decision has a `why`.
-    """
-
-    best: str
-    loss: Worth
-    grade: Grade | None
-    choices: int
-    close: bool = False  # The tap is not the best, but cannot be told from it.
-    method: Literal["exact", "rollouts", "evaluator"] = "evaluator"
-    why: Explanation | None = None
+_BATCH = 16
+_SOUTH = SIDES[0]
 
 
 class Luck(Struct, frozen=True):
@@ -53,7 +35,10 @@ class Luck(Struct, frozen=True):
 
 
 class ReviewedStep(Struct, frozen=True):
-    """`south` is South's chance after the step."""
+    """`south` is South's chance after the step.
+
+    `luck` is a draw's. `hidden_luck` is a tap's: how it happened to suit the other side's secrets.
+    """
 
     step: int
     rally: int
@@ -62,6 +47,7 @@ class ReviewedStep(Struct, frozen=True):
     south: Worth
     decision: Decision | None = None
     luck: Luck | None = None
+    hidden_luck: Luck | None = None
 
 
 class SeatReview(Struct, frozen=True):
@@ -116,28 +102,26 @@ class Review(Struct, frozen=True):
 class _Job(NamedTuple):
     game: Game[Any]
     states: list[State]
-    taps: list[str | None]  # what came after each
+    taps: list[str]  # what came after each, or nothing after the last
 
 
-def judge(game: Game[Any], state: State, tap: str) -> Decision | None:
-    """Compares a tap with the best one. It gives None for a forced tap and for a draw."""
-    seat = state.next or CHANCE
-    if len(game.legal(state)) < 2:
-        return None
-    options = game.strategy().options(game.seen_by(state, (seat,)))
-    worth = {each: chances.of(side_of(seat)) for each, chances in options.items()}
-    best = max(worth, key=lambda each: (worth[each].game, worth[each].rally, each == tap))
-    rally, lost_game = (max(0.0, a - b) for a, b in zip(worth[best], worth[tap], strict=True))
-    grade = next((grade for grade, least in GRADES.items() if rally >= least), None)
-    return Decision(best, Worth(rally, lost_game), grade, len(options))
+class _Look(NamedTuple):
+    """What the evaluator makes of a state, and of the tap that came after it."""
+
+    south: Chances
+    decision: Decision | None
+    after_best: Chances | None  # South's chances, if there are secrets that the seat did not know
 
 
-def _look_at(job: _Job) -> list[tuple[Chances, Decision | None]]:
-    game, chances = job.game, job.game.strategy().chances
-    return [
-        (chances(state), judge(game, state, tap) if tap else None)
-        for state, tap in zip(job.states, job.taps, strict=True)
-    ]
+def _look_at(job: _Job) -> list[_Look]:
+    game, looks = job.game, []
+    for state, tap in zip(job.states, job.taps, strict=True):
+        decision = judge(game, state, tap) if tap else None
+        after_best = None
+        if decision and game.has_secrets:
+            after_best = chances_after_step(game, game.apply(state, decision.best), _SOUTH)
+        looks.append(_Look(game.strategy().chances(state), decision, after_best))
+    return looks
 
 
 def review(
@@ -145,32 +129,76 @@ def review(
 ) -> Review:
     """`review(record.setup.game, record.line, executor)`. The line must hide nothing."""
     steps = line.since(0)
-    taps = [*(step.tap for step in steps[1:]), None]
-    jobs = [
-        _Job(game, [steps[n].state for n in numbers], [taps[n] for n in numbers])
-        for numbers in batches(len(steps), _BATCH)
-    ]
-    looks = [look for batch in in_order(executor, _look_at, jobs, progress) for look in batch]
-    reviewed = list(_reviewed(game, steps, looks))
+    states, taps = [step.state for step in steps], [step.tap or "" for step in steps[1:]]
+    groups = batches(len(steps), _BATCH)
+    jobs = (_Job(game, states[g.start : g.stop], [*taps, ""][g.start : g.stop]) for g in groups)
+    done = in_order(executor, _look_at, jobs, part_of(progress, 0, 0.6), len(groups))
+    looks = [look for batch in done for look in batch]
+    judged = {number: look.decision for number, look in enumerate(looks, 1) if look.decision}
+    rest = part_of(progress, 0.6, 0.4)
+    decisions = checked_and_explained(game, states, taps, judged, executor, rest)
+    reviewed = _with_hindsight(game, steps, list(_reviewed(game, steps, looks, decisions)))
     seats = {seat: _seat_review(seat, reviewed) for seat in game.seats(line.state)}
     return Review(reviewed, seats, _turning_points(reviewed), figures_of(game, line))
 
 
 def _reviewed(
-    game: Game[Any], steps: list[Step], looks: list[tuple[Chances, Decision | None]]
+    game: Game[Any], steps: list[Step], looks: list[_Look], decisions: dict[int, Decision]
 ) -> Iterator[ReviewedStep]:
-    yield ReviewedStep(0, 1, None, None, Worth(*looks[0][0]))
+    yield ReviewedStep(0, 1, None, None, Worth(*looks[0].south))
     rally = 1
-    for step, (before, decision), (after, _) in zip(steps[1:], looks, looks[1:], strict=False):
+    for step, before, (after, _, _) in zip(steps[1:], looks, looks[1:], strict=False):
         if step.state.rally:
-            after = Chances(rally_share(step.state, SIDES[0]), after.game)
-        luck = None
+            after = Chances(rally_share(step.state, _SOUTH), after.game)
+        decision, luck, hidden_luck = decisions.get(step.number), None, None
         if step.by == CHANCE and step.previous:
-            seat = game.draw(step.previous.state).seat
-            gains = zip(after.of(side_of(seat)), before.of(side_of(seat)), strict=True)
-            luck = Luck(seat, Worth(*(new - old for new, old in gains)))
-        yield ReviewedStep(step.number, rally, step.by, step.tap, Worth(*after), decision, luck)
+            luck = _luck(game.draw(step.previous.state).seat, before.south, after)
+        elif step.by and decision and before.after_best and decision.best != step.tap:
+            # The seat could expect to lose this much. The rest was not its doing.
+            expected = _plus(before.after_best, side_of(step.by), decision.loss, -1)
+            hidden_luck = _luck(step.by, expected, after)
+        yield ReviewedStep(
+            step.number, rally, step.by, step.tap, Worth(*after), decision, luck, hidden_luck
+        )
         rally += bool(step.state.rally)
+
+
+def _luck(seat: str, before: Chances, after: Chances) -> Luck:
+    gains = zip(after.of(side_of(seat)), before.of(side_of(seat)), strict=True)
+    return Luck(seat, Worth(*(new - old for new, old in gains)))
+
+
+def _plus(south: Chances, side: str, change: Worth, times: int = 1) -> Chances:
+    """Gives South's chances after a change to those of either side."""
+    sign = times if side == _SOUTH else -times
+    return Chances(south.rally + sign * change.rally, south.game + sign * change.game)
+
+
+def _with_hindsight(
+    game: Game[Any], steps: list[Step], reviewed: list[ReviewedStep]
+) -> list[ReviewedStep]:
+    """Makes the chance before each tap the one after it, plus what the tap lost.
+
+    The evaluator sees further after some taps than before them. What it finds then was true all
+    along, so it is carried back to the last draw, and no tap raises its own side's chance.
+    """
+    found = list(reviewed)
+    for number in range(len(found) - 1, 0, -1):
+        earlier, step = found[number - 1], found[number]
+        if step.by is None or step.by == CHANCE:
+            continue
+        side, south = side_of(step.by), Chances(step.south.rally, step.south.game)
+        if step.decision:
+            south = _plus(south, side, step.decision.loss)
+        if step.hidden_luck:
+            south = _plus(south, side, step.hidden_luck.gain, -1)
+        rally, chance = bounded(south)
+        own = Chances(earlier.south.rally, earlier.south.game).of(side)
+        is_won = is_certain(game, own) and own.rally == 1
+        if steps[number - 1].state.rally or is_won:
+            rally = earlier.south.rally  # That is a result, and no estimate.
+        found[number - 1] = replace(earlier, south=Worth(rally, chance))
+    return found
 
 
 def _total(parts: Sequence[Worth], divisor: int = 1) -> Worth:
@@ -180,6 +208,7 @@ def _total(parts: Sequence[Worth], divisor: int = 1) -> Worth:
 def _seat_review(seat: str, steps: list[ReviewedStep]) -> SeatReview:
     decisions = [step.decision for step in steps if step.decision and step.by == seat]
     gains = [step.luck.gain for step in steps if step.luck and step.luck.seat == seat]
+    hidden = [step.hidden_luck.gain for step in steps if step.hidden_luck and step.by == seat]
     losses, grades = [each.loss for each in decisions], Counter(each.grade for each in decisions)
     return SeatReview(
         decisions=len(decisions),
@@ -187,7 +216,7 @@ def _seat_review(seat: str, steps: list[ReviewedStep]) -> SeatReview:
         loss=_total(losses),
         grades={grade: grades[grade] for grade in reversed(GRADES)},
         draws=len(gains),
-        luck=_total(gains),
+        luck=_total([*gains, *hidden]),
     )
 
 

@@ -1,148 +1,149 @@
-"""Playing a rally out from a decision, with only what the seat knew. This runs in the workers."""
+"""Playing a rally out from a decision, with only what the seat knew.
 
-from collections.abc import Iterator
-from random import Random
-from typing import Any, NamedTuple
+How a rollout's luck is taken out: before each draw the evaluator's figure is the mean of its
+figures after all the draw's outcomes. So the change that a draw makes to it averages exactly 0,
+however wrong the evaluator is. Subtracting those changes from the result leaves its mean as it
+was, and removes most of its spread.
+"""
 
-from msgspec import Struct
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from statistics import fmean
+from typing import NamedTuple
 
-from rallylog_bots.toolkit import choose
-from rallylog_engine import CHANCE, Chances, Game, Seed, State
+from rallylog_engine import CHANCE, Chances, Seed, State
 from rallylog_engine.toolkit import side_of
-from rallylog_replay.analysis.counting import Count, TooManyWays, chance_of, rally_share
+from rallylog_replay.analysis.intervals import Estimate, mean_with_surprise
+from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
 from rallylog_replay.analysis.plans import Plan
-
-# Good doubles players keep a rally up for 20 shots, whose luck would drown the first tap's worth.
-_MOST_SHOTS = 4
-POLICY = (
-    "`strong` until the other side taps, then `quick` for both sides; "
-    f"the evaluator judges a pickleball rally that is still going {_MOST_SHOTS} shots later"
+from rallylog_replay.analysis.seeing import SeenDecision
+from rallylog_replay.analysis.valuing import (
+    best_tap,
+    chances_after_step,
+    quick_tap,
+    rest_of_turn,
 )
 
-
-class Choice(Struct, frozen=True):
-    """A decision. `seen` is the rally so far as the seat to tap saw it."""
-
-    game: Game[Any]
-    seen: tuple[State, ...]
-    seed: str
-
-    @property
-    def seat(self) -> str:
-        return self.seen[-1].next or ""
-
-    @property
-    def side(self) -> str:
-        return side_of(self.seat)
-
-    def guess(self, name: str) -> State:
-        state: State = self.game.strategy().guess(self.seen, Random(f"{self.seed}/guess/{name}"))
-        return state
-
-    def worth(self, end: State) -> Chances:
-        """Gives the deciding side's chances, in this rally or just after its end."""
-        chances = self.game.strategy().chances(end).of(self.side)
-        return Chances(rally_share(end, self.side), chances.game) if end.rally else chances
+_MOST_SHOTS = 4
+POLICY = (
+    "the best taps up to the side's own shot, then `quick` for both sides; "
+    f"the evaluator judges a pickleball rally that is still going {_MOST_SHOTS} shots later"
+)
+SURPRISE = 0.35  # of the rally, as when a bot overlooks a win
+# Rollouts tell two taps apart only by this share of a rally. Less may be a quirk of the bots.
+_ROLLOUT_GAP = 0.02
+_BATCH, _BATCH_WITH_SECRETS = 12, 120  # Dice tennis is played out ten times as fast.
 
 
-class Turn:
-    """Plays for the deciding side: the plan while that is legal, and then as `strong` would."""
+class Rollout(NamedTuple):
+    result: Chances
+    luck: Chances
 
-    def __init__(self, choice: Choice, plan: Plan) -> None:
-        self._choice = choice
-        self._plan = plan
-        self._strong_taps: dict[tuple[str, ...], str] = {}
+    def without_luck(self) -> Chances:
+        return Chances(self.result.rally - self.luck.rally, self.result.game - self.luck.game)
 
-    def tap(self, state: State, steps: tuple[str, ...], taps: tuple[str, ...]) -> str:
-        """`steps` is all that has happened since the decision, and `taps` the side's part of it."""
-        game, done = self._choice.game, len(taps)
-        is_on_plan = done < len(self._plan) and taps == self._plan[:done]
-        if is_on_plan and self._plan[done] in game.legal(state):
-            return self._plan[done]
-        if steps not in self._strong_taps:
-            rng = Random(f"{self._choice.seed}/{steps}")
-            self._strong_taps[steps] = choose(game, "strong", state, rng)
-        return self._strong_taps[steps]
 
-    def play(self, state: State, luck: Seed) -> Iterator[tuple[State, str, State]]:
-        """Yields (before, step, after) until the other side is to tap or the rally ends."""
-        game, side = self._choice.game, self._choice.side
-        steps: tuple[str, ...] = ()
-        taps: tuple[str, ...] = ()
-        while not (steps and state.rally):
+class _Player:
+    """Plays rollouts that begin with the same taps, for as long as those are legal."""
+
+    def __init__(self, decision: SeenDecision, opening: Plan) -> None:
+        self._decision = decision
+        self._opening = opening
+        self._taps: dict[tuple[str, ...], str] = {}  # by the steps since the decision
+
+    def roll_out(self, name: str) -> Rollout:
+        """A name has the same luck and the same hidden dice, whatever the opening."""
+        decision, game, side = self._decision, self._decision.game, self._decision.side
+        draws = Seed(f"{decision.seed}/luck/{name}", "")
+        state = game.apply(decision.guess(name), self._opening[0])
+        waiting, steps = list(self._opening[1:]), [self._opening[0]]
+        first_shot = 0 if decision.state.rally else game.shots(decision.state)
+        is_own_turn, luck = True, Chances(0.0, 0.0)
+        while not state.rally:
+            shots = game.shots(state) - first_shot
             if state.next == CHANCE:
-                step = luck.outcome(game.draw(state))
-            elif side_of(state.next or "") == side:
-                step = self.tap(state, steps, taps)
-                taps += (step,)
+                draw, before = game.draw(state), chances_after_step(game, state, side)
+                step = draws.outcome(draw)
+                state = game.apply(state, step)
+                after = chances_after_step(game, state, side)
+                luck = Chances(*(x + a - b for x, a, b in zip(luck, after, before, strict=True)))
+                is_own_turn &= draw.count == 1  # There are too many rolls to search after each.
             else:
-                return
-            before, state, steps = state, game.apply(state, step), (*steps, step)
-            yield before, step, state
+                is_own_turn &= shots == 0 and side_of(state.next or "") == side
+                if waiting and waiting[0] in game.legal(state):
+                    step = waiting.pop(0)
+                elif shots >= _MOST_SHOTS and game.aims(state):
+                    break
+                else:
+                    waiting = []
+                    step = self._tap(state, tuple(steps), is_own_turn)
+                state = game.apply(state, step)
+            steps.append(step)
+        return Rollout(chances_after_step(game, state, side), luck)
+
+    def _tap(self, state: State, steps: tuple[str, ...], is_own_turn: bool) -> str:
+        game = self._decision.game
+        if game.has_secrets and not is_own_turn:
+            return quick_tap(game, state)  # The same steps can come with other hidden dice.
+        if steps not in self._taps:
+            self._taps[steps] = best_tap(game, state) if is_own_turn else quick_tap(game, state)
+        return self._taps[steps]
 
 
-def roll_out(job: tuple[Choice, Plan, str, range]) -> list[Chances]:
-    """Rollout number n of a stage has the same luck and the same hidden dice for every plan."""
-    choice, plan, stage, numbers = job
-    game, turn, quick = choice.game, Turn(choice, plan), choice.game.strategy().quick
-    results = []
-    for number in numbers:
-        name = f"{stage}/{number}"
-        luck, rng = Seed(f"{choice.seed}/luck/{name}", ""), Random(f"{choice.seed}/taps/{name}")
-        *_, (_, _, state) = turn.play(choice.guess(name), luck)
-        last_shot = game.shots(state) + _MOST_SHOTS
-        while not (state.rally or (game.shots(state) >= last_shot and game.aims(state))):
-            if state.next == CHANCE:
-                step = luck.outcome(game.draw(state))
-            else:
-                step = quick(game.seen_by(state, (state.next or "",)), rng)
-            state = game.apply(state, step)
-        results.append(choice.worth(state))
-    return results
+def opening_of(job: tuple[SeenDecision, Plan]) -> Plan:
+    """Gives the taps that all of a plan's rollouts share, so that they are searched only once."""
+    decision, plan = job
+    if decision.game.has_secrets:
+        return plan
+    taps, _ = rest_of_turn(decision.game, decision.state, plan)
+    return max(plan, tuple(taps), key=len)
 
 
-class FirstLook(NamedTuple):
-    exact: Chances | None
-    then: tuple[str, ...]  # the follow-up; `* power 6` in it is one way that a draw may come
+def roll_out(job: tuple[SeenDecision, Plan, str, range]) -> list[Rollout]:
+    decision, opening, stage, numbers = job
+    player = _Player(decision, opening)
+    return [player.roll_out(f"{stage}/{number}") for number in numbers]
 
 
-def first_look(job: tuple[Choice, list[Plan]]) -> list[FirstLook]:
-    choice, plans = job
-    state = choice.guess("first look")
-    return [FirstLook(_counted(choice, state, p), _follow_up(choice, state, p)) for p in plans]
+class Trials:
+    """The rollouts of one stage, without their luck. Every plan's nth has the same draws."""
+
+    def __init__(self, decision: SeenDecision, stage: str, openings: dict[Plan, Plan]) -> None:
+        self._decision, self._stage, self._openings = decision, stage, openings
+        self._results: dict[Plan, list[Chances]] = {}
+
+    def of(self, plan: Plan) -> list[Chances]:
+        return self._results.get(plan, [])
+
+    def roll(
+        self, executor: Executor, totals: Mapping[Plan, int], progress: Progress = no_progress
+    ) -> None:
+        """Adds rollouts until each plan has its total."""
+        new = [plan for plan in totals if plan not in self._openings]
+        found = in_order(executor, opening_of, [(self._decision, plan) for plan in new])
+        self._openings.update(zip(new, found, strict=True))
+        size = _BATCH_WITH_SECRETS if self._decision.game.has_secrets else _BATCH
+        work = [
+            (plan, numbers)
+            for plan, total in totals.items()
+            for numbers in batches(total - len(self.of(plan)), size, start=len(self.of(plan)))
+        ]
+        work.sort(key=lambda each: each[1].start)  # so that an interruption finds all taps alike
+        jobs = ((self._decision, self._openings[p], self._stage, numbers) for p, numbers in work)
+        done = in_order(executor, roll_out, jobs, progress, len(work))
+        for batch, (plan, _) in zip(done, work, strict=True):
+            self._results.setdefault(plan, []).extend(each.without_luck() for each in batch)
 
 
-def _counted(choice: Choice, state: State, plan: Plan) -> Chances | None:
-    try:
-        endings = Count(choice.game, choice.seat).after(state, plan[0], plan[1:])
-    except TooManyWays:
-        return None
-    games = [choice.worth(end).game for _, end in endings]
-    mean = sum(p * game for (p, _), game in zip(endings, games, strict=True))
-    return Chances(chance_of(endings, choice.side), min(max(mean, min(games)), max(games)))
+def means(results: list[Chances]) -> Chances:
+    return Chances(fmean(each.rally for each in results), fmean(each.game for each in results))
 
 
-def _follow_up(choice: Choice, state: State, plan: Plan) -> tuple[str, ...]:
-    """Gives the side's taps from the plan's end to its aim, with luck that gets it that far."""
-    game, turn = choice.game, Turn(choice, plan)
-    tries: list[list[str]] = []
-    for attempt in range(4):
-        steps: list[str] = []
-        tries.append(steps)
-        for before, step, _ in turn.play(state, Seed(f"{choice.seed}/example/{attempt}", "")):
-            if before.next == CHANCE and game.draw(before).count > 1:
-                break  # One roll of many says nothing.
-            steps.append(f"{CHANCE} {step}" if before.next == CHANCE else step)
-            if any(aim.tap == step for aim in game.aims(before)):
-                return _beyond(plan, steps)
-        if not any(step.startswith(CHANCE) for step in steps):
-            break
-    return _beyond(plan, max(tries, key=len))
+def lead_of(results: list[Chances], others: list[Chances]) -> Estimate:
+    """Gives how much more of the rally `results` win, subtracting rollouts of the same luck."""
+    gaps = [one.rally - other.rally for one, other in zip(results, others, strict=False)]
+    return mean_with_surprise(gaps, SURPRISE)
 
 
-def _beyond(plan: Plan, steps: list[str]) -> tuple[str, ...]:
-    for tap in plan:
-        steps = steps[steps.index(tap) + 1 :] if tap in steps else []
-    while steps and steps[-1].startswith(CHANCE):
-        steps.pop()
-    return tuple(steps)
+def is_clear(lead: Estimate) -> bool:
+    return lead.low > 0 and lead.p >= _ROLLOUT_GAP

@@ -7,6 +7,7 @@ from rallylog_replay.analysis.advice import (
     costliest_of_review,
     first_answer,
     hint,
+    lessons_of_line,
     what_if_after,
 )
 from rallylog_replay.analysis.intervals import Z, mean_of, ratio_terms, share_of

@@ -2,58 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from statistics import fmean
-from typing import Any, Literal
-
-from msgspec import Struct
-from msgspec.structs import replace
+from math import ceil
+from typing import Any, NamedTuple
 
 from rallylog_engine import CHANCE, Chances, Game, Reason, Refusal, State
-from rallylog_replay.analysis.explaining import Explanation
-from rallylog_replay.analysis.intervals import (
-    Estimate,
-    exactly,
-    mean_between,
-    mean_of,
-    moved_to,
-    share_of,
-)
-from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
-from rallylog_replay.analysis.plans import Plan, plan_text, read_plan
-from rallylog_replay.analysis.rollouts import POLICY, Choice, FirstLook, first_look, roll_out
+from rallylog_replay.analysis.comparing import Comparison, Findings, Option, comparison_of
+from rallylog_replay.analysis.counting import counted_chances
+from rallylog_replay.analysis.explaining import Explanation, explained
+from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress, part_of
+from rallylog_replay.analysis.lines import follow_up
+from rallylog_replay.analysis.plans import Plan, read_plan
+from rallylog_replay.analysis.rollouts import Trials, lead_of, means
+from rallylog_replay.analysis.seeing import SeenDecision
+from rallylog_replay.analysis.valuing import game_first, steady_taps
 
-_ROLLOUTS_BY_SEATS = {2: 400, 4: 160}  # A doubles shot takes three times the work.
+_ROLLOUTS_BY_SEATS = {2: 192, 4: 120}  # A doubles shot takes more work.
+_ROLLOUTS_WITH_SECRETS = 1440  # Taking the luck out does nothing for the guess at hidden dice.
 
 _SHORTLIST = 8
-# Each heat: the most taps in it, and their rollouts as a share of a finalist's.
-_HEATS = ((_SHORTLIST, 1 / 8), (5, 1 / 8), (3, 1 / 4))
-_BATCH = 40
-_ANYTHING = Estimate(0.5, 0.0, 1.0)
+# Each heat: the most taps in it, and their rollouts by its end as a share of a finalist's.
+_HEATS = ((_SHORTLIST, 1 / 10), (5, 2 / 10), (3, 4 / 10))
+_MEASURING_ROUNDS = 3
+_FIRST_FOLLOW_UPS, _FOLLOW_UPS = 3, 16  # how many of the evaluator's best taps get a `then`
+_PLANS_A_JOB = 4
+
+_Contrast = tuple[Plan, Plan | None]  # the best plan, and a worse one that was played
 
 
-class Option(Struct, frozen=True):
-    """Chances are those of the side to tap. `method` says where each `p` comes from."""
-
-    tap: str
-    rally: Estimate
-    game: Estimate
-    method: Literal["exact", "rollouts", "evaluator"]
-    rollouts: int  # behind the intervals
-    then: tuple[str, ...]
-    color: str | None
-    played: bool
-    asked: bool
-    close: bool = False  # it cannot be told from the best
-    hinted: bool = False  # It is the evaluator's best tap, which a hint gives.
-
-
-class Comparison(Struct, frozen=True):
-    seat: str
-    options: list[Option]  # best first
-    finished: bool
-    policy: str  # who plays the rollouts, in words
-    why: Explanation | None = None  # the best tap, against the tap played if that is worse
-    verdict: str = ""  # which tap is best and which cannot be told from it, in words
+class _FirstLook(NamedTuple):
+    findings: Findings
+    whys: dict[_Contrast, Explanation]
 
 
 class WhatIf:
@@ -76,22 +54,20 @@ class WhatIf:
     ) -> None:
         if not states or (rollouts is not None and rollouts < 1):
             raise Refusal(Reason.BAD_REQUEST, "A what-if needs a state, and at least 1 rollout.")
+        if taps and len(taps) != len(states) - 1:
+            cause = f"{len(states)} states have {len(states) - 1} taps between them"
+            raise Refusal(Reason.BAD_REQUEST, f"{cause}, not {len(taps)}.")
         state = states[-1]
         if state.next in (None, CHANCE):
             raise Refusal(Reason.NO_STEP, f"Nobody has a choice here. {game.wanted(state)}")
-        began = max((n for n, each in enumerate(states) if each.rally), default=0)
-        seen = tuple(game.seen_by(each, (state.next or "",)) for each in states[began:])
-        self._choice = choice = Choice(game, seen, seed)
-        self._rollouts = rollouts or _ROLLOUTS_BY_SEATS[len(game.seats(state))]
+        self._decision = decision = SeenDecision.after(game, states, taps, seed)
+        self._rollouts = rollouts or usual_rollouts(decision)
         self._played = (played,) if played else None
-        self._asked = [read_plan(game, choice.guess("asked"), text) for text in asked]
-        self._plans = list(dict.fromkeys([*((tap,) for tap in game.legal(seen[-1])), *self._asked]))
-        self._valued = {t: c.of(choice.side) for t, c in game.strategy().options(seen[-1]).items()}
-        self._looks: dict[Plan, FirstLook] = {}
-        self._shortlist: list[Plan] = []
-        self._chosen: Plan | None = None
-        self._heats: dict[Plan, list[Chances]] = {plan: [] for plan in self._plans}
-        self._fresh: dict[Plan, list[Chances]] = {plan: [] for plan in self._plans}
+        self._asked = [read_plan(game, decision.guess("asked"), text) for text in asked]
+        self._look: _FirstLook | None = None
+        openings: dict[Plan, Plan] = {}
+        self._heats = Trials(decision, "heats", openings)
+        self._fresh = Trials(decision, "fresh", openings)
         self._finished = False
 
     def run(self, executor: Executor, *, progress: Progress = no_progress) -> Comparison:
@@ -105,157 +81,116 @@ class WhatIf:
 
         No job is left with the executor between two answers, so a caller may stop at any of them.
         """
+        [self._look] = in_order(executor, _first_look, [self._question()])
         yield self.comparison()
+        findings = self._look.findings
+        self._count(executor, findings, part_of(progress, 0, 0.1))
+        yield self._explained(executor)
 
-        def stage(start: float, end: float) -> Progress:
-            return lambda share: progress(start + share * (end - start))
-
-        groups = [[self._plans[n] for n in numbers] for numbers in batches(len(self._plans), 8)]
-        looks = in_order(executor, first_look, [(self._choice, g) for g in groups], stage(0, 0.1))
-        for found, group in zip(looks, groups, strict=True):
-            self._looks.update(zip(group, found, strict=True))
-
-        uncounted = [plan for plan in self._plans if not self._looks[plan].exact]
-        uncounted.sort(key=lambda plan: _game_first(self._valued[plan[0]]), reverse=True)
-        named = [plan for plan in uncounted if plan == self._played or plan in self._asked]
-        self._shortlist = close = list(dict.fromkeys([*uncounted[:_SHORTLIST], *named]))
+        uncounted = [plan for plan in findings.valued if plan not in findings.exact]
+        hinted = next(iter(findings.valued))
+        named = [plan for plan in uncounted if plan in (hinted, self._played, *self._asked)]
+        shortlist = close = list(dict.fromkeys([*uncounted[:_SHORTLIST], *named]))
         for heat, (most, share) in enumerate(_HEATS):
             if heat > 0:  # The first heat also has room for the taps played or asked for.
                 close = close[:most]
             if len(close) > 1:
-                counts = dict.fromkeys(close, max(4, int(self._rollouts * share)))
-                self._roll(executor, "heats", counts, stage(0.1 + heat / 10, 0.2 + heat / 10))
+                totals = dict.fromkeys(close, max(4, int(self._rollouts * share)))
+                self._heats.roll(executor, totals, part_of(progress, 0.1 + heat / 10, 0.1))
                 close = self._still_close(close)
-                yield self.comparison()
-        self._chosen = close[0] if close else None
+                yield self._explained(executor)
+        findings.chosen = close[0] if close else None
 
-        others = len(uncounted) - len(self._shortlist)
-        counts = dict.fromkeys(uncounted, max(1, self._rollouts // max(4, others)))
-        counts |= dict.fromkeys(self._shortlist, max(1, self._rollouts // 4))
-        counts |= dict.fromkeys([*close, *named], self._rollouts)
-        self._roll(executor, "fresh", counts, stage(0.4, 1))
-        self._finished = True
-        yield self.comparison()
-
-    def _roll(
-        self, executor: Executor, stage: str, counts: dict[Plan, int], progress: Progress
-    ) -> None:
-        results = self._fresh if stage == "fresh" else self._heats
-        jobs = [
-            (self._choice, plan, stage, numbers)
-            for plan, count in counts.items()
-            for numbers in batches(count, _BATCH, start=len(results[plan]))
-        ]
-        jobs.sort(key=lambda job: job[3].start)  # so that an interruption finds all taps alike
-        for batch, job in zip(in_order(executor, roll_out, jobs, progress), jobs, strict=True):
-            results[job[1]] += batch
-
-    def _still_close(self, plans: list[Plan]) -> list[Plan]:
-        """Gives the leader of the heats, and then the plans that are not clearly behind it."""
-        heats = self._heats
-        plans = sorted(plans, key=lambda plan: _game_first(_means(heats[plan])), reverse=True)
-        return [plan for plan in plans if not _is_ahead(heats[plans[0]], heats[plan])]
+        totals = dict.fromkeys(shortlist, max(1, self._rollouts // 4))
+        totals |= dict.fromkeys([*close, *named], self._rollouts)
+        rounds = _MEASURING_ROUNDS if totals else 1
+        for done in range(rounds):
+            so_far = {plan: ceil(total * (done + 1) / rounds) for plan, total in totals.items()}
+            share = 0.6 / rounds
+            self._fresh.roll(executor, so_far, part_of(progress, 0.4 + done * share, share))
+            self._finished = done + 1 == rounds
+            yield self._explained(executor)
 
     def comparison(self) -> Comparison:
-        state = self._choice.seen[-1]
-        colors = {aim.tap: aim.color for aim in self._choice.game.aims(state)}
-        results = [result for plan in self._plans for result in self._results(plan)]
-        worst = min((r.game for r in results if r.rally == 0), default=0.0)
-        best = max((r.game for r in results if r.rally == 1), default=1.0)
-        options = {plan: self._option(plan, colors, worst, best) for plan in self._plans}
-        self._put_the_chosen_first(options)
-        # Where all else is equal, as it is once the game is as good as decided.
-        order = sorted(
-            options,
-            key=lambda plan: (
-                options[plan].game.p,
-                options[plan].rally.p,
-                options[plan].method == "exact",
-                plan == self._chosen,
-            ),
-            reverse=True,
-        )
-        ranked = [
-            replace(options[plan], close=self._is_close(plan, order[0], options)) for plan in order
+        """Before a run it gives the evaluator's options, which it works out in this process."""
+        self._look = self._look or _first_look(self._question())
+        options = self._ranked(self._look.findings)
+        why = self._look.whys.get(_contrast(options))
+        return comparison_of(self._decision.seat, [*options.values()], why, self._finished)
+
+    def _question(self) -> tuple[SeenDecision, Plan | None, list[Plan]]:
+        return self._decision, self._played, self._asked
+
+    def _count(self, executor: Executor, findings: Findings, progress: Progress) -> None:
+        plans = list(findings.valued)
+        wanted = {*plans[:_FOLLOW_UPS], self._played, *self._asked} - findings.then.keys()
+        jobs = [
+            (self._decision, {plans[n]: plans[n] in wanted for n in numbers})
+            for numbers in batches(len(plans), _PLANS_A_JOB)
         ]
-        return Comparison(self._choice.seat, ranked, self._finished, POLICY)
+        for exact, then in in_order(executor, _second_look, jobs, progress):
+            findings.exact |= exact
+            findings.then |= then
 
-    def _results(self, plan: Plan) -> list[Chances]:
-        return (
-            self._fresh[plan]
-            if self._finished
-            else max(self._fresh[plan], self._heats[plan], key=len)
-        )
+    def _still_close(self, plans: list[Plan]) -> list[Plan]:
+        """Gives the leader of the heats, and then the plans that are not surely behind it."""
+        heats = self._heats.of
+        plans = sorted(plans, key=lambda plan: game_first(means(heats(plan))), reverse=True)
+        return [plan for plan in plans if lead_of(heats(plans[0]), heats(plan)).low <= 0]
 
-    def _option(self, plan: Plan, colors: dict[str, str], worst: float, best: float) -> Option:
-        exact, then = self._looks.get(plan, FirstLook(None, ()))
-        results, rally, game = self._results(plan), _ANYTHING, _ANYTHING
-        method: Literal["exact", "rollouts", "evaluator"] = "rollouts"
-        if results:
-            rally = share_of(sum(result.rally for result in results), len(results))
-            game = mean_between([result.game for result in results], worst, best)
-        if exact:
-            method, rally, game = "exact", *map(exactly, exact)
-        elif not results or plan not in self._shortlist:
-            guess = self._by_evaluator(plan)
-            method, rally, game = (
-                "evaluator",
-                moved_to(rally, guess.rally),
-                moved_to(game, guess.game),
-            )
-        marks = colors.get(plan[0]), plan == self._played, plan in self._asked
-        return Option(plan_text(plan), rally, game, method, len(results), then, *marks)
+    def _ranked(self, findings: Findings) -> dict[Plan, Option]:
+        for plan in findings.valued:
+            fresh, heats = self._fresh.of(plan), self._heats.of(plan)
+            if results := fresh if self._finished else max(fresh, heats, key=len):
+                findings.rolled[plan] = results
+        return findings.ranked()
 
-    def _by_evaluator(self, plan: Plan) -> Chances:
-        """Gives the evaluator's figure, corrected by its mean error on the shortlist."""
-        known = [each for each in self._shortlist[:_SHORTLIST] if self._results(each)]
-        value = self._valued[plan[0]]
-        if not known:
-            return value
-        rolled = _means([_means(self._results(each)) for each in known])
-        valued = _means([self._valued[each[0]] for each in known])
-        return Chances(
-            *(min(max(v + r - e, 0), 1) for v, r, e in zip(value, rolled, valued, strict=True))
-        )
-
-    def _put_the_chosen_first(self, options: dict[Plan, Option]) -> None:
-        """Picking the best by the fresh rollouts too would flatter its figures.
-
-        So the winner of the heats stays first unless they clearly refute it, and it shares one
-        figure with those that came out ahead of it by no more than chance.
-        """
-        if not (self._finished and (chosen := self._chosen)):
-            return
-        ahead = [plan for plan in self._shortlist if options[plan].game.p > options[chosen].game.p]
-        if not ahead or any(_is_ahead(self._fresh[plan], self._fresh[chosen]) for plan in ahead):
-            return
-        level = [chosen, *ahead]
-        rally, game = _means([result for plan in level for result in self._fresh[plan]])
-        for plan in level:
-            old = options[plan]
-            options[plan] = replace(
-                old, rally=moved_to(old.rally, rally), game=moved_to(old.game, game)
-            )
-
-    def _is_close(self, plan: Plan, best: Plan, options: dict[Plan, Option]) -> bool:
-        if plan == best:
-            return False
-        if options[plan].method == options[best].method == "rollouts":
-            return not _is_ahead(self._results(best), self._results(plan))
-        return (
-            options[plan].method != "evaluator"
-            and options[plan].game.high >= options[best].game.low
-        )
+    def _explained(self, executor: Executor) -> Comparison:
+        """Gives the comparison, once its best tap has been explained."""
+        assert self._look
+        whys, contrast = self._look.whys, _contrast(self._ranked(self._look.findings))
+        if contrast not in whys:
+            [whys[contrast]] = in_order(executor, _explain, [(self._decision, *contrast)])
+        return self.comparison()
 
 
-def _game_first(chances: Chances) -> tuple[float, float]:
-    return chances.game, chances.rally
+def usual_rollouts(decision: SeenDecision) -> int:
+    """Gives the number of rollouts that a finalist gets by default."""
+    game = decision.game
+    if game.has_secrets:
+        return _ROLLOUTS_WITH_SECRETS
+    return _ROLLOUTS_BY_SEATS[len(game.seats(decision.state))]
 
 
-def _means(results: Sequence[Chances]) -> Chances:
-    return Chances(fmean(r.rally for r in results), fmean(r.game for r in results))
+def _contrast(options: dict[Plan, Option]) -> _Contrast:
+    best, *others = options
+    worse = (plan for plan in others if options[plan].played and not options[plan].close)
+    return best, next(worse, None)
 
 
-def _is_ahead(results: Sequence[Chances], others: Sequence[Chances]) -> bool:
-    """Says whether `results` beat `others` by more than chance, in rollouts of the same luck."""
-    return mean_of([a.game - b.game for a, b in zip(results, others, strict=False)]).low > 0
+def _first_look(job: tuple[SeenDecision, Plan | None, list[Plan]]) -> _FirstLook:
+    decision, played, asked = job
+    taps = steady_taps(decision.game, decision.state)
+    valued: dict[Plan, Chances] = {(tap,): worth for tap, worth in taps.items()}
+    then = {plan: follow_up(decision, plan) for plan in list(valued)[:_FIRST_FOLLOW_UPS]}
+    valued |= {plan: taps[plan[0]] for plan in asked}
+    findings = Findings(decision, valued, played, asked, then)
+    contrast = _contrast(findings.ranked())
+    return _FirstLook(findings, {contrast: explained(decision, *contrast)})
+
+
+def _second_look(
+    job: tuple[SeenDecision, dict[Plan, bool]],
+) -> tuple[dict[Plan, Chances], dict[Plan, tuple[str, ...]]]:
+    """Counts the plans that can be counted, and follows up those that are marked."""
+    decision, plans = job
+    state = decision.guess("count")
+    counts = {plan: counted_chances(decision.game, state, plan) for plan in plans}
+    return (
+        {plan: chances for plan, chances in counts.items() if chances},
+        {plan: follow_up(decision, plan) for plan, is_wanted in plans.items() if is_wanted},
+    )
+
+
+def _explain(job: tuple[SeenDecision, Plan, Plan | None]) -> Explanation:
+    return explained(*job)

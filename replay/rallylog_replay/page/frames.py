@@ -12,6 +12,7 @@ from rallylog_engine.toolkit import side_of
 from rallylog_present.toolkit import (
     Mark,
     Scene,
+    TapLine,
     ending_text,
     presenter_of,
     rally_text,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from rallylog_replay.analysis import Review, ReviewedStep
 
 _NOTABLE = 0.005  # of the rally
+_METHODS = {"evaluator": "", "exact": " That is exact.", "rollouts": " Rollouts checked that."}
 
 
 class Remark(Struct, frozen=True, omit_defaults=True):
@@ -34,6 +36,8 @@ class Remark(Struct, frozen=True, omit_defaults=True):
     kind: str
     text: str
     better: Mark | None = None
+    why: str = ""
+    lines: tuple[tuple[str, str], ...] = ()  # each with its name
 
 
 class Frame(Struct, frozen=True):
@@ -88,6 +92,8 @@ def _frame(replay: Replay, before: View | None, view: View) -> Frame:
     shown, names = presenter.present(view, before), side_names(replay.labels)
     seat = replay.setup.game.draw(before.position).seat if before and view.by == CHANCE else view.by
     outcome = [rally_text(view.rally, names)] if view.rally else []
+    if shown.told and shown.told.why:
+        outcome.append(shown.told.why)
     if view.result:
         outcome.append(result_text(view.result, names))
     return Frame(
@@ -103,8 +109,12 @@ def _frame(replay: Replay, before: View | None, view: View) -> Frame:
         rally=(view.rally.winner, ending_text(view.rally)) if view.rally else None,
         outcome=" ".join(outcome),
         scene=shown.scene,
-        offers=[(taps.color, taps.text) for taps in presenter.tap_lines(view) if taps.color],
+        offers=[(taps.color, _offered(taps)) for taps in presenter.tap_lines(view) if taps.color],
     )
+
+
+def _offered(taps: TapLine) -> str:
+    return f"{taps.text} ({taps.meaning})" if taps.meaning else taps.text
 
 
 def _opening(replay: Replay) -> str:
@@ -125,13 +135,18 @@ def _remark(replay: Replay, step: "ReviewedStep") -> Remark | None:
     if made.best == step.tap:
         return Remark("best", f"The best of {made.choices} taps.")
     rally, game = map(words.percent, (made.loss.rally, made.loss.game))
+    if made.close:
+        return Remark("good", f"Good. It can't be told apart from the best, {made.best}.")
     if not made.grade:
-        gap = f", by {rally} of the rally" if made.loss.rally >= _NOTABLE else ""
-        return Remark(
-            "good", f"Good. {'The best was' if gap else 'About as good as'} {made.best}{gap}."
-        )
+        return Remark("good", f"Good. The best was {made.best}, by {rally} of the rally.")
     before = replay.line[step.step - 1]
     better = presenter_of(before).mark(before, made.best)
     best = f"{made.best} ({better.color})" if better.color else made.best
     text = f"Better was {best}, by {rally} of the rally and {game} of the game."
-    return Remark(made.grade, text, replace(better, word=f"better: {best}"))
+    remark = Remark(
+        made.grade, text + _METHODS[made.method], replace(better, word=f"better: {best}")
+    )
+    if not (why := made.why):
+        return remark
+    lines = ("Played", "; ".join(why.reply)), ("Better", "; ".join(why.line))
+    return replace(remark, why=why.sentence, lines=lines)

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from rallylog_replay.analysis.intervals import mean_between, mean_of, ratio_terms, share_of
+from rallylog_replay.analysis.intervals import mean_of, mean_with_surprise, ratio_terms, share_of
 
 
 @pytest.mark.parametrize(("wins", "tries"), [(0, 10), (3, 10), (81, 263), (400, 400)])
@@ -24,7 +24,7 @@ def test_a_mean_uses_students_t(count, t):
 def test_a_game_interval_holds_the_truth_19_times_in_20(p):
     rng, held = Random(p), 0
     for _ in range(1000):
-        found = mean_between([0.6 if rng.random() < p else 0.5 for _ in range(40)], 0.5, 0.6)
+        found = mean_with_surprise([0.6 if rng.random() < p else 0.5 for _ in range(40)], 0.1)
         held += found.low <= 0.5 + p / 10 <= found.high
     assert held >= 930
 

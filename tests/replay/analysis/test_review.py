@@ -1,12 +1,14 @@
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
 from rallylog_replay.analysis import review
 from rallylog_replay.analysis.counting import outcomes_of
 from rallylog_replay.analysis.figures import figures_of
-from tests.support.records import SAMPLES, given, mid_rally, when
+from tests.support.records import SAMPLES, Position, given, mid_rally, when
 
 RALLY = """
     game: pickleball
@@ -93,3 +95,64 @@ def test_a_whole_game_ends_in_certainty_and_its_rallies_are_the_records(executor
     assert found.steps[-1].south.game == (position.winner == "S")
     won = Counter(re.findall(r"([SN]) wins, missed", text))
     assert {name: side.rallies_won for name, side in found.figures.sides.items()} == won
+
+
+@pytest.fixture(scope="module")
+def singles():
+    position = given((SAMPLES / "basic-singles.rally").read_text())
+    with ThreadPoolExecutor(1) as executor:
+        return position, reviewed(position, executor)
+
+
+def test_start_luck_skill_and_remainder_make_the_result(singles):
+    _, found = singles
+    account = found.account()
+    assert account.result == 1
+    assert account.start + account.luck + account.skill + account.remainder == pytest.approx(1)
+    assert (account.luck, account.skill) == (found.luck_of("S"), found.skill_of("S"))
+
+
+def test_a_tap_moves_the_games_chance_by_what_it_lost_and_never_up(singles):
+    _, found = singles
+    for before, step in pairwise(found.steps):
+        if step.by != "*":
+            gain = (step.south.game - before.south.game) * (1 if step.by == "S" else -1)
+            lost = step.decision.loss.game if step.decision else 0
+            assert gain <= 1e-12
+            assert gain == pytest.approx(-lost) or before.south.game in (0, 1)
+
+
+def test_every_graded_decision_has_lines_that_can_be_played_and_a_sentence(singles):
+    position, found = singles
+    graded = [step for step in found.steps if step.decision and step.decision.grade]
+    assert len(graded) > 20
+    for step in graded:
+        why, start = (
+            step.decision.why,
+            Position(position.game, position.line.back_to(step.step - 1)),
+        )
+        assert why.line[0] == f"{step.by} {step.decision.best}"
+        assert why.reply[0] == f"{step.by} {step.tap}"
+        for line in (why.line, why.reply):
+            assert when(start, ";".join(line)).line.number == step.step - 1 + len(line)
+        assert re.fullmatch(r"(If you|You) [^.;]+; better is to [^.;]+\.", why.sentence)
+
+
+def test_the_costliest_decisions_are_checked(singles):
+    _, found = singles
+    made = [step.decision for step in found.steps if step.decision]
+    costliest = sorted((each for each in made if each.grade), key=lambda each: -each.loss.game)
+    assert {each.method for each in costliest[:3]} <= {"rollouts", "exact"}
+    assert not any(each.close for each in costliest)
+    assert any(each.close for each in made)
+
+
+def test_in_dice_tennis_a_tap_has_the_luck_of_the_dice_that_it_could_not_see(executor):
+    def last_step(north):
+        record = f"game: dice-tennis\ndice: 3\n* roll 1 3 5; S keep; * roll {north}; N keep"
+        return reviewed(when(given(record), "S stand 6"), executor).steps[-1]
+
+    one, other = last_step("1 1 1"), last_step("2 3 4")
+    assert one.decision == other.decision
+    assert one.hidden_luck.seat == "S"
+    assert one.hidden_luck.gain != other.hidden_luck.gain

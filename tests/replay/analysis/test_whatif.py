@@ -1,8 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from rallylog_engine import IllegalTap, Refusal
 from rallylog_replay.analysis import WhatIf
-from tests.support.records import SAMPLES, given, mid_rally, when
+from tests.support.records import SAMPLES, Position, given, mid_rally, when
 
 DICE = """
     game: dice-tennis
@@ -138,3 +140,81 @@ def test_an_interrupted_run_still_has_figures(executor, stop_at):
 def test_too_few_rollouts_are_refused(rollouts):
     with pytest.raises(Refusal, match="at least 1 rollout"):
         study(given(DICE.format("2 2 5 5")), rollouts=rollouts)
+
+
+def test_a_serve_that_only_an_ace_can_save_is_counted(executor):
+    position = given("""
+        game: pickleball
+        power: A A 2 3 4 5 6 7 9
+        S stand g1; N stand e11; S finesse 2; S draw; * power 9
+    """)
+    draw = by_tap(study(position).run(executor))["draw"]
+    assert (draw.method, draw.rally.low, draw.rally.p, draw.rally.high) == ("exact", *[0.25] * 3)
+
+
+def test_a_move_into_a_forced_hit_is_lost_and_the_hit_is_shown(executor):
+    position = given((SAMPLES / "advanced-doubles.rally").read_text())
+    states = [step.state for step in position.line.since(0)[:771]]
+    found = WhatIf(position.game, states, played="move m5", rollouts=4).run(executor)
+    played = by_tap(found)["move m5"]
+    assert (played.method, played.rally.high, played.close) == ("exact", 0, False)
+    assert found.why.reply[0] == "S2 move m5"
+    assert found.why.sentence.startswith("If you move S2 to m5, North ")
+    assert "HITs you; better is to " in found.why.sentence
+    end = when(Position(position.game, position.line.back_to(770)), ";".join(found.why.reply))
+    assert (end.rally.winner, end.rally.reason) == ("N", "hit")
+
+
+def test_answers_sharpen_and_only_the_last_is_finished(executor):
+    answers = list(study(given(DICE.format("2 2 5 5")), rollouts=120).sharpen(executor))
+    assert [answer.finished for answer in answers] == [False] * (len(answers) - 1) + [True]
+    first, last = answers[0].options[0], answers[-1].options[0]
+    assert (first.method, first.hinted, last.method) == ("evaluator", True, "rollouts")
+    assert last.rally.high - last.rally.low < first.rally.high - first.rally.low
+    assert all(answer.why and answer.verdict for answer in answers)
+
+
+def test_a_caller_who_stops_reading_leaves_no_work_behind():
+    class Counting(ThreadPoolExecutor):
+        def submit(self, *job):
+            futures.append(super().submit(*job))
+            return futures[-1]
+
+    futures = []
+    with Counting(1) as executor:
+        answers = study(given(DICE.format("2 2 5 5")), rollouts=2000).sharpen(executor)
+        for _ in range(3):
+            assert not next(answers).finished
+            assert all(future.done() for future in futures)
+
+
+def test_the_dice_that_the_other_side_paid_are_a_clue(executor):
+    def chance(paid, clued):
+        position = given(f"""
+            game: dice-tennis
+            dice: 5
+            * roll 1 2 3 4 5; S keep; * roll 1 3 4 5 6; N keep; S stand 3; N stand 2
+            S hit 3; * land 4; N hit 4 from 3 pay {paid}; * land 2
+        """)
+        taps = [step.tap for step in position.line.since(1)] if clued else ()
+        return study(position, taps=taps, rollouts=200).run(executor).options[0].rally.p
+
+    assert chance(1, clued=False) == chance(6, clued=False)
+    assert chance(1, clued=True) != chance(6, clued=True)
+
+
+def test_the_other_sides_secret_taps_are_no_clue(executor):
+    def answer(first, thrown):
+        position = given(f"""
+            game: dice-tennis
+            dice: 3
+            * roll 1 3 4; S keep; * roll {first}; N reroll {thrown}; * roll {thrown}; N keep
+        """)
+        return study(position, taps=[step.tap for step in position.line.since(1)]).run(executor)
+
+    assert answer("1 1 2", "1") == answer("4 6 6", "6")
+
+
+def test_taps_that_do_not_match_the_states_are_refused():
+    with pytest.raises(Refusal, match="taps between them, not 1"):
+        study(given(DICE.format("2 2 5 5")), taps=["keep"])

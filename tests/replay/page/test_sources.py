@@ -159,6 +159,9 @@ class Guesswork(PickleballGame):
     def chances(self, state):
         return Chances(self.rng.random(), self.rng.random())
 
+    def quick(self, seen, rng):
+        return rng.choice(self.legal(seen))
+
     def options(self, seen):
         return {tap: Chances(*[self.rng.random() / 12] * 2) for tap in self.legal(seen)}
 

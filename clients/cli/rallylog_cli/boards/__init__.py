@@ -11,8 +11,8 @@ from rallylog_present.toolkit import PRESENTERS, Court, TapLine
 __all__: list[str] = []
 
 
-def draw(setup: Setup, view: View, with_taps: bool = True) -> list[Text]:
-    """Draws the court, what just happened, what is wanted now, and the legal taps."""
+def draw(setup: Setup, view: View, with_taps: bool = True, why: str = "") -> list[Text]:
+    """Draws the court, what just happened and `why`, what is wanted now, and the legal taps."""
     presenter = PRESENTERS[setup.game.name]
     court, shown, taps = presenter.court(view), presenter.present(view), presenter.tap_lines(view)
     score = Text.assemble(
@@ -29,6 +29,8 @@ def draw(setup: Setup, view: View, with_taps: bool = True) -> list[Text]:
         lines.append(Text.assemble(("Last: ", "dim"), f"{view.by} {view.tap}"))
     if outcome := words.outcome_text(view):
         lines.append(Text(outcome, "bold"))
+    if why:
+        lines.append(Text(why))
     if shown.wanted:
         lines.append(Text.assemble(("Next: ", "dim"), shown.wanted))
     return lines + _tap_lines(court, taps) if with_taps else lines
@@ -44,7 +46,8 @@ def _tap_lines(court: Court, taps: list[TapLine]) -> list[Text]:
     shots: list[list[terminal.Line]] = []
     for line in taps:
         if line.color:
-            style, meaning = SHOTS[line.color], f"{line.color}: {court.shot_colors[line.color]}"
+            style = SHOTS[line.color]
+            meaning = f"{line.color}: {line.meaning or court.shot_colors[line.color]}"
             lands = f"to {line.lands}" if line.lands else ""
             shots.append([Text(line.text, style), lands, Text(meaning, style)])
         else:

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from rallylog_cli import boards, terminal, words
 from rallylog_cli.connecting import Where
-from rallylog_cli.showing import HtmlOption, JsonOption, show_view, step_json, write_page
+from rallylog_cli.showing import HtmlOption, JsonOption, show_view, told_step_json, write_page
 from rallylog_cli.sources import PartialOption, SourceArgument, open_source
-from rallylog_engine import CHANCE, View
+from rallylog_engine import CHANCE, Detail, View
 from rallylog_replay.toolkit import rallies_of, rally_of
 
 
@@ -40,7 +40,7 @@ def replay(
 ) -> None:
     """Print the line, rally by rally, with step numbers."""
     with open_source(source, where, partial) as opened:
-        line = opened.line()
+        line = opened.line(Detail.POSITION)
         if html:
             start = rally_of(line, rally)[0] - 1 if rally else None
             write_page(opened, html)
@@ -50,8 +50,8 @@ def replay(
                 return
     rallies = {rally: rally_of(line, rally)} if rally else dict(enumerate(rallies_of(line), 1))
     if as_json:
-        shown = [line[step] for step in rallies[rally]] if rally else line
-        terminal.say_json(*map(step_json, shown))
+        shown = rallies[rally] if rally else range(len(line))
+        terminal.say_json(*(told_step_json(line, step) for step in shown))
         return
     terminal.say(terminal.heading(words.title_text(opened.setup, opened.labels)))
     for number, steps in rallies.items():
@@ -70,3 +70,5 @@ def rally_lines(line: list[View], steps: range) -> Iterator[Text]:
         yield text
         if view.rally:
             yield Text(f"        {words.outcome_text(view)}", "bold")
+        if why := words.why_ended(line[step - 1], view):
+            yield Text(f"        {why}")

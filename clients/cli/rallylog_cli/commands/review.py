@@ -9,6 +9,7 @@ import typer
 from rich.text import Text
 
 from rallylog_cli import terminal, words
+from rallylog_cli.commands.whatif import why_lines
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage
 from rallylog_cli.showing import HtmlOption, JsonOption, write_page
@@ -25,7 +26,7 @@ _WORST = 10
 _GRADE_STYLES = {"inaccuracy": "yellow", "mistake": "dark_orange", "blunder": "bold red"}
 _CSV_HEADINGS = (
     *("source", "step", "rally", "by", "tap", "south_rally", "south_game", "best", "grade"),
-    *("loss_rally", "loss_game", "luck_seat", "luck_rally", "luck_game"),
+    *("loss_rally", "loss_game", "luck_seat", "luck_rally", "luck_game", "why"),
 )
 
 
@@ -70,15 +71,17 @@ def review(
 
 def _json(source: Source, found: Review) -> dict[str, Any]:
     sides = {side: {"luck": found.luck_of(side), "skill": found.skill_of(side)} for side in SIDES}
-    return {"source": source.name, "sides": sides, **msgspec.to_builtins(found)}
+    about = {"source": source.name, "sides": sides, "account": found.account()}
+    return {**msgspec.to_builtins(about), **msgspec.to_builtins(found)}
 
 
 def _csv_row(name: str, step: ReviewedStep) -> list[object]:
-    made, luck = step.decision, step.luck
+    made, luck = step.decision, step.luck or step.hidden_luck
     return [
         *(name, step.step, step.rally, step.by, step.tap, step.south.rally, step.south.game),
         *((made.best, made.grade, made.loss.rally, made.loss.game) if made else [None] * 4),
         *((luck.seat, luck.gain.rally, luck.gain.game) if luck else [None] * 3),
+        made.why.sentence if made and made.why else None,
     ]
 
 
@@ -90,6 +93,7 @@ def _report(source: Source, last: View, found: Review, every: bool) -> Iterator[
     yield from _section("Luck and skill, in % of the game", _seats(found))
     luck, skill = found.luck_of("S"), found.skill_of("S")
     yield f"  Luck favored {_favored(luck)}, and skill {_favored(skill)}."
+    yield from _section("How South's chance of the game adds up, in %", _account(found, last))
     if found.turning_points:
         yield from _section("Turning points", _turning_points(found))
     graded = costliest_of_review(found.steps)
@@ -149,14 +153,32 @@ def _turning_points(found: Review) -> list[Text]:
     return terminal.columns(rows, indent=2)
 
 
-def _decisions(taps: list[JudgedTap]) -> list[Text]:
-    headings = ("step", "rally", "played", "better", "", "rally %", "game %")
+def _account(found: Review, last: View) -> list[Text]:
+    account = found.account()
+    rows = [
+        ["at the start", f"{100 * account.start:.1f}", ""],
+        ["luck", f"{100 * account.luck:+.1f}", ""],
+        ["skill", f"{100 * account.skill:+.1f}", ""],
+        ["remainder", f"{100 * account.remainder:+.1f}", "what the evaluator did not foresee"],
+        ["at the end" if last.result else "now", f"{100 * account.result:.1f}", ""],
+    ]
+    return terminal.columns(rows, right=(1,), indent=2)
+
+
+def _decisions(taps: list[JudgedTap]) -> Iterator[Text]:
+    headings = ("step", "rally", "played", "better", "", "rally %", "game %", "")
     rows: list[list[terminal.Line]] = [[*map(terminal.faint, headings)]]
     for step, rally, by, tap, made in taps:
         grade = Text(made.grade or "", _GRADE_STYLES[made.grade or ""])
         losses = (f"{-100 * loss:.1f}" for loss in (made.loss.rally, made.loss.game))
-        rows.append([str(step), str(rally), f"{by} {tap}", made.best, grade, *losses])
-    return terminal.columns(rows, right=(0, 1, 5, 6), indent=2)
+        method = terminal.faint("" if made.method == "evaluator" else made.method)
+        rows.append([str(step), str(rally), f"{by} {tap}", made.best, grade, *losses, method])
+    heading, *lines = terminal.columns(rows, right=(0, 1, 5, 6), indent=2)
+    yield heading
+    for line, judged in zip(lines, taps, strict=True):
+        yield line
+        if why := judged.decision.why:
+            yield from why_lines(why, indent=8)
 
 
 def _figures(figures: Figures) -> Iterator[terminal.Line]:

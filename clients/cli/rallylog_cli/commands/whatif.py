@@ -15,7 +15,7 @@ from rallylog_cli.sources import PartialOption, Source, SourceArgument, open_sou
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import CHANCE, Detail, Reason, Refusal, View
 from rallylog_engine.toolkit import SIDE_NAMES, other_side, side_of
-from rallylog_replay.analysis import Comparison, Estimate, Option
+from rallylog_replay.analysis import Comparison, Estimate, Explanation, Option
 from rallylog_replay.analysis.toolkit import costliest_of_line, what_if_after
 
 _INTERRUPTED = 130
@@ -45,7 +45,7 @@ def whatif(
             min=1,
             max=10**7,
             metavar="N",
-            help="For each of the best taps.  [default: 400; in doubles 160]",
+            help="For each of the best taps.  [default: by the game]",
         ),
     ] = None,
     seed: Annotated[str, typer.Option(metavar="TEXT", help="Of the rollouts' luck.")] = "0",
@@ -69,7 +69,10 @@ def whatif(
     )
     try:
         with workers.executor() as executor, terminal.progress("Rolling out") as progress:
-            study.run(executor, progress=progress)
+            answers = study.sharpen(executor, progress=progress)
+            for number, answer in enumerate(answers):
+                if number == 0:
+                    _tell_first(answer)
     except KeyboardInterrupt:
         terminal.tell("Stopped early. These figures are rougher, and may flatter the first tap.")
     comparison = study.comparison()
@@ -86,6 +89,13 @@ def whatif(
             terminal.say(f"To play `{comparison.options[0].tap}` yourself:", f"  {branch}")
     if not comparison.finished:
         raise typer.Exit(_INTERRUPTED)
+
+
+def _tell_first(answer: Comparison) -> None:
+    """Gives someone who waits at a terminal the evaluator's answer meanwhile."""
+    if terminal.console(stderr=True).is_terminal:
+        best = answer.options[0]
+        terminal.tell(f"At first sight: `{best.tap}`, for about {best.rally.p:.0%} of the rally.")
 
 
 def _checked_step(line: list[View], step: int, seats: tuple[str, ...] | None) -> int:
@@ -115,7 +125,11 @@ def _costliest(source: Source, line: list[View], rally: int, seats: tuple[str, .
 
 def comparison_lines(comparison: Comparison, step: int, most: int | None) -> Iterator[Text]:
     options, side = comparison.options, SIDE_NAMES[side_of(comparison.seat)]
-    shown = [o for n, o in enumerate(options) if most is None or n < most or o.played or o.asked]
+    shown = [
+        option
+        for place, option in enumerate(options)
+        if most is None or place < most or option.played or option.asked or option.hinted
+    ]
     yield terminal.heading(
         f"{comparison.seat}'s options after step {step}, with {side}'s chance in %"
     )
@@ -124,7 +138,9 @@ def comparison_lines(comparison: Comparison, step: int, most: int | None) -> Ite
     if len(shown) < len(options):
         yield terminal.faint(f"  and {len(options) - len(shown)} more, which --all shows")
     yield Text()
-    yield from map(Text, terminal.wrapped(_verdict(options)))
+    yield from map(Text, terminal.wrapped(comparison.verdict))
+    if comparison.why:
+        yield from [Text(), *why_lines(comparison.why), Text()]
     notes = []
     if rollouts := max(option.rollouts for option in options):
         notes.append(f"Up to {rollouts:,} rollouts a tap, played by {comparison.policy}.")
@@ -140,25 +156,19 @@ def _row(option: Option) -> list[terminal.Line]:
         span = f"{100 * estimate.low:.1f}-{100 * estimate.high:.1f}"
         return [p, terminal.faint("exact" if option.method == "exact" else span)]
 
-    mark = "played" if option.played else "asked" if option.asked else ""
+    marks = {"played": option.played, "asked": option.asked, "hint": option.hinted}
+    mark = ", ".join(name for name, applies in marks.items() if applies)
     then = "; ".join(option.then).replace(f"{CHANCE} ", "if ")
     tap = boards.colored_tap(option.tap, option.color)
     return [tap, *figure(option.rally), *figure(option.game), Text(mark, "bold"), then]
 
 
-def _verdict(options: list[Option]) -> str:
-    best, close = options[0], [option.tap for option in options if option.close]
-    if len(options) == 1:
-        return f"`{best.tap}` is the only tap."
-    verdict = f"`{best.tap}` is best."
-    if close:
-        others = ", ".join(f"`{tap}`" for tap in close[:3])
-        others += f" and {len(close) - 3} more" if len(close) > 3 else ""
-        verdict = f"`{best.tap}` comes first, but can't be told apart from {others}."
-    for option in options[1:]:
-        if (option.played or option.asked) and not option.close:
-            rally, game = best.rally.p - option.rally.p, best.game.p - option.game.p
-            verdict += (
-                f" `{option.tap}` gives up {rally:.1%} of the rally and {game:.1%} of the game."
-            )
-    return verdict
+def why_lines(why: Explanation, indent: int = 0) -> list[Text]:
+    """Gives the sentence, and under it the lines that it is made from."""
+    named = (
+        {"played": why.reply, "better": why.line} if why.reply != why.line else {"line": why.line}
+    )
+    lines = [*map(Text, terminal.wrapped(why.sentence, indent))]
+    for name, steps in named.items():
+        lines += map(terminal.faint, terminal.wrapped(f"{name}: {'; '.join(steps)}", indent + 2))
+    return lines

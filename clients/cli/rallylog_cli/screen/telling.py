@@ -30,7 +30,8 @@ def _sentences(presenter: Presenter, line: list[View], last: int) -> list[tuple[
         view = line[step]
         words = presenter.tell(line[step - 1], view)
         if not words.is_minor:
-            told.insert(0, (f"{words.said} {words.ending}".strip(), view.rally is not None))
+            said = " ".join(filter(None, (words.said, words.why, words.ending)))
+            told.insert(0, (said, view.rally is not None))
         if told and view.by in line[-1].seats:
             break
     return told

@@ -3,7 +3,10 @@
 function remarkOn({ remark }) {
   if (!remark) return undefined;
   const grade = remark.better && html("strong", { class: "grade" }, remark.kind);
-  return html("p", { class: `remark ${remark.kind}` }, grade, grade && ". ", remark.text);
+  const why = remark.why && html("span", { class: "why" }, remark.why);
+  const lines = (remark.lines ?? []).map(([name, steps]) =>
+    html("span", { class: "line faint" }, `${name}: ${steps}`));
+  return html("p", { class: `remark ${remark.kind}` }, grade, grade && ". ", remark.text, why, lines);
 }
 
 // The taps on offer by color, so that every color on the court has its word.
