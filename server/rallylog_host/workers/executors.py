@@ -1,15 +1,26 @@
 """The one executor that analysis and tournaments are handed."""
 
 import os
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from contextlib import AbstractContextManager, contextmanager
 from multiprocessing import get_context
+from typing import ParamSpec, TypeVar
 
 from rallylog_engine import Unavailable
 from rallylog_host.garbage import collect_rarely
 from rallylog_host.options import check_has_dask
 from rallylog_replay.toolkit import serve_only_the_parent
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _MOST_BY_DEFAULT = 8  # Each has to load the bots first, which a short job never repays.
 _IN_A_CLUSTER = 64  # This is a guess, and only sets how much work is handed out at once.
@@ -32,11 +43,21 @@ class Workers:
         return cluster_at(self._scheduler, dask_logs)
 
 
+class _Processes(ProcessPoolExecutor):
+    def submit(self, work: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
+        """Any job may start a process, which Ctrl-C must not reach before it can ignore that."""
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(work, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 @contextmanager
 def _local_pool(count: int) -> Iterator[Executor]:
     # The processes are spawned, because grpcio does not survive a fork.
     pool = (
-        ProcessPoolExecutor(count, get_context("spawn"), initializer=_begin_work)
+        _Processes(count, get_context("spawn"), initializer=_begin_work)
         if count > 1
         else ThreadPoolExecutor(1)
     )
