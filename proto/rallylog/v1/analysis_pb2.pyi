@@ -284,6 +284,7 @@ class ReviewedStep(_message.Message):
     SOUTH_FIELD_NUMBER: _builtins.int
     DECISION_FIELD_NUMBER: _builtins.int
     LUCK_FIELD_NUMBER: _builtins.int
+    HIDDEN_LUCK_FIELD_NUMBER: _builtins.int
     step: _builtins.int
     rally: _builtins.int
     """Counted from 1."""
@@ -302,6 +303,10 @@ class ReviewedStep(_message.Message):
     def luck(self) -> Global___DrawLuck:
         """Set for a draw."""
 
+    @_builtins.property
+    def hidden_luck(self) -> Global___DrawLuck:
+        """Set for a tap other than the best in a game with secrets: how it happened to suit them."""
+
     def __init__(
         self,
         *,
@@ -312,10 +317,11 @@ class ReviewedStep(_message.Message):
         south: Global___Worth | None = ...,
         decision: Global___Decision | None = ...,
         luck: Global___DrawLuck | None = ...,
+        hidden_luck: Global___DrawLuck | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_by", b"_by", "_tap", b"_tap", "by", b"by", "decision", b"decision", "luck", b"luck", "south", b"south", "tap", b"tap"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_by", b"_by", "_tap", b"_tap", "by", b"by", "decision", b"decision", "hidden_luck", b"hidden_luck", "luck", b"luck", "south", b"south", "tap", b"tap"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by", b"_by", "_tap", b"_tap", "by", b"by", "decision", b"decision", "luck", b"luck", "rally", b"rally", "south", b"south", "step", b"step", "tap", b"tap"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by", b"_by", "_tap", b"_tap", "by", b"by", "decision", b"decision", "hidden_luck", b"hidden_luck", "luck", b"luck", "rally", b"rally", "south", b"south", "step", b"step", "tap", b"tap"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__by: _TypeAlias = _typing.Literal["by"]  # noqa: Y015
     _WhichOneofArgType__by: _TypeAlias = _typing.Literal["_by", b"_by"]  # noqa: Y015

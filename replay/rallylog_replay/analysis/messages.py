@@ -6,8 +6,8 @@ import msgspec
 from google.protobuf.json_format import ParseDict
 from google.protobuf.message import Message
 
+from rallylog_replay.analysis.comparing import Comparison
 from rallylog_replay.analysis.reviewing import Account, Review
-from rallylog_replay.analysis.whatif import Comparison
 
 R = TypeVar("R", Comparison, Review)
 

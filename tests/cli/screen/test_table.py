@@ -83,7 +83,8 @@ async def test_a_review_leads_to_each_costly_decision(new_match):
         await player.presses("v")
         await player.sees("North chose to aim right. That blunder cost")
         await player.sees("You hit out; better is to hit to")
-        await player.presses("down", "enter")
+        listed_before = player.text.partition("North chose to aim right")[0].count("chose to")
+        await player.presses(*["down"] * listed_before, "enter")
         await player.sees("Step 10 of 11")
         await player.sees("North chose to aim right.")
 
