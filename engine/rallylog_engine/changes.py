@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from rallylog_engine.events import Ruled
+from rallylog_engine.events import Event, Ruled
 from rallylog_engine.log import Log
-from rallylog_engine.match import Match
+from rallylog_engine.match import Match, is_bot
 from rallylog_engine.views import Summary
 
 # The last two happen to a log in a store, and are not in it.
@@ -48,7 +48,7 @@ def moments_of(log: Iterable[Match]) -> Iterator[Moment]:
     for match, following in pairwise(chain(log, [None])):
         assert match is not None
         has_ruling = has_ruling or type(match.event.body) is Ruled
-        if following and following.event.has_cause_of(match.event):
+        if following and _is_one_command(match.event, following.event):
             continue
         changes: list[ChangeKind] = [] if earlier else ["created"]
         if _is_full(match) and not (earlier and _is_full(earlier)):
@@ -71,6 +71,12 @@ def time_of_end(log: Log) -> datetime | None:
     while seq and log.at(seq).result:
         seq -= 1
     return log.at(seq + 1).event.time if seq < len(log) else None
+
+
+def _is_one_command(event: Event, following: Event) -> bool:
+    """Bots sit down under the request that created their match."""
+    is_same_player = following.player == event.player or is_bot(following.player)
+    return is_same_player and following.request == event.request
 
 
 def _is_full(match: Match) -> bool:

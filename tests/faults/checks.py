@@ -5,7 +5,8 @@ from contextlib import suppress
 from itertools import groupby
 
 from rallylog_client import Client, Summary
-from rallylog_engine import Reason, Refusal
+from rallylog_engine import Reason, Refusal, Tapped
+from rallylog_engine.toolkit import is_bot
 from rallylog_replay import Archive, audit, read_archive
 from rallylog_server import backups
 from rallylog_server.stores import open_store
@@ -61,9 +62,7 @@ def faults_in(ledger, archives, listed, may_roll_back):
             yield f"The audit of {match} fails: {verdict.reason}"
     for request, (player, response) in ledger.answered.items():
         view = response.view
-        ends = [
-            (m, run[-1].seq, run[-1].hash, run[-1].event.player) for m, run in commands[request]
-        ]
+        ends = [(m, run[-1].seq, run[-1].hash, run[0].event.player) for m, run in commands[request]]
         if ends != [(view.match_id, view.seq, view.hash, player)]:
             yield f"{request} was answered with event {view.seq}, and the logs have {ends}."
     for request, reason in ledger.refused.items():
@@ -72,7 +71,11 @@ def faults_in(ledger, archives, listed, may_roll_back):
         elif reason not in _EARNED and not (may_roll_back and reason is Reason.LOG_GONE):
             yield f"{request} was refused as {reason}."
     for request in commands.keys() - ledger.answered.keys() - ledger.refused.keys():
-        yield f"{request} is in a log, and nobody was told."
+        [(_, run), *again] = commands[request]
+        if not is_bot(run[0].event.player):
+            yield f"{request} is in a log, and nobody was told."
+        elif again or sum(type(each.event.body) is Tapped for each in run) != 1:
+            yield f"A bot's command {request} took effect more than once."
     for match, watcher in ledger.watchers.items():
         if watcher.seen != [(each.seq, each.hash) for each in logs.get(match, ())]:
             yield f"The watcher of {match} did not see exactly its log."

@@ -270,12 +270,37 @@ class RivalsWithArbiter(Rivals):
         await mover.command("Undo", match_id=self.match)
 
 
+class AgainstABot(Rivals):
+    """South only plays and waits. So a turn that the servers' bot never takes stops this table."""
+
+    async def _play_on(self):
+        south = self._players["S"]
+        while not self._stopping:
+            seating = pb.Seating(bots={"N": "random"})
+            made = await south.command("CreateMatch", game="dice-tennis", seating=seating)
+            self.match = made.view.match_id
+            self._ledger.watchers[self.match] = Watcher(self.match, self._watchers_doors)
+            for _ in range(self._rng.randint(5, 20)):
+                if (view := await self._after_the_bot()).legal and not self._stopping:
+                    tap = self._rng.choice(view.legal)
+                    await south.command("Tap", match_id=self.match, seen=receipt(view), tap=tap)
+            await self._after_the_bot()
+            if await south.command("Resign", match_id=self.match):
+                self._ledger.watchers[self.match].stop_after(self._ledger.latest[self.match])
+
+    async def _after_the_bot(self):
+        while (view := await self._players["S"].view(self.match)).next == "N":  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        return view
+
+
 @asynccontextmanager
 async def playing(addresses, seed, ledger, count=4):
     """Gives the pairs of rivals. Their watchers and the follower go on until the block ends."""
     doors, narrow = (Doors(addresses, Random(seed), options) for options in ((), _NARROW))
     pairs = [Rivals(f"{seed}.{number}", doors, narrow, ledger) for number in range(count)]
     pairs.append(RivalsWithArbiter(f"{seed}.{count}", doors, narrow, ledger))
+    pairs.append(AgainstABot(f"{seed}.{count + 1}", doors, narrow, ledger))
     ledger.follower = Follower(doors)
     try:
         yield pairs

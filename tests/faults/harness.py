@@ -1,4 +1,4 @@
-"""One run: a store, two servers, five tables, and faults in an order that the seed decides."""
+"""One run: a store, two servers, six tables, and faults in an order that the seed decides."""
 
 import asyncio
 import tempfile

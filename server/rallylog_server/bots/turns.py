@@ -26,7 +26,13 @@ _FOUND_AT_ONCE = 100
 _MOST_MATCHES = 10_000  # Further ones wait in the store.
 _PLAYING_AT_ONCE = 4
 _CLOSING_SECONDS = 3
-_OVERTAKEN = (Reason.STALE, Reason.LOG_GONE, Reason.MATCH_OVER, Reason.NO_UNDO)
+_OVERTAKEN = (
+    Reason.STALE,
+    Reason.LOG_GONE,
+    Reason.MATCH_OVER,
+    Reason.NO_UNDO,
+    Reason.REQUEST_REUSED,
+)
 
 
 Think = Callable[[BotQuestion], Awaitable[str]]
