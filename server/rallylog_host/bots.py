@@ -1,7 +1,7 @@
 """Has the server's bots think in a process of their own, so that they hold up no tap."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import asynccontextmanager
 
 from rallylog_bots.toolkit import BotQuestion
 from rallylog_host.analysis.lanes import Lane
@@ -16,9 +16,7 @@ async def bots_part(reception: Reception) -> AsyncIterator[None]:
     lane = Lane(_MOST_QUESTIONS, 1, [_NICENESS, "1"])
 
     async def think(question: BotQuestion) -> str:
-        async with aclosing(lane.ask(question)) as responses:
-            [tap] = [each async for each in responses]
-        return tap.decode()
+        return (await lane.answer(question)).decode()
 
     try:
         async with playing_bots(think, reception):

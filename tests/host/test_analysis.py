@@ -7,7 +7,7 @@ import pytest
 
 from rallylog_client import AsyncClient, Detail, Place, Reason, Refusal, new_key
 from rallylog_engine import CHANCE
-from rallylog_host.analysis import service
+from rallylog_host.analysis import places, spots
 from rallylog_replay import analysis, read_record
 from rallylog_replay.analysis.toolkit import hint, what_if_after
 from rallylog_replay.toolkit import RecordSource
@@ -15,6 +15,7 @@ from tests.server.test_requests import too_long
 from tests.support.analysis import METHODS, ask
 from tests.support.raw import Raw, refused
 from tests.support.records import SAMPLES
+from tests.support.waiting import until
 
 DICE = (SAMPLES / "dice-tennis.rally").read_text()
 DOUBLES = (SAMPLES / "advanced-doubles.rally").read_text()
@@ -181,9 +182,12 @@ def test_a_review_is_that_of_the_command(ann):
     assert shares[-1] == 1
 
 
-def test_a_line_that_is_too_long_to_review_is_refused(ann, monkeypatch):
-    monkeypatch.setattr(service, "MOST_REVIEWED_STEPS", 5)
-    assert refusal_of(ann.review, Place(record=ACE)).reason is Reason.LIMIT
+def test_a_line_that_is_too_long_is_refused(ann, monkeypatch):
+    match = ann.import_file(ACE, "record").match
+    monkeypatch.setattr(spots, "MOST_REVIEWED_STEPS", 5)
+    assert "5 steps" in refusal_of(ann.review, match).message
+    monkeypatch.setattr(places, "MOST_EVENTS", 5)
+    assert "5 events" in refusal_of(ann.try_steps, match).message
 
 
 async def test_the_asyncio_client_gets_the_same(host, ann):
@@ -215,6 +219,15 @@ def test_a_player_with_no_opponent_has_hints_but_not_in_a_tournament(ann):
     assert ann.options(view).options[0].tap in view.legal
     view = ann.create("pickleball", labels={"tournament": "Open"}).view
     assert "tournament" in refusal_of(ann.options, view).message
+
+
+def test_a_player_against_a_bot_has_hints_and_learns_nothing_of_its_dice(ann):
+    match = ann.create("dice-tennis", {"dice": 3}, bots={"S": "casual"}, seed="1").match
+    view = until(lambda: (now := ann.view(match)).my_turn and now)
+    assert ann.options(view).options[0].tap in view.legal
+    assert refusal_of(ann.options, Place(match, at=1)).reason is Reason.SECRET
+    assert refusal_of(ann.try_steps, Place(match, tried=["keep"])).reason is Reason.SECRET
+    assert refusal_of(ann.review, match).reason is Reason.SECRET
 
 
 def test_a_spectator_gets_no_more_of_a_live_match_than_the_view(host, ann, bob):

@@ -85,7 +85,7 @@ def test_an_analyst_that_dies_is_replaced_and_a_server_that_stops_takes_its_work
 
         def at_work():
             next(stream := begin(ann, "WhatIf", **ENDLESS))
-            [analyst] = analysts(server.pid)
+            [analyst] = [each for each in analysts(server.pid) if each.cmdline()[-1] == "2"]
             until(lambda: len(analyst.children()) == 3)
             return stream, [analyst, *analyst.children()]
 
@@ -140,7 +140,7 @@ def test_a_cluster_gives_the_same_figures_and_its_loss_is_told(sqlite_url):
         dask = Dask(stack)
         ann = stack.enter_context(hosted(sqlite_url, scheduler=dask.address))
         assert ask(ann, "WhatIf", place=SMALL, rollouts=8) == here
-        assert not analysts()[0].children()
+        assert not any(analyst.children() for analyst in analysts())
         next(stream := begin(ann, "WhatIf", **ENDLESS))
         dask.scheduler.kill()
         assert "Dask" in refused("UNAVAILABLE", "UNAVAILABLE", list, stream).message

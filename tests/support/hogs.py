@@ -17,7 +17,7 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog_client import new_key
 from rallylog_engine import CHANCE, Opening, Setup
 from rallylog_engine.limits import MIB
-from rallylog_replay import write_record
+from rallylog_replay import read_record, write_record
 from tests.support import analysis
 from tests.support.raw import ARCHIVE, RECORD, Raw, command, reason_of, refusal_in, request
 from tests.support.records import SAMPLES
@@ -215,19 +215,22 @@ def analysis_of_all_kinds(raw, long, seconds=5):
     """Six keys fill every line of the analysis, each time with a record that is new to it."""
     record, calls = (SAMPLES / "advanced-doubles.rally").read_text(), []
 
+    steps = read_record(record).opening.line.since(1)[:1_000]
+    match = raw.upload(record.encode(), RECORD).view.match_id
+    tried = {"match_id": match, "step": 0, "tried": [f"{step.by} {step.tap}" for step in steps]}
+
     def places():
         while True:
             yield {"record": f"{record}\n# {new_key()}", "step": 36}
             yield {"record": record, "step": 36}
 
     def quick_questions(player):
-        asked = (("GetOptions", place) for place in itertools.islice(places(), 40))
-        futures = [analysis.begin(player, method, place=place) for method, place in asked]
-        far_back = {"match_id": long.match_id, "step": 1, "draws": "DRAWS_SAME"}
-        return [*futures, analysis.begin(player, "TrySteps", place=far_back)]
+        asked = itertools.islice(places(), 20)
+        futures = [analysis.begin(player, "GetOptions", place=place) for place in asked]
+        return futures + [analysis.begin(player, "TrySteps", place=tried) for _ in range(5)]
 
     with ExitStack() as stack:
-        players = [stack.enter_context(Raw(raw.address, f"hog {n}", (), 600)) for n in range(6)]
+        players = [stack.enter_context(Raw(raw.address, f"hog-{n}", (), 600)) for n in range(6)]
         for player, place in zip(players * 5, places(), strict=False):
             calls.append(analysis.begin(player, "WhatIf", place=place, rollouts=10_000))
             calls.append(analysis.begin(player, "ReviewLine", place={"record": record}))

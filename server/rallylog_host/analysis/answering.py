@@ -1,5 +1,6 @@
 """Each kind of question, answered with serialized responses. Only an analyst loads this."""
 
+import pickle
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Any, assert_never
@@ -9,11 +10,13 @@ from rallylog_bots.toolkit import BotQuestion
 from rallylog_host.analysis.questions import (
     OptionsQuestion,
     Question,
+    RecordQuestion,
     ReviewQuestion,
     SeatsKnowledge,
     VersionQuestion,
     WhatIfQuestion,
 )
+from rallylog_host.analysis.spots import Spot, in_record
 from rallylog_replay.analysis import WhatIf, review
 from rallylog_replay.analysis.toolkit import REVIEW_VERSION, write_result
 
@@ -34,6 +37,10 @@ def answer(question: Question, executor: Executor, send: Send) -> None:
                 send(response.SerializeToString())
         case ReviewQuestion():
             _review(question, executor, send)
+        case RecordQuestion(place, work):
+            spot = Spot(in_record(place), place)
+            list(spot.walk())
+            send(pickle.dumps(work(spot)))
         case VersionQuestion(game):
             send(f"{REVIEW_VERSION}/{game.strategy().evaluator_version}".encode())
         case BotQuestion():

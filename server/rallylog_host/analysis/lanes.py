@@ -7,7 +7,7 @@ import pickle
 import signal
 import sys
 from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from contextvars import Context
 from functools import partial
 
@@ -72,6 +72,12 @@ class Lane:
                 self._outbox.put_nowait(packed(ToAnalyst(number, None)))
         if asked.failure:
             raise asked.failure
+
+    async def answer(self, question: Question) -> bytes:
+        """Gives the only response to a question."""
+        async with aclosing(self.ask(question)) as responses:
+            [response] = [each async for each in responses]
+        return response
 
     async def close(self) -> None:
         if self._analyst:

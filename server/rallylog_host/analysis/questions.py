@@ -1,8 +1,10 @@
 """What passes between a server and its analysts. Each note is pickled, after its length."""
 
 import pickle
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from rallylog.v1.analysis_service_pb2 import Place
 from rallylog_bots.toolkit import BotQuestion
 from rallylog_engine import Game, Setup, State
 
@@ -34,13 +36,27 @@ class ReviewQuestion(NamedTuple):
     steps: list[tuple[str, str]]  # each with who made it
 
 
+class RecordQuestion(NamedTuple):
+    """Asks for the pickled result of `work`, called on the `Spot` of a place in a record."""
+
+    place: Place
+    work: Callable[[Any], object]
+
+
 class VersionQuestion(NamedTuple):
     """Asks what a kept review must have been made by."""
 
     game: Game[Any]
 
 
-Question = OptionsQuestion | WhatIfQuestion | ReviewQuestion | VersionQuestion | BotQuestion
+Question = (
+    OptionsQuestion
+    | WhatIfQuestion
+    | ReviewQuestion
+    | RecordQuestion
+    | VersionQuestion
+    | BotQuestion
+)
 
 
 class ToAnalyst(NamedTuple):

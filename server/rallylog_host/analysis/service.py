@@ -6,18 +6,17 @@ from functools import partial
 from typing import Any
 
 from rallylog.v1 import analysis_service_pb2 as pb
-from rallylog_engine import Detail, Game, Match, Reason, Refusal
+from rallylog_engine import Game, Reason, Refusal
 from rallylog_engine.toolkit import check_length
 from rallylog_host.analysis.lanes import Lane
-from rallylog_host.analysis.places import Spot, at_place
+from rallylog_host.analysis.places import at_place
 from rallylog_host.analysis.questions import (
     OptionsQuestion,
-    Question,
-    ReviewQuestion,
     VersionQuestion,
     WhatIfQuestion,
 )
 from rallylog_host.analysis.reviews import KeptReviews
+from rallylog_host.analysis.spots import Spot
 from rallylog_host.options import HostOptions
 from rallylog_server.toolkit import (
     SENDER,
@@ -32,11 +31,9 @@ from rallylog_server.toolkit import (
     detail_of,
     methods_of,
 )
-from rallylog_wire import write_view
 
 MOST_ASKED = 8
 MOST_ROLLOUTS = 10_000
-MOST_REVIEWED_STEPS = 10_000
 
 _WAIT = "Wait for an answer, and send it again."
 QUICK_QUESTIONS = Allowance(32, "32 open calls of TrySteps and GetOptions", Reason.TOO_FAST, _WAIT)
@@ -73,12 +70,23 @@ class _Calls:
         what_if = partial(YieldedStream, pb.WhatIfRequest, self._what_if)
         review = partial(YieldedStream, pb.ReviewLineRequest, self._review)
         handlers: dict[str, Single | Streamed] = {
-            "TrySteps": Single(_try_steps, places=0),
+            "TrySteps": Single(self._try_steps, places=0),
             "GetOptions": Single(self._get_options, places=0),
             "WhatIf": Streamed(what_if, LONG_QUESTIONS),
             "ReviewLine": Streamed(review, LONG_QUESTIONS),
         }
         return methods_of(pb.DESCRIPTOR.services_by_name["AnalysisService"], handlers)
+
+    async def _try_steps(
+        self,
+        cache: Cache,
+        caller: Caller,
+        request: pb.TryStepsRequest,
+        response: pb.TryStepsResponse,
+    ) -> None:
+        show = partial(Spot.shown, detail=detail_of(request))
+        with SENDER.get().holding(QUICK_QUESTIONS):
+            response.CopyFrom(await at_place(cache, self._quick, caller, request.place, show))
 
     async def _get_options(
         self,
@@ -88,14 +96,14 @@ class _Calls:
         response: pb.GetOptionsResponse,
     ) -> None:
         with SENDER.get().holding(QUICK_QUESTIONS):
-            known = await at_place(cache, caller, request.place, Spot.knowledge)
-            response.ParseFromString(await self._ask_quickly(OptionsQuestion(known)))
+            known = await at_place(cache, self._quick, caller, request.place, Spot.knowledge)
+            response.ParseFromString(await self._quick.answer(OptionsQuestion(known)))
 
     async def _what_if(
         self, cache: Cache, caller: Caller, request: pb.WhatIfRequest
     ) -> AsyncGenerator[bytes, None]:
         _check_what_if(request)
-        known = await at_place(cache, caller, request.place, Spot.knowledge)
+        known = await at_place(cache, self._quick, caller, request.place, Spot.knowledge)
         asked, rollouts = tuple(request.asked), request.rollouts or None
         question = WhatIfQuestion(known, asked, rollouts, request.seed or "0")
         async with aclosing(self._long.ask(question)) as responses:
@@ -105,7 +113,7 @@ class _Calls:
     async def _review(
         self, cache: Cache, caller: Caller, request: pb.ReviewLineRequest
     ) -> AsyncGenerator[bytes, None]:
-        question, match = await at_place(cache, caller, request.place, _to_review)
+        question, match = await at_place(cache, self._quick, caller, request.place, Spot.to_review)
         if match:
             version = await self._version_for(match.setup.game)
             found = self._reviews.of(match, version, partial(self._long.ask, question))
@@ -117,28 +125,8 @@ class _Calls:
 
     async def _version_for(self, game: Game[Any]) -> bytes:
         if game not in self._versions:
-            self._versions[game] = await self._ask_quickly(VersionQuestion(game))
+            self._versions[game] = await self._quick.answer(VersionQuestion(game))
         return self._versions[game]
-
-    async def _ask_quickly(self, question: Question) -> bytes:
-        async with aclosing(self._quick.ask(question)) as responses:
-            [response] = [each async for each in responses]
-        return response
-
-
-async def _try_steps(
-    cache: Cache, caller: Caller, request: pb.TryStepsRequest, response: pb.TryStepsResponse
-) -> None:
-    with SENDER.get().holding(QUICK_QUESTIONS):
-        write = partial(_write_spot, detail_of(request), response)
-        await at_place(cache, caller, request.place, write)
-
-
-def _write_spot(detail: Detail, response: pb.TryStepsResponse, spot: Spot) -> None:
-    write_view(spot.view(detail), response.view, detail)
-    response.tried.extend(spot.tried())
-    if draw := spot.next_draw():
-        response.draw.CopyFrom(draw)
 
 
 def _check_what_if(request: pb.WhatIfRequest) -> None:
@@ -149,15 +137,3 @@ def _check_what_if(request: pb.WhatIfRequest) -> None:
     check_length("The seed", request.seed)
     for taps in request.asked:
         check_length("An entry of `asked`", taps)
-
-
-def _to_review(spot: Spot) -> tuple[ReviewQuestion, Match | None]:
-    spot.check_may_review()
-    if spot.step.number > MOST_REVIEWED_STEPS:
-        raise Refusal(
-            Reason.LIMIT,
-            f"A server reviews at most {MOST_REVIEWED_STEPS:,} steps. "
-            "Export this line, and give the file to `rallylog review`.",
-        )
-    steps = [(step.by or "", step.tap or "") for step in spot.step.since(1)]
-    return ReviewQuestion(spot.setup, steps), spot.whole_match
