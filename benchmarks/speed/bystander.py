@@ -38,7 +38,10 @@ HOGS = {
     "a fresh key for each call, 16 at once": hogs.fresh_keys,
     "the same, 500 at once": partial(hogs.fresh_keys, count=500),
     "from another address, 80 keys' frames of 100 matches": hogs.fresh_keys_elsewhere,
+    "40 listings and rally searches at once": hogs.searches,
+    "1,000 followers of the feed": hogs.followers,
     ANALYSIS: hogs.analysis_of_all_kinds,
+    "matches between expert bots": hogs.bots_alone,
 }
 _BYSTANDERS_KEY = new_key()
 _SECONDS = 10  # at least, for each hog

@@ -8,7 +8,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 import grpc
@@ -180,6 +180,38 @@ def watches_of_long_matches(raw, long):
             stack.callback(stream.cancel)
             next(stream)
     return Counter(OK=len(views))
+
+
+def searches(raw, long):
+    """Of every match and of the long one's rallies, 40 at once."""
+    asked = [("ListMatches", {}), ("SearchRallies", {"rallies": {"min_shots": 4}})] * 20
+    calls = [raw.start(method, request(method, **fields)) for method, fields in asked]
+    return Counter(outcome(call.result) for call in calls)
+
+
+def followers(raw, long):
+    """1,000 of the feed, each of which is sent 20 changes."""
+    cursor = raw.ListMatches(page_size=1).cursor
+    with ExitStack() as stack:
+        streams = []
+        for _ in range(1_000):
+            streams.append(raw.Feed(after=cursor, filter={"creator": raw.player}, follow=True))
+            stack.callback(streams[-1].cancel)
+            next(streams[-1])
+        for _ in range(10):
+            raw.create()
+            for stream in streams:
+                next(stream)
+    return Counter(OK=len(streams))
+
+
+def bots_alone(raw, long):
+    """Matches between expert bots, which go on after this returns."""
+    seating = pb.Seating(bots={"S": "expert", "N": "expert"})
+    create = partial(raw.create, settings={"points": "1"}, seating=seating)
+    answers = Counter(outcome(create) for _ in range(20))
+    time.sleep(5)
+    return answers
 
 
 def long_reads(raw, long):

@@ -36,6 +36,7 @@ class Clerk:
     ) -> None:
         self.is_behind = False  # by more than a listing can make up for
         self.store = store
+        self.unreadable: set[str] = set()  # Rounds do not load these again and again.
         self._heavy = heavy
         self._cached = cached
         self._committer = Committer(store)
@@ -187,7 +188,9 @@ class Clerk:
         except Refusal as refusal:
             if refusal.reason is Reason.NO_MATCH:
                 return Filing(match)
+            self.unreadable.add(match)
             return Filing(match, item or item_of(match, self.store.now()))
+        self.unreadable.discard(match)
         return await filing_of(log, seq, private, self._heavy.slices)
 
 

@@ -14,7 +14,7 @@ from rallylog_server.catalogue.cells import Cells, rallies_cell, review_cell, ro
 from rallylog_server.catalogue.feed import Head, add_to_feed, last_told, told_cell
 from rallylog_server.catalogue.filings import CatalogueRow, Filing
 from rallylog_server.catalogue.index import EXTENT, add_to_index, place_cell
-from rallylog_server.stores.store import HEAD, Store
+from rallylog_server.stores.store import HEAD, Shelf, Store
 from rallylog_server.tally import TALLY
 
 WATERMARK = "watermark"
@@ -182,8 +182,11 @@ class Committer:
                     return
                 head.version = secrets.token_hex(8)
                 feed.put(HEAD, head)
-                cells = {"feed": feed.changed, "catalogue": catalogue.changed}
-                if await self._store.commit(read, cells, clear=clear):  # type: ignore[arg-type]
+                cells: dict[Shelf, dict[str, bytes]] = {
+                    "feed": feed.changed,
+                    "catalogue": catalogue.changed,
+                }
+                if await self._store.commit(read, cells, clear=clear):
                     return
                 await asyncio.sleep(random.uniform(0, 0.003 * attempt))
         raise Unavailable("Other servers kept changing the catalogue meanwhile. Try again.")

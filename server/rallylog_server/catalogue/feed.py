@@ -25,6 +25,7 @@ from rallylog_server.stores.store import FEED, HEAD, Store
 START = "0"
 _PAGE = 100
 _KEPT_BYTES = 8 * MIB
+_WOKEN_AT_ONCE = 25
 _LOOK_SECONDS = 1.0  # A store's wake-up can get lost.
 
 
@@ -112,7 +113,7 @@ class Feed:
         self._following: asyncio.Task[None] | None = None
 
     async def look(self) -> None:
-        """Learns how far the feed has come, and wakes the followers if it has changed."""
+        """Learns how far the feed has come."""
         async with self._reading:
             # No follower may get a cursor that a failover could take away.
             cells = Cells(self._store, "feed", durable=True)
@@ -120,10 +121,7 @@ class Feed:
             head, line = cells.get(HEAD, Head) or Head(), cells.get(str(self._length), _Line)
             if self._length and not (line and self.cursor.endswith(line.mark)):
                 self._forget()
-            if head.cursor != self.cursor:
-                self.cursor, self._length = head.cursor, head.length
-                for wake in self._followers:
-                    wake()
+            self.cursor, self._length = head.cursor, head.length
 
     async def after(self, cursor: str) -> list[Told]:
         """Gives a page of the changes that follow. Call `look` first."""
@@ -160,13 +158,23 @@ class Feed:
     async def _follow(self) -> None:
         has_news = asyncio.Event()
         self._store.follow(FEED, lambda _, __: has_news.set())
+        told = None
         while True:
+            has_news.clear()
             with suppress(Refusal):
                 await self.look()
+            if told != self.cursor:
+                told = self.cursor
+                await self._wake_followers()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LOOK_SECONDS):
                     await has_news.wait()
-            has_news.clear()
+
+    async def _wake_followers(self) -> None:
+        for number, wake in enumerate(list(self._followers), 1):
+            wake()
+            if number % _WOKEN_AT_ONCE == 0:  # Thousands at once would hold up the taps.
+                await asyncio.sleep(0.002)
 
     async def _read(self, numbers: range) -> list[Told]:
         if any(number not in self._kept for number in numbers):

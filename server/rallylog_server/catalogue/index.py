@@ -9,7 +9,7 @@ also notes its *span*. Blocks are opened newest first, and a match is given out 
 that is still closed could have a newer one.
 """
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
 from functools import reduce
 from operator import and_, or_
 from typing import Literal, NamedTuple
@@ -148,7 +148,7 @@ class Search(NamedTuple):
     wanted: MatchFilter  # for its times
     before: str  # Only items that sort before this are found.
 
-    async def hits(self) -> AsyncIterator[list[Hit]]:
+    async def hits(self) -> AsyncGenerator[list[Hit], None]:
         """Gives the matches that are found, newest first, some at a time."""
         closed, waiting, count = await self._blocks_with_hits(), list[Hit](), 1
         while closed:

@@ -4,8 +4,9 @@ While the catalogue is behind, or cannot be read, the register finds them. That 
 the same answers.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -31,6 +32,7 @@ from rallylog_server.catalogue.index import Hit, Search, Things
 from rallylog_server.catalogue.terms import Query, match_query, rally_query
 from rallylog_server.markers import Pruned
 from rallylog_server.register import match_of, narrowest_term
+from rallylog_server.sharing.slices import Slices
 from rallylog_server.stores.store import HEAD
 
 MOST_IN_A_PAGE = 100
@@ -88,17 +90,29 @@ async def search_rallies(
         if not (row := await finder.row_that_passes(hit, filed)) or row.summary.pruned:
             continue
         rallies = await finder.rallies_of(row, cells if filed else None)
-        found: list[RallyFacts] = []
-        for rally in rallies[last_rally if hit.item == last_item else 0 :]:
-            if wanted.passes(rally, matches.player, row.summary.created.labels):
-                if len(found) == size:
-                    page.next_token = f"{hit.item} {found[-1].number}"
-                    break
-                found.append(rally)
+        passes = partial(wanted.passes, player=matches.player, labels=row.summary.created.labels)
+        rest = rallies[last_rally if hit.item == last_item else 0 :]
+        found = await _first_that_pass(cache.heavy.slices, rest, passes, size + 1)
+        if len(found) > size:
+            found = found[:size]
+            page.next_token = f"{hit.item} {found[-1].number}"
         if found:
             page.add(row.summary, found)
             size -= len(found)
     return page
+
+
+async def _first_that_pass(
+    slices: Slices, rallies: Sequence[RallyFacts], passes: Callable[[RallyFacts], bool], most: int
+) -> list[RallyFacts]:
+    found: list[RallyFacts] = []
+    for start in range(0, len(rallies), MOST_IN_A_PAGE):
+        found += await slices.run(
+            partial(list, filter(passes, rallies[start : start + MOST_IN_A_PAGE]))
+        )
+        if len(found) >= most:
+            break
+    return found
 
 
 def _read_rally_token(token: str) -> tuple[str, int]:
@@ -189,10 +203,10 @@ class _Finder:
 
 
 async def _enough_of(
-    batches: AsyncIterator[list[Hit]], things: Things, size: int
+    batches: AsyncGenerator[list[Hit], None], things: Things, size: int
 ) -> tuple[list[Hit], bool]:
     hits, found, room = list[Hit](), 0, 0
-    async with aclosing(batches):  # type: ignore[type-var]
+    async with aclosing(batches):
         async for batch in batches:
             for hit in batch:
                 if found >= size or room > _RALLIES_READ_AT_ONCE:

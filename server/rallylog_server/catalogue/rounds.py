@@ -113,7 +113,8 @@ class Rounds:
         judged = list(zip(items, verdicts, strict=True))
         abandoned = [item for item, verdict in judged if verdict == "abandoned"]
         wrong = [item for item, verdict in judged if verdict == "wrong"]
-        await self._clerk.file(wrong + abandoned[:most_abandoned])
+        due = wrong + abandoned[:most_abandoned]
+        await self._clerk.file(item for item in due if match_of(item) not in self._clerk.unreadable)
         return items[-1] if len(items) == _CHECKED_AT_ONCE else None
 
     async def _what_is_wrong_with(self, row: CatalogueRow | None) -> str | None:
