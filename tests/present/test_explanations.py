@@ -45,6 +45,16 @@ def test_a_duel_names_the_cards_that_decided_it(steps, said):
     assert why(when(called, steps)) == f"In the duel {said}"
 
 
+def test_a_line_says_how_likely_its_shot_is_to_come_back():
+    # North is 6 squares from the serve, and has only an Ace, so it needs the 7 of its four cards.
+    start = given("game: pickleball\nfinesse: A\npower: 2 3 4 7\nS stand h1; N stand k11")
+    served = when(start, "S finesse A; S draw; * power 7; S hold")
+    line = [view(served, step) for step in served.line.since(5)]
+    assert PRESENTERS["pickleball"].explain(line) == (
+        "Hold and serve to e9 (6 squares from North, 25% to get it back)."
+    )
+
+
 def test_a_hit_and_a_serve_explain_themselves():
     hit = when(mid_rally("b3", S="c3", N="b8"), "S finesse 5; S hold; S aim straight")
     assert why(hit) == "The ball lands on b8, where North stands."

@@ -12,12 +12,15 @@ from rallylog_engine.pickleball.toolkit import (
     SERVED_ACE,
     Pile,
     cards_total,
+    hit_total,
     is_good_serve,
+    is_lob,
     pawn_of,
     without,
 )
 
 _CARD_TAPS = ("draw", "hold", "fatigue")
+_SETTLED_PHASES = (Phase.MOVE, Phase.PAWN, Phase.DUEL_CALL)
 
 
 def percent(chance: float) -> str:
@@ -40,17 +43,44 @@ def _of_hit(state: Pickleball, worth: Callable[[Pickleball], float]) -> float:
     if state.rally:
         return 0
     if state.next == CHANCE:
-        draw = PICKLEBALL.draw(state)
-        return sum(
-            count * _of_hit(PICKLEBALL.apply(state, f"{draw.verb} {card}"), worth)
-            for card, count in Counter(draw.pool).items()
-        ) / len(draw.pool)
+        return _over_cards(state, lambda drawn: _of_hit(drawn, worth))
     if state.phase is Phase.AIM:
         return worth(state)
     taps = PICKLEBALL.legal(state)
     # Either pawn would hit the same ball as far.
     taps = taps[:1] if state.phase is Phase.PAWN else tuple(t for t in taps if t in _CARD_TAPS)
     return max(_of_hit(PICKLEBALL.apply(state, tap), worth) for tap in taps)
+
+
+def of_returning(state: Pickleball) -> float:
+    """Gives the best chance of a good shot in answer to the ball that was just struck."""
+    good_shots: dict[tuple[Square | None, int, bool], float] = {}
+
+    def chance(state: Pickleball) -> float:
+        if state.rally:
+            return 0
+        if state.phase is Phase.AIM:
+            if (key := (state.ball, hit_total(state), is_lob(state))) not in good_shots:
+                good_shots[key] = _has_good_shot(state)
+            return good_shots[key]
+        if state.next == CHANCE:
+            return _over_cards(state, chance)
+        best, taps = 0.0, PICKLEBALL.legal(state)
+        # No move and no choice of pawn makes a shot a fault. A duel is taken to be waived.
+        for tap in taps[-1:] if state.phase in _SETTLED_PHASES else taps:
+            if (best := max(best, chance(PICKLEBALL.apply(state, tap)))) == 1:
+                break
+        return best
+
+    return chance(state)
+
+
+def _over_cards(state: Pickleball, worth: Callable[[Pickleball], float]) -> float:
+    draw = PICKLEBALL.draw(state)
+    return sum(
+        count * worth(PICKLEBALL.apply(state, f"{draw.verb} {card}"))
+        for card, count in Counter(draw.pool).items()
+    ) / len(draw.pool)
 
 
 def _has_good_shot(state: Pickleball) -> float:

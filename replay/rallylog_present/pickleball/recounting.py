@@ -160,4 +160,6 @@ def _outcome(step: _Played, you: str) -> str:
         seats = state.rules.seats_of(other_side(step.side))
         run = min(distance(pawn_of(state, seat), ball) for seat in seats)
         note = f"{counted(run, 'square')} from {rivals}"
+    if 0 < (chance := round(odds.of_returning(state), 9)) < 1:
+        note += f", {odds.percent(chance)} to get it back"
     return f"{_STROKES.get(shot.kind, 'hit')} to {ball} ({note})"

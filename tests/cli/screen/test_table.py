@@ -57,6 +57,7 @@ async def test_a_hint_puts_the_cursor_on_a_tap(new_match):
     async with at_the_screen(match=new_match("pickleball", EVERY_CARD_A_SIX, SERVED[:5])) as player:
         await player.presses("?")
         await player.sees("Hint: move to")
+        await player.sees("; then North ")
         square = re.search(r"Hint: move to (\w+)", player.text)[1]
         await player.presses("enter")
         await eventually(lambda: player.now.tap == f"move {square}")
@@ -81,7 +82,7 @@ async def test_a_review_leads_to_each_costly_decision(new_match):
         await player.answers("Resign")
         await player.sees("by resignation")
         await player.presses("v")
-        await player.sees("North chose to aim right. That blunder cost")
+        await player.sees("North chose to aim right. Better: aim")
         await player.sees("You hit out; better is to hit to")
         listed_before = player.text.partition("North chose to aim right")[0].count("chose to")
         await player.presses(*["down"] * listed_before, "enter")

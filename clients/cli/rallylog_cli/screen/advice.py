@@ -15,14 +15,15 @@ class Advice(NamedTuple):
     step: int  # that the decision comes after
     tap: str
     text: str
+    why: str
 
 
 def hint(presenter: Presenter, view: View) -> Advice:
     tap, chance, close, why = analysis.hint(presenter.game, view)
-    text = f"Hint: {why.sentence[0].lower()}{why.sentence[1:]} {chance.rally:.0%} of the rally."
+    text = f"Hint: {presenter.advise(tap)}, for {chance.rally:.0%} of the rally."
     if close:
-        text += f" About as good: {some_of([presenter.advise(each) for each in close], 1)}."
-    return Advice(view.step, tap, text)
+        text += f" About as good: {some_of([presenter.advise(each) for each in close], 2)}."
+    return Advice(view.step, tap, text, why.sentence)
 
 
 def lessons(presenter: Presenter, known: Snapshot) -> list[Advice]:
@@ -33,9 +34,9 @@ def lessons(presenter: Presenter, known: Snapshot) -> list[Advice]:
     for step, rally, by, tap, made in graded[:_MOST_LESSONS]:
         assert made.why
         text = (
-            f"Rally {rally}: {called(by)} chose to {presenter.advise(tap)}. That {made.grade} cost "
-            f"{made.loss.rally:.0%} of the rally and {made.loss.game:.1%} of the game. "
-            f"{made.why.sentence}"
+            f"Rally {rally}: {called(by)} chose to {presenter.advise(tap)}. Better: "
+            f"{presenter.advise(made.best)}. That {made.grade} cost {made.loss.rally:.0%} of "
+            f"the rally and {made.loss.game:.1%} of the game."
         )
-        found.append(Advice(step - 1, made.best, text))
+        found.append(Advice(step - 1, made.best, text, made.why.sentence))
     return found

@@ -37,6 +37,7 @@ class Display(NamedTuple):
     story: Callable[[int], str]  # given the room for it
     note: str  # a hint, or the answer to a key
     trouble: str
+    why: str = ""  # the reason for a note, which takes the place of the story
 
 
 def draw_table(display: Display, size: Size) -> Picture:
@@ -101,6 +102,9 @@ def _name(known: Snapshot, side: str) -> str:
 
 
 def _status(display: Display, width: int) -> list[Text]:
+    if display.why:
+        first, *rest = wrapped(Text(display.why), width)
+        return [first, cut(Text(" ".join(line.plain.strip() for line in rest)), width)]
     prompt = display.prompt
     wanted = f"{prompt.wanted or display.shown.wanted} {prompt.detail}".strip()
     for room in (2 * width - len(wanted) - 12, 0):

@@ -41,7 +41,7 @@ class TableScreen(ChoosingScreen):
         self.presenter = PRESENTERS[self.known.summary.created.game]
         self._court = self.presenter.court(self.known.now)
         self.is_busy = False
-        self.note = ""
+        self.note = self.why = ""
         self._at: int | None = None  # the step looked back at
         self._seated = ""  # of two people at one terminal, the one who is looking
         self._lessons: tuple[str, list[advice.Advice]] = ("", [])  # as of a hash
@@ -126,11 +126,12 @@ class TableScreen(ChoosingScreen):
             partial(telling.story, self.presenter, known, self._at),
             self.note or ("The other side has been asked to agree to the undo." if offer else ""),
             self.sitting.trouble,
+            self.why if self.note else "",
         )
         self.drawing.show(partial(draw_table, display))
 
-    def _say(self, note: str) -> None:
-        self.note = note
+    def _say(self, note: str, why: str = "") -> None:
+        self.note, self.why = note, why
         self.redraw()
 
     def _look_at(self, step: int | None) -> None:
@@ -256,7 +257,7 @@ class TableScreen(ChoosingScreen):
             )
             if choice := self.prompt.with_tap(hint.tap):
                 self.cursor = choice.name
-            self._say(hint.text)
+            self._say(hint.text, hint.why)
 
     async def _review(self) -> None:
         if self._is_shared:
@@ -271,7 +272,7 @@ class TableScreen(ChoosingScreen):
             return
         self._say("")
         row = await self._ask(
-            Pick("The costliest decisions", [f"{each.text}\n" for each in lessons])
+            Pick("The costliest decisions", [f"{each.text}\n{each.why}\n" for each in lessons])
         )
         if row is not None:
             self._look_at(lessons[row].step)
