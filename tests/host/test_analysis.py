@@ -59,6 +59,13 @@ def test_trying_steps_in_a_match_stores_nothing(ann):
     assert (list(ann.events(view)), list(ann.matches())) == before
 
 
+@pytest.mark.parametrize("count", [40, 41, 1_000])
+def test_a_long_variation_is_played_to_its_end(ann, count):
+    match, (_, line, _) = ann.import_file(DOUBLES, "record").match, at_home(DOUBLES)
+    tried = [f"{view.by} {view.tap}" for view in line[1 : count + 1]]
+    assert ann.try_steps(Place(match, at=0, tried=tried)).view == line[count]
+
+
 def test_a_view_stands_for_its_own_step_even_after_an_undo(ann):
     start = ann.create("pickleball").view
     tapped = ann.tap(start, start.legal[0])

@@ -243,31 +243,28 @@ def fresh_keys_elsewhere(raw, long):
         return outcomes(reply for play in plays for reply in play.read(100))
 
 
-def analysis_of_all_kinds(raw, long, seconds=5):
-    """Six keys fill every line of the analysis, each time with a record that is new to it."""
-    record, calls = (SAMPLES / "advanced-doubles.rally").read_text(), []
+def analysis_of_all_kinds(raw, long, seconds=10):
+    """Six keys keep every line of the analysis full, with far more than it can answer.
 
+    The calls come 40 a second. `fresh_keys` is the hog that opens hundreds of calls at once.
+    """
+    record = (SAMPLES / "advanced-doubles.rally").read_text()
     steps = read_record(record).opening.line.since(1)[:1_000]
     match = raw.upload(record.encode(), RECORD).view.match_id
     tried = {"match_id": match, "step": 0, "tried": [f"{step.by} {step.tap}" for step in steps]}
 
-    def places():
+    def questions():
         while True:
-            yield {"record": f"{record}\n# {new_key()}", "step": 36}
-            yield {"record": record, "step": 36}
-
-    def quick_questions(player):
-        asked = itertools.islice(places(), 20)
-        futures = [analysis.begin(player, "GetOptions", place=place) for place in asked]
-        return futures + [analysis.begin(player, "TrySteps", place=tried) for _ in range(5)]
+            yield "WhatIf", {"place": {"match_id": match, "step": 36}, "rollouts": 10_000}
+            yield "ReviewLine", {"place": {"record": record}}
+            yield "GetOptions", {"place": {"match_id": match, "step": 36}}
+            yield "GetOptions", {"place": {"record": f"{record}\n# {new_key()}", "step": 36}}
+            yield "TrySteps", {"place": tried}
 
     with ExitStack() as stack:
         players = [stack.enter_context(Raw(raw.address, f"hog-{n}", (), 600)) for n in range(6)]
-        for player, place in zip(players * 5, places(), strict=False):
-            calls.append(analysis.begin(player, "WhatIf", place=place, rollouts=10_000))
-            calls.append(analysis.begin(player, "ReviewLine", place={"record": record}))
-        answers, until = Counter(), time.monotonic() + seconds
-        while time.monotonic() < until:
-            answers += at_once(call for player in players for call in quick_questions(player))
-        answers += Counter(outcome(call.result) if call.done() else "left" for call in calls)
-    return answers
+        asked, calls = itertools.islice(questions(), 40 * seconds), []
+        for player, (method, fields) in zip(itertools.cycle(players), asked):
+            calls.append(analysis.begin(player, method, **fields))
+            time.sleep(1 / 40)
+        return Counter(outcome(call.result) if call.done() else "left open" for call in calls)
