@@ -9,7 +9,7 @@ from rallylog.v1 import analysis_service_pb2 as pb
 from rallylog_engine import Game, Reason, Refusal
 from rallylog_engine.toolkit import check_length
 from rallylog_host.analysis.lanes import Lane
-from rallylog_host.analysis.places import at_place
+from rallylog_host.analysis.places import Places
 from rallylog_host.analysis.questions import (
     OptionsQuestion,
     VersionQuestion,
@@ -63,6 +63,7 @@ class _Calls:
     def __init__(self, cache: Cache, quick: Lane, long: Lane) -> None:
         self._quick = quick
         self._long = long
+        self._places = Places(cache, quick)
         self._reviews = KeptReviews(cache)
         self._versions: dict[Game[Any], bytes] = {}
 
@@ -86,7 +87,7 @@ class _Calls:
     ) -> None:
         show = partial(Spot.shown, detail=detail_of(request))
         with SENDER.get().holding(QUICK_QUESTIONS):
-            response.CopyFrom(await at_place(cache, self._quick, caller, request.place, show))
+            response.CopyFrom(await self._places.at(caller, request.place, show))
 
     async def _get_options(
         self,
@@ -96,14 +97,14 @@ class _Calls:
         response: pb.GetOptionsResponse,
     ) -> None:
         with SENDER.get().holding(QUICK_QUESTIONS):
-            known = await at_place(cache, self._quick, caller, request.place, Spot.knowledge)
+            known = await self._places.at(caller, request.place, Spot.knowledge)
             response.ParseFromString(await self._quick.answer(OptionsQuestion(known)))
 
     async def _what_if(
         self, cache: Cache, caller: Caller, request: pb.WhatIfRequest
     ) -> AsyncGenerator[bytes, None]:
         _check_what_if(request)
-        known = await at_place(cache, self._quick, caller, request.place, Spot.knowledge)
+        known = await self._places.at(caller, request.place, Spot.knowledge)
         asked, rollouts = tuple(request.asked), request.rollouts or None
         question = WhatIfQuestion(known, asked, rollouts, request.seed or "0")
         async with aclosing(self._long.ask(question)) as responses:
@@ -113,7 +114,7 @@ class _Calls:
     async def _review(
         self, cache: Cache, caller: Caller, request: pb.ReviewLineRequest
     ) -> AsyncGenerator[bytes, None]:
-        question, match = await at_place(cache, self._quick, caller, request.place, Spot.to_review)
+        question, match = await self._places.at(caller, request.place, Spot.to_review)
         if match:
             version = await self._version_for(match.setup.game)
             found = self._reviews.of(match, version, partial(self._long.ask, question))
