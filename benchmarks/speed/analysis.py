@@ -12,6 +12,7 @@ from rallylog_bots.toolkit import choose
 from rallylog_engine import Setup
 from rallylog_host.toolkit import collect_rarely
 from rallylog_replay.analysis import WhatIf, review
+from rallylog_replay.analysis.comparing import EVALUATOR_MARGIN
 from rallylog_replay.analysis.intervals import mean_of, mean_with_surprise
 from rallylog_replay.analysis.rollouts import SURPRISE, opening_of, roll_out
 from rallylog_replay.analysis.seeing import SeenDecision
@@ -88,7 +89,7 @@ def what_if(each=6):
 
 def intervals(each=4):
     """Splits a long run into runs of the usual length, and holds each against all the others."""
-    held, lucks, savings, errors = [], [], [], []
+    held, lucks, savings, near = [], [], [], []
     for game, states, taps in decisions("intervals", each):
         decision = SeenDecision.after(game, states, taps)
         tap, valued = next(iter(steady_taps(game, decision.state).items()))
@@ -100,7 +101,7 @@ def intervals(each=4):
             others = mean_of(values[:start] + values[start + usual :])
             held.append(found.low <= others.p <= found.high)
         lucks += [100 * rollout.luck.rally for rollout in rollouts[: 100 * LONGER]]
-        errors.append(100 * abs(mean_of(values).p - valued.rally))
+        near.append(abs(mean_of(values).p - valued.rally) <= EVALUATOR_MARGIN)
         if variance(values) > 1e-12:
             savings.append(variance(r.result.rally for r in rollouts) / variance(values))
     share, bias = 100 * sum(held) / len(held), mean_of(lucks)
@@ -108,7 +109,8 @@ def intervals(each=4):
     measure = f"the mean luck taken out of {len(lucks):,} rollouts, against its 95% margin, points"
     yield against(measure, [abs(bias.p)], bias.high - bias.p, at_most=1)
     yield against("how many times less variance that leaves", savings, 1)
-    yield against("the evaluator's distance from the rollouts, points", errors, 1)
+    share = 100 * sum(near) / len(near)
+    yield against(f"of {len(near)} intervals of the evaluator, % that do", [share], 90, at_least=1)
 
 
 def remainder(games=15):

@@ -10,6 +10,7 @@ from rallylog_engine.pickleball.toolkit import (
     SERVED_ACE,
     Volley,
     ball_of,
+    beats,
     distance,
     last_shot,
     pawn_of,
@@ -104,11 +105,13 @@ def _phrases(turn: list[_Played], you: str, is_decision: bool) -> Iterator[tuple
         verb, _, argument = step.tap.partition(" ")
         is_first = is_decision and step is turn[0]
         if verb == "power" and step.before.phase in (Phase.ANSWER_FLIP, Phase.REPLY_FLIP):
-            yield "", f"flip {card_text(argument)} (say)"
+            yield "", f"flip, say, {card_text(argument)}{_duel_odds(step)}"
         elif verb == "power":
             cards.append(card_text(argument))
         elif verb == "draw" and not cards:
             yield "", f"draw{_risk(step.before)}"
+        elif verb == "volley" and not step.before.rules.doubles:
+            yield "", "volley"
         elif verb in ("move", "stand"):
             yield "", _placing(step, verb, argument)
         elif verb in ("aim", "dink", "wind", "draw", "flip"):
@@ -134,6 +137,13 @@ def _risk(state: Pickleball) -> str:
     else:
         chance, what = odds.of_landing_in(state, "draw"), "shot"
     return f" ({odds.percent(chance)} for a good {what})" if round(chance, 9) < 1 else ""
+
+
+def _duel_odds(step: _Played) -> str:
+    if (to_beat := step.before.card_to_beat) is None or step.before.phase is not Phase.REPLY_FLIP:
+        return ""
+    chance = odds.of_drawing(step.before.players[step.seat].deck, lambda card: beats(card, to_beat))
+    return f" ({odds.percent(chance)} to win the duel)"
 
 
 def _outcome(step: _Played, you: str) -> str:

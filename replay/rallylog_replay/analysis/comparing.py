@@ -23,8 +23,8 @@ from rallylog_replay.analysis.valuing import EVALUATOR_GAP, bounded, game_first,
 
 Method = Literal["exact", "rollouts", "evaluator"]
 
-# Rollouts come this near to the evaluator's figure 95 times in 100, as a share of the rally.
-_EVALUATOR_MARGIN = 0.25
+# How far rollouts may end from the evaluator's figure, as a share of the rally.
+EVALUATOR_MARGIN = 0.25
 
 
 class Option(Struct, frozen=True):
@@ -110,7 +110,7 @@ class Findings:
             rally = mean_with_surprise([each.rally for each in results], SURPRISE)
             game = mean_with_surprise([each.game for each in results], SURPRISE * stake)
             return within(rally, 0, 1), within(game, 0, 1), "rollouts"
-        margins = _EVALUATOR_MARGIN, _EVALUATOR_MARGIN * stake
+        margins = EVALUATOR_MARGIN, EVALUATOR_MARGIN * stake
         rally, game = (
             within(Estimate(p, p - margin, p + margin), 0, 1)
             for p, margin in zip(self._by_evaluator(plan), margins, strict=True)

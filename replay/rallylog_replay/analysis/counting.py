@@ -16,6 +16,10 @@ _MOST_SHOTS_AHEAD = 2  # the deciding side's, and the answer to it
 _MOST_POSITIONS = 6_000
 _MOST_TICKETS = 6**4
 
+# While one seat draws card after card, as for a serve, the cards left tell the position. So each
+# deck of such a run is counted once, whatever the order in which it came about.
+_Run = dict[Draw, Chances]
+
 
 class TooManyWays(Exception):
     pass
@@ -50,7 +54,9 @@ class _Count:
         self._last_shot = (0 if start.rally else game.shots(start)) + _MOST_SHOTS_AHEAD
         self._positions = 0
 
-    def after(self, state: State, step: str, plan: tuple[str, ...] = ()) -> Chances:
+    def after(
+        self, state: State, step: str, plan: tuple[str, ...] = (), run: _Run | None = None
+    ) -> Chances:
         game = self._game
         state = game.apply(state, step)
         self._positions += 1
@@ -59,34 +65,40 @@ class _Count:
         if game.shots(state) > self._last_shot or self._positions > _MOST_POSITIONS:
             raise TooManyWays
         if state.next == CHANCE:
-            return self._drawn(state, plan)
+            return self._drawn(state, plan, {} if run is None or plan else run)
         if state.next != self._seat and game.seen_by(state, (self._seat,)) != state:
             raise TooManyWays  # What the other side can do depends on its secrets.
         if plan and plan[0] in game.legal(state):
             return self.after(state, plan[0], plan[1:])
         if plan:
             raise TooManyWays
-        return self._best(state)
+        return self._best(state, run)
 
-    def _drawn(self, state: State, plan: tuple[str, ...]) -> Chances:
-        game = self._game
+    def _drawn(self, state: State, plan: tuple[str, ...], run: _Run) -> Chances:
+        game, draw = self._game, self._game.draw(state)
+        if draw in run:
+            return run[draw]
         if not (plan or game.has_secrets):
-            # This spares counting every order in which a lost serve can draw the deck dry.
+            # This spares counting every way in which a lost serve can draw the deck dry.
             chances = chances_after_step(game, state, self._side)
             if is_certain(game, chances):
                 return chances
-        odds = outcomes_of(game.draw(state))
-        ends = [self.after(state, outcome, plan) for outcome in odds]
-        return Chances(*(_mean(values, [*odds.values()]) for values in zip(*ends, strict=True)))
+        odds, ends = outcomes_of(draw), []
+        for outcome in odds:
+            draws_on = not game.has_secrets and game.apply(state, outcome).next == draw.seat
+            ends.append(self.after(state, outcome, plan, run if draws_on else None))
+        run[draw] = Chances(*(_mean(each, [*odds.values()]) for each in zip(*ends, strict=True)))
+        return run[draw]
 
-    def _best(self, state: State) -> Chances:
+    def _best(self, state: State, run: _Run | None) -> Chances:
         game, is_own = self._game, side_of(state.next or "") == self._side
         legal = game.legal(state)
         # A good tap goes first: if it wins for certain, the others need not be countable.
         likely = best_tap(game, state) if self._is_careful else quick_tap(game, state)
         ends = []
         for tap in (likely, *(tap for tap in legal if tap != likely)):
-            ends.append(self.after(state, tap))
+            draws_again = run is not None and game.apply(state, tap).next == CHANCE
+            ends.append(self.after(state, tap, run=run if draws_again else None))
             if ends[-1].rally == float(is_own):
                 break
         return max(ends) if is_own else min(ends)

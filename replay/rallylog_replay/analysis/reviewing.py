@@ -23,7 +23,7 @@ from rallylog_replay.analysis.valuing import (
 
 REVIEW_VERSION = 2  # It goes up when the same line and evaluator would get another review.
 _TURNING_POINTS = 3
-_BATCH = 16
+_BATCH = 10
 _SOUTH = SIDES[0]
 
 

@@ -24,7 +24,7 @@ _SHORTLIST = 8
 _HEATS = ((_SHORTLIST, 1 / 10), (5, 2 / 10), (3, 4 / 10))
 _MEASURING_ROUNDS = 3
 _FIRST_FOLLOW_UPS, _FOLLOW_UPS = 3, 16  # how many of the evaluator's best taps get a `then`
-_PLANS_A_JOB = 4
+_PLANS_A_JOB = 2
 
 _Contrast = tuple[Plan, Plan | None]  # the best plan, and a worse one that was played
 

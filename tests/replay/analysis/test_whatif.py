@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rallylog_engine import IllegalTap, Refusal
+from rallylog_engine.pickleball.toolkit import without
 from rallylog_replay.analysis import WhatIf
 from tests.support.records import SAMPLES, Position, given, mid_rally, when
 
@@ -150,6 +151,21 @@ def test_a_serve_that_only_an_ace_can_save_is_counted(executor):
     """)
     draw = by_tap(study(position).run(executor))["draw"]
     assert (draw.method, draw.rally.low, draw.rally.p, draw.rally.high) == ("exact", *[0.25] * 3)
+
+
+def test_a_serve_that_can_draw_its_cards_in_many_orders_is_counted(executor):
+    serve = given("game: pickleball\nserve: diagonal\nS stand h1; N stand f11")
+    # No diagonal serve is good from h1, so the chance is that of drawing to exactly 12.
+    played = by_tap(study(serve, rollouts=1).run(executor))["finesse 2"]
+    assert played.method == "exact"
+    assert played.rally.p == pytest.approx(to_twelve(2, serve.players[serve.server].deck))
+
+
+def to_twelve(total, deck):
+    if total >= 12 or not deck:
+        return total == 12
+    rests = {card: without(deck, card) for card in deck}
+    return sum(deck.count(c) * to_twelve(total + c, rest) for c, rest in rests.items()) / len(deck)
 
 
 def test_a_move_into_a_forced_hit_is_lost_and_the_hit_is_shown(executor):
