@@ -74,7 +74,18 @@ def test_review_reads_as_text_and_its_suggestion_runs(me):
     text = me("review", DICE, "--workers", 1).out
     for words in ("Luck favored", "Turning points", "blunder", "They ended: missed 7."):
         assert words in text
+    for words in ("remainder", "; better is to", "better: N hit 4", "rollouts"):
+        assert words in " ".join(text.split())
     assert "played" in me.typed(f"{text.splitlines()[-1]} --rollouts 4 --workers 1").out
+
+
+def test_an_ending_says_why_in_text_and_json(me):
+    ends = [line for line in me("replay", DICE, "--json").lines if line["rally"]]
+    why, step = ends[0]["why"], ends[0]["step"]
+    assert why.startswith(("South ", "North "))
+    assert why in me("replay", DICE, "--rally", 1).out
+    assert why in me("show", DICE, "--at", step).out
+    assert me.json("show", DICE, "--at", step)["why"] == why
 
 
 def test_the_csv_has_a_row_a_step_and_no_formula(me):

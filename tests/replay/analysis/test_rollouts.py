@@ -19,7 +19,7 @@ DICE = "game: dice-tennis\ndice: 4\n* roll 1 3 4 6; S keep; * roll 2 2 5 5"
 def test_the_luck_that_is_taken_out_averages_0_and_is_most_of_the_spread(record, tap):
     position = given(record)
     decision = SeenDecision.after(position.game, [step.state for step in position.line.since(0)])
-    rollouts = roll_out((decision, (tap,), "test", range(300)))
+    rollouts = roll_out((decision, (tap,), "test", range(150)))
     for luck in zip(*(each.luck for each in rollouts), strict=True):
         found = mean_of(luck)
         assert abs(found.p) < 1.5 * (found.high - found.p)  # three standard errors

@@ -263,3 +263,14 @@ def test_the_policy_refuses_requests_and_scripts_that_are_not_the_page_s_own(vis
     assert "Content Security Policy" in page.trouble[0]
     page.evaluate("0")  # Lets the last console message arrive.
     page.trouble.clear()
+
+
+def test_a_graded_step_says_why_and_the_account_has_its_remainder(visit):
+    review, html = reviewed("pickleball")
+    step = next(step for step in review.steps if step.decision and step.decision.grade)
+    page = visit(html, step_link(step.step))
+    expect(page.locator(".remark .why")).to_have_text(step.decision.why.sentence)
+    expect(page.locator(".remark .line").last).to_contain_text("; ".join(step.decision.why.line))
+    expect(page.locator("#decisions")).to_contain_text(step.decision.why.sentence)
+    remainder = page.locator("#account tr", has_text="Remainder")
+    expect(remainder).to_contain_text(f"{abs(review.account().remainder):.1%}")
