@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from msgspec import to_builtins
 
 from rallylog_engine.toolkit import SIDE_NAMES, USUAL_LABELS, counted
 from rallylog_present.toolkit import presenter_of, result_text, side_names
@@ -68,7 +69,7 @@ def render_page(
             commands=commands,
             data={
                 "names": names,
-                "pawn_radius": court.pawn_radius,
+                "court": to_builtins(court),
                 "commands": commands,
                 **lines_of(replay, reviewed),
             },

@@ -1,6 +1,7 @@
 // The match as a tree of steps: the line, and the side lines that were undone.
 // A step is a frame from frames.py, with its number, its line and its neighbors.
 
+const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 
 // A copy, since the steps before keep the old values. See packing.py.

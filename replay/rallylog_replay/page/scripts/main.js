@@ -2,7 +2,7 @@
 
 const STEP_MS = 550;
 const ADDRESS_MS = 150;
-const PARTS = [showCourt, showCards, showCaption, showMoves, showChances, showCommands, showControls];
+const PARTS = [showCards, showCaption, showMoves, showChances, showCommands, showControls];
 
 let shown;
 let playTimer = null;
@@ -10,7 +10,7 @@ let addressTimer = null;
 
 function show(step) {
   // Pieces glide between neighboring steps, and jump to any other.
-  byId("court").classList.toggle("gliding", step.before === shown || step.after === shown);
+  showCourt(step, step.before === shown || step.after === shown);
   shown = step;
   const focused = document.activeElement;
   for (const showPart of PARTS) showPart(step);
