@@ -1,6 +1,6 @@
 """How often one pickleball bot beats another, and how long it thinks, in each of the four modes.
 
-python -m benchmarks.pickleball_strength --games 400 --workers 1
+python -m benchmarks.pickleball_strength --games 200 --workers 1
 """
 
 import argparse
@@ -21,7 +21,7 @@ from rallylog_replay.analysis.selfplay import play
 MODES = [
     f"{level}-{each}" for each, level in product(("singles", "doubles"), ("basic", "advanced"))
 ]
-BOTS = {"casual": STRATEGY.casual, "quick": STRATEGY.quick, "strong": STRATEGY.strong}
+BOTS = {"casual": STRATEGY.casual, "quick": STRATEGY.quick, "strong": STRATEGY.strong, "expert": STRATEGY.expert}
 
 
 class Trial(NamedTuple):
@@ -81,10 +81,10 @@ def report_strength(mode: str, args: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=400, help="in each mode")
+    parser.add_argument("--games", type=int, default=200, help="in each mode")
     parser.add_argument("--workers", type=int, default=1)
-    parser.add_argument("--bot", choices=BOTS, default="strong")
-    parser.add_argument("--against", choices=BOTS, default="casual")
+    parser.add_argument("--bot", choices=BOTS, default="expert")
+    parser.add_argument("--against", choices=BOTS, default="strong")
     parser.add_argument("--modes", choices=MODES, nargs="+", default=MODES)
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--seed", default="strength")

@@ -4,6 +4,7 @@ The game's bots take all that they need of the engine from here. So nothing here
 game object, whose `strategy()` loads them.
 """
 
+from rallylog_engine.errors import IllegalTap
 from rallylog_engine.game import CHANCE, SIDES, Rally, Score, other_side, side_of
 from rallylog_engine.pickleball.board import (
     BEHIND_BASELINE,
@@ -27,6 +28,7 @@ from rallylog_engine.pickleball.cards import (
     ACE,
     CARD_NAMES,
     CARDS,
+    MAX_PILE,
     Pile,
     beats,
     pile_text,

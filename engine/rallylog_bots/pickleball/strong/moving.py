@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rallylog_bots.pickleball.evaluator import (
+from rallylog_bots.pickleball.strong.evaluator import (
     Evaluator,
     Pawns,
     card_inputs,
@@ -10,8 +10,7 @@ from rallylog_bots.pickleball.evaluator import (
     pawns_from,
     receivers_of,
 )
-from rallylog_bots.pickleball.features import Cards, cards_of
-from rallylog_bots.pickleball.returns import Ball
+from rallylog_bots.pickleball.strong.features import Cards, cards_of
 from rallylog_engine.pickleball.toolkit import (
     MOVE_RANGE,
     SQUARES,
@@ -41,13 +40,6 @@ class Wait:
             landed(state.shots, state.tokens)[ball_of(state)],
             [(pawn_of(state, seat), chance) for seat, chance in shot.chances],
         )
-
-    def chance(self, ball: Ball, hitters: Pawns) -> float:
-        """Gives the receivers' chance to win the rally with this ball."""
-        return self.receivers.chance(ball, hitters, self._inputs)
-
-    def chances(self, balls: Sequence[Ball], hitters: Pawns) -> list[float]:
-        return self.receivers.chances(balls, hitters, self._inputs)
 
     def worths(self, lineups: Sequence[Pawns]) -> list[float]:
         """Gives the hitters' chance for each place in which they may wait."""

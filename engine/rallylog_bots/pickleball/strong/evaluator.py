@@ -8,22 +8,21 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import exp
 
-from rallylog_bots.pickleball import features
-from rallylog_bots.pickleball.features import Cards, Features
-from rallylog_bots.pickleball.memo import Memo
-from rallylog_bots.pickleball.network import SCALE, Network, output
-from rallylog_bots.pickleball.returns import (
+from rallylog_bots.pickleball.hands import Hand, survives_duel
+from rallylog_bots.pickleball.strokes import Court, court_of
+from rallylog_bots.pickleball.strong import features
+from rallylog_bots.pickleball.strong.features import Cards, Features
+from rallylog_bots.pickleball.strong.memo import Memo
+from rallylog_bots.pickleball.strong.network import SCALE, Network, output
+from rallylog_bots.pickleball.strong.returns import (
     FIXED_BALLS,
     FREE_BALLS,
     Ball,
-    Hand,
     Lie,
     returns_of,
     runs_on,
-    survives_duel,
 )
-from rallylog_bots.pickleball.strokes import Court, court_of
-from rallylog_bots.pickleball.weights import Weights
+from rallylog_bots.pickleball.strong.weights import Weights
 from rallylog_engine.pickleball.toolkit import (
     FIRST_OPEN_SHOT,
     Pickleball,
@@ -144,25 +143,6 @@ class Receivers(dict[Ball, tuple[float, int]]):
             inputs += self._judge.partner[square, far]
         self[ball] = found = chance, inputs
         return found
-
-    def features(self, ball: Ball, hitters: Pawns) -> Features:
-        """Names all the features that `chance` adds up. The fit learns their weights."""
-        if ball.lie is _DUEL:
-            ball = FIXED_BALLS[ball.square]
-        width, (square, lie) = self.rules.width, ball
-        near, far, steps, chance = self._run_for(ball)
-        return (
-            *features.rally_features(self._court, self.shots),
-            *features.card_features("receivers", self.cards),
-            *features.ball_features(width, ball, near),
-            *features.reach_features(self.cards.hands[0], lie, steps, int(10 * chance)),
-            *(features.partner_features(width, square, far) if far else ()),
-            *(each for pawn in hitters for each in features.hitter_features(width, square, pawn)),
-            *features.cover_features(width, hitters),
-        )
-
-    def chance(self, ball: Ball, hitters: Pawns, hitters_inputs: int) -> float:
-        return self.chances((ball,), hitters, hitters_inputs)[0]
 
     def chances(self, balls: Iterable[Ball], hitters: Pawns, hitters_inputs: int) -> list[float]:
         """Gives the receivers' chance for each of several balls, with the hitters in one place."""

@@ -9,7 +9,9 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from rallylog_bots.pickleball.evaluator import (
+from rallylog_bots.pickleball.hands import Hand, hand_of, spent
+from rallylog_bots.pickleball.strokes import LONGEST, Stroke, aims_and_dinks, court_of, strokes
+from rallylog_bots.pickleball.strong.evaluator import (
     Evaluator,
     Pawns,
     deck_stock,
@@ -19,19 +21,9 @@ from rallylog_bots.pickleball.evaluator import (
     pawns_from,
     receivers_of,
 )
-from rallylog_bots.pickleball.features import hand_of
-from rallylog_bots.pickleball.memo import Memo
-from rallylog_bots.pickleball.returns import Ball, Hand
-from rallylog_bots.pickleball.strokes import (
-    LONGEST,
-    Stroke,
-    aims_and_dinks,
-    court_of,
-    strokes,
-)
+from rallylog_bots.pickleball.strong.memo import Memo
+from rallylog_bots.pickleball.strong.returns import Ball
 from rallylog_engine.pickleball.toolkit import (
-    ACE,
-    CARDS,
     FATIGUE_TOTAL,
     FIRST_OPEN_SHOT,
     LOB_COST,
@@ -64,16 +56,6 @@ class Start(NamedTuple):
     card: int
     fatigued: bool
     stock: float
-
-
-def spent(hand: Hand, tap: str) -> tuple[int, Hand]:
-    """Gives the card that a Starter's tap plays, or 0 if it plays none, and the hand after it."""
-    if tap == "ace":
-        return ACE, Hand(hand.cards, hand.aces - 1)
-    if tap in ("pass", "fatigue"):
-        return 0, hand
-    card = CARDS[tap.partition(" ")[2]]
-    return card, Hand(without(hand.cards, card), hand.aces)
 
 
 @lru_cache(maxsize=4096)

@@ -4,15 +4,15 @@ from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from rallylog_bots.pickleball.memo import Memo
+from rallylog_bots.pickleball.hands import Hand
 from rallylog_bots.pickleball.strokes import Court, fitting_sums
+from rallylog_bots.pickleball.strong.memo import Memo
 from rallylog_engine.pickleball.toolkit import (
     ACE,
     FATIGUE_TOTAL,
     SQUARES,
     Pile,
     Square,
-    beats,
     distance,
     within,
 )
@@ -36,11 +36,6 @@ class Ball(NamedTuple):
 # Making a named tuple takes longer than finding one.
 FREE_BALLS = {square: Ball(square, Lie.FREE) for square in SQUARES.values()}
 FIXED_BALLS = {square: Ball(square, Lie.FIXED) for square in SQUARES.values()}
-
-
-class Hand(NamedTuple):
-    cards: Pile
-    aces: int
 
 
 class Way(NamedTuple):
@@ -114,12 +109,3 @@ def _as_bits(deck: Pile) -> tuple[int, int]:
 @lru_cache(maxsize=1024)
 def returns_of(hand: Hand, deck: Pile) -> Returns:
     return Returns(hand, deck)
-
-
-@lru_cache(maxsize=4096)
-def survives_duel(own: Pile, hitters: Pile) -> float:
-    """Gives the chance that the volleying pawn survives a duel in which both players flip."""
-    if not own or not hitters:
-        return float(bool(own))
-    lost = sum(beats(card, other) for card in hitters for other in own)
-    return 1 - lost / (len(own) * len(hitters))

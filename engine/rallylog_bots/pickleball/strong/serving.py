@@ -3,7 +3,8 @@
 from functools import lru_cache
 from math import inf
 
-from rallylog_bots.pickleball.evaluator import (
+from rallylog_bots.pickleball.hands import Hand, hand_of, spent
+from rallylog_bots.pickleball.strong.evaluator import (
     Evaluator,
     Pawns,
     Receivers,
@@ -13,9 +14,8 @@ from rallylog_bots.pickleball.evaluator import (
     pawns_from,
     receivers_of,
 )
-from rallylog_bots.pickleball.features import Cards, cards_of, hand_of
-from rallylog_bots.pickleball.hitting import spent
-from rallylog_bots.pickleball.returns import Ball, Hand, Lie
+from rallylog_bots.pickleball.strong.features import Cards, cards_of
+from rallylog_bots.pickleball.strong.returns import Ball, Lie
 from rallylog_engine.pickleball.toolkit import (
     FATIGUE_TOTAL,
     GOOD_SERVE,

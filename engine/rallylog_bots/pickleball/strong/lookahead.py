@@ -5,12 +5,12 @@ from functools import lru_cache, reduce
 
 from msgspec.structs import replace
 
-from rallylog_bots.pickleball.evaluator import Evaluator
-from rallylog_bots.pickleball.hitting import STALEMATE, Hit
-from rallylog_bots.pickleball.moving import Wait
-from rallylog_bots.pickleball.returns import survives_duel
-from rallylog_bots.pickleball.serving import Serve
-from rallylog_bots.pickleball.standing import stand_worths
+from rallylog_bots.pickleball.hands import survives_duel
+from rallylog_bots.pickleball.strong.evaluator import Evaluator
+from rallylog_bots.pickleball.strong.hitting import STALEMATE, Hit
+from rallylog_bots.pickleball.strong.moving import Wait
+from rallylog_bots.pickleball.strong.serving import Serve
+from rallylog_bots.pickleball.strong.standing import stand_worths
 from rallylog_engine.pickleball.toolkit import (
     CHANCE,
     Phase,

@@ -10,11 +10,11 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rallylog_bots.pickleball.evaluator import Evaluator, Receivers
-from rallylog_bots.pickleball.features import cards_of, hand_of
-from rallylog_bots.pickleball.hitting import spent
-from rallylog_bots.pickleball.serve_plan import plan_serve
-from rallylog_bots.pickleball.serving import odds_by_length
+from rallylog_bots.pickleball.hands import hand_of, spent
+from rallylog_bots.pickleball.strong.evaluator import Evaluator, Receivers
+from rallylog_bots.pickleball.strong.features import cards_of
+from rallylog_bots.pickleball.strong.serve_plan import plan_serve
+from rallylog_bots.pickleball.strong.serving import odds_by_length
 from rallylog_engine.pickleball.toolkit import (
     RANKS,
     SQUARES,
@@ -127,31 +127,3 @@ def _southeast_lineup(evaluator: Evaluator, rules: Settings, spot: Square) -> Li
         choose = max if side_of(seat) == side_of(server) else min
         lineup[seat] = choose(worths, key=worths.__getitem__)
     return lineup
-
-
-def usual_stand(evaluator: Evaluator, state: Pickleball) -> str:
-    """Stands where it would be best if everyone had all their cards, since that can be cached."""
-    if state.phase is Phase.SERVER_STAND:
-        spots = legal_taps(state)
-        return _usual_spot(evaluator, state.rules, state.server, spots)
-    pawns = tuple([player.pawn for player in state.players.values()])
-    return _usual_square(evaluator, state.rules, state.server, to_tap(state), pawns)
-
-
-@lru_cache(maxsize=64)
-def _usual_spot(evaluator: Evaluator, rules: Settings, server: str, taps: tuple[str, ...]) -> str:
-    stands = Stands(evaluator, replace(new_game(rules), server=server))
-    spots = {tap: SQUARES[tap.partition(" ")[2]] for tap in taps}
-    return max(taps, key=lambda t: stands.worth(_usual_lineup(evaluator, rules, server, spots[t])))
-
-
-@lru_cache(maxsize=4096)
-def _usual_square(
-    evaluator: Evaluator, rules: Settings, server: str, seat: str, pawns: tuple[Square | None, ...]
-) -> str:
-    state = replace(new_game(rules), server=server, phase=Phase.STAND, next=seat)
-    for each, pawn in zip(rules.seats, pawns, strict=True):
-        state = replace(state, players=with_player(state, each, pawn=pawn))
-    worths = stand_worths(evaluator, state)
-    choose = max if side_of(seat) == side_of(server) else min
-    return choose(worths, key=worths.__getitem__)

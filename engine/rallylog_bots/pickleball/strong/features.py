@@ -7,8 +7,9 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-from rallylog_bots.pickleball.returns import Ball, Hand, Lie
+from rallylog_bots.pickleball.hands import Hand, hand_of
 from rallylog_bots.pickleball.strokes import Court
+from rallylog_bots.pickleball.strong.returns import Ball, Lie
 from rallylog_engine.pickleball.toolkit import (
     ACE,
     BEHIND_BASELINE,
@@ -39,11 +40,6 @@ class Cards(NamedTuple):
 
     hands: tuple[Hand, ...]
     decks: tuple[Pile, ...]
-
-
-def hand_of(state: Pickleball, seat: str) -> Hand:
-    player = state.players[seat]
-    return Hand(player.hand, player.aces)
 
 
 def cards_of(state: Pickleball, first: str) -> Cards:

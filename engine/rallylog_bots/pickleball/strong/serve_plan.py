@@ -4,8 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from rallylog_bots.pickleball.hitting import spent
-from rallylog_bots.pickleball.returns import Hand
+from rallylog_bots.pickleball.hands import Hand, spent
 from rallylog_engine.pickleball.toolkit import GOOD_SERVE, SERVED_ACE, Pile, finesse_taps, without
 
 # Against an Ace's 1. Rough figures do, as they only choose among the cards.

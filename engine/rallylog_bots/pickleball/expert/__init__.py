@@ -1,0 +1,1 @@
+"""The evaluator that analysis judges by, and that `expert` and `quick` play by. It uses NumPy."""

@@ -1,0 +1,181 @@
+"""The worth of every tap and of every state. Results are cached, so never change one."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache, reduce, wraps
+from typing import TypeVar
+
+import numpy as np
+from msgspec.structs import replace
+
+from rallylog_bots.pickleball.expert.following import search_for
+from rallylog_bots.pickleball.expert.grid import grid_of
+from rallylog_bots.pickleball.expert.moving import Moves, Waiting
+from rallylog_bots.pickleball.expert.net import Floats, Model
+from rallylog_bots.pickleball.expert.resting import ended_worth, resting_worth
+from rallylog_bots.pickleball.expert.serving import is_too_long, serve_ends, serve_worths
+from rallylog_bots.pickleball.expert.standing import stand_estimates
+from rallylog_bots.pickleball.expert.worth import RALLY, best_of, merits
+from rallylog_bots.pickleball.hands import survives_duel
+from rallylog_engine.pickleball.toolkit import (
+    CHANCE,
+    Phase,
+    Pickleball,
+    Player,
+    apply_step,
+    end_rally,
+    last_shot,
+    legal_taps,
+    pawn_of,
+    pending_draw,
+    serving_side,
+    side_of,
+    to_tap,
+    volleyer,
+)
+
+T = TypeVar("T")
+
+_NEARLY = 1e-4  # An estimate stays this far from a certainty.
+
+
+def _by_state(work: Callable[[Model, Pickleball], T]) -> Callable[[Model, Pickleball], T]:
+    """Caches a function of a state, which has dictionaries and so is no key as it is."""
+
+    @lru_cache(maxsize=2048)
+    def cached(
+        model: Model,
+        rest: Pickleball,
+        players: tuple[tuple[str, Player], ...],
+        starters: tuple[tuple[str, str], ...],
+    ) -> T:
+        return work(model, replace(rest, players=dict(players), starters=dict(starters)))
+
+    @wraps(work)
+    def by_state(model: Model, state: Pickleball) -> T:
+        rest = replace(state, players=None, starters=None)
+        return cached(model, rest, tuple(state.players.items()), tuple(state.starters.items()))
+
+    return by_state
+
+
+def worth(model: Model, state: Pickleball) -> Floats:
+    """Gives the worth of an unfinished game's state: its best tap's, or the mean over its draw."""
+    if state.phase is Phase.SERVER_STAND:
+        return resting_worth(model, state)
+    if state.phase is Phase.STAND:
+        return worth_after(model, state, best_stand(model, state))
+    if state.next == CHANCE:
+        return _mean_over_draw(model, state)
+    return best_of(worths(model, state), side_of(to_tap(state)))
+
+
+def worth_after(model: Model, state: Pickleball, *steps: str) -> Floats:
+    """Gives the worth after these steps, of which only the last may end the rally."""
+    after = reduce(apply_step, steps, state)
+    return ended_worth(model, state, after) if after.rally else worth(model, after)
+
+
+@_by_state
+def _mean_over_draw(model: Model, state: Pickleball) -> Floats:
+    if state.phase is Phase.HIT_DRAW:
+        search, (square, face, start, _) = search_for(model, state)
+        return search.drawn[square, face].take(start, axis=0)
+    if state.phase is Phase.SERVE_DRAW and not is_too_long(state):
+        return worths(model, replace(state, phase=Phase.SERVE_POWER, next=state.server))[0, :]
+    draw = pending_draw(state)
+    outcomes = [
+        copies * worth_after(model, state, f"{draw.verb} {card}")
+        for card, copies in Counter(draw.pool).items()
+    ]
+    return np.divide(np.sum(outcomes, axis=0), len(draw.pool))
+
+
+@_by_state
+def worths(model: Model, state: Pickleball) -> Floats:
+    """Gives the worth of each legal tap, in their order."""
+    match state.phase:
+        case Phase.SERVER_STAND | Phase.STAND:
+            return _stand_worths(model, state)
+        case Phase.SERVE_FINESSE | Phase.SERVE_POWER:
+            return serve_worths(model, state)[:, :4]
+        case Phase.STARTER | Phase.CONTROLLER | Phase.PAWN | Phase.AIM:
+            search, so_far = search_for(model, state)
+            return search.worths(state, so_far)
+        case Phase.MOVE:
+            return _move_worths(model, state)
+        case Phase.VOLLEY:
+            return np.array([_volley_worth(model, state, tap) for tap in legal_taps(state)])
+        case _:
+            return np.array([worth_after(model, state, tap) for tap in legal_taps(state)])
+
+
+_stand_estimates = _by_state(stand_estimates)
+
+
+def best_stand(model: Model, state: Pickleball) -> str:
+    best, _ = _stand_estimates(model, state)
+    return legal_taps(state)[best]
+
+
+def _stand_worths(model: Model, state: Pickleball) -> Floats:
+    """Searches the best square and those that a serve may HIT, and estimates the others from it."""
+    (best, gains), side = _stand_estimates(model, state), side_of(to_tap(state))
+    taps, top = legal_taps(state), worth(model, state)
+    found = top + gains
+    if gains.any():
+        found[:, RALLY] = found[:, RALLY].clip(_NEARLY, 1 - _NEARLY)
+    if side != serving_side(state):
+        ends = serve_ends(state.rules, pawn_of(state, state.server))
+        for end in ends[ends >= 0].tolist():
+            if (tap := f"stand {grid_of(state.rules.width).square(end, side)}") in taps:
+                found[taps.index(tap)] = worth_after(model, state, tap)
+    found[best] = top
+    found[merits(found, side) > merits(top, side)] = top
+    return found
+
+
+@_by_state
+def ranked_moves(model: Model, state: Pickleball) -> list[tuple[Moves, Floats]]:
+    return Waiting(model, state).ranked()
+
+
+def _move_worths(model: Model, state: Pickleball) -> Floats:
+    """Searches the reply to every move.
+
+    A first move of two is followed by the partner's likeliest. All of the partner's are searched
+    after the best first move, and after one that would else seem to lose for certain.
+    """
+    side, taps = side_of(to_tap(state)), legal_taps(state)
+    likeliest = {moves[0]: moves for moves, _ in reversed(ranked_moves(model, state))}
+    found = np.array([worth_after(model, state, *likeliest[tap]) for tap in taps])
+    if len(likeliest[taps[0]]) > 1:
+        lost = np.flatnonzero(found[:, RALLY] == (side != "S"))
+        for at in lost if len(lost) < len(taps) else ():
+            found[at] = _first_escape(model, apply_step(state, taps[at]))
+        best = merits(found, side).argmax()
+        found[best] = worth_after(model, state, taps[best])
+    return found
+
+
+def _first_escape(model: Model, state: Pickleball) -> Floats:
+    """Gives the worth of the likeliest move that does not lose for certain, if there is one."""
+    lost = float(side_of(to_tap(state)) != "S")
+    for moves, _ in ranked_moves(model, state)[:3]:
+        if (found := worth_after(model, state, *moves))[RALLY] != lost:
+            break
+    return found
+
+
+def _volley_worth(model: Model, state: Pickleball, tap: str) -> Floats:
+    """Gives the worth of a `volley` or a `let`.
+
+    It counts a duel's odds but not the cards that it uses up, which would mean searching 100 hits.
+    """
+    after = apply_step(state, tap)
+    if after.phase is not Phase.DUEL_CALL:
+        return worth_after(model, state, tap)
+    hitter = last_shot(state).hitter
+    goes_on = survives_duel(state.players[volleyer(after)].deck, state.players[hitter].deck)
+    lost = ended_worth(model, state, end_rally(after, side_of(hitter), "hit"))
+    return lost + goes_on * (worth_after(model, after, "allow") - lost)

@@ -1,0 +1,1 @@
+"""The `strong` bot. Its choices are promised never to change, so neither may its weights."""
