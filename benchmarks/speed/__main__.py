@@ -7,6 +7,7 @@ from functools import partial
 
 from benchmarks.speed import (
     analysis,
+    bots,
     bystander,
     catalogue,
     commands,
@@ -33,6 +34,8 @@ PARTS = {
     "whatif": analysis.what_if,
     "intervals": analysis.intervals,
     "remainder": analysis.remainder,
+    "expert": bots.expert,
+    "calibration": bots.calibration,
 }
 ON_REQUEST = {
     "profile": profile.by_area,  # py-spy needs the right to trace a process

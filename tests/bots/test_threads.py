@@ -7,7 +7,7 @@ from threading import Barrier
 
 import pytest
 
-from rallylog_bots.pickleball.memo import Memo
+from rallylog_bots.pickleball.strong.memo import Memo
 from tests.support.records import SAMPLES
 
 # In a process of its own, so that the threads find every cache empty and race to fill it.

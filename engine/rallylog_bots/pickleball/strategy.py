@@ -22,7 +22,8 @@ class PickleballStrategy:
       challenged, a `draw` on a serve that is too long already, and any but the best `stand` or
       first of two moves. For a tap that ends the rally, `rally` is its result.
     - `rally` is 0 or 1 for a fault, a HIT, an Ace and a ball that no cards can get back. A tap that
-      wins the rally for certain is best, and no other is given a higher `game`.
+      wins the rally for certain is best, and no other is given a higher `game`. Nor is an aim
+      into a fault given a higher one than the best good shot.
     """
 
     evaluator_version = 2

@@ -12,7 +12,7 @@ from rallylog_engine.game import other_side
 from rallylog_replay.analysis.selfplay import play
 from tests.support.records import given
 
-LEVELS = ("casual", "quick", "strong")
+LEVELS = ("casual", "quick", "strong", "expert")
 
 
 def anything(seen, rng):

@@ -1,18 +1,21 @@
 """The bots play legally and sensibly, under any settings."""
 
+import subprocess
+import sys
+from hashlib import sha256
 from itertools import islice
 from random import Random
 
 import pytest
 
 from rallylog_bots.pickleball import STRATEGY
-from rallylog_engine import Setup
+from rallylog_engine import Rally, Setup
 from rallylog_engine.pickleball import PICKLEBALL
 from rallylog_replay import built_in_cards
 from rallylog_replay.analysis.selfplay import play
 from tests.support.records import given, mid_rally, when
 
-LEVELS = ("casual", "quick", "strong")
+LEVELS = ("casual", "quick", "strong", "expert")
 SETTINGS = {
     "default": {},
     "advanced doubles": {"level": "advanced", "format": "doubles"},
@@ -41,6 +44,7 @@ def tap_of(level, position):
 @pytest.mark.parametrize(
     ("name", "south", "north"),
     [(name, "strong", "random") for name in SETTINGS]
+    + [(name, "expert", "random") for name in SETTINGS]
     + [(name, "quick", "casual") for name in SETTINGS if name != "low cards"],
 )
 def test_a_game_is_played_to_its_end(name, south, north):
@@ -49,11 +53,11 @@ def test_a_game_is_played_to_its_end(name, south, north):
     assert last.state.winner
 
 
-def test_with_only_low_cards_sound_receivers_keep_the_server_from_scoring():
+def test_with_only_low_cards_a_server_draws_on_for_an_ace():
     """A server can get no nearer than 4 to a dinked return, and no total is above 3."""
-    setup = Setup.of("pickleball", SETTINGS["low cards"])
-    ends = [step.state for step in steps_of(setup, "quick", "casual", "low") if step.state.rally]
-    assert [end.rally.winner for end in ends[:10]] == ["N", "S"] * 5
+    setup = Setup.of("pickleball", SETTINGS["low cards"] | {"points": "1"})
+    *_, last = steps_of(setup, "quick", "casual", "low")
+    assert last.state.rally == Rally("S", "ace")
 
 
 @pytest.mark.parametrize("name", built_in_cards())
@@ -109,3 +113,25 @@ def test_casual_is_frozen():
     setup = Setup.of("pickleball", {"level": "advanced", "format": "doubles"})
     *_, last = steps_of(setup, "casual", "casual", "frozen")
     assert (last.number, str(last.state.score)) == (2347, "S 11 N 8")
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"),
+    [("default", "5192e6b0c729"), ("advanced doubles", "77c2eb457c1d"), ("narrow", "605ae3c4b014")],
+)
+def test_strong_taps_as_it_did_in_the_first_release(name, digest):
+    steps = islice(steps_of(Setup.of("pickleball", SETTINGS[name]), "strong", "strong", name), 600)
+    assert sha256(str([step.tap for step in steps]).encode()).hexdigest()[:12] == digest
+
+
+def test_only_the_evaluator_loads_numpy():
+    script = """
+import random, sys
+from rallylog_engine.pickleball import PICKLEBALL
+strategy, state = PICKLEBALL.strategy(), PICKLEBALL.start({}, {})
+for bot in (strategy.casual, strategy.strong, strategy.expert):
+    bot(state, random.Random(0))
+    print("numpy" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.split() == ["False", "False", "True"]

@@ -2,24 +2,30 @@
 
 from functools import cache
 from itertools import islice, product
-from math import exp
 from random import Random
 from statistics import fmean
 
+import numpy as np
 import pytest
 
-from rallylog_bots.pickleball import STRATEGY, weights
-from rallylog_bots.pickleball.evaluator import landed, pawns_from, receivers_of
-from rallylog_bots.pickleball.network import SCALE, UNITS, Network
+from rallylog_bots.pickleball import STRATEGY
+from rallylog_bots.pickleball.expert.following import search_for
+from rallylog_bots.pickleball.expert.grid import grid_of
+from rallylog_bots.pickleball.expert.hitting import HitSearch, HitSoFar
+from rallylog_bots.pickleball.expert.inputs import CODES, Plays, spelled_out
+from rallylog_bots.pickleball.expert.moving import Waiting
+from rallylog_bots.pickleball.expert.net import fitted_model
+from rallylog_bots.pickleball.expert.returning import landings
+from rallylog_bots.pickleball.expert.serving import is_too_long
 from rallylog_bots.pickleball.scoring import between_rallies
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.game import other_side, side_of
 from rallylog_engine.pickleball import PICKLEBALL, Phase
 from rallylog_engine.pickleball.rally import end_rally
-from rallylog_engine.pickleball.state import receiving_side
+from rallylog_engine.pickleball.state import HIT_PHASES, receiving_side
 from rallylog_engine.strategy import Chances
 from rallylog_replay.analysis.selfplay import play
-from tests.support.records import given, mid_rally, when
+from tests.support.records import SAMPLES, given, mid_rally, when
 
 SETTINGS = [
     {"level": "advanced", "finesse": "2 4 5", "power": "A 3 5 7 7 10", "stall": "2", "width": "6"},
@@ -31,7 +37,7 @@ SETTINGS = [
 def erratic(state, rng):
     if rng.random() < 0.2:
         return rng.choice(PICKLEBALL.legal(state))
-    return STRATEGY.quick(state, rng)
+    return STRATEGY.casual(state, rng)
 
 
 @cache
@@ -82,17 +88,71 @@ def test_an_option_is_worth_the_state_that_it_leads_to():
     for state in states(*phases, most=25) + duel():
         options = STRATEGY.options(state)
         assert tuple(options) == PICKLEBALL.legal(state)
-        for tap, chances in options.items():
-            if state.phase is not Phase.SERVE_POWER or tap == "draw":
-                assert chances == pytest.approx(after(state, tap)), tap
+        for tap in options:
+            if state.phase is not Phase.SERVE_POWER or (tap == "draw" and not is_too_long(state)):
+                assert_same(state, options, tap)
+
+
+def assert_same(state, options, tap):
+    """No tap is shown above one that wins the rally for certain, and no fault above a shot."""
+    side, found = side_of(state.next), after(state, tap)
+    best = max((chances.of(side) for chances in options.values()), key=lambda each: each[::-1])
+    if best.rally == 1 or (state.phase is Phase.AIM and found.of(side).rally == 0):
+        found = Chances(found.of(side).rally, min(found.of(side).game, best.game)).of(side)
+    assert options[tap] == pytest.approx(tuple(found), abs=1e-8), tap
 
 
 def test_a_decision_is_worth_its_best_option():
-    for state in states(Phase.STAND, Phase.AIM, Phase.MOVE, Phase.VOLLEY, most=2):
+    phases = (Phase.SERVER_STAND, Phase.STAND, Phase.STARTER, Phase.AIM, Phase.MOVE, Phase.VOLLEY)
+    for state in states(*phases, most=2):
         side, options = side_of(state.next), STRATEGY.options(state)
         assert tuple(options) == PICKLEBALL.legal(state)
-        best = max(chances.of(side) for chances in options.values())
+        best = max((chances.of(side) for chances in options.values()), key=lambda each: each[::-1])
         assert STRATEGY.chances(state).of(side) == pytest.approx(best)
+
+
+def test_a_figure_is_the_same_whichever_search_it_comes_from():
+    """Otherwise a what-if would depend on which worker played which rollouts."""
+    rng, followed = Random(0), 0
+    for state in states(Phase.STARTER, most=25):
+        model = fitted_model(state.rules.doubles)
+        while state.phase in HIT_PHASES:
+            if state.next == CHANCE:
+                steps = [f"power {card}" for card in PICKLEBALL.draw(state).pool]
+            else:
+                steps, (search, so_far) = PICKLEBALL.legal(state), search_for(model, state)
+                own = HitSearch(model, state)
+                alone = own.worths(state, HitSoFar(own.here))
+                assert search.worths(state, so_far).tolist() == alone.tolist()
+                followed += search.state != state
+            state = PICKLEBALL.apply(state, rng.choice(steps))
+    assert followed > 75
+
+
+def test_the_games_chance_goes_by_the_cards_that_the_next_server_has():
+    """With a 5 in hand and a 7 to draw, the next serve is an Ace."""
+    sure, hopeless = (
+        when(
+            mid_rally("f6", S="f5", N="c8", hands={"S": "2 5"}, decks={"S": deck}),
+            "S finesse 2; S hold; S dink c8",
+        )
+        for deck in ("7", "A")
+    )
+    assert STRATEGY.chances(sure.state).game > STRATEGY.chances(hopeless.state).game + 0.005
+
+
+def test_a_serve_that_can_be_counted_is_counted():
+    """Two Aces among eight cards make 12, and every other card faults."""
+    record = "game: pickleball\npower: A A 2 3 4 5 6 7 9\n\n"
+    position = given(record + "S stand g1; N stand e11; S finesse 2; S draw; * power 9")
+    assert STRATEGY.options(position.state)["draw"].rally == 0.25
+
+
+def test_a_move_into_a_certain_hit_is_worth_nothing():
+    line = given((SAMPLES / "advanced-doubles.rally").read_text()).line
+    state = line.since(0)[770].state
+    assert STRATEGY.options(state)["move m5"].rally == 0
+    assert "move m5" not in {bot(state, Random(0)) for bot in (STRATEGY.quick, STRATEGY.expert)}
 
 
 def test_a_tap_that_ends_the_rally_is_worth_its_result():
@@ -102,7 +162,7 @@ def test_a_tap_that_ends_the_rally_is_worth_its_result():
             if rally := PICKLEBALL.apply(state, tap).rally:
                 ends.add(rally.reason)
                 assert chances.rally == after(state, tap).rally
-                assert not rally.winner or chances.game == after(state, tap).game
+                assert_same(state, STRATEGY.options(state), tap)
     assert ends >= {"serve-fault", "out", "hit", "stalemate"}
 
 
@@ -141,25 +201,26 @@ def landing_balls():
 def test_the_chance_of_a_return_is_exact():
     found = set()
     for state in landing_balls():
-        receivers = receivers_of(Network({}), state, receiving_side(state), state.shots)
-        chance, _ = receivers[landed(state.shots, state.tokens)[state.ball]]
+        balls = landings(state, receiving_side(state), state.shots)
+        chance = balls.most[grid_of(state.rules.width).number(state.ball)]
         assert chance == pytest.approx(best_chance_of_a_return(state))
         found.add(chance)
     assert len(found) > 2
 
 
-def test_the_packed_network_gives_what_the_fit_computes():
-    rows = weights.fitted().formats["doubles"].shot
-    network = Network(rows)
-    for state in landing_balls():
-        receivers = receivers_of(network, state, receiving_side(state), state.shots)
-        ball = landed(state.shots, state.tokens)[state.ball]
-        hitters = pawns_from(state, state.shot.hitter)
-        used = [rows[name].split() for name in receivers.features(ball, hitters) if name in rows]
-        units = [max(0, sum(map(int, column))) / SCALE for column in zip(*used, strict=True)]
-        rest = 1 / (1 + exp(sum(units[UNITS // 2 :]) - sum(units[: UNITS // 2])))
-        assert receivers.chance(ball, hitters, 0) == pytest.approx(receivers[ball][0] * rest)
-        assert receivers.waits(ball, [hitters], 0) == [receivers.chance(ball, hitters, 0)]
+def test_the_evaluator_adds_up_the_inputs_that_the_fit_learns_from():
+    for state in states(Phase.MOVE, most=4):
+        model, squares = fitted_model(state.rules.doubles), np.array([3])
+        waiting = Waiting(model, state)
+        movers, mates = waiting.lineups()
+        plays = Plays(squares.repeat(len(movers)), movers, mates)
+        context, balls, first = waiting.context, waiting.balls, model.wait.first
+        codes, facts = spelled_out(state.rules.width, context, balls, plays, waiting.turns)
+        rest, _ = model.wait.outputs(first[codes].sum(axis=1) + facts @ first[CODES:])
+        south = waiting.worths(squares, movers, mates)[0, :, 0]
+        assert (south if context.receivers == "S" else 1 - south) == pytest.approx(
+            balls.most[3] * rest
+        )
 
 
 @pytest.mark.parametrize(("format", "points"), [*product(("singles", "doubles"), ("1", "11"))])

@@ -1,27 +1,24 @@
 """The fitted weights are a data file, which the fit's script writes."""
 
-import msgspec
+from hashlib import sha256
 
-from rallylog_bots.pickleball.network import UNITS
-from rallylog_bots.pickleball.weights import WEIGHTS_FILE, fitted, server_wins
-from rallylog_engine.pickleball import PICKLEBALL
+import numpy as np
 
-
-def test_each_level_and_format_has_the_servers_share_that_the_manual_gives():
-    shares = [
-        server_wins(PICKLEBALL.start({"level": level, "format": format}, {}).rules)
-        for level in ("basic", "advanced")
-        for format in ("singles", "doubles")
-    ]
-    assert shares == [0.247, 0.441, 0.277, 0.482]
+from rallylog_bots.pickleball import STRATEGY
+from rallylog_bots.pickleball.expert.net import WEIGHTS_FILE
+from scripts.fit_pickleball.learning import Cases, Learner, new_net
 
 
-def test_every_row_has_a_weight_for_each_unit():
-    assert list(fitted().formats) == ["singles", "doubles"]
-    for weights in fitted().formats.values():
-        rows = [*weights.shot.values(), *weights.wait.values()]
-        assert {len(row.split()) for row in rows} == {UNITS}
+def test_new_weights_come_with_a_new_version():
+    """Reviews are cached by the version."""
+    digest = sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:12]
+    assert (STRATEGY.evaluator_version, digest) == (2, "DW")
 
 
-def test_loading_the_file_leaves_nothing_out():
-    assert msgspec.to_builtins(fitted()) == msgspec.json.decode(WEIGHTS_FILE.read_bytes())
+def test_a_learner_lessens_its_errors():
+    numbers = np.random.default_rng(0)
+    facts, ones = numbers.random((512, 4)), np.ones(512)
+    cases = Cases(np.zeros((512, 0), int), facts, ones, facts[:, 0], ones[:, None], facts[:, 1:2])
+    learner = Learner(new_net(4, 1, numbers), numbers, remembered=1)
+    before, after = (learner.learn([cases], passes=200, rate=0.003, decay=0) for _ in range(2))
+    assert (after < before / 4).all()

@@ -2,7 +2,7 @@
 
 from rallylog_bots.pickleball.expert.lookahead import worth, worths
 from rallylog_bots.pickleball.expert.net import fitted_model
-from rallylog_bots.pickleball.expert.worth import EQUITY, best_of, stakes_of
+from rallylog_bots.pickleball.expert.worth import below, best_of, stakes_of
 from rallylog_engine.pickleball.toolkit import Chances, Pickleball, legal_taps, side_of, to_tap
 
 
@@ -10,10 +10,9 @@ def options(state: Pickleball) -> dict[str, Chances]:
     if not (taps := legal_taps(state)):
         return {}
     model = fitted_model(state.rules.doubles)
-    found, side = worths(model, state).copy(), side_of(to_tap(state))
+    found, side = worths(model, state), side_of(to_tap(state))
     # A certain win of the rally is best, so no tap that keeps better cards is shown above it.
-    best = best_of(found, side)[EQUITY]
-    found[:, EQUITY] = found[:, EQUITY].clip(*((None, best) if side == "S" else (best, None)))
+    found = below(found, best_of(found, side), side)
     return dict(zip(taps, map(stakes_of(model, state).chances, found), strict=True))
 
 

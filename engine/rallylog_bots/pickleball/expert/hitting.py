@@ -24,6 +24,7 @@ from rallylog_bots.pickleball.expert.resting import Finish, ending_worths
 from rallylog_bots.pickleball.expert.returning import landings, pawns_from
 from rallylog_bots.pickleball.expert.umpire import shot_umpire
 from rallylog_bots.pickleball.expert.worth import (
+    below,
     best_in_groups,
     best_in_rows,
     best_of,
@@ -253,6 +254,8 @@ class HitSearch:
             leaves = leaves[pawns == self.seats.index(to_tap(state))]
             every = strokes(court_of(state.rules), ball_of(state), hit_total(state), is_lob(state))
             good = dict(zip([stroke.tap for stroke in every], self.leaves[leaves], strict=True))
+            if good:  # The search never faults on purpose, so a fault must not come out best.
+                fault = below(fault[None], best_of(self.leaves[leaves], self.side), self.side)[0]
             return np.array([good.get(tap, fault) for tap in taps])
         hitters = [self.seats.index(tap.removeprefix("pawn ")) for tap in taps]
         by_pawn = [self.leaves[leaves[pawns == hitter]] for hitter in hitters]

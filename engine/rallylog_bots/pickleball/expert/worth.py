@@ -47,6 +47,16 @@ def best_of(worths: Floats, side: str) -> Floats:
     return worths.take(merits(worths, side).argmax(), axis=0)
 
 
+def below(worths: Floats, best: Floats, side: str) -> Floats:
+    """Gives the worths, with the side's equity in each cut to just under that in `best`."""
+    found = worths.copy()
+    if side == "S":
+        found[worths[:, EQUITY] > best[EQUITY], EQUITY] = best[EQUITY] - _NOTHING_AT_STAKE
+    else:
+        found[worths[:, EQUITY] < best[EQUITY], EQUITY] = best[EQUITY] + _NOTHING_AT_STAKE
+    return found
+
+
 def best_in_rows(worths: Floats, side: str) -> Floats:
     return worths[np.arange(len(worths)), merits(worths, side).argmax(axis=1)]
 
