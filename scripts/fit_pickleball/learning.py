@@ -64,7 +64,7 @@ class Learner:
             rows = self._numbers.integers(len(known.most), size=_BATCH)
             _, slope = _slope(net, Cases(*(column.take(rows, axis=0) for column in known)))
             self._step(np.concatenate([layer.ravel() for layer in slope]), rate, decay)
-        return np.sqrt(np.mean(errors**2, axis=0))  # type: ignore[no-any-return]
+        return np.sqrt(np.mean(errors**2, axis=0))
 
     def _as_net(self, weights: Floats) -> Net:
         parts = np.split(weights, np.cumsum([np.prod(shape) for shape in self._shapes])[:-1])

@@ -54,5 +54,7 @@ class PickleballStrategy:
 
         return chances(state)
 
-    def guess(self, seen: Sequence[Pickleball], rng: Random) -> Pickleball:
+    def guess(
+        self, seen: Sequence[Pickleball], rng: Random, taps: Sequence[str] = ()
+    ) -> Pickleball:
         return seen[-1]

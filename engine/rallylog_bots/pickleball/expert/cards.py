@@ -97,7 +97,7 @@ def _turn_facts(hands: Sequence[Hand], decks: Floats, hand: Indexes, deck: Index
     by_card = times(of_decks[:, : len(VALUES)], _BY_DRAW).reshape(len(decks), *_BY_HOLD.shape)
     by_card = np.maximum(by_card, _BY_HOLD).transpose(1, 0, 2).take(deck, axis=1)
     by_card *= np.array([playable(each) for each in hands]).T.take(hand, axis=1)[:, :, None]
-    may_tire = np.array([not each.cards for each in hands])[hand] | ~decks.any(axis=1)[deck]
+    may_tire = np.array([not each.cards for each in hands])[hand] | (decks.sum(axis=1) == 0)[deck]
     reach = np.maximum(by_card.max(axis=0), may_tire[:, None] * _BY_HOLD[FATIGUE_TOTAL])
     of_hands = np.array([hand_facts(each) for each in hands])
     return np.concatenate((of_hands[hand], of_decks[deck], reach), axis=1)

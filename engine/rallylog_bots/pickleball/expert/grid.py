@@ -83,7 +83,7 @@ def _repertoire_from(court: Court, ball: Square) -> Repertoire:
                     duel = court.advanced and kind is Volley.PLAIN
                     volleys[-1][grid.number(pawn)] = DUEL_VOLLEY if duel else SAFE_VOLLEY
     columns = np.array(rows, np.intp).reshape(-1, 6).T.copy()
-    return Repertoire(*columns, volleys=np.array(volleys, np.int8).reshape(-1, grid.size).T)
+    return Repertoire._make((*columns, np.array(volleys, np.int8).reshape(-1, grid.size).T))
 
 
 @lru_cache(maxsize=1024)

@@ -97,7 +97,7 @@ def pair_codes(width: int) -> PairCodes:
 
     def worst_run(to_depth: int) -> Indexes:
         runs = steps[:, (grid.depth == to_depth) & (inward > 0)]
-        return np.minimum(runs[:, None], runs).max(axis=2)  # type: ignore[no-any-return]
+        return np.minimum(runs[:, None], runs).max(axis=2)
 
     # A pawn in the kitchen would be HIT, so it does not count as a place to move to.
     may_move = (grid.steps <= MOVE_RANGE) & (grid.depth != KITCHEN)
@@ -145,7 +145,7 @@ class Context(NamedTuple):
             return np.full(len(hitter), _FIRST_CODE["token within"])
         runs = grid_of(width).steps[self.tokens]
         longest = np.minimum(runs[:, hitter], runs[:, mate]).max(axis=0)
-        return _FIRST_CODE["token within"] + np.minimum(longest, FAR)  # type: ignore[no-any-return]
+        return _FIRST_CODE["token within"] + np.minimum(longest, FAR)
 
 
 def context_of(state: Pickleball, next_starter: str, shots: int) -> Context:

@@ -80,9 +80,9 @@ def worth_after(model: Model, state: Pickleball, *steps: str) -> Floats:
 def _mean_over_draw(model: Model, state: Pickleball) -> Floats:
     if state.phase is Phase.HIT_DRAW:
         search, (square, face, start, _) = search_for(model, state)
-        return search.drawn[square, face].take(start, axis=0)
+        return search.drawn[square, face, start]
     if state.phase is Phase.SERVE_DRAW and not is_too_long(state):
-        return worths(model, replace(state, phase=Phase.SERVE_POWER, next=state.server))[0, :]
+        return worths(model, replace(state, phase=Phase.SERVE_POWER, next=state.server))[0]
     draw = pending_draw(state)
     outcomes = [
         copies * worth_after(model, state, f"{draw.verb} {card}")

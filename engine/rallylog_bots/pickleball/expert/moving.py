@@ -69,7 +69,8 @@ class Waiting:
         both = state.rules.doubles and state.next == last_shot(state).hitter
         order = np.argsort(-merits(worths, self._side), kind="stable")
         names = self._grid.moves[self._side]
-        ranked, sequels = [], dict.fromkeys(movers.tolist(), 2)
+        ranked: list[tuple[Moves, Floats]] = []
+        sequels = dict.fromkeys(movers.tolist(), 2)
         for at, mover in zip(order.tolist(), movers[order].tolist(), strict=True):
             if sequels[mover]:
                 sequels[mover] -= 1

@@ -94,7 +94,7 @@ def ending_worths(
     due = state.players[spending.hand_seat].aces_due
     refilled = [Hand(hand.cards or rules.finesse, hand.aces + due) for hand in spending.hands]
     hands = np.array([hand_facts(hand) for hand in refilled])
-    has_cards = spending.decks.any(axis=1)[:, None]
+    has_cards = spending.decks.sum(axis=1, keepdims=True) > 0
     decks = deck_facts(np.where(has_cards, spending.decks, counts_of(rules.power)))
     servers = [_server_after(state, finish.winner) for finish in finishes]
     units = np.empty((len(finishes), len(earners), len(spending.hand), first.shape[1]), np.float32)

@@ -44,7 +44,7 @@ def merits(worths: Floats, side: str) -> Floats:
 
 
 def best_of(worths: Floats, side: str) -> Floats:
-    return worths.take(merits(worths, side).argmax(), axis=0)
+    return worths[merits(worths, side).argmax()]
 
 
 def below(worths: Floats, best: Floats, side: str) -> Floats:
