@@ -254,3 +254,17 @@ async def test_addresses_take_turns_and_so_do_the_clients_at_one():
     jobs.pop().cancel()
     await asyncio.gather(*jobs)
     assert order == ["a1", "a1", "b1", "a2", "a1", "a1"]
+
+
+async def test_a_few_light_jobs_do_not_wait_behind_heavy_ones():
+    seen, turns = senders.Senders(ServerOptions()), Turns(10, assured=3)
+    hog, ann = (seen.find("10.0.0.1", name) for name in ("hog", "ann"))
+    await turns.take(hog, 50)
+    waiting = [asyncio.create_task(turns.take(hog, 50))]
+    waiting += [asyncio.create_task(turns.take(ann)) for _ in range(4)]
+    await asyncio.sleep(0)
+    assert [task.done() for task in waiting] == [False, True, True, True, False]
+    turns.give_back(ann)
+    await asyncio.sleep(0)
+    assert [task.done() for task in waiting] == [False, True, True, True, True]
+    waiting[0].cancel()

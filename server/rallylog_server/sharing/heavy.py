@@ -34,7 +34,7 @@ class HeavyWork:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self.slices = Slices()
-        self.loads = Turns(4, one_each=True)
+        self.loads = Turns(4, assured=1)
         self.long_loads = Turns(1)
         self._jobs, self._long_jobs = Turns(1), Turns(1)
         self._threads = ThreadPoolExecutor(2, "heavy")

@@ -60,8 +60,8 @@ class Network:
         self.held_by_all = held_by_all
         self.senders: dict[str, Sender] = {}  # by player id; "" is for those without a place
         # Another address's tap waits for about as many commands as are being carried out.
-        self.commands = Turns(_COMMANDS_AT_ONCE, one_each=True)
-        self.reads = Turns(_READS_AT_ONCE, one_each=True)
+        self.commands = Turns(_COMMANDS_AT_ONCE, assured=6)
+        self.reads = Turns(_READS_AT_ONCE, assured=1)
 
 
 class Sender:

@@ -32,6 +32,9 @@ class FairQueue(Generic[T]):
         senders = self._networks.setdefault(sender.network, OrderedDict())
         senders.setdefault(sender, deque()).append(item)
 
+    def first(self, sender: InLine) -> T:
+        return self._networks[sender.network][sender][0]
+
     def next_sender(self) -> InLine:
         return next(iter(next(iter(self._networks.values()))))
 
@@ -51,17 +54,18 @@ class FairQueue(Generic[T]):
 class Turns:
     """Deals out a number of places fairly. A job may weigh several, and starts if one is free.
 
-    With `one_each`, a sender that has no place gets one at once, even if that is one too many.
+    With `assured`, a sender's first job starts at once, and so do further ones that fit into that
+    many places. Otherwise light jobs would go no faster than the heavy ones between them.
     """
 
-    def __init__(self, places: int, one_each: bool = False) -> None:
+    def __init__(self, places: int, assured: int = 0) -> None:
         self._free = places
-        self._one_each = one_each
+        self._assured = assured
         self._taken: Counter[InLine] = Counter()
         self._waiting: FairQueue[tuple[asyncio.Future[None], int]] = FairQueue()
 
     async def take(self, sender: InLine, weight: int = 1) -> None:
-        if self._has_place_for(sender):
+        if self._free > 0 or (self._is_assured(sender, weight) and not self._waiting.has(sender)):
             self._seat(sender, weight)
             return
         seated = asyncio.get_running_loop().create_future()
@@ -80,7 +84,9 @@ class Turns:
             del self._taken[sender]
         while self._waiting and self._free > 0:
             self._call_up(self._waiting.next_sender())
-        while self._has_place_for(sender) and self._waiting.has(sender):
+        while self._waiting.has(sender) and self._is_assured(
+            sender, self._waiting.first(sender)[1]
+        ):
             self._call_up(sender)
 
     @asynccontextmanager
@@ -91,8 +97,9 @@ class Turns:
         finally:
             self.give_back(sender)
 
-    def _has_place_for(self, sender: InLine) -> bool:
-        return self._free > 0 or (self._one_each and sender not in self._taken)
+    def _is_assured(self, sender: InLine, weight: int) -> bool:
+        taken = self._taken[sender]
+        return taken + (weight if taken else 1) <= self._assured
 
     def _seat(self, sender: InLine, weight: int) -> None:
         self._free -= weight
