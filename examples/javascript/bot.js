@@ -1,7 +1,8 @@
-// A tournament entrant made from the .proto alone. It plays until you stop it.
+// A client made from the .proto files alone.
 //
 //   npm install
-//   node bot.js event:CODE@HOST:PORT
+//   node bot.js HOST:PORT               plays the server's strong bot, and has the game reviewed
+//   node bot.js event:CODE@HOST:PORT    plays a tournament's games until you stop it
 //
 // Set PLAYER_KEY to a long random text, and it keeps its seat if it is restarted in mid-game.
 
@@ -12,15 +13,16 @@ import { promisify } from "node:util";
 import grpc from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 
-const [, code, address] = /^event:(.+)@(.+)$/.exec(process.argv[2] ?? "") ?? [];
-if (!code) {
-  console.error("Usage: node bot.js event:CODE@HOST:PORT");
+const [, code, address] = /^(?:event:(.+)@)?([^@]+:\d+)$/.exec(process.argv[2] ?? "") ?? [];
+if (!address) {
+  console.error("Usage: node bot.js HOST:PORT, or node bot.js event:CODE@HOST:PORT");
   process.exit(2);
 }
 
 const includeDirs = [fileURLToPath(new URL("../../proto", import.meta.url))];
-const proto = loadSync("rallylog/v1/match_service.proto", { includeDirs, enums: String, defaults: true });
-const { MatchService } = grpc.loadPackageDefinition(proto).rallylog.v1;
+const files = ["rallylog/v1/match_service.proto", "rallylog/v1/analysis_service.proto"];
+const proto = loadSync(files, { includeDirs, enums: String, defaults: true });
+const { AnalysisService, MatchService } = grpc.loadPackageDefinition(proto).rallylog.v1;
 const options = {
   "grpc.enable_http_proxy": 0,
   "grpc.max_reconnect_backoff_ms": 1000,
@@ -104,9 +106,30 @@ async function play(matchId) {
   }
 }
 
-for (;;) {
-  const { matchId, labels } = await nextMatch();
-  await call(service.joinMatch, { requestId: randomUUID(), matchId, code });
-  const { winner } = await play(matchId);
-  console.log(JSON.stringify({ round: labels.round, south: labels.south, north: labels.north, winner }));
+async function playTournament() {
+  for (;;) {
+    const { matchId, labels } = await nextMatch();
+    await call(service.joinMatch, { requestId: randomUUID(), matchId, code });
+    const { winner } = await play(matchId);
+    console.log(JSON.stringify({ round: labels.round, south: labels.south, north: labels.north, winner }));
+  }
 }
+
+async function playTheServer() {
+  const match = { game: "pickleball", settings: { points: "2" }, seating: { bots: { N: "strong" } } };
+  const { matchId } = (await call(service.createMatch, { requestId: randomUUID(), ...match })).view;
+  const { winner } = await play(matchId);
+  console.log(`Match ${matchId}: ${winner === "S" ? "you win" : "the strong bot wins"}.`);
+
+  const analysis = new AnalysisService(address, grpc.credentials.createInsecure(), options);
+  for await (const { review } of analysis.reviewLine({ place: { matchId } }, metadata)) {
+    if (!review) continue; // It only tells its progress.
+    const graded = review.steps.filter((step) => step.by === "S" && step.decision?.grade);
+    for (const { step, tap, decision } of graded) {
+      console.log(`Step ${step}, ${tap}: ${decision.grade}. ${decision.why.sentence}`);
+    }
+    console.log(`${graded.length} of your ${review.seats.S.decisions} decisions could have been better.`);
+  }
+}
+
+await (code ? playTournament() : playTheServer());

@@ -11,6 +11,7 @@ from random import Random
 import pytest
 
 from rallylog_client import Client
+from rallylog_host import hosting_in_background
 from tests.support.waiting import DEADLINE_SECONDS
 
 
@@ -39,6 +40,18 @@ def test_the_example_bot_plays_each_game_that_an_events_invite_is_for(address, p
                 assert bot.stdout.readline().decode() == f"{final.result}, {final.score}\n"
         finally:
             bot.kill()
+
+
+def test_the_javascript_example_plays_the_strong_bot_and_gets_a_review(sqlite_url, pytestconfig):
+    with hosting_in_background(sqlite_url) as address, Client(address) as client:
+        command = ["node", pytestconfig.rootpath / "examples/javascript/bot.js", address]
+        lines = subprocess.run(
+            command, capture_output=True, text=True, check=True
+        ).stdout.splitlines()
+        [match] = client.matches()
+    assert (match.bots, match.result.by) == ({"N": "strong"}, "score")
+    assert lines[0].startswith(f"Match {match.match}: ")
+    assert lines[-1].startswith(f"{len(lines) - 2} of your ")
 
 
 @pytest.mark.parametrize(("page", "least"), [("sdk.md", 5), ("analysis.md", 2)])
