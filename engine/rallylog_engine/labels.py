@@ -1,7 +1,6 @@
 """Labels: users' own names and values on a match."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 
 from rallylog_engine.errors import Reason, Refusal, quoted
@@ -9,7 +8,8 @@ from rallylog_engine.limits import MAX_LABELS, MAX_TEXT, check_length
 
 USUAL_LABELS = ("south", "north", "event", "date")
 _PREFIX = "label."
-_BREAKS_A_LINE = {"Cc", "Cs", "Zl", "Zp"}
+# Control characters, surrogates, and the separators of lines and paragraphs.
+_BREAKS_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029]")
 
 
 def label_name(written: str) -> str | None:
@@ -27,12 +27,11 @@ def one_line(what: str, text: str, limit: int = MAX_TEXT) -> str:
     """Gives the text as one line that any record header or terminal can carry unchanged."""
     text = text.replace("\t", " ").strip()
     check_length(what, text, limit)
-    for character in text:
-        if unicodedata.category(character) in _BREAKS_A_LINE:
-            raise Refusal(
-                Reason.BAD_SETTING,
-                f"{what} must be one line of text, but has the character U+{ord(character):04X}.",
-            )
+    if found := _BREAKS_A_LINE.search(text):
+        raise Refusal(
+            Reason.BAD_SETTING,
+            f"{what} must be one line of text, but has the character U+{ord(found[0]):04X}.",
+        )
     return text
 
 
