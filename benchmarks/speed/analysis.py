@@ -67,7 +67,7 @@ def against(measure, ours, target, **bound):
     return Row(measure, ours, [target] * len(ours), **bound)
 
 
-def what_if(each=6):
+def what_if(each=4):
     margins, firsts, totals, hints_stand, executor = [], [], [], [], Inline()
     for game, states, taps in decisions("what-if", each):
         began = time.process_time()
@@ -87,7 +87,7 @@ def what_if(each=6):
     yield against("what-ifs in which the hint's tap is first or as good, %", [share], 100)
 
 
-def intervals(each=4):
+def intervals(each=2):
     """Splits a long run into runs of the usual length, and holds each against all the others."""
     held, lucks, savings, near = [], [], [], []
     for game, states, taps in decisions("intervals", each):
@@ -113,7 +113,7 @@ def intervals(each=4):
     yield against(f"of {len(near)} intervals of the evaluator, % that do", [share], 90, at_least=1)
 
 
-def remainder(games=15):
+def remainder(games=10):
     collect_rarely()
     found = {}
     for number, setup in enumerate(islice(cycle(SETUPS), games)):

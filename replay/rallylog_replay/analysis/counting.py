@@ -13,7 +13,8 @@ from rallylog_replay.analysis.valuing import (
 )
 
 _MOST_SHOTS_AHEAD = 2  # the deciding side's, and the answer to it
-_MOST_POSITIONS = 6_000
+_MOST_POSITIONS = 6_000  # after one tap
+_POSITIONS_FOR_ALL_TAPS = 15_000  # which those with no end in sight share
 _MOST_TICKETS = 6**4
 
 # While one seat draws card after card, as for a serve, the cards left tell the position. So each
@@ -53,6 +54,8 @@ class _Count:
         # Before a rally's first tap, the state still has the last rally's shots.
         self._last_shot = (0 if start.rally else game.shots(start)) + _MOST_SHOTS_AHEAD
         self._positions = 0
+        share = _POSITIONS_FOR_ALL_TAPS // len(game.legal(start))
+        self._most_positions = _MOST_POSITIONS if is_careful else min(share, _MOST_POSITIONS)
 
     def after(
         self, state: State, step: str, plan: tuple[str, ...] = (), run: _Run | None = None
@@ -62,7 +65,7 @@ class _Count:
         self._positions += 1
         if state.rally:
             return chances_after_step(game, state, self._side)
-        if game.shots(state) > self._last_shot or self._positions > _MOST_POSITIONS:
+        if game.shots(state) > self._last_shot or self._positions > self._most_positions:
             raise TooManyWays
         if state.next == CHANCE:
             return self._drawn(state, plan, {} if run is None or plan else run)
