@@ -4,6 +4,7 @@ import pytest
 
 from rallylog_engine import Rally, Refusal, Score
 from rallylog_replay import built_in_card, built_in_cards
+from rallylog_replay.analysis.advice import first_answer
 from tests.support.records import given, refusal, when
 
 
@@ -70,9 +71,9 @@ def test_put_away():
     start = card("put-away")
     assert chances(start) == {"S1": "put_away"}
     assert start.players["S1"].pawn not in start.shot.path
-    aiming = when(start, "S2 volley S1; S1 finesse 2; S2 hold")
-    assert aiming.colors["aim right"] == "purple"
-    assert when(aiming, "S1 aim right").rally == Rally("S", "hit")
+    aiming = when(start, "S2 volley S1; S1 finesse A; S2 hold")
+    assert aiming.colors["dink i8"] == "purple"
+    assert when(aiming, "S1 dink i8").rally == Rally("S", "hit")
     assert when(start, "S2 let; S1 finesse 2; S2 hold").rally == Rally("N", "missed")
 
 
@@ -157,3 +158,41 @@ def test_caught_in_the_kitchen():
     assert [tap for tap, color in aiming.colors.items() if color == "purple"] == ["dink e8"]
     assert when(aiming, "S2 dink e8").rally == Rally("S", "hit")
     assert when(aiming, "S2 aim straight").rally is None
+
+
+ADVISED = {
+    "third-shot-drop": "S1 finesse 2; S2 hold; S2 pawn S1; S1 dink g8",
+    "dink-rally": "S1 finesse A; S2 hold; S2 pawn S1; S1 dink m8",
+    "put-away": "S2 volley S1; S1 finesse A; S2 hold; S1 dink i8",
+    "lob": "S1 shot lob; S1 finesse 5; S2 draw",
+    "atp": "S1 finesse 5; S2 hold; S2 pawn S2; S2 aim straight",
+    "erne": "S2 volley S2; S1 finesse 5; S2 hold; S2 aim left",
+    "hit-duel": "S2 volley S1",
+    "bounce": "S1 finesse 5; S2 bounce d3",
+    "fatigue": "S1 fatigue",
+    "momentum": "S2 volley S2; S1 finesse 2; S2 hold; S2 dink h8; S2 move i6",
+    "return-of-serve": "S1 finesse 5; S2 hold; S2 pawn S2; S2 aim straight",
+    "caught-in-the-kitchen": "S1 finesse A; S2 hold; S2 pawn S2; S2 dink e8",
+}
+
+
+def verdicts(name):
+    """For each advised tap, whether the hint is that tap, is as good as it, or is better."""
+    position, found = card(name), {}
+    for step in ADVISED[name].split("; "):
+        best, *others = first_answer(position.game, position.state).options
+        tap = step.partition(" ")[2]
+        is_close = any(option.tap == tap and option.close for option in others)
+        found[step] = "same" if tap == best.tap else "as good" if is_close else f"not {best.tap}"
+        position = when(position, step)
+    return found
+
+
+@pytest.mark.parametrize("name", built_in_cards())
+def test_no_hint_is_better_than_a_cards_advice(name):
+    assert set(verdicts(name).values()) <= {"same", "as good"}, verdicts(name)
+
+
+@pytest.mark.parametrize("name", ["put-away", "return-of-serve", "caught-in-the-kitchen"])
+def test_a_card_with_a_sure_win_advises_the_very_taps_of_the_hint(name):
+    assert set(verdicts(name).values()) == {"same"}
