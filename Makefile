@@ -6,6 +6,7 @@ BIN := .venv/bin
 SOURCE := engine proto replay server clients
 API_BASELINE := tests/promises/api.binpb
 JS := examples/javascript
+WEB := clients/web
 test check proto bench soak: export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: demo install test bench soak check proto baseline lock
@@ -15,7 +16,7 @@ demo: install
 
 install: .venv/installed
 
-test: .venv/installed-dev $(JS)/node_modules
+test: .venv/installed-dev $(JS)/node_modules $(WEB)/node_modules
 	@scripts/need-redis
 	@scripts/need-nginx >/dev/null
 	@scripts/need-chromium >/dev/null
@@ -34,7 +35,7 @@ soak: .venv/installed-dev
 	@scripts/need-redis
 	$(BIN)/python -m tests.faults --faults $(FAULTS) --seed $(SEED)
 
-check: .venv/installed-dev
+check: .venv/installed-dev $(WEB)/node_modules
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -42,9 +43,10 @@ check: .venv/installed-dev
 	$(BIN)/buf lint
 	$(BIN)/buf breaking --against $(API_BASELINE)
 	scripts/check-proto
+	cd $(WEB) && npm run --silent check
 
 proto: .venv/installed-dev
-	scripts/generate-proto proto
+	scripts/generate-proto proto $(WEB)/rallylog_web/static/connection
 
 # Adds what is new to the promises. It fails where one would be broken.
 baseline: .venv/installed-dev

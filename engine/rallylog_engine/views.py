@@ -20,6 +20,7 @@ class Detail(IntEnum):
     RECEIPT = 1
     TURN = 2
     POSITION = 3
+    PRESENTATION = 4  # A server adds this one, since the engine knows no scenes or words.
 
 
 class Viewer(Struct, frozen=True, gc=False):
@@ -65,6 +66,7 @@ class View(Struct, frozen=True):
     offer: Offer | None = None
     position: State | None = None
     deadline: datetime | None = None
+    presentation: Any = None  # a `rallylog.v1.Presentation` message, if that detail was asked for
 
     @property
     def my_turn(self) -> bool:
@@ -200,7 +202,7 @@ def view_of_step(
         luck=luck,
         offer=offer,
         deadline=deadline,
-        position=game.seen_by(state, viewer.sees) if detail is Detail.POSITION else None,
+        position=game.seen_by(state, viewer.sees) if detail >= Detail.POSITION else None,
     )
 
 

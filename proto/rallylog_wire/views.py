@@ -41,6 +41,8 @@ def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -
         message.offer.to_step = view.offer.to_step
     if view.deadline:
         write_time(view.deadline, message.deadline)
+    if view.presentation is not None:
+        message.presentation.CopyFrom(view.presentation)
     match view.position:
         case pickleball.STATE() as position:
             message.pickleball.CopyFrom(pickleball.position_message(position))
@@ -104,6 +106,7 @@ def read_view(message: pb.View) -> View:
         offer=offer,
         position=position,
         deadline=read_time(message.deadline) if message.HasField("deadline") else None,
+        presentation=message.presentation if message.HasField("presentation") else None,
     )
 
 

@@ -1,6 +1,6 @@
 """All that a front end needs from a game. None asks anything else about which game it has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,8 @@ from rallylog_present.choices import Prompt, Selection, TapLine
 from rallylog_present.explanations import Recount, advice_sentence, lesson_sentence
 from rallylog_present.scenes import Court, Mark, Scene
 from rallylog_present.words import Told, called
+
+_SECONDS_A_TAP = 3
 
 
 class MenuRow(Struct, frozen=True, omit_defaults=True):
@@ -78,6 +80,14 @@ class Presenter:
 
     def _recounted(self, line: Sequence[View]) -> Recount:
         return self.recount(line) if self.recount else Recount(self.advise(line[1].tap or ""))
+
+    # The taps of a game between casual bots, for each of the points that win it.
+    taps_a_point: Callable[[Mapping[str, str]], float] = lambda settings: 20
+
+    def minutes(self, settings: Mapping[str, str]) -> int:
+        """Says about how long people take over a game. A long time is rounded to 5 minutes."""
+        minutes = int(settings["points"]) * self.taps_a_point(settings) * _SECONDS_A_TAP / 60
+        return max(round(minutes), 1) if minutes < 10 else 5 * round(minutes / 5)
 
     def present(self, view: View, before: View | None = None) -> Presentation:
         """Presents the position, and also the step that led to it if `before` is given."""

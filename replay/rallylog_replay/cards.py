@@ -32,6 +32,10 @@ class Card(Struct, frozen=True):
     fields: dict[str, str]
 
     @property
+    def game(self) -> str:
+        return _GAME
+
+    @property
     def name(self) -> str:
         return self.fields["name"]
 

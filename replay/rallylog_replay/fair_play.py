@@ -24,5 +24,13 @@ def check_may_analyse(match: Match) -> None:
     raise Refusal(Reason.NO_ANALYSIS, f"{cause}, so it cannot be analysed until it is over.")
 
 
+def may_analyse(match: Match) -> bool:
+    try:
+        check_may_analyse(match)
+    except Refusal:
+        return False
+    return True
+
+
 def _is_in_a_tournament(created: Created) -> bool:
     return "tournament" in created.labels

@@ -4,7 +4,7 @@ from rallylog_replay.archives import check_chain, entry_line, header_line
 from rallylog_replay.auditing import audit_with_log, audited_log
 from rallylog_replay.cards import card_from_position
 from rallylog_replay.children import kill_own_group, serve_only_the_parent
-from rallylog_replay.fair_play import allows_help, check_may_analyse
+from rallylog_replay.fair_play import allows_help, check_may_analyse, may_analyse
 from rallylog_replay.families import Relative, family_of
 from rallylog_replay.rallies import rallies_of, rally_of
 from rallylog_replay.record_writer import line_of, record_lines

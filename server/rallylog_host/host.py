@@ -3,7 +3,7 @@
 So this must load quickly: a service loads what it needs when it is first called.
 """
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 
@@ -23,12 +23,15 @@ async def hosting(
     listen: str = "127.0.0.1:0",
     options: ServerOptions = _DEFAULTS,
     host_options: HostOptions = _HOST_DEFAULTS,
+    announce_web: Callable[[str], None] = lambda url: None,
 ) -> AsyncIterator[str]:
     """Serves until the block ends. `async with hosting("sqlite:///a.db") as address: …`
 
+    If there is a web edge, `announce_web` is given its URL before the block begins.
     Raises Unavailable if the store cannot be reached or the port is taken.
     """
-    async with serving_with(_parts(host_options), store_url, listen, options) as address:
+    parts = _parts(host_options, announce_web)
+    async with serving_with(parts, store_url, listen, options) as address:
         yield address
 
 
@@ -38,12 +41,18 @@ def hosting_in_background(
     listen: str = "127.0.0.1:0",
     options: ServerOptions = _DEFAULTS,
     host_options: HostOptions = _HOST_DEFAULTS,
+    announce_web: Callable[[str], None] = lambda url: None,
 ) -> Iterator[str]:
     """Serves on a thread of its own, for a program that has no event loop. See `hosting`."""
-    with in_background(hosting(store_url, listen, options, host_options)) as address:
+    with in_background(hosting(store_url, listen, options, host_options, announce_web)) as address:
         yield address
 
 
-def _parts(options: HostOptions) -> list[Part]:
+def _parts(options: HostOptions, announce_web: Callable[[str], None]) -> list[Part]:
     """Lists what runs beside the match service. The services come first, and then the edges."""
-    return [partial(analysis_part, options), bots_part]
+    parts: list[Part] = [partial(analysis_part, options), bots_part]
+    if options.web:
+        from rallylog_server.web.toolkit import web_part  # aiohttp is slow to load.
+
+        parts.append(partial(web_part, options.web, announce_web))
+    return parts

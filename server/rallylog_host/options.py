@@ -1,17 +1,22 @@
 """What an operator may set beside the server's own options."""
 
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from rallylog_engine import Reason, Refusal
 
+if TYPE_CHECKING:  # A command that only reads a file loads this, and needs no server.
+    from rallylog_server import WebOptions
+
 
 class HostOptions(Struct, frozen=True, kw_only=True):
-    """These say where what-ifs and reviews run. Nothing starts before the first is asked for."""
+    """These say where what-ifs and reviews run, and whether there is a web edge."""
 
     analysis_workers: int = 0  # processes; 0 is one for each core, up to 8
     scheduler: str | None = None  # the address of a Dask cluster to use instead
+    web: "WebOptions | None" = None
 
     def __post_init__(self) -> None:
         if self.analysis_workers < 0:

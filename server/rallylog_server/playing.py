@@ -12,11 +12,12 @@ from functools import partial
 from msgspec import Struct
 
 from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Tapped, View
-from rallylog_engine.toolkit import Cause, Draft, is_bot, seen_event, view_of
+from rallylog_engine.toolkit import Cause, Draft, is_bot, seen_event
 from rallylog_server.bots.reminders import bot_to_act
 from rallylog_server.cache import Cache
 from rallylog_server.logs import log
 from rallylog_server.players import Caller, invite_hash
+from rallylog_server.presenting import view_for
 from rallylog_server.private import OPEN, Private
 from rallylog_server.register import holder_term
 from rallylog_server.sharing.heavy import LONG_EVENTS
@@ -213,4 +214,4 @@ def _answer(table: Table, command: Command, folded: list[Match]) -> Answer:
     if command.detail is Detail.RECEIPT:  # The busiest callers' choice. It needs no viewer.
         return Answer(View(match.id, match.seq, match.hash), [])
     viewer = table.viewer(command.caller.player, match)
-    return Answer(view_of(match, viewer, command.detail), [seen_event(m, viewer) for m in folded])
+    return Answer(view_for(match, viewer, command.detail), [seen_event(m, viewer) for m in folded])

@@ -4,13 +4,15 @@ from collections.abc import AsyncGenerator
 from functools import partial
 from itertools import islice
 
+from rallylog.v1.presentation_pb2 import Showing
 from rallylog_engine import DamagedLog, Detail, Entry, Reason, Refusal, SeenEvent, Summary, View
-from rallylog_engine.toolkit import KIB, NO_HASH, chain_hash, seen_event, view_of
+from rallylog_engine.toolkit import KIB, NO_HASH, chain_hash, seen_event
 from rallylog_replay import line_of
 from rallylog_replay.toolkit import entry_line, header_line, record_lines
 from rallylog_server.cache import Cache
 from rallylog_server.catalogue.filings import CatalogueRow
 from rallylog_server.markers import Pruned
+from rallylog_server.presenting import view_for
 from rallylog_server.table import Seen, Table
 
 MOST_IN_A_PAGE = 200
@@ -20,14 +22,15 @@ _PIECE_BYTES = 128 * KIB
 
 
 async def get_view(
-    cache: Cache, player: str, match_id: str, step: int | None, detail: Detail
+    cache: Cache, player: str, match_id: str, step: int | None, detail: Detail, showing: Showing
 ) -> View:
     table = await cache.fresh(match_id)
     match, viewer = table.log.now, table.viewer(player)
-    if step is None:
-        return view_of(match, viewer, detail)
-    at = await cache.heavy.slices.run(lambda: match.line.back_to(step))
-    return view_of(match, viewer, detail, at)
+    if step is None and detail is not Detail.PRESENTATION:
+        return view_for(match, viewer, detail)
+    slices = cache.heavy.slices
+    at = None if step is None else await slices.run(lambda: match.line.back_to(step))
+    return await slices.run(lambda: view_for(match, viewer, detail, at, showing))
 
 
 async def get_summary(cache: Cache, match_id: str) -> Summary:
@@ -49,7 +52,7 @@ async def read_line(
     views: list[View] = []
     await slices.for_each(
         last.since(first),
-        lambda at: views.append(view_of(match, viewer, detail, at)),
+        lambda at: views.append(view_for(match, viewer, detail, at)),
         BUILT_AT_ONCE,
     )
     return views, last is not match.line

@@ -1,5 +1,6 @@
 """Starting and stopping a server."""
 
+import socket
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -23,7 +24,7 @@ from rallylog_server.stores import open_store, without_password
 from rallylog_wire import Address
 from rallylog_wire.toolkit import collect_cancelled_calls
 
-_GRACE_SECONDS = 5
+GRACE_SECONDS = 5
 _DEFAULTS = ServerOptions()
 _GRPC_OPTIONS = (
     # The defaults cancel some of a few thousand streams that open at once.
@@ -88,7 +89,7 @@ async def serving_with(
         finally:
             health.stop()
             reception.end_streams()
-            await server.stop(_GRACE_SECONDS)
+            await server.stop(GRACE_SECONDS)
             await collect_cancelled_calls()
     log.info("stopped")
 
@@ -100,6 +101,17 @@ def _bind(server: grpc.aio.Server, address: Address, tls: grpc.ServerCredentials
     except RuntimeError:
         raise cannot_listen(address) from None
     return str(Address(address.host, port))
+
+
+def listening_socket(address: Address, share_port: bool = False) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+    place = address.host.strip("[]"), address.port
+    try:
+        return socket.create_server(
+            place, family=family, reuse_port=share_port, dualstack_ipv6=place[0] == "::"
+        )
+    except (OSError, ValueError):
+        raise cannot_listen(address) from None
 
 
 def cannot_listen(address: Address) -> Unavailable:

@@ -20,7 +20,6 @@ from rallylog_engine.toolkit import (
     branch_of,
     check_length,
     summary_of,
-    view_of,
 )
 from rallylog_server import new_logs
 from rallylog_server.bots.reminders import bot_to_act
@@ -31,6 +30,7 @@ from rallylog_server.markers import Marker, Pruned
 from rallylog_server.new_logs import Founding, NewGame, Start
 from rallylog_server.players import invite_hash
 from rallylog_server.playing import request_reused
+from rallylog_server.presenting import view_for
 from rallylog_server.private import OPEN, Private
 from rallylog_server.register import item_of, terms_of
 from rallylog_server.sharing.quota import size_of
@@ -149,7 +149,7 @@ async def _import_archive(cache: Cache, start: Start, upload: Upload) -> Started
                 f"This store already has a different log under the id {match.id}. "
                 "Branch the file to play on from it, or import it into another store.",
             )
-        return Started(view_of(table.log.now, table.viewer(player), start.detail), {})
+        return Started(view_for(table.log.now, table.viewer(player), start.detail), {})
 
 
 async def _start(
@@ -207,7 +207,7 @@ async def _is_unused(cache: Cache, match_id: str) -> bool:
 
 
 def _started(start: Start, table: Table, match: Match) -> Started:
-    view = view_of(match, table.viewer(start.caller.player, match), start.detail)
+    view = view_for(match, table.viewer(start.caller.player, match), start.detail)
     return Started(view, _invites(start, match))
 
 

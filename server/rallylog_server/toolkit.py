@@ -17,8 +17,8 @@ from rallylog_server.catalogue.clerk import Clerk, clerk_of
 from rallylog_server.edge.access import check_may_listen
 from rallylog_server.markers import Marker
 from rallylog_server.players import Caller
-from rallylog_server.server import Part, cannot_listen, serving_with
-from rallylog_server.service.calls import detail_of
+from rallylog_server.server import Part, cannot_listen, listening_socket, serving_with
+from rallylog_server.service.calls import detail_of, showing_of
 from rallylog_server.service.door import Credentials
 from rallylog_server.service.failures import ServerFault
 from rallylog_server.service.methods import Gathered, Method, Requests, Single, Streamed, methods_of
@@ -30,3 +30,4 @@ from rallylog_server.sharing.senders import SENDER, Allowance
 from rallylog_server.sharing.turns import Turns
 from rallylog_server.stores import Store, open_store, without_password
 from rallylog_server.tally import BUCKET_SECONDS, TALLY, Tally
+from rallylog_server.web.options import DEFAULT_WEB_ADDRESS, web_url

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from rallylog_engine import Detail, SeenEvent, View
-from rallylog_engine.toolkit import seen_event, view_of
+from rallylog_engine.toolkit import seen_event
 from rallylog_server.cache import Cache
+from rallylog_server.presenting import view_for
 from rallylog_server.reading import MOST_IN_A_PAGE
 from rallylog_server.table import Seen
 
@@ -65,7 +66,8 @@ class Watcher:
             table.check_exists()
         seq, now = seen.seq if seen else 0, table.log.now
         if seq < now.seq:
-            folded = table.log.rest_of_command(seq, MOST_IN_A_PAGE)
+            most = 1 if self.detail is Detail.PRESENTATION else MOST_IN_A_PAGE
+            folded = table.log.rest_of_command(seq, most)
         elif self._has_greeted:
             return None
         else:
@@ -73,7 +75,8 @@ class Watcher:
         match, viewer = folded[-1] if folded else now, table.viewer(self._player, now)
         self._seen, self._has_greeted = Seen(match.seq, match.hash), True
         events = [seen_event(each, viewer) for each in folded]
-        return Update(view_of(match, viewer, self.detail), events, match is now)
+        past = None if match is now else match.line  # so that it has no prompt
+        return Update(view_for(match, viewer, self.detail, past), events, match is now)
 
     def _wake_if_ready(self) -> None:
         if self._is_ready:

@@ -18,6 +18,7 @@ from rallylog_host.toolkit import collect_rarely
 SECTIONS = {
     "Play": {
         "play": ("play:play", "Open the game in this terminal: the menu, or one match."),
+        "web": ("web:web", "Open the game in a browser, for you or for a club's phones."),
         "demo": ("demo:demo", "Watch the whole tour: play, undo, replay, branch, audit."),
         "new": ("starting:new", "Start a match."),
         "join": ("starting:join", "Take the seat that an invite is for."),

@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from rallylog.v1 import analysis_pb2 as _analysis_pb2
+from rallylog.v1 import presentation_pb2 as _presentation_pb2
 from rallylog.v1 import view_pb2 as _view_pb2
 import builtins as _builtins
 import sys
@@ -149,18 +150,22 @@ class TryStepsRequest(_message.Message):
 
     PLACE_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    SHOWING_FIELD_NUMBER: _builtins.int
     detail: _view_pb2.Detail.ValueType
     @_builtins.property
     def place(self) -> Global___Place: ...
+    @_builtins.property
+    def showing(self) -> _presentation_pb2.Showing: ...
     def __init__(
         self,
         *,
         place: Global___Place | None = ...,
         detail: _view_pb2.Detail.ValueType = ...,
+        showing: _presentation_pb2.Showing | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "showing", b"showing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "place", b"place"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "place", b"place", "showing", b"showing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -104,6 +104,16 @@ class MatchServiceStub:
                 request_serializer=rallylog_dot_v1_dot_match__service__pb2.BranchRequest.SerializeToString,
                 response_deserializer=rallylog_dot_v1_dot_match__service__pb2.BranchResponse.FromString,
                 _registered_method=True)
+        self.ListGames = channel.unary_unary(
+                '/rallylog.v1.MatchService/ListGames',
+                request_serializer=rallylog_dot_v1_dot_match__service__pb2.ListGamesRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_match__service__pb2.ListGamesResponse.FromString,
+                _registered_method=True)
+        self.PreviewMatch = channel.unary_unary(
+                '/rallylog.v1.MatchService/PreviewMatch',
+                request_serializer=rallylog_dot_v1_dot_match__service__pb2.PreviewMatchRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_match__service__pb2.PreviewMatchResponse.FromString,
+                _registered_method=True)
         self.GetView = channel.unary_unary(
                 '/rallylog.v1.MatchService/GetView',
                 request_serializer=rallylog_dot_v1_dot_match__service__pb2.GetViewRequest.SerializeToString,
@@ -255,6 +265,20 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListGames(self, request, context):
+        """Gives what a menu shows: each game's rules, settings and Situation cards, and the bots.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewMatch(self, request, context):
+        """Says what CreateMatch would start with these settings, or refuses them as it would.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetView(self, request, context):
         """Gives the position now, or at any step.
         """
@@ -390,6 +414,16 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Branch,
                     request_deserializer=rallylog_dot_v1_dot_match__service__pb2.BranchRequest.FromString,
                     response_serializer=rallylog_dot_v1_dot_match__service__pb2.BranchResponse.SerializeToString,
+            ),
+            'ListGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGames,
+                    request_deserializer=rallylog_dot_v1_dot_match__service__pb2.ListGamesRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_match__service__pb2.ListGamesResponse.SerializeToString,
+            ),
+            'PreviewMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewMatch,
+                    request_deserializer=rallylog_dot_v1_dot_match__service__pb2.PreviewMatchRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_match__service__pb2.PreviewMatchResponse.SerializeToString,
             ),
             'GetView': grpc.unary_unary_rpc_method_handler(
                     servicer.GetView,
@@ -714,6 +748,60 @@ class MatchService:
             '/rallylog.v1.MatchService/Branch',
             rallylog_dot_v1_dot_match__service__pb2.BranchRequest.SerializeToString,
             rallylog_dot_v1_dot_match__service__pb2.BranchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/ListGames',
+            rallylog_dot_v1_dot_match__service__pb2.ListGamesRequest.SerializeToString,
+            rallylog_dot_v1_dot_match__service__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/PreviewMatch',
+            rallylog_dot_v1_dot_match__service__pb2.PreviewMatchRequest.SerializeToString,
+            rallylog_dot_v1_dot_match__service__pb2.PreviewMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -84,6 +84,10 @@ class MatchServiceStub:
     """Starts a new match from a point of another. The caller must be able to see all of the parent:
     any pickleball match; dice tennis once it is over, or imported, or with both seats held.
     """
+    ListGames: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ListGamesRequest, _match_service_pb2.ListGamesResponse]
+    """Gives what a menu shows: each game's rules, settings and Situation cards, and the bots."""
+    PreviewMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.PreviewMatchRequest, _match_service_pb2.PreviewMatchResponse]
+    """Says what CreateMatch would start with these settings, or refuses them as it would."""
     GetView: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.GetViewRequest, _match_service_pb2.GetViewResponse]
     """Gives the position now, or at any step."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.GetMatchRequest, _match_service_pb2.GetMatchResponse]
@@ -177,6 +181,10 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Starts a new match from a point of another. The caller must be able to see all of the parent:
     any pickleball match; dice tennis once it is over, or imported, or with both seats held.
     """
+    ListGames: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ListGamesRequest, _match_service_pb2.ListGamesResponse]  # type: ignore[assignment]
+    """Gives what a menu shows: each game's rules, settings and Situation cards, and the bots."""
+    PreviewMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.PreviewMatchRequest, _match_service_pb2.PreviewMatchResponse]  # type: ignore[assignment]
+    """Says what CreateMatch would start with these settings, or refuses them as it would."""
     GetView: _aio.UnaryUnaryMultiCallable[_match_service_pb2.GetViewRequest, _match_service_pb2.GetViewResponse]  # type: ignore[assignment]
     """Gives the position now, or at any step."""
     GetMatch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.GetMatchRequest, _match_service_pb2.GetMatchResponse]  # type: ignore[assignment]
@@ -321,6 +329,22 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         """Starts a new match from a point of another. The caller must be able to see all of the parent:
         any pickleball match; dice tennis once it is over, or imported, or with both seats held.
         """
+
+    @_abc_1.abstractmethod
+    def ListGames(
+        self,
+        request: _match_service_pb2.ListGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.ListGamesResponse, _abc.Awaitable[_match_service_pb2.ListGamesResponse]]:
+        """Gives what a menu shows: each game's rules, settings and Situation cards, and the bots."""
+
+    @_abc_1.abstractmethod
+    def PreviewMatch(
+        self,
+        request: _match_service_pb2.PreviewMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.PreviewMatchResponse, _abc.Awaitable[_match_service_pb2.PreviewMatchResponse]]:
+        """Says what CreateMatch would start with these settings, or refuses them as it would."""
 
     @_abc_1.abstractmethod
     def GetView(

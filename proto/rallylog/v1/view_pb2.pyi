@@ -12,6 +12,7 @@ from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from rallylog.v1 import dice_tennis_pb2 as _dice_tennis_pb2
 from rallylog.v1 import event_pb2 as _event_pb2
 from rallylog.v1 import pickleball_pb2 as _pickleball_pb2
+from rallylog.v1 import presentation_pb2 as _presentation_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -36,6 +37,10 @@ class _DetailEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Detail.ValueTy
     DETAIL_TURN: _Detail.ValueType  # 2
     """Everything but the position."""
     DETAIL_POSITION: _Detail.ValueType  # 3
+    DETAIL_PRESENTATION: _Detail.ValueType  # 4
+    """Also the scene, the words and the choices, for a front end. A watch then sends an update for
+    each event, so that the other side's turn can be played out step by step.
+    """
 
 class Detail(_Detail, metaclass=_DetailEnumTypeWrapper):
     """How much of a View to send. Less is faster."""
@@ -47,6 +52,10 @@ DETAIL_RECEIPT: Detail.ValueType  # 1
 DETAIL_TURN: Detail.ValueType  # 2
 """Everything but the position."""
 DETAIL_POSITION: Detail.ValueType  # 3
+DETAIL_PRESENTATION: Detail.ValueType  # 4
+"""Also the scene, the words and the choices, for a front end. A watch then sends an update for
+each event, so that the other side's turn can be played out step by step.
+"""
 Global___Detail: _TypeAlias = Detail  # noqa: Y015
 
 class _Color:
@@ -188,6 +197,7 @@ class View(_message.Message):
     DEADLINE_FIELD_NUMBER: _builtins.int
     PICKLEBALL_FIELD_NUMBER: _builtins.int
     DICE_TENNIS_FIELD_NUMBER: _builtins.int
+    PRESENTATION_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     seq: _builtins.int
     """The last event of the log that this view was made from. Send both back as `seen`, and keep the
@@ -241,6 +251,10 @@ class View(_message.Message):
     def pickleball(self) -> _pickleball_pb2.PickleballPosition: ...
     @_builtins.property
     def dice_tennis(self) -> _dice_tennis_pb2.DiceTennisPosition: ...
+    @_builtins.property
+    def presentation(self) -> _presentation_pb2.Presentation:
+        """DETAIL_PRESENTATION only."""
+
     def __init__(
         self,
         *,
@@ -262,10 +276,11 @@ class View(_message.Message):
         deadline: _timestamp_pb2.Timestamp | None = ...,
         pickleball: _pickleball_pb2.PickleballPosition | None = ...,
         dice_tennis: _dice_tennis_pb2.DiceTennisPosition | None = ...,
+        presentation: _presentation_pb2.Presentation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "dice_tennis", b"dice_tennis", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "rally", b"rally", "result", b"result", "score", b"score"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "dice_tennis", b"dice_tennis", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "presentation", b"presentation", "rally", b"rally", "result", b"result", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aims", b"aims", "by", b"by", "deadline", b"deadline", "dice_tennis", b"dice_tennis", "hash", b"hash", "legal", b"legal", "luck", b"luck", "match_id", b"match_id", "next", b"next", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "rally", b"rally", "result", b"result", "score", b"score", "seats", b"seats", "seq", b"seq", "step", b"step", "tap", b"tap"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aims", b"aims", "by", b"by", "deadline", b"deadline", "dice_tennis", b"dice_tennis", "hash", b"hash", "legal", b"legal", "luck", b"luck", "match_id", b"match_id", "next", b"next", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "presentation", b"presentation", "rally", b"rally", "result", b"result", "score", b"score", "seats", b"seats", "seq", b"seq", "step", b"step", "tap", b"tap"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_position: _TypeAlias = _typing.Literal["pickleball", "dice_tennis"]  # noqa: Y015
     _WhichOneofArgType_position: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015

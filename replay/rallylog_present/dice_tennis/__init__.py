@@ -31,4 +31,5 @@ PRESENTER = Presenter(
     tap_lines=choices.tap_lines,
     prompt=choices.prompt,
     selection_for=choices.selection_for,
+    taps_a_point=lambda settings: 5 + 1.8 * int(settings["dice"]),
 )

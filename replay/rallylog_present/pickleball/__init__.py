@@ -20,4 +20,5 @@ PRESENTER = Presenter(
     tap_lines=listing.tap_lines,
     prompt=choices.prompt,
     selection_for=choices.selection_for,
+    taps_a_point=lambda settings: 190 if settings["format"] == "doubles" else 90,
 )

@@ -30,6 +30,7 @@ from rallylog_server.toolkit import (
     YieldedStream,
     detail_of,
     methods_of,
+    showing_of,
 )
 
 MOST_ASKED = 8
@@ -85,7 +86,7 @@ class _Calls:
         request: pb.TryStepsRequest,
         response: pb.TryStepsResponse,
     ) -> None:
-        show = partial(Spot.shown, detail=detail_of(request))
+        show = partial(Spot.shown, detail=detail_of(request), showing=showing_of(request))
         with SENDER.get().holding(QUICK_QUESTIONS):
             response.CopyFrom(await self._places.at(caller, request.place, show))
 

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rallylog.v1 import analysis_service_pb2 as pb
+from rallylog.v1.presentation_pb2 import Showing
 from rallylog_engine import (
     CHANCE,
     Detail,
@@ -31,6 +32,7 @@ from rallylog_engine.toolkit import (
     view_of_step,
 )
 from rallylog_host.analysis.questions import ReviewQuestion, SeatsKnowledge
+from rallylog_present.toolkit import presented, with_a_prompt
 from rallylog_replay import read_record
 from rallylog_wire import write_view
 
@@ -85,10 +87,13 @@ class Spot:
             yield self.step
         self._make_draws()
 
-    def shown(self, detail: Detail) -> pb.TryStepsResponse:
+    def shown(self, detail: Detail, showing: Showing) -> pb.TryStepsResponse:
         tried = [f"{step.by} {step.tap}" for step in self.step.since(self._start.number + 1)]
         response = pb.TryStepsResponse(tried=tried, draw=self._next_draw())
-        write_view(self._view(detail), response.view, detail)
+        view = self._view(self.step, detail)
+        if detail is Detail.PRESENTATION:
+            view = self._presented(view, showing)
+        write_view(view, response.view, detail)
         return response
 
     def knowledge(self) -> SeatsKnowledge:
@@ -126,10 +131,15 @@ class Spot:
         whole = match if match and match.line is self.step else None
         return ReviewQuestion(self.setup, steps), whole
 
-    def _view(self, detail: Detail) -> View:
-        if self.step is self._start:
-            return self._source.view_at(self.step, detail)
-        return view_of_step(self.setup, self.step, Viewer((), self._source.viewer.sees), detail)
+    def _view(self, step: Step, detail: Detail) -> View:
+        if step is self._start:
+            return self._source.view_at(step, detail)
+        return view_of_step(self.setup, step, Viewer((), self._source.viewer.sees), detail)
+
+    def _presented(self, view: View, showing: Showing) -> View:
+        """Any seat's tap can be tried, so there is a prompt wherever there are legal taps."""
+        before = self.step.previous and self._view(self.step.previous, Detail.POSITION)
+        return presented(view, before, with_a_prompt(showing), may_analyse=True)
 
     def _next_draw(self) -> pb.NextDraw | None:
         if self.step.state.next != CHANCE or self._source.has_secrets:

@@ -9,7 +9,6 @@ import asyncio
 import multiprocessing
 import os
 import signal
-import socket
 import threading
 import time
 from collections.abc import Callable
@@ -19,6 +18,7 @@ from multiprocessing.connection import Connection, wait
 from typing import NamedTuple, Self
 
 import structlog
+from msgspec.structs import replace
 
 from rallylog_engine import Refusal, Unavailable
 from rallylog_host.garbage import collect_in_small_steps
@@ -30,9 +30,10 @@ from rallylog_server import ServerOptions
 from rallylog_server.toolkit import (
     TALLY,
     Tally,
-    cannot_listen,
     check_may_listen,
+    listening_socket,
     run_to_its_end,
+    web_url,
 )
 from rallylog_wire import Address
 
@@ -42,6 +43,9 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _RESTART_SECONDS = 1.0
 _TALLY_SECONDS = 1.0
 _STOP_SECONDS = 15.0  # longer than a sound worker takes to finish its calls
+
+# It is given the server's address, and its web edge's URL if it has one.
+Announce = Callable[[str, str | None], None]
 
 
 class ServerPlan(NamedTuple):
@@ -53,17 +57,19 @@ class ServerPlan(NamedTuple):
 
 
 def serve_until_signalled(
-    plan: ServerPlan, processes: int, metrics: str | None, announce: Callable[[str], None]
+    plan: ServerPlan, processes: int, metrics: str | None, announce: Announce
 ) -> None:
-    """Serves until Ctrl-C or SIGTERM. `announce` is given the address once the server listens."""
+    """Serves until Ctrl-C or SIGTERM. `announce` is called once the server listens."""
     log_as_json(plan.log_level)
     with ExitStack() as stack:
 
-        def ready(address: str, tallies: Tallies = lambda: {0: TALLY.copy()}) -> None:
+        def ready(
+            address: str, web: str | None, tallies: Tallies = lambda: {0: TALLY.copy()}
+        ) -> None:
             if metrics is not None:
                 bound = stack.enter_context(serving_metrics(metrics, tallies))
                 log.info("serving metrics", url=f"http://{bound}/metrics")
-            announce(address)
+            announce(address, web)
 
         if processes == 1:
             _serve_here(plan, ready)
@@ -71,17 +77,19 @@ def serve_until_signalled(
         for number in _STOP_SIGNALS:
             signal.signal(number, signal.default_int_handler)
         with suppress(KeyboardInterrupt), ServerProcesses(plan, processes) as running:
-            ready(running.address, running.tallies)
+            ready(running.address, running.web, running.tallies)
             running.keep_running()
 
 
-def _serve_here(plan: ServerPlan, ready: Callable[[str], None]) -> None:
+def _serve_here(plan: ServerPlan, ready: Announce) -> None:
     async def serve() -> None:
         stop = asyncio.Event()
         for number in _STOP_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with hosting(plan.store, plan.listen, plan.options, plan.host_options) as address:
-            ready(address)
+        urls: list[str] = []
+        server = hosting(plan.store, plan.listen, plan.options, plan.host_options, urls.append)
+        async with server as address:
+            ready(address, urls[0] if urls else None)
             await stop.wait()
 
     collect_in_small_steps()
@@ -96,7 +104,7 @@ def _serve_as_child(plan: ServerPlan, number: int, parent: Connection) -> None:
                 parent.send(TALLY.copy())
         signal.raise_signal(signal.SIGTERM)  # The parent is dead, and the port must not stay taken.
 
-    def ready(address: str) -> None:
+    def ready(address: str, web: str | None) -> None:
         parent.send(None)
         threading.Thread(target=answer_parent, daemon=True).start()
 
@@ -160,8 +168,7 @@ class ServerProcesses:
         self._asking = threading.Lock()
 
     def __enter__(self) -> Self:
-        self.address = _free_address(self._plan)
-        self._plan = self._plan._replace(listen=self.address)
+        self._choose_ports()
         try:
             self._started = {
                 number: _ServerProcess(self._plan, number) for number in range(self._count)
@@ -205,6 +212,17 @@ class ServerProcesses:
             for number, question in questions.items()
         }
 
+    def _choose_ports(self) -> None:
+        """A port of 0 would give each worker a port of its own."""
+        options, host_options = self._plan.options, self._plan.host_options
+        self.address = str(_free_address(self._plan.listen, options))
+        self.web = None
+        if web := host_options.web:
+            address = _free_address(web.listen, options)
+            self.web = web_url(address, has_tls=bool(options.tls_cert))
+            host_options = replace(host_options, web=replace(web, listen=str(address)))
+        self._plan = self._plan._replace(listen=self.address, host_options=host_options)
+
     def _replace(self, number: int) -> None:
         worker = self._started[number] = _ServerProcess(self._plan, number)
         try:
@@ -215,13 +233,9 @@ class ServerProcesses:
             self._ready[number] = worker
 
 
-def _free_address(plan: ServerPlan) -> str:
+def _free_address(listen: str, options: ServerOptions) -> Address:
     """Checks the port first, since processes that share it would not notice another server."""
-    address = Address.parse(plan.listen)
-    check_may_listen(address, plan.options)
-    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
-    try:
-        with socket.create_server((address.host.strip("[]"), address.port), family=family) as probe:
-            return str(Address(address.host, probe.getsockname()[1]))
-    except OSError:
-        raise cannot_listen(address) from None
+    address = Address.parse(listen)
+    check_may_listen(address, options)
+    with listening_socket(address) as probe:
+        return address._replace(port=probe.getsockname()[1])

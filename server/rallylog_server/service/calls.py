@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from rallylog.v1 import catalogue_pb2
 from rallylog.v1 import match_service_pb2 as pb
+from rallylog.v1.presentation_pb2 import Showing
 from rallylog_engine import Detail, Reason, Refusal
 from rallylog_engine.toolkit import BranchPoint, Draft
 from rallylog_server import playing, reading, starting
@@ -14,6 +15,7 @@ from rallylog_server.new_logs import NewGame, Seating, Start
 from rallylog_server.players import Caller
 from rallylog_server.playing import Answer, Command, carry_out
 from rallylog_server.reading import BUILT_AT_ONCE
+from rallylog_server.service import menu
 from rallylog_server.service.methods import Single
 from rallylog_server.table import Seen
 from rallylog_server.watching import Update, Watcher
@@ -38,6 +40,13 @@ def _word(words: Words[T], number: int, field: str) -> T | None:
 
 def detail_of(request: Any) -> Detail:
     return _word(DETAILS, request.detail, "detail") or Detail.POSITION
+
+
+def showing_of(request: Any) -> Showing:
+    if request.HasField("showing") and detail_of(request) is not Detail.PRESENTATION:
+        raise Refusal(Reason.BAD_REQUEST, "`showing` needs `detail` to be DETAIL_PRESENTATION.")
+    showing: Showing = request.showing
+    return showing
 
 
 def _seen(receipt: pb.Receipt) -> Seen | None:
@@ -202,7 +211,8 @@ async def get_view(
     cache: Cache, caller: Caller, request: pb.GetViewRequest, response: pb.GetViewResponse
 ) -> None:
     step, detail = _optional(request, "step"), detail_of(request)
-    view = await reading.get_view(cache, caller.player, request.match_id, step, detail)
+    showing = showing_of(request)
+    view = await reading.get_view(cache, caller.player, request.match_id, step, detail, showing)
     write_view(view, response.view, detail)
 
 
@@ -297,6 +307,8 @@ CALLS = {
     "Claim": Single(claim),
     "Rule": Single(rule),
     "Branch": Single(branch, places=4),
+    "ListGames": Single(menu.list_games, places=4),
+    "PreviewMatch": Single(menu.preview_match, places=4),
     "GetView": Single(get_view),
     "GetMatch": Single(get_match),
     "ReadLine": Single(read_line),

@@ -26,7 +26,9 @@ class Door:
         if options.access_key is not None:
             check_access_key(options.access_key)
         self._access_key = (options.access_key or "").encode()
-        self.address_of = lru_cache(1024)(Proxies(options.trusted_proxies).address_of)
+        proxies = Proxies(options.trusted_proxies)
+        self.address_of = lru_cache(1024)(proxies.address_of)
+        self.trusts = proxies.trusts
 
     def check_access(self, given: str) -> None:
         if self._access_key and not hmac.compare_digest(given.encode(), self._access_key):

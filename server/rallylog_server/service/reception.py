@@ -17,7 +17,14 @@ from rallylog_server.service.failures import Stopping, as_refusal
 from rallylog_server.service.methods import Gathered, Method, Requests, Single, Streamed
 from rallylog_server.service.streams import HungUp, Outlet, Stream
 from rallylog_server.service.visits import BYTES_A_CALL, Visit
-from rallylog_server.sharing.senders import MESSAGE_BYTES, OTHER_STREAMS, SENDER, Allowance, Senders
+from rallylog_server.sharing.senders import (
+    MESSAGE_BYTES,
+    OTHER_STREAMS,
+    SENDER,
+    SOCKETS,
+    Allowance,
+    Senders,
+)
 from rallylog_server.tally import TALLY
 
 
@@ -68,6 +75,13 @@ class Reception:
         address = self.door.address_of(credentials.peer, credentials.forwarded_for)
         with self._senders.find(address, "").holding(OTHER_STREAMS):
             yield
+
+    @contextmanager
+    def connection(self, credentials: Credentials) -> Iterator[Visit]:
+        """Lets in a connection that stays open and carries calls, each of which is let in too."""
+        visit = self._admit(credentials)
+        with visit.sender.holding(SOCKETS):
+            yield visit
 
     def end_streams(self) -> None:
         """Ends those that would stay open for long, and any that open from now on."""

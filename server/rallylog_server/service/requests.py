@@ -31,7 +31,7 @@ _Bytes = bytes | memoryview
 MAX_LIST = 128  # entries in a list or a map
 _LIST_LIMITS = {"labels": MAX_LABELS, "tried": 1_000}
 _RECORD_BYTES = 256 * KIB  # of a record that comes as one field, and not as a file
-_MOST_FIELDS = 2_000  # in one request, however deep, and known or not
+MOST_FIELDS = 2_000  # in one request, however deep, and known or not
 _LONG_TEXT_BYTES = 4_000  # Some texts may have space around their 200 characters.
 _SURELY_SANE_BYTES = 2 * MAX_LIST  # An entry takes two bytes at least. A tap has about 150.
 
@@ -59,8 +59,7 @@ def commands_in(frame: bytes) -> list[memoryview]:
         if number == pb.PlayRequest.COMMANDS_FIELD_NUMBER and not isinstance(value, int)
     ]
     if len(commands) > MAX_FRAME_COMMANDS or len(fields) == 2 * MAX_FRAME_COMMANDS:
-        cause = f"A frame has at most {MAX_FRAME_COMMANDS:,} commands. None was carried out."
-        raise Refusal(Reason.LIMIT, cause)
+        raise too_many_commands()
     return commands
 
 
@@ -73,11 +72,20 @@ def tag_of(command: _Bytes) -> int:
     return tag % 2**32 if isinstance(tag, int) else 0
 
 
+def too_many_commands() -> Refusal:
+    cause = f"A frame has at most {MAX_FRAME_COMMANDS:,} commands. None was carried out."
+    return Refusal(Reason.LIMIT, cause)
+
+
+def too_many_fields() -> Refusal:
+    return Refusal(Reason.LIMIT, f"A request has at most {MOST_FIELDS:,} fields.")
+
+
 def _check_fields(kind: Any, data: _Bytes, path: str, counts: Counter[str]) -> None:
     for number, value in _fields_in(data):
         counts[""] += 1
-        if counts[""] > _MOST_FIELDS:
-            raise Refusal(Reason.LIMIT, f"A request has at most {_MOST_FIELDS:,} fields.")
+        if counts[""] > MOST_FIELDS:
+            raise too_many_fields()
         field = kind.fields_by_number.get(number)
         if field is None or isinstance(value, int):
             continue

@@ -24,17 +24,22 @@ class Proxies:
                     f"not {quoted(text)}.",
                 ) from None
 
+    def trusts(self, peer: str) -> bool:
+        return self._is_trusted(_read(peer))
+
     def address_of(self, peer: str, forwarded_for: str) -> str:
         """Goes back from the peer through the hops, as far as the first that is not trusted."""
         address = _read(peer)
         for hop in reversed(forwarded_for.split(",")[-_MOST_HOPS:]):
-            is_trusted = address and any(address in network for network in self._networks)
-            if not is_trusted or not (earlier := _read(hop)):
+            if not self._is_trusted(address) or not (earlier := _read(hop)):
                 break
             address = earlier
         if isinstance(address, IPv6Address):  # A home or a phone is given a whole /64.
             return str(IPv6Network((int(address), 64), strict=False))
         return str(address or peer)
+
+    def _is_trusted(self, address: IPv4Address | IPv6Address | None) -> bool:
+        return address is not None and any(address in network for network in self._networks)
 
 
 def _read(text: str) -> IPv4Address | IPv6Address | None:

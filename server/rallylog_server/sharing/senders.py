@@ -42,6 +42,7 @@ STREAMS = Allowance(
     5_000, "5,000 open streams", Reason.LIMIT, "Close one, or watch many matches on one `Play`."
 )
 OTHER_STREAMS = Allowance(1_000, "1,000 health and reflection streams", Reason.LIMIT, "Close one.")
+SOCKETS = Allowance(1_000, "1,000 open WebSockets", Reason.LIMIT, "Close one.")
 WATCHES = Allowance(20_000, "20,000 watches", Reason.LIMIT, "End one first.")
 FILES = Allowance(32, "32 imports and exports at once", Reason.TOO_FAST, _WAIT)
 UPLOAD_BYTES = Allowance(MAX_ARCHIVE_BYTES, "64 MiB of files in transit", Reason.TOO_FAST, _WAIT)

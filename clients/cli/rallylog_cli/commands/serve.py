@@ -7,10 +7,11 @@ import typer
 
 from rallylog_cli import terminal
 from rallylog_cli.connecting import InsecureOption, StoreOption, access_key_to_ask_for, store_url
-from rallylog_cli.failures import as_usage
+from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_host import HostOptions
 from rallylog_host.serving.toolkit import ServerPlan, serve_until_signalled
-from rallylog_server import ServerOptions
+from rallylog_server import ServerOptions, WebOptions
+from rallylog_web import APP_FOLDERS
 from rallylog_wire import DEFAULT_ADDRESS
 
 _DEFAULTS = ServerOptions()
@@ -84,10 +85,18 @@ def serve(
     scheduler: Annotated[
         str | None, _option("SCHEDULER", "ADDRESS", "Run those on this Dask cluster instead.")
     ] = None,
+    web: Annotated[
+        str | None, _option("WEB", "HOST:PORT", "Serve the browser app and the web API here.")
+    ] = None,
+    web_host: Annotated[
+        list[str] | None,
+        _option("WEB_HOST", "NAME", "A host name that --web answers to. May be repeated."),
+    ] = None,
 ) -> None:
     """Run a server until Ctrl-C or SIGTERM.
 
-    It prints `listening on HOST:PORT` when ready, and logs JSON lines to stderr.
+    It prints `listening on HOST:PORT` when ready, and with --web also `web on URL`.
+    It logs JSON lines to stderr.
     """
     options = ServerOptions(
         insecure=insecure,
@@ -103,10 +112,22 @@ def serve(
         max_store_mib=max_store_mib,
     )
     with as_usage():
-        host_options = HostOptions(analysis_workers=analysis_workers, scheduler=scheduler)
+        host_options = HostOptions(
+            analysis_workers=analysis_workers, scheduler=scheduler, web=_web_options(web, web_host)
+        )
         plan = ServerPlan(store_url(store), listen, options, log_level, host_options)
         serve_until_signalled(plan, workers, metrics, _announce)
 
 
-def _announce(address: str) -> None:
+def _web_options(listen: str | None, hosts: list[str] | None) -> WebOptions | None:
+    if listen is not None:
+        return WebOptions(listen=listen, hosts=tuple(hosts or ()), folders=APP_FOLDERS)
+    if hosts:
+        raise WrongUsage("--web-host needs --web HOST:PORT.")
+    return None
+
+
+def _announce(address: str, web: str | None) -> None:
     terminal.say(f"listening on {address}")
+    if web:
+        terminal.say(f"web on {web}")
