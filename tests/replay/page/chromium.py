@@ -11,11 +11,13 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 
 
 @contextmanager
-def chromium():
+def chromium(*arguments):
     found = subprocess.run([_FINDER, "--find"], capture_output=True, text=True)
     assert found.returncode == 0, found.stderr
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=found.stdout.strip(), args=_QUIET)
+        browser = playwright.chromium.launch(
+            executable_path=found.stdout.strip(), args=[*_QUIET, *arguments]
+        )
         try:
             yield browser
         finally:
