@@ -124,9 +124,16 @@ def prove_on_server(
 
     def jobs() -> Iterator[tuple[str, bytes, list[Receipt]]]:
         for match in matches:
-            if match.result:
-                kept = [*receipts(match.match), Receipt(match.hash, match.seq)]
-                yield match.match, client.export(match.match), kept
+            if not match.result:
+                continue
+            try:
+                archive = client.export(match.match)
+            except Refusal as refusal:
+                if refusal.reason not in (Reason.DAMAGED_LOG, Reason.NEWER_FORMAT):
+                    raise
+                unreadable.append(match.match)  # A listing reads only a finished log's end.
+                continue
+            yield match.match, archive, [*receipts(match.match), Receipt(match.hash, match.seq)]
 
     checked = list(in_order(executor, _check, jobs(), progress, len(matches) - len(live)))
     checked = [*(_unreadable(client, match) for match in unreadable), *checked]
