@@ -1,0 +1,40 @@
+// The top of the table: the way back, the score as it is called, Undo and the hint.
+
+import { html } from "../shared/dom.js";
+import { icon, iconButton } from "../parts/controls.js";
+import { links } from "../routes.js";
+import { gameText, otherSide } from "./names.js";
+import { showMenu } from "./sheets.js";
+import { mayUndo, undo } from "./undoing.js";
+
+/** @import { MatchScreen } from "./screen.js" */
+
+/** @param {MatchScreen} screen */
+export function bar(screen) {
+  const { line, shown, hint, lesson, bottom } = screen;
+  const call = shown.scene.call || `${shown.score[bottom]}-${shown.score[otherSide(bottom)]}`;
+  const isPlayer = line.now.seats.length > 0;
+  const about = lesson.isOn ? "A guided rally" : gameText(line.match);
+  return [
+    html("a", { class: "button quiet", href: links.menu(), "aria-label": "Home" }, icon("back")),
+    html(
+      "h1",
+      {},
+      html("b", { class: "call" }, call),
+      " ",
+      html("span", { class: "faint" }, shown.scene.conditions || about),
+    ),
+    html(
+      "div",
+      { class: "tools" },
+      !isPlayer && html("span", { class: "badge" }, line.now.result ? "Finished" : "Watching"),
+      isPlayer &&
+        line.match.allowsUndo &&
+        !lesson.isOn &&
+        iconButton("undo", "Undo", () => undo(screen), { isWorded: true, disabled: !mayUndo(screen) }),
+      screen.situation.adviceButton(),
+      hint.isOffered && iconButton("hint", "Hint", () => hint.ask(), { disabled: !screen.prompt }),
+      iconButton("more", "More", () => showMenu(screen)),
+    ),
+  ];
+}

@@ -1,0 +1,38 @@
+// The time that is left for a tap, and claiming the match when it has run out.
+
+import { server } from "../server.js";
+import { mainButton } from "../parts/controls.js";
+import { SIDE_NAMES } from "./names.js";
+import { notice } from "./notice.js";
+
+/** @import { MatchScreen } from "./screen.js" */
+
+/** @param {MatchScreen} screen */
+function secondsLeft({ line }) {
+  const { deadline } = line.now;
+  if (!deadline) return undefined;
+  return Math.max(Math.ceil((deadline - server.now()) / 1000), 0);
+}
+
+/** @param {number} seconds */
+function clockText(seconds) {
+  if (seconds >= 2 * 3600) return `${Math.floor(seconds / 3600)} h`;
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @type {(screen: MatchScreen) => Record<string, string>} */
+export function clocks(screen) {
+  const left = secondsLeft(screen);
+  return left === undefined ? {} : { [screen.line.now.next[0]]: clockText(left) };
+}
+
+/** @param {MatchScreen} screen */
+export function claimNotice(screen) {
+  if (secondsLeft(screen) !== 0 || !screen.mySides.length) return undefined;
+  const late = screen.line.now.next[0];
+  if (screen.mySides.includes(late)) {
+    return notice("strip", { text: "Time is up. A tap still counts until the match is claimed." });
+  }
+  const buttons = [mainButton("Claim the match", () => screen.command("Claim"))];
+  return notice("strip", { text: `${SIDE_NAMES[late]} is out of time.`, buttons });
+}

@@ -1,0 +1,100 @@
+// The match that the menu describes. It is remembered for the next visit.
+
+import { server } from "../server.js";
+import { recall, remember } from "../parts/remembered.js";
+
+/** @import { ListGamesResponse, PreviewMatchResponse, UndoPolicy } from "../connection/messages.js" */
+
+/** @typedef {"me" | "bot" | "friend" | "anyone"} Player */
+
+export class Plan {
+  /** @type {PreviewMatchResponse | undefined} */
+  preview;
+  /** Why the server would refuse these settings. */
+  problem = "";
+  #asked = 0;
+
+  /** @param {ListGamesResponse} games */
+  constructor({ guides, botLevels }) {
+    const usual = {
+      game: guides[0].game,
+      /** @type {Record<string, Record<string, string>>} by game */
+      settings: {},
+      /** @type {Record<string, Player>} by seat */
+      players: {},
+      /** @type {Record<string, string>} */
+      labels: {},
+      level: "casual",
+      clock: "",
+      undo: "",
+    };
+    this.guides = guides;
+    this.botLevels = botLevels;
+    this.chosen = { ...usual, ...recall("plan", {}) };
+  }
+
+  get guide() {
+    return this.guides.find(({ game }) => game === this.chosen.game) ?? this.guides[0];
+  }
+
+  /** Only those that the player has chosen. */
+  get settings() {
+    return withoutEmpty(this.chosen.settings[this.guide.game] ?? {});
+  }
+
+  get seats() {
+    return this.preview?.seats ?? [];
+  }
+
+  /** @param {string} seat */
+  playerOf(seat) {
+    return this.chosen.players[seat] ?? (seat[0] === "S" ? "me" : "bot");
+  }
+
+  /** @param {Player} player */
+  seatsOf(player) {
+    return this.seats.filter((seat) => this.playerOf(seat) === player);
+  }
+
+  /** @param {Partial<Plan["chosen"]>} changes */
+  change(changes) {
+    Object.assign(this.chosen, changes);
+    remember("plan", this.chosen);
+  }
+
+  /** @type {(name: string, value: string) => void} */
+  set(name, value) {
+    const settings = { ...this.settings, [name]: value };
+    this.change({ settings: { ...this.chosen.settings, [this.guide.game]: settings } });
+  }
+
+  /** Asks the server what it makes of the settings. Only the latest answer counts. */
+  async check() {
+    const asked = ++this.#asked;
+    const request = { game: this.guide.game, settings: this.settings };
+    const answer = await server.call("PreviewMatch", request).catch((/** @type {Error} */ error) => error);
+    if (asked !== this.#asked) return;
+    this.problem = answer instanceof Error ? answer.message : "";
+    if (!(answer instanceof Error)) this.preview = answer;
+  }
+
+  /** Gives the request for CreateMatch. A seat that it does not name gets an invite. */
+  request() {
+    const { level, clock, undo, labels } = this.chosen;
+    const seats = this.seatsOf("me");
+    const seating = {
+      seats,
+      noSeat: !seats.length,
+      bots: Object.fromEntries(this.seatsOf("bot").map((seat) => [seat, level])),
+      openSeats: this.seatsOf("anyone"),
+      clock: Number(clock) || undefined,
+      undo: undo ? /** @type {UndoPolicy} */ (`UNDO_POLICY_${undo.toUpperCase()}`) : undefined,
+    };
+    return { game: this.guide.game, settings: this.settings, labels: withoutEmpty(labels), seating };
+  }
+}
+
+/** @param {Record<string, string>} values */
+function withoutEmpty(values) {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value));
+}
