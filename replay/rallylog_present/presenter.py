@@ -9,6 +9,7 @@ from msgspec import Struct
 from rallylog_engine import Game, View
 from rallylog_present.choices import Prompt, Selection, TapLine
 from rallylog_present.explanations import Recount, advice_sentence, lesson_sentence
+from rallylog_present.lessons import Lesson, Term
 from rallylog_present.scenes import Court, Mark, Scene
 from rallylog_present.words import Told, called
 
@@ -35,6 +36,14 @@ class Guide(Struct, frozen=True):
     presets: dict[str, dict[str, str]] = {}  # name: values for `more_rows`
     about_presets: str = ""
     secrets: str = ""  # what the players hide from each other: "dice"
+    about: str = ""  # the game in one sentence
+    lesson: Lesson | None = None
+    terms: tuple[Term, ...] = ()
+    signs: str = ""  # what those on a terminal's court mean, in Markdown
+
+    @property
+    def rules_and_signs(self) -> str:
+        return f"{self.rules}\n{self.signs}"
 
 
 class Presentation(Struct, frozen=True):

@@ -6,7 +6,7 @@ from rallylog_present.toolkit import PRESENTERS
 from tests.support.desk import Desk
 
 DRAWS_THAT_THE_TEXTS_NAME = {
-    "pickleball": ["power 6", "power 4", "power 4", "power 2"],
+    "pickleball": ["power 6", "power 4", "power 4", "power A"],
     "dice-tennis": [
         *("roll 1 1 1 1 2 3 4 6", "roll 1 5", "roll 2 2 4 4 4 4 5 6"),
         *("land 4", "land 2", "land 1"),

@@ -698,6 +698,7 @@ class Prompt(_message.Message):
     HELP_FIELD_NUMBER: _builtins.int
     PICKED_FIELD_NUMBER: _builtins.int
     CAPTIONS_FIELD_NUMBER: _builtins.int
+    TOUCH_HELP_FIELD_NUMBER: _builtins.int
     start: _builtins.str
     """The name of the choice on which a cursor begins."""
     wanted: _builtins.str
@@ -706,6 +707,8 @@ class Prompt(_message.Message):
     """Follows that sentence."""
     warning: _builtins.str
     help: _builtins.str
+    touch_help: _builtins.str
+    """If set, it replaces `help` on a touch screen."""
     @_builtins.property
     def choices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Choice]: ...
     @_builtins.property
@@ -727,10 +730,11 @@ class Prompt(_message.Message):
         help: _builtins.str = ...,
         picked: _abc.Iterable[_builtins.str] | None = ...,
         captions: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        touch_help: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "choices", b"choices", "detail", b"detail", "help", b"help", "picked", b"picked", "start", b"start", "wanted", b"wanted", "warning", b"warning"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "choices", b"choices", "detail", b"detail", "help", b"help", "picked", b"picked", "start", b"start", "touch_help", b"touch_help", "wanted", b"wanted", "warning", b"warning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -839,6 +843,80 @@ class Guide(_message.Message):
     """What a player is shown of a game before any match of it."""
 
     DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Lesson(_message.Message):
+        """A guided rally: the first of a match with the usual settings and this seed. South wins it."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEED_FIELD_NUMBER: _builtins.int
+        TAPS_FIELD_NUMBER: _builtins.int
+        ENDING_FIELD_NUMBER: _builtins.int
+        seed: _builtins.str
+        ending: _builtins.str
+        """What else there is to know before a first game."""
+        @_builtins.property
+        def taps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Guide.LessonTap]: ...
+        def __init__(
+            self,
+            *,
+            seed: _builtins.str = ...,
+            taps: _abc.Iterable[Global___Guide.LessonTap] | None = ...,
+            ending: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "seed", b"seed", "taps", b"taps"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LessonTap(_message.Message):
+        """A tap that is made after `step`. South's are the learner's, and have a `text`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STEP_FIELD_NUMBER: _builtins.int
+        TAP_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        step: _builtins.int
+        tap: _builtins.str
+        text: _builtins.str
+        def __init__(
+            self,
+            *,
+            step: _builtins.int = ...,
+            tap: _builtins.str = ...,
+            text: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["step", b"step", "tap", b"tap", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Term(_message.Message):
+        """Something on the table, and what it means."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: _builtins.int
+        MEANING_FIELD_NUMBER: _builtins.int
+        name: _builtins.str
+        meaning: _builtins.str
+        def __init__(
+            self,
+            *,
+            name: _builtins.str = ...,
+            meaning: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["meaning", b"meaning", "name", b"name"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
     class MenuRow(_message.Message):
@@ -978,6 +1056,10 @@ class Guide(_message.Message):
     ABOUT_PRESETS_FIELD_NUMBER: _builtins.int
     SECRETS_FIELD_NUMBER: _builtins.int
     SITUATIONS_FIELD_NUMBER: _builtins.int
+    ABOUT_FIELD_NUMBER: _builtins.int
+    LESSON_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
+    SIGNS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """Its name in CreateMatch."""
     rules: _builtins.str
@@ -985,6 +1067,10 @@ class Guide(_message.Message):
     about_presets: _builtins.str
     secrets: _builtins.str
     """What the players hide from each other, such as "dice". Empty if nothing."""
+    about: _builtins.str
+    """The game in one sentence."""
+    signs: _builtins.str
+    """What the signs on a terminal's court mean, in Markdown."""
     @_builtins.property
     def main_rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___Guide.MenuRow]:
         """The settings that everyone chooses, and the others."""
@@ -997,6 +1083,10 @@ class Guide(_message.Message):
     def situations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Guide.Situation]:
         """The built-in Situation cards, in the deck's order."""
 
+    @_builtins.property
+    def lesson(self) -> Global___Guide.Lesson: ...
+    @_builtins.property
+    def terms(self) -> _containers.RepeatedCompositeFieldContainer[Global___Guide.Term]: ...
     def __init__(
         self,
         *,
@@ -1008,10 +1098,14 @@ class Guide(_message.Message):
         about_presets: _builtins.str = ...,
         secrets: _builtins.str = ...,
         situations: _abc.Iterable[Global___Guide.Situation] | None = ...,
+        about: _builtins.str = ...,
+        lesson: Global___Guide.Lesson | None = ...,
+        terms: _abc.Iterable[Global___Guide.Term] | None = ...,
+        signs: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["lesson", b"lesson"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["about_presets", b"about_presets", "game", b"game", "main_rows", b"main_rows", "more_rows", b"more_rows", "presets", b"presets", "rules", b"rules", "secrets", b"secrets", "situations", b"situations"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "about_presets", b"about_presets", "game", b"game", "lesson", b"lesson", "main_rows", b"main_rows", "more_rows", b"more_rows", "presets", b"presets", "rules", b"rules", "secrets", b"secrets", "signs", b"signs", "situations", b"situations", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from rallylog_engine.dice_tennis import DICE_TENNIS, DiceTennis
-from rallylog_present.dice_tennis import choices, recounting, scene, story
+from rallylog_present.dice_tennis import choices, recounting, scene, story, teaching
 from rallylog_present.presenter import Guide, MenuRow, Presenter
 
 __all__: list[str] = []
@@ -15,6 +15,8 @@ _GUIDE = Guide(
         MenuRow("dice", "Dice", "Each player's dice: 1 to 10."),
     ),
     secrets="dice",
+    about="Roll a hidden stock of dice, then spend them to run and to return the ball.",
+    lesson=teaching.LESSON,
 )
 
 PRESENTER = Presenter(

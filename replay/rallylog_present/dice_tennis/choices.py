@@ -133,6 +133,7 @@ def _roll(state: DiceTennis, selection: Selection) -> Prompt:
         buttons[0].name,
         detail=f"{counted(left, 'reroll').capitalize()} left.",
         help="Click dice, or type their faces, to pick those to throw again.",
+        touch_help="Touch dice to pick those to throw again.",
         picked=tuple(map(die_name, sorted(selection.picked))),
     )
 
@@ -145,7 +146,12 @@ def _stand(state: DiceTennis) -> Prompt:
         return Choice(name, f"stand {square}", key=str(square), about=about)
 
     help = "Click a square or type its number."
-    return Prompt(tuple(map(choice, FACES)), square_name(state.turn, 3), help=help)
+    return Prompt(
+        tuple(map(choice, FACES)),
+        square_name(state.turn, 3),
+        help=help,
+        touch_help="Touch a square.",
+    )
 
 
 def _first_die(state: DiceTennis, hits: list[Hit]) -> Prompt:
@@ -159,7 +165,7 @@ def _first_die(state: DiceTennis, hits: list[Hit]) -> Prompt:
     faces = {hit.face for hit in hits}
     dice = tuple(choice(n, face) for n, face in enumerate(_dice(state)) if face in faces)
     start = next((die for die in dice if die.tap), dice[0])
-    return Prompt(dice, start.name, help="Click a die or type its face.")
+    return Prompt(dice, start.name, help="Click a die or type its face.", touch_help="Touch a die.")
 
 
 def _run(state: DiceTennis, face: int, squares: list[int]) -> Prompt:
@@ -195,5 +201,6 @@ def _pay(state: DiceTennis, face: int, square: int, picked: frozenset[int]) -> P
         f"and hit with the {face}.",
         f"{len(paid)} picked.",
         help="Click dice, or type their faces.",
+        touch_help="Touch the dice to pay with.",
         picked=tuple(map(die_name, sorted(picked))),
     )

@@ -25,6 +25,7 @@ def shots(state: Pickleball, view: View) -> Prompt:
         start.name,
         detail=f"Total {hit_total(state)}{': or place a dink' if placed else ''}.",
         help="Click a path or a lit kitchen square." if placed else "Click a path.",
+        touch_help="Touch a shot or a lit kitchen square." if placed else "Touch a shot.",
     )
 
 

@@ -3,6 +3,7 @@
 from rallylog_present.choices import Choice
 
 ARROWS_HELP = "Click a lit square, or use the arrows or type its name, then Enter."
+SQUARES_TOUCH_HELP = "Touch a lit square."
 
 _BUTTONS = {
     "ace": ("e", "Earned Ace"),

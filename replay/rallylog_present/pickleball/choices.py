@@ -20,7 +20,7 @@ from rallylog_engine.pickleball.toolkit import (
 from rallylog_engine.toolkit import side_of
 from rallylog_present.choices import CANCEL, Choice, Prompt, Selection
 from rallylog_present.pickleball import aiming, odds, serving
-from rallylog_present.pickleball.buttons import ARROWS_HELP, button, on_square
+from rallylog_present.pickleball.buttons import ARROWS_HELP, SQUARES_TOUCH_HELP, button, on_square
 from rallylog_present.pickleball.court import state_of
 from rallylog_present.pickleball.scene import distance_text
 from rallylog_present.words import called
@@ -70,7 +70,7 @@ def _stand(state: Pickleball, view: View) -> Prompt:
         rank_at(side, FIRST_BACK_ROW),
     )
     start = min(choices, key=lambda choice: distance(SQUARES[choice.name], near))
-    return Prompt(choices, start.name, help=ARROWS_HELP)
+    return Prompt(choices, start.name, help=ARROWS_HELP, touch_help=SQUARES_TOUCH_HELP)
 
 
 def _move(state: Pickleball, view: View) -> Prompt:
@@ -84,6 +84,7 @@ def _move(state: Pickleball, view: View) -> Prompt:
         str(here),
         detail="Momentum bars the kitchen." if has_momentum(state) else "",
         help=ARROWS_HELP,
+        touch_help=SQUARES_TOUCH_HELP,
     )
 
 
@@ -95,7 +96,9 @@ def _bounces(view: View) -> tuple[Choice, ...]:
 def _bounce(view: View) -> Prompt:
     squares = _bounces(view)
     wanted = f"{called(view.next)} is to shift the ball one square."
-    return Prompt((*squares, CANCEL), squares[0].name, wanted, help=ARROWS_HELP)
+    return Prompt(
+        (*squares, CANCEL), squares[0].name, wanted, help=ARROWS_HELP, touch_help=SQUARES_TOUCH_HELP
+    )
 
 
 def _cards(state: Pickleball, view: View) -> Prompt:

@@ -3,6 +3,7 @@
 from importlib.resources import files
 
 from rallylog_engine.pickleball.toolkit import PADDLES
+from rallylog_present.pickleball import teaching
 from rallylog_present.presenter import Guide, MenuRow
 
 _MAIN = (
@@ -56,4 +57,8 @@ GUIDE = Guide(
     _MORE,
     presets={"standard": {}, "as written": {"serve": "diagonal"}},
     about_presets="`as written` is the designer's text: the diagonal serve in singles too.",
+    about="Your cards add up to how far you can run, and how far the ball then flies.",
+    lesson=teaching.LESSON,
+    terms=teaching.TERMS,
+    signs=(files(__package__) / "signs.md").read_text("utf-8"),
 )

@@ -15,7 +15,7 @@ from rallylog_engine.pickleball.toolkit import (
 )
 from rallylog_present.choices import Choice, Prompt
 from rallylog_present.pickleball import odds
-from rallylog_present.pickleball.buttons import ARROWS_HELP, button, on_square
+from rallylog_present.pickleball.buttons import ARROWS_HELP, SQUARES_TOUCH_HELP, button, on_square
 
 _ONLY_AN_ACE = "From {} a serve can only fault, unless it is an Ace."
 
@@ -34,7 +34,9 @@ def spots(state: Pickleball, view: View) -> Prompt:
         return len(flights(choice.name)), -off_centre
 
     choices = tuple(map(spot, view.legal))
-    return Prompt(choices, max(choices, key=merit).name, help=ARROWS_HELP)
+    return Prompt(
+        choices, max(choices, key=merit).name, help=ARROWS_HELP, touch_help=SQUARES_TOUCH_HELP
+    )
 
 
 def finesse(state: Pickleball, view: View) -> Prompt:

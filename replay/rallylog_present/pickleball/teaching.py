@@ -3,7 +3,7 @@
 from rallylog_present.lessons import Lesson, LessonTap, Term
 
 LESSON = Lesson(
-    seed="lesson-122",
+    seed="lesson-1366",
     taps=(
         LessonTap(
             0,
@@ -63,5 +63,7 @@ TERMS = (
         "A spare card worth 1, for the player whose shot was bounced. "
         "It is due at once, and comes when the rally ends.",
     ),
-    Term("Fatigue", "With an empty hand or deck you may hit a flat 5. They refill after the rally."),
+    Term(
+        "Fatigue", "With an empty hand or deck you may hit a flat 5. They refill after the rally."
+    ),
 )

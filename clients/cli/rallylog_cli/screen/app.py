@@ -206,7 +206,7 @@ class GameApp(App[None]):
             await self._open(ticket)
 
     async def _rules_from_menu(self) -> None:
-        await self.push_screen_wait(Page("Rules", self.menu.form.guide.rules))
+        await self.push_screen_wait(Page("Rules", self.menu.form.guide.rules_and_signs))
 
     async def _quit_from_menu(self) -> None:
         self.exit()

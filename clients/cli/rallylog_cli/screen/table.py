@@ -209,7 +209,7 @@ class TableScreen(ChoosingScreen):
             case Action.REVIEW:
                 await self._review()
             case Action.RULES:
-                await self._ask(Page("Rules", self.presenter.guide.rules))
+                await self._ask(Page("Rules", self.presenter.guide.rules_and_signs))
             case Action.INVITES:
                 await self._show_invites()
             case Action.SIT_DOWN:

@@ -251,6 +251,7 @@ export interface Prompt {
   help: string;
   picked: string[];
   captions: Record<string, string>;
+  touchHelp: string;
 }
 
 export interface Choice {
@@ -283,6 +284,27 @@ export interface Guide {
   aboutPresets: string;
   secrets: string;
   situations: GuideSituation[];
+  about: string;
+  lesson?: GuideLesson;
+  terms: GuideTerm[];
+  signs: string;
+}
+
+export interface GuideLesson {
+  seed: string;
+  taps: GuideLessonTap[];
+  ending: string;
+}
+
+export interface GuideLessonTap {
+  step: number;
+  tap: string;
+  text: string;
+}
+
+export interface GuideTerm {
+  name: string;
+  meaning: string;
 }
 
 export interface GuideMenuRow {
