@@ -22,7 +22,7 @@ const pointOf = ([x, y]) => [x, y];
 /** @type {(point: number[]) => Point | null} */
 const pointIfAny = (point) => (point.length ? pointOf(point) : null);
 
-/** @type {(mark: Api.Scene.Mark) => Mark} */
+/** @type {(mark: Api.SceneMark) => Mark} */
 const markOf = ({ start, end, color, word, lob }) => ({
   start: pointIfAny(start) ?? undefined,
   end: pointOf(end),
@@ -48,7 +48,7 @@ export function frameOf(view) {
   };
 }
 
-/** @type {(seat: Api.Scene.Seat) => Seat} */
+/** @type {(seat: Api.SceneSeat) => Seat} */
 function seatOf(seat) {
   const piles = Object.entries(seat.piles);
   piles.sort(([, a], [, b]) => Number(a.kind === "deck") - Number(b.kind === "deck"));

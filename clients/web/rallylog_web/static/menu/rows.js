@@ -4,7 +4,7 @@ import { SIDE_NAMES, seatTitle } from "../match/names.js";
 import { html } from "../shared/dom.js";
 import { capitalized, optionsRow, textRow } from "../parts/controls.js";
 
-/** @import { MenuRow } from "../connection/messages.js" */
+/** @import { GuideMenuRow } from "../connection/messages.js" */
 /** @import { Plan, Player } from "./plan.js" */
 
 const PLAYERS = { me: "Me", bot: "Bot", friend: "Friend", anyone: "Anyone" };
@@ -13,7 +13,7 @@ const CLOCKS = [["", "None"], ["15", "15 s"], ["30", "30 s"], ["60", "1 min"], [
 /** @param {string[]} values */
 const optionsOf = (values) => values.map((value) => ({ value, text: capitalized(value || "usual") }));
 
-/** @type {(plan: Plan, row: MenuRow, changed: () => void, isExplained: boolean) => HTMLElement} */
+/** @type {(plan: Plan, row: GuideMenuRow, changed: () => void, isExplained: boolean) => HTMLElement} */
 function settingRow(plan, row, changed, isExplained) {
   const { name, label, options, isPaddle } = row;
   const about = isExplained ? row.about : undefined;

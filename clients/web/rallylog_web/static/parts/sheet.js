@@ -13,6 +13,7 @@ import { iconButton } from "./controls.js";
 export function openSheet(title, ...children) {
   closeSheet();
   const heading = html("h2", { id: "sheet-title" }, title);
+  /** @type {HTMLDialogElement} */
   const sheet = html(
     "dialog",
     {
