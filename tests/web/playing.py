@@ -80,17 +80,9 @@ def make(page, tap, side="South"):
             play(choice(page, "throw"))
         case ["hit", face]:
             play(page.get_by_role("button", name=f"Die showing {face}", disabled=False).first)
-        case ["hit", face, "from", place, "pay", *paid]:
-            _run_and_hit(page, face, f"{side}'s {place}", paid)
+        case ["hit", _, "from", place, "pay", *paid]:
+            press(choice(page, f"{side}'s {place}"))
+            _pick(page, paid)
+            play(choice(page, "hit"))
         case _:
             play(choice(page, tap))
-
-
-def _run_and_hit(page, face, place, paid):
-    press(page.get_by_role("button", name=f"Die showing {face}", disabled=False).first)
-    expect(choice(page, "cancel")).to_be_visible()
-    if choice(page, place).count():
-        press(choice(page, place))
-        expect(choice(page, place)).to_have_count(0)
-    _pick(page, paid)
-    play(choice(page, "hit"))

@@ -26,8 +26,8 @@ LESSON = Lesson(
         LessonTap(
             12,
             "hit 2 from 3 pay 1",
-            "The ball is on 2, out of reach. Pick your 2 to hit it, and run to 3. "
-            "Each square costs a die: pay with a spare 1.",
+            "The ball is on 2, out of reach. Run to 3. Each square costs a die, "
+            "so pick a spare 1 to pay with. Then hit.",
         ),
         LessonTap(14, "miss"),
     ),

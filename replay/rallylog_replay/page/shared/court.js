@@ -98,7 +98,8 @@ export class CourtView {
       ...[frame, ...areas].map(({ kind, x, y, width, height }) => {
         const [a, b] = [this.drawnAt([x, y]), this.drawnAt([x + width, y + height])];
         const corner = { x: Math.min(a[0], b[0]), y: Math.min(a[1], b[1]) };
-        return svg("rect", { class: kind, ...corner, width, height, rx: kind === "frame" && 14 });
+        const isOutermost = width === frame.width && height === frame.height;
+        return svg("rect", { class: kind, ...corner, width, height, rx: isOutermost && 14 });
       }),
       ...markings.map(({ kind, start, end }) =>
         svg("path", { class: kind, d: `M${this.drawnAt(start)}L${this.drawnAt(end)}` }),

@@ -2,6 +2,7 @@
 
 import { html, sideChip } from "../shared/dom.js";
 import { die, facesOf, pile } from "../shared/piles.js";
+import { isDie } from "./state.js";
 
 /** @import { Pile } from "../shared/scenes.js" */
 /** @import { TableState } from "./state.js" */
@@ -44,7 +45,7 @@ function seatPanel(state, name, onInspect) {
 
 /** @type {(state: TableState, seat: string, dice: Pile) => HTMLElement} */
 function diceRow({ prompt, next, pointedAt }, seat, dice) {
-  if (!prompt || seat !== next) return pile(dice);
+  if (!prompt?.choices.some(isDie) || seat !== next) return pile(dice);
   const buttons = facesOf(dice).map((face, place) => {
     const name = `die ${place}`;
     const choice = prompt.choices.find((each) => each.name === name);
