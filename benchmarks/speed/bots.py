@@ -6,7 +6,7 @@ from benchmarks.pickleball_calibration import bands_of, play_games
 from benchmarks.pickleball_strength import MODES, match, settings_of
 from benchmarks.speed.report import Row
 
-GAMES, CALIBRATION_GAMES, WORKERS = 16, 8, 2  # in each mode
+GAMES, CALIBRATION_GAMES, WORKERS = 16, 3, 2  # in each mode
 
 
 def expert():
