@@ -11,6 +11,14 @@ from tests.support import analysis
 from tests.support.raw import ARCHIVE, RECORD, command, receipt, refusal_in, request
 
 _VARYING = ("hash", "time", "commitment", "cursor", "ended")
+_PRESENTED = {"detail": "DETAIL_PRESENTATION"}
+# Those of a seat that is to tap would tell which dice it has.
+_SHOWINGS = [
+    {"court": True, "selection": {}},
+    {"selection": {"picked": [0]}},
+    {"selection": {"parts": ["3"]}},
+    {"offering": "reroll 3"},
+]
 
 
 def outcome(call, *arguments, **fields):
@@ -49,11 +57,13 @@ def every_read(raw, match_id):
     got += [raw.GetView(detail=detail, **match) for detail in view_pb2.Detail.values()]
     got += [outcome(raw.GetView, step=step, **match) for step in range(view.step + 2)]
     got += [raw.ReadLine(seq=event.seq, **match) for event in events]
+    got += [raw.ReadLine(**_PRESENTED, **match)]
+    got += [outcome(raw.GetView, showing=each, **_PRESENTED, **match) for each in _SHOWINGS]
     got += [outcome(raw.export, view, format) for format in (RECORD, ARCHIVE)]
     for point in ({}, {"step": 0}, {"step": 999}, {"seq": 2}, {"rally": 1, "fresh_luck": True}):
         got.append(outcome(raw.Branch, point=pb.BranchPoint(**point), **match))
-    for after in (None, receipt(events[1])):
-        stream = raw.Watch(after=after, **match)
+    for asked in ({}, {"after": receipt(events[1])}, _PRESENTED):
+        stream = raw.Watch(**asked, **match)
         got.append(caught_up(stream.__next__))
         stream.cancel()
     with raw.play() as play:
@@ -85,7 +95,7 @@ def every_analysis(raw, match_id, taps):
     for method in analysis.METHODS:
         # Every call finds its place in the same way, so those that take long get fewer.
         places = steps + tried + undone if method == "TrySteps" else steps + tried[:2]
-        more = {"rollouts": 1} if method == "WhatIf" else {}
+        more = {"WhatIf": {"rollouts": 1}, "TrySteps": _PRESENTED}.get(method, {})
         for place in places:
             where = {"match_id": match_id, **place}
             got.append(outcome(analysis.ask, raw, method, place=where, **more))

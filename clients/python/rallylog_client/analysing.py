@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import grpc
 
 from rallylog.v1.analysis_service_pb2_grpc import AnalysisServiceStub
+from rallylog.v1.presentation_pb2 import Showing
 from rallylog_client import analysis_calls as calls
 from rallylog_client.analysis_calls import AnyPlace
 from rallylog_client.calls import built
@@ -31,9 +32,11 @@ class _WithAnalysis(Connection):
 
 
 class Analysing(_WithAnalysis):
-    def try_steps(self, place: AnyPlace, *, detail: Detail = Detail.POSITION) -> Reached:
+    def try_steps(
+        self, place: AnyPlace, *, detail: Detail = Detail.POSITION, showing: Showing | None = None
+    ) -> Reached:
         """The view at a place, and the draw that is next there. Nothing is stored."""
-        request = built(calls.try_steps, place, detail)
+        request = built(calls.try_steps, place, detail, showing)
         return calls.read_reached(self._ask(self._analysis.TrySteps, request))
 
     def options(self, place: AnyPlace) -> "Comparison":
@@ -86,9 +89,11 @@ class Analysing(_WithAnalysis):
 
 
 class AsyncAnalysing(_WithAnalysis):
-    async def try_steps(self, place: AnyPlace, *, detail: Detail = Detail.POSITION) -> Reached:
+    async def try_steps(
+        self, place: AnyPlace, *, detail: Detail = Detail.POSITION, showing: Showing | None = None
+    ) -> Reached:
         """The view at a place, and the draw that is next there. Nothing is stored."""
-        request = built(calls.try_steps, place, detail)
+        request = built(calls.try_steps, place, detail, showing)
         return calls.read_reached(await self._ask(self._analysis.TrySteps, request))
 
     async def options(self, place: AnyPlace) -> "Comparison":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rallylog.v1 import analysis_service_pb2 as pb
+from rallylog.v1.presentation_pb2 import Showing
 from rallylog_client.places import NextDraw, Place, Reached
 from rallylog_engine import Detail, Reason, Refusal, View
 from rallylog_wire import read_view
@@ -44,8 +45,8 @@ def _as_list(texts: Sequence[str]) -> Sequence[str]:
     return [texts] if isinstance(texts, str) else texts
 
 
-def try_steps(place: AnyPlace, detail: Detail) -> pb.TryStepsRequest:
-    return pb.TryStepsRequest(place=_message(place), detail=DETAILS.number[detail])
+def try_steps(place: AnyPlace, detail: Detail, showing: Showing | None) -> pb.TryStepsRequest:
+    return pb.TryStepsRequest(place=_message(place), detail=DETAILS.number[detail], showing=showing)
 
 
 def options(place: AnyPlace) -> pb.GetOptionsRequest:

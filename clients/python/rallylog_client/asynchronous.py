@@ -117,6 +117,8 @@ class AsyncClient(AsyncAnalysing):
     branch_file = _single(calls.branch_file)
     import_file = _single(calls.import_file)
     export = _single(calls.export)
+    games = _single(calls.games)
+    preview = _single(calls.preview)
     view = _single(calls.view)
     summary = _single(calls.summary)
     line = _paged(calls.line)

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, NamedTuple, ParamSpec, TypeVar
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
+from rallylog.v1.presentation_pb2 import Showing
 from rallylog_client.values import Invite, NewMatch, Update
 from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Summary, View
 from rallylog_engine.toolkit import (
@@ -328,11 +329,34 @@ def export(match: View | str, format: FileFormat = "archive") -> Call[bytes]:
 
 
 def view(
-    match: View | str, at: int | None = None, *, detail: Detail = Detail.POSITION
+    match: View | str,
+    at: int | None = None,
+    *,
+    detail: Detail = Detail.POSITION,
+    showing: Showing | None = None,
 ) -> Call[View]:
-    """The position now, or after step `at`."""
-    request = pb.GetViewRequest(match_id=_match_id(match), step=at, detail=DETAILS.number[detail])
+    """The position now, or after step `at`.
+
+    With `Detail.PRESENTATION` it has a `presentation`, to which `showing` adds a court or a prompt.
+    """
+    request = pb.GetViewRequest(
+        match_id=_match_id(match), step=at, detail=DETAILS.number[detail], showing=showing
+    )
     return Call(lambda stub: stub.GetView, request, _view)
+
+
+def games() -> Call[pb.ListGamesResponse]:
+    """What a menu shows: each game's guide and Situation cards, and the bots' levels."""
+    return Call(lambda stub: stub.ListGames, pb.ListGamesRequest(), lambda response, _: response)
+
+
+def preview(
+    game: str, settings: Mapping[str, str | int] | None = None, *, situation: str = ""
+) -> Call[pb.PreviewMatchResponse]:
+    """The settings, seats, length and first position of a match that `create` would start."""
+    texts = {name: str(value) for name, value in (settings or {}).items()}
+    request = pb.PreviewMatchRequest(game=game, settings=texts, situation=situation)
+    return Call(lambda stub: stub.PreviewMatch, request, lambda response, _: response)
 
 
 def summary(match: View | str) -> Call[Summary]:
