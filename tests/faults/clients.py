@@ -20,7 +20,7 @@ from rallylog_wire.toolkit import read_change
 from tests.support.raw import receipt
 
 REQUEST_MARK = "fault-"  # in every request id, so that a proxy can tell a command when it sees one
-_CALL_SECONDS = 15
+CALL_SECONDS = 15
 # Small, so that a watcher that stops reading soon blocks the server's writes.
 _NARROW = (("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024))
 
@@ -56,7 +56,7 @@ class Doors:
 class Player:
     def __init__(self, name, doors, ledger, rng):
         self._name, self._doors, self._ledger, self._rng = name, doors, ledger, rng
-        key = f"the-key-of-player-{name}"
+        key = self._key = f"the-key-of-player-{name}"
         self.id = hashlib.sha256(key.encode()).hexdigest()
         self._metadata = (("authorization", f"Bearer {key}"),)
         self._numbers = itertools.count()
@@ -82,23 +82,25 @@ class Player:
 
     async def _send(self, method, request):
         while True:
-            try:
-                send = self._rng.choice([self._as_single_call, self._on_play])
-                response, refusal = await send(method, request)
-            except grpc.RpcError as error:
-                response, refusal = None, refusal_from(error, "")
+            response, refusal = await self._try(method, request)
             if not refusal or refusal.reason is not Reason.UNAVAILABLE:
                 return response, refusal and refusal.reason
             self._ledger.resent += 1
             await asyncio.sleep(0.03)
 
+    async def _try(self, method, request):
+        try:
+            return await self._rng.choice([self._as_single_call, self._on_play])(method, request)
+        except grpc.RpcError as error:
+            return None, refusal_from(error, "")
+
     async def _as_single_call(self, method, request):
         call = getattr(self._doors.stub(), method)
-        return await call(request, metadata=self._metadata, timeout=_CALL_SECONDS), None
+        return await call(request, metadata=self._metadata, timeout=CALL_SECONDS), None
 
     async def _on_play(self, method, request):
         frame = pb.PlayRequest(commands=[pb.Command(tag=1, **{PLAY_FIELDS[method]: request})])
-        call = self._doors.stub().Play([frame], metadata=self._metadata, timeout=_CALL_SECONDS)
+        call = self._doors.stub().Play([frame], metadata=self._metadata, timeout=CALL_SECONDS)
         [[reply]] = [frame.replies async for frame in call]
         if reply.HasField("refusal"):
             return None, read_refusal(reply.refusal)
@@ -172,9 +174,13 @@ class Follower:
 class Rivals:
     """Two players who play, race each other, undo and branch, match after match."""
 
+    player_kind, watcher_kind = Player, Watcher
+
     def __init__(self, seed, doors, watchers_doors, ledger):
         self._rng, self._ledger, self._watchers_doors = Random(seed), ledger, watchers_doors
-        self._players = {s: Player(f"{seed}-{s}", doors, ledger, Random(seed + s)) for s in "SN"}
+        self._players = {
+            s: self.player_kind(f"{seed}-{s}", doors, ledger, Random(seed + s)) for s in "SN"
+        }
         self._stopping = False
         self.match = None
         self.task = asyncio.create_task(self._play_on())
@@ -198,7 +204,9 @@ class Rivals:
                 made = await south.command("CreateMatch", game=game, seating=seating)
             if made:
                 self.match = made.view.match_id
-                self._ledger.watchers[self.match] = Watcher(self.match, self._watchers_doors)
+                self._ledger.watchers[self.match] = self.watcher_kind(
+                    self.match, self._watchers_doors
+                )
                 await self._players["N"].command(
                     "JoinMatch", match_id=self.match, code=made.invites["N"]
                 )
@@ -295,12 +303,13 @@ class AgainstABot(Rivals):
 
 
 @asynccontextmanager
-async def playing(addresses, seed, ledger, count=4):
+async def playing(addresses, seed, ledger, count=4, more=()):
     """Gives the pairs of rivals. Their watchers and the follower go on until the block ends."""
     doors, narrow = (Doors(addresses, Random(seed), options) for options in ((), _NARROW))
     pairs = [Rivals(f"{seed}.{number}", doors, narrow, ledger) for number in range(count)]
     pairs.append(RivalsWithArbiter(f"{seed}.{count}", doors, narrow, ledger))
     pairs.append(AgainstABot(f"{seed}.{count + 1}", doors, narrow, ledger))
+    pairs += more
     ledger.follower = Follower(doors)
     try:
         yield pairs

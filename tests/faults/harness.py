@@ -1,4 +1,4 @@
-"""One run: a store, two servers, six tables, and faults in an order that the seed decides."""
+"""One run: a store, two servers, seven tables, and faults in an order that the seed decides."""
 
 import asyncio
 import tempfile
@@ -8,14 +8,16 @@ from contextlib import AsyncExitStack
 from functools import partial
 from random import Random
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from rallylog_server.background import run_to_its_end
 from tests.faults import catalogue_checks, checks
 from tests.faults.clients import REQUEST_MARK, Ledger, playing
 from tests.faults.proxy import Proxy
-from tests.support.processes import ServerProcess
+from tests.faults.web_clients import WebRivals
 from tests.support.redis_processes import Cluster, Managed, RedisProcess, UnderSentinel
 from tests.support.waiting import DEADLINE_SECONDS, eventually
+from tests.support.web import WebClient, WebServer
 
 STORES = ("redis", "managed", "sentinel", "cluster", "sqlite")
 FEED_SECONDS = 30  # for the follower to be told the last changes
@@ -43,16 +45,25 @@ class Harness:
         async with AsyncExitStack() as stack:
             url, servers_url = await getattr(self, f"_start_{store}")(stack)
             # On threads, since this loop carries their way to Redis.
-            self._servers = [ServerProcess(servers_url, env=self._env) for _ in range(2)]
+            self._servers = [WebServer(servers_url, env=self._env) for _ in range(2)]
             await asyncio.gather(
                 *(asyncio.to_thread(stack.enter_context, s) for s in self._servers)
             )
             self._proxies = [
                 await stack.enter_async_context(Proxy(s.address)) for s in self._servers
             ]
+            self._web_proxies = [
+                await stack.enter_async_context(Proxy(urlsplit(s.url).netloc))
+                for s in self._servers
+            ]
+            webs = [
+                await stack.enter_async_context(WebClient(f"http://{proxy.address}/"))
+                for proxy in self._web_proxies
+            ]
+            on_the_web = WebRivals(f"{self._seed}.web", webs, webs, self._ledger)
             addresses = [proxy.address for proxy in self._proxies]
             self._tables = await stack.enter_async_context(
-                playing(addresses, self._seed, self._ledger)
+                playing(addresses, self._seed, self._ledger, more=[on_the_web])
             )
             faults = await self._break_things(count)
             archives = await self._come_to_rest(url)
@@ -167,7 +178,9 @@ class Harness:
         await asyncio.to_thread(self._rng.choice(self._servers).restart)
 
     async def _cut_client(self, when):
-        await self._rng.choice(self._proxies).cut(when, REQUEST_MARK.encode())
+        """Cuts one of each edge. On the web it is a POST, since a WebSocket's frames are masked."""
+        for proxies in (self._proxies, self._web_proxies):
+            await self._rng.choice(proxies).cut(when, REQUEST_MARK.encode())
 
     async def _stall_watcher(self):
         watcher = self._ledger.watchers[await self._live_match()]

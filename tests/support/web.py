@@ -2,7 +2,8 @@
 
 import io
 import json
-from contextlib import asynccontextmanager
+import socket
+from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -44,6 +45,11 @@ class OpenSocket(NamedTuple):
         await self.raw.send_json(
             {"call": {"tag": tag, "method": _path(method), "request": request}}
         )
+
+    def hang_up(self):
+        """A polite close would first read all that is waiting."""
+        with suppress(OSError, AttributeError):  # It has closed already.
+            self.raw.get_extra_info("socket").shutdown(socket.SHUT_RDWR)
 
     async def read(self):
         frame = await self.raw.receive()
