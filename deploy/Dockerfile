@@ -15,8 +15,9 @@ USER 10001
 # its owner and mode, so on the host give it to this user: chown 10001 key.pem
 ENV PATH=/opt/rallylog/bin:$PATH \
     RALLYLOG_HOME=/data \
-    RALLYLOG_LISTEN=0.0.0.0:7411
+    RALLYLOG_LISTEN=0.0.0.0:7411 \
+    RALLYLOG_WEB=0.0.0.0:7412
 VOLUME /data
-EXPOSE 7411
+EXPOSE 7411 7412
 ENTRYPOINT ["rallylog"]
 CMD ["serve"]

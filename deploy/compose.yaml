@@ -10,10 +10,11 @@ services:
       RALLYLOG_STORE: redis://redis:6379
       RALLYLOG_WORKERS: "2"
       RALLYLOG_METRICS: 0.0.0.0:9411
-      # Both ports are published on loopback only. Before you change that, add compose.tls.yaml.
+      # The ports are published on loopback only. Before you change that, add compose.tls.yaml.
       RALLYLOG_INSECURE: "1"
     ports:
       - 127.0.0.1:7411:7411
+      - 127.0.0.1:7412:7412
       - 127.0.0.1:9411:9411
     depends_on:
       redis:

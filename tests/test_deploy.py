@@ -41,7 +41,7 @@ def test_both_start_rallylog_serve_and_not_as_root():
     ids=["systemd", "compose"],
 )
 def test_their_settings_serve_durably(env, tmp_path):
-    env = {name: re.sub(r"0\.0\.0\.0:\d+", "127.0.0.1:0", value) for name, value in env.items()}
+    env = {name: re.sub(r"^[\d.]+:\d+", "127.0.0.1:0", value) for name, value in env.items()}
     assert env.pop("RALLYLOG_STORE").startswith("redis://")
     flag, value = SERVICES["redis"]["command"][2:]
     with (
@@ -54,6 +54,7 @@ def test_their_settings_serve_durably(env, tmp_path):
         assert client.view(view) == view
         assert server.terminate() == 0
         assert "may be lost" not in server.stderr
+        assert "serving the web" in server.stderr
 
 
 def tls_of_systemd():

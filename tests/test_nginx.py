@@ -3,10 +3,12 @@
 import asyncio
 import re
 import socket
+import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import grpc
 import pytest
@@ -14,6 +16,7 @@ import pytest
 from rallylog_client import AsyncClient, Client, IllegalTap
 from tests.support.certificates import certificates
 from tests.support.waiting import DEADLINE_SECONDS, free_port, until
+from tests.support.web import WebClient, WebServer
 
 ROOT = Path(__file__).parents[1]
 
@@ -29,13 +32,19 @@ def is_listening(port):
 
 
 @contextmanager
-def nginx(server, folder, tls=False):
-    """Only the addresses and the places of files differ from what is shipped."""
+def nginx(server, folder, tls=False, web=False):
+    """Only the addresses and the places of files differ from what is shipped.
+
+    With `web`, `server` is a web edge, and so is the address that this gives.
+    """
     port, text = free_port(), (ROOT / "deploy/nginx.conf").read_text()
     if tls:
         text = re.sub(r"# (listen|ssl_)", r"\1", re.sub(r"listen 127.*", "", text))
-    text = re.sub(r"listen [\d.:]+", f"listen 127.0.0.1:{port}", text)
-    text = text.replace("127.0.0.1:7411", server).replace("/etc/rallylog/tls", str(folder))
+    ports = [free_port(), port] if web else [port, free_port()]
+    text = re.sub(r"# listen.*", "", text)
+    text = re.sub(r"listen [\d.:]+", lambda _: f"listen 127.0.0.1:{ports.pop(0)}", text)
+    text = re.sub(r"server 127[\d.:]+", f"server {server}", text)
+    text = text.replace("/etc/rallylog/tls", str(folder))
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     text = text.replace("http {", "http {" + "".join(f"{k}_temp_path {k};" for k in kinds))
     (folder / "nginx.conf").write_text(text)
@@ -79,6 +88,24 @@ def test_with_tls_a_tap_and_a_refusal_come_through(address, tmp_path):
         with pytest.raises(IllegalTap) as refused:
             client.tap(view, "stand a1")
         assert client.tap(view, refused.value.legal[0]).step == 1
+
+
+async def test_with_tls_the_app_its_calls_and_its_socket_come_through(sqlite_url, tmp_path):
+    tls = ssl.create_default_context(cafile=certificates(tmp_path).ca)
+    with (
+        WebServer(sqlite_url, "--trusted-proxy", "127.0.0.1") as server,
+        nginx(urlsplit(server.url).netloc, tmp_path, tls=True, web=True) as proxy,
+    ):
+        own = {"Origin": f"https://{proxy}"}
+        async with WebClient(f"https://{proxy}/", "the-key-of-player-ann", tls) as web:
+            async with web.session.get(web.url) as page:
+                assert (page.status, page.content_type) == (200, "text/html")
+            _, made = await web.post("CreateMatch", {"game": "pickleball", "requestId": "1"}, own)
+            async with web.socket(headers=own) as opened:
+                await opened.call(1, "Watch", {"matchId": made["view"]["matchId"]})
+                assert "view" in (await opened.read())["response"]
+            assert (await web.post("ListGames", {}, {"Origin": "https://other.test"}))[0] == 403
+            assert (await web.post("ListGames", {}, {"Host": "other.test"}))[0] == 403
 
 
 def test_the_callers_address_comes_last_and_a_long_refusal_fits(tmp_path):
