@@ -9,15 +9,13 @@ from textual.geometry import Size
 from rallylog_cli.boards.colors import paddle_style
 from rallylog_cli.boards.squares import deck_size
 from rallylog_cli.screen import palette
-from rallylog_engine.toolkit import SIDES, side_of
+from rallylog_engine.toolkit import side_of
 from rallylog_present.toolkit import Court, Pile, Scene
 
-_ROWS_FOR_DOUBLES_DECKS = 22
 _INDENT = "    "
 
 
 def lines(court: Court, scene: Scene, room: Size, to_tap: str | None) -> list[Text]:
-    shows_decks = len(scene.seats) == len(SIDES) or room.height >= _ROWS_FOR_DOUBLES_DECKS
     width = room.width - len(_INDENT)
 
     def player(name: str) -> Iterator[Text]:
@@ -33,13 +31,18 @@ def lines(court: Court, scene: Scene, room: Size, to_tap: str | None) -> list[Te
         sizes = " ".join(map(deck_size, seat.decks))
         hands = [_hand(hand, width - len(sizes) - 1) for hand in seat.hands]
         yield Text.assemble(_INDENT, Text(" ").join([*hands, Text(sizes, palette.FAINT)]))
-        if shows_decks:
-            yield from (Text(_INDENT + _deck(deck, width), palette.FAINT) for deck in seat.decks)
+        for deck in seat.decks:
+            cards = _deck(deck, width)
+            indent = _INDENT[: max(room.width - len(cards), 0)]  # It gives way to a long deck.
+            yield Text(indent + cards, palette.FAINT)
 
     def side(name: str) -> list[Text]:
         return [line for seat in scene.seats if side_of(seat) == name for line in player(seat)]
 
-    return [*side("N"), Text(), *_in_play(scene), Text(), *side("S")]
+    north, between, south = side("N"), _in_play(scene), side("S")
+    if len(north) + len(between) + len(south) + 2 <= room.height:
+        between = [Text(), *between, Text()]
+    return [*north, *between, *south]
 
 
 def _hand(hand: Pile, room: int) -> Text:
