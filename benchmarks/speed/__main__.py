@@ -15,6 +15,7 @@ from benchmarks.speed import (
     long_match,
     profile,
     serving,
+    web,
 )
 from benchmarks.speed.report import HEADER
 
@@ -31,6 +32,7 @@ PARTS = {
     "filing": catalogue.cost_to_taps,
     "bytes": serving.bytes_stored,
     "bystander": bystander.beside_each_hog,
+    "web": web.load_and_taps,
     "whatif": analysis.what_if,
     "intervals": analysis.intervals,
     "remainder": analysis.remainder,
@@ -39,6 +41,7 @@ PARTS = {
 }
 ON_REQUEST = {
     "profile": profile.by_area,  # py-spy needs the right to trace a process
+    "bystander-web": partial(bystander.beside_each_hog, bystander.WEB_HOGS),
     "bystander-analysis": partial(bystander.beside_each_hog, [bystander.ANALYSIS]),
 }
 

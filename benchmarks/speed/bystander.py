@@ -15,8 +15,9 @@ import psutil
 from benchmarks.speed.serving import durable_server
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_client import AsyncClient, new_key
-from tests.support import hogs
+from tests.support import hogs, web_hogs
 from tests.support.raw import RECORD, Raw
+from tests.support.web import WebServer
 
 LONG_STEPS = 98_700
 ANALYSIS = "what-ifs, reviews and hints that fill every line"
@@ -43,18 +44,28 @@ HOGS = {
     ANALYSIS: hogs.analysis_of_all_kinds,
     "matches between expert bots": hogs.bots_alone,
 }
+WEB_HOGS = {
+    "JSON texts of up to 4 MiB": web_hogs.large_json,
+    "pages of scenes as JSON, and QR codes": web_hogs.pages_of_scenes,
+    "JSON frames that ask for 1,000 courts": web_hogs.json_frames,
+    "100 WebSockets that read nothing": web_hogs.unread_sockets,
+    "900 connections that send nothing": web_hogs.silent_connections,
+}
 _BYSTANDERS_KEY = new_key()
 _SECONDS = 10  # at least, for each hog
 _TAP_EVERY = 0.02
 _MOST_MS, _MOST_MIB = 100, 1024
 
 
-def _hog_for_a_while(name, address, long_match):
+def _hog_for_a_while(name, address, url, long_match):
     with Raw(address, "hog", patience=600) as raw:
         long, began = raw.send("GetView", pb.GetViewRequest(match_id=long_match)).view, time.time()
         answers = Counter()
         while time.time() - began < _SECONDS:
-            answers += HOGS[name](raw, long)
+            if name in WEB_HOGS:
+                answers += asyncio.run(WEB_HOGS[name](url, long_match))
+            else:
+                answers += HOGS[name](raw, long)
     return answers
 
 
@@ -88,7 +99,7 @@ async def _taps_until(done, address, server):
     return waits, max(sizes)
 
 
-def beside_each_hog(names=HOGS):
+def beside_each_hog(names=(*HOGS, *WEB_HOGS)):
     """One server meets them all in turn, from the same address as the bystander."""
     spawning = multiprocessing.get_context("spawn")
     yield (
@@ -96,13 +107,13 @@ def beside_each_hog(names=HOGS):
         "| longest | server's most MiB | |\n|---|---|---|---|---|---|---|---|"
     )
     with (
-        durable_server("--trusted-proxy", "127.0.0.1") as (server, _),
+        durable_server("--trusted-proxy", "127.0.0.1", kind=WebServer) as (server, _),
         ProcessPoolExecutor(1, spawning) as elsewhere,
     ):
         with Raw(server.address, "hog") as raw:
             long = raw.upload(hogs.long_record(LONG_STEPS), RECORD).view.match_id
         for name in names:
-            hog = elsewhere.submit(_hog_for_a_while, name, server.address, long)
+            hog = elsewhere.submit(_hog_for_a_while, name, server.address, server.url, long)
             waits, size = asyncio.run(
                 _taps_until(hog.done, server.address, psutil.Process(server.pid))
             )

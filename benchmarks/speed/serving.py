@@ -26,10 +26,10 @@ class Figures(NamedTuple):
 
 
 @contextmanager
-def durable_server(*options):
+def durable_server(*options, kind=ServerProcess):
     """Gives the server and its Redis."""
     options = "--log-level", "warning", *options
-    with RedisProcess() as redis, ServerProcess(redis.url, *options) as server:
+    with RedisProcess() as redis, kind(redis.url, *options) as server:
         assert redis.ask("CONFIG", "GET", "appendfsync")[1] == b"always"
         yield server, redis
 
