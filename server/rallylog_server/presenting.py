@@ -23,5 +23,5 @@ def view_for(
     if step is None and view.my_turn:
         showing = with_a_prompt(showing)
     previous = (step or match.line).previous
-    before = previous and view_of(match, viewer, Detail.POSITION, previous)
+    before = view_of(match, viewer, Detail.POSITION, previous) if previous else None
     return presented(view, before, showing, may_analyse(match))

@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import json
-import socket
 import ssl
 from contextlib import asynccontextmanager, suppress
 
@@ -169,7 +168,7 @@ async def test_streams_share_a_socket_and_end_when_cancelled_or_when_it_closes(w
     async with web.socket() as opened:
         await opened.call(1, "Feed", {"follow": True})
         await opened.read()
-        match = await created(web)
+        match = await created(web, game="dice-tennis", settings={"dice": "1", "points": "1"})
         assert match in json.dumps(await opened.read())
         await opened.raw.send_json({"cancel": 1})
         await eventually(lambda: TALLY.streams == before)
@@ -260,11 +259,11 @@ async def test_a_socket_that_reads_nothing_ends_and_so_does_one_with_a_huge_fram
     async with web.socket() as opened:
         await opened.call(1, "Watch", {"matchId": match})
         await opened.read()
-        opened.raw.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         with suppress(ConnectionError):
             while TALLY.streams > before:
                 await opened.call(2, "ListGames", {})
-                await asyncio.sleep(0.001)
+                await asyncio.sleep(0.002)
+        opened.hang_up()
     await eventually(lambda: TALLY.streams == before)
     async with web.socket() as opened:
         with suppress(ConnectionError):
@@ -277,8 +276,9 @@ async def test_an_address_has_only_so_many_connections(web, monkeypatch):
     request = b"GET /none HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
     async with web.socket(), web.socket():
         assert await until_closed(web, request) == b""
-    while not (told := await until_closed(web, request)):  # until the server has seen them go
-        await asyncio.sleep(0.01)
+    told = b""
+    while not told:  # until the server has seen them go
+        told = await until_closed(web, request)
     assert told.startswith(b"HTTP/1.1 404")
 
 

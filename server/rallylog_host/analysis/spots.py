@@ -138,7 +138,8 @@ class Spot:
 
     def _presented(self, view: View, showing: Showing) -> View:
         """Any seat's tap can be tried, so there is a prompt wherever there are legal taps."""
-        before = self.step.previous and self._view(self.step.previous, Detail.POSITION)
+        previous = self.step.previous
+        before = self._view(previous, Detail.POSITION) if previous else None
         return presented(view, before, with_a_prompt(showing), may_analyse=True)
 
     def _next_draw(self) -> pb.NextDraw | None:

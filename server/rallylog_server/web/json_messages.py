@@ -41,7 +41,7 @@ def request_bytes(kind: type[Message], fields: dict[str, Any]) -> bytes:
     _check_count(fields)
     try:
         return json_format.ParseDict(fields, kind()).SerializeToString()
-    except (json_format.ParseError, TypeError, ValueError) as failure:
+    except (json_format.ParseError, TypeError, ValueError, OverflowError) as failure:
         cause = " ".join(str(failure).split())
         raise Refusal(Reason.BAD_REQUEST, f"The request cannot be read. {cause}") from None
 

@@ -161,3 +161,6 @@ def _suggest(match: str, rally: int, step: int, where: Where) -> None:
     if not shutil.which("rallylog") and (activate := Path(sys.prefix, "bin", "activate")).exists():
         terminal.say(f"  source {shlex.quote(os.path.relpath(activate))}")
     terminal.say(*["  " + terminal.command_line(*each, *where.flags()) for each in commands])
+    store = ["--store", where.store] if where.store else []
+    terminal.say("", "Or play in a browser, with friends on their phones if you add --network:")
+    terminal.say("  " + terminal.command_line("web", *store))
