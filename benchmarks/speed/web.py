@@ -51,7 +51,7 @@ def load_and_taps():
         watcher = browser.new_page(**PHONE, reduced_motion="reduce")
         watcher.goto(server.url, wait_until="networkidle")
         size = watcher.evaluate(_TRANSFERRED) / 1000
-        yield Row("the app's first load, KB compressed", [size], [_MOST_KB], at_most=1)
+        yield Row("the browser app's first load, KB compressed", [size], [_MOST_KB], at_most=1)
         player = browser.new_page()
         player.add_init_script(_NOTE_TIMES)
         player.goto(f"{server.url}icon.svg")

@@ -1,11 +1,17 @@
+import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import urllib.request
 from pathlib import Path
 
 import pytest
+
+from rallylog_web import APP_FOLDERS
+from tests.support.waiting import DEADLINE_SECONDS, until
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,12 +28,13 @@ def test_the_demo_plays_for_real_and_what_it_suggests_runs(me, store_url):
     assert original["match"] in (me.home / "demo.html").read_text()
     suggested = re.findall(r"^  (rallylog (?:replay|show|branch|export) .*)", out, re.MULTILINE)
     assert len(suggested) == 4
+    assert out.splitlines()[-1].startswith("  rallylog web")
     for line in suggested:
         me.typed(line)
 
 
 @pytest.mark.parametrize("how", ["wheel", "git"])
-def test_an_installed_copy_runs_the_demo_outside_the_checkout(tmp_path, how):
+def test_an_installed_copy_runs_the_demo_and_the_app_outside_the_checkout(tmp_path, how):
     def run(*command, **options):
         done = subprocess.run(
             command, capture_output=True, text=True, **{"cwd": tmp_path} | options
@@ -56,3 +63,30 @@ def test_an_installed_copy_runs_the_demo_outside_the_checkout(tmp_path, how):
     assert out.count(": ok.") == 2
     rules = "from rallylog_present.toolkit import *; print(PRESENTERS['pickleball'].guide.rules)"
     assert "Finesse" in run(tmp_path / "venv/bin/python", "-c", rules, env=env)
+    check_serves_the_app(tmp_path, env)
+
+
+def check_serves_the_app(folder, env):
+    browser, opened = folder / "browser", folder / "opened"
+    browser.write_text('#!/bin/sh\necho "$1" > opened\n')
+    browser.chmod(0o700)
+    env = env | {"PATH": "", "BROWSER": str(browser)}  # With no PATH there is no Node.js.
+    command = [folder / "venv/bin/rallylog", "web", "--port", "0"]
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    with subprocess.Popen(
+        command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            url = server.stdout.readline().removeprefix("web on ").strip()
+            until(lambda: opened.exists() and opened.read_text() == f"{url}\n")
+            for prefix, files in APP_FOLDERS.items():
+                for path in (*files.rglob("*.html"), *files.rglob("*.js"), *files.rglob("*.css")):
+                    with fetch(f"{url[:-1]}{prefix}{path.relative_to(files)}") as got:
+                        assert got.read() == path.read_bytes()
+            call = f"{url}rallylog.v1.MatchService/ListGames"
+            as_json = {"Content-Type": "application/json"}
+            with fetch(urllib.request.Request(call, b"{}", as_json)) as got:
+                assert json.load(got)["guides"][0]["situations"]
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert server.wait(DEADLINE_SECONDS) == 0

@@ -151,6 +151,7 @@ class Follower:
     def __init__(self, doors):
         self.changes = []
         self.resumed = 0
+        self.lost_cursors = []  # Not even a failover may take one away.
         self.task = asyncio.create_task(self._follow(doors))
 
     async def _follow(self, doors):
@@ -162,8 +163,10 @@ class Follower:
                     self.changes += map(read_change, response.changes)
                     cursor = response.cursor
             except grpc.RpcError as error:
-                # Not even a failover may take a cursor away.
-                if (refusal := refusal_from(error, "")).reason is not Reason.UNAVAILABLE:
+                if (refusal := refusal_from(error, "")).reason is Reason.LOG_GONE:
+                    self.lost_cursors.append(cursor)
+                    cursor = ""
+                elif refusal.reason is not Reason.UNAVAILABLE:
                     raise refusal from None
             finally:
                 call.cancel()

@@ -123,6 +123,7 @@ class Harness:
             if not problems or time.monotonic() > deadline:
                 break
             await asyncio.sleep(0.1)
+        problems += [f"The feed lost the cursor {each}." for each in follower.lost_cursors]
         check = partial(catalogue_checks.faults_in_store, url, expected, follower.changes)
         return problems + await asyncio.to_thread(check)
 

@@ -34,6 +34,8 @@ def too_long(kind, path=""):
             yield name, {field.name: ["S" * 100_000]}
         elif field.type == field.TYPE_STRING:
             yield name, {field.name: "x" * 100_000}
+        elif field.is_repeated:
+            yield name, {field.name: [1] * 30_000}
 
 
 def check_names(field, reason, message):
@@ -45,7 +47,9 @@ def check_names(field, reason, message):
         assert ("The card" if field.endswith("situation_toml") else field) in message
 
 
-@pytest.mark.parametrize("method", [m for m in METHODS if m.name != "Play"], ids=lambda m: m.name)
+@pytest.mark.parametrize(
+    "method", [m for m in METHODS if m.name != "Play" and m.input_type.fields], ids=lambda m: m.name
+)
 def test_whatever_is_too_long_in_a_call_is_refused_by_name(ann, method):
     cases = list(too_long(method.input_type))
     assert cases

@@ -89,7 +89,8 @@ def _check_fields(kind: Any, data: _Bytes, path: str, counts: Counter[str]) -> N
         field = kind.fields_by_number.get(number)
         if field is None or isinstance(value, int):
             continue
-        counts[name := path + field.name] += 1
+        # A list of numbers comes as one field, in which each takes a byte at least.
+        counts[name := path + field.name] += len(value) if field.is_packed else 1
         most = _LIST_LIMITS.get(field.name, MAX_LIST)
         if field.is_repeated and counts[name] > most:
             raise Refusal(Reason.LIMIT, f"`{name}` has too many entries. The limit is {most:,}.")
