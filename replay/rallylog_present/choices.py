@@ -46,7 +46,7 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     detail: str = ""  # follows that sentence
     warning: str = ""
     help: str = ""
-    touch_help: str = ""  # replaces a `help` that speaks of the mouse or the keys
+    touch_help: str = ""  # replaces a `help` that is long, or speaks of the mouse or the keys
     picked: tuple[str, ...] = ()  # the names of the dice that are picked
     captions: dict[str, str] = {}  # a die's name: a word to put by it
 

@@ -54,7 +54,7 @@ def centre(target):
 def play(target):
     """Presses a choice, and again if the first touch only showed what it would do."""
     press(target)
-    if target.page.get_by_text("Touch again to play it.").count():
+    if target.page.get_by_text("Touch again.").count():
         press(target)
 
 

@@ -113,6 +113,7 @@ def _cards(state: Pickleball, view: View) -> Prompt:
         cards[0].name,
         detail=f"The ball is {gap} away." if gap else "The pawn is on the ball.",
         help=f"{distance_text(state)}. Under each choice are its odds of reaching the ball.",
+        touch_help="The odds are those of reaching the ball.",
     )
 
 

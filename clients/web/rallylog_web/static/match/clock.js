@@ -28,11 +28,14 @@ export function clocks(screen) {
 
 /** @param {MatchScreen} screen */
 export function claimNotice(screen) {
-  if (secondsLeft(screen) !== 0 || !screen.mySides.length) return undefined;
-  const late = screen.line.now.next[0];
+  if (secondsLeft(screen) !== 0) return undefined;
+  const { match, now } = screen.line;
+  const late = now.next[0];
   if (screen.mySides.includes(late)) {
     return notice("strip", { text: "Time is up. A tap still counts until the match is claimed." });
   }
-  const buttons = [mainButton("Claim the match", () => screen.command("Claim"))];
+  const hasArbiter = !Object.values(match.holders).includes(match.creator);
+  const mayClaim = hasArbiter ? match.creator === screen.me : screen.mySides.length > 0;
+  const buttons = [mayClaim && mainButton("Claim the match", () => screen.command("Claim"))];
   return notice("strip", { text: `${SIDE_NAMES[late]} is out of time.`, buttons });
 }

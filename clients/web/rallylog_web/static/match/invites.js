@@ -20,7 +20,7 @@ const MATCHES_REMEMBERED = 50;
 const allCodes = () => recall("invites", {});
 
 /** @param {string} matchId */
-export const codesOf = (matchId) => allCodes()[matchId] ?? {};
+const codesOf = (matchId) => allCodes()[matchId] ?? {};
 
 /** @type {(matchId: string, codes: Record<string, string>) => void} */
 export function rememberCodes(matchId, codes) {
@@ -54,7 +54,7 @@ export function waitingNotice(screen) {
   /** @param {string} seat */
   const take = (seat) => server.call("JoinMatch", { matchId: match.id, seat }).then(reopen, toastError);
   const offered = now.seats.length ? [] : match.openSeats;
-  const canInvite = now.seats.length > 0 && unusedInvites(match).length + match.openSeats.length > 0;
+  const canInvite = unusedInvites(match).length + match.openSeats.length > offered.length;
   return notice("strip", {
     text: `Waiting for ${match.freeSeats.map(seatTitle).join(", ")}.`,
     buttons: [

@@ -11,6 +11,7 @@ import { courtOf, frameOf, given, matchOf } from "./frames.js";
 /** @import { Frame, Match } from "./frames.js" */
 
 const STEPS_A_PAGE = 40;
+const MOST_STEPS_A_PAGE = 200;
 
 /** @param {string} matchId */
 async function fetchMatch(matchId) {
@@ -46,7 +47,8 @@ export class Line {
     });
     // Someone may have sat down between the two answers.
     if (match.freeSeats.length) await opened.refreshSeats();
-    await opened.load(opened.now.step);
+    // A Situation is decided by its first rally, so that must be at hand.
+    await opened.load(opened.now.step, match.situation.title ? MOST_STEPS_A_PAGE : STEPS_A_PAGE);
     return opened;
   }
 
@@ -77,18 +79,18 @@ export class Line {
   }
 
   /**
-   * Fetches a page of steps that ends at or around this one, unless it and the one before are here.
+   * Fetches a page of steps that ends with this one, unless it and the one before are here.
    * @param {number} step
    */
-  async load(step) {
+  async load(step, pageSize = STEPS_A_PAGE) {
     if (this.frames.has(step) && this.frames.has(Math.max(step - 1, 0))) return;
-    const first = Math.max(step - STEPS_A_PAGE + 1, 0);
+    const first = Math.max(step - pageSize + 1, 0);
     const undos = this.#undos;
     const { views } = await server.call("ReadLine", {
       matchId: this.match.id,
       step: first,
       seq: this.now.view.seq,
-      pageSize: STEPS_A_PAGE,
+      pageSize,
       detail: "DETAIL_PRESENTATION",
     });
     if (undos !== this.#undos) return; // These steps may no longer stand.

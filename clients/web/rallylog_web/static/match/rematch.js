@@ -1,24 +1,20 @@
 // The end of a match, and a rematch with the sides swapped.
 //
 // A rematch has a label that names the match before it, which is how the other players find it.
-// A seat is kept for its player with the invite code that brought them together. Where this
-// browser does not know that code, the seat is open.
+// Their seats are open ones, since the two sides share no secret. The menu does not list them.
 
 import { server } from "../server.js";
 import { html } from "../shared/dom.js";
 import { button, mainButton } from "../parts/controls.js";
 import { announce, toastError } from "../parts/messages.js";
 import { go, links } from "../routes.js";
-import { matchOf } from "./frames.js";
-import { codesOf } from "./invites.js";
+import { given, matchOf } from "./frames.js";
 import { labelOf, otherSide, SIDE_NAMES } from "./names.js";
 import { notice } from "./notice.js";
-import { joinMatch, startMatch } from "./starting.js";
+import { createMatch, joinMatch } from "./starting.js";
 
 /** @import { Match } from "./frames.js" */
 /** @import { MatchScreen } from "./screen.js" */
-
-const LOOK_EVERY_MS = 2000;
 
 /** @param {string} seat */
 const opposite = (seat) => otherSide(seat[0]) + seat.slice(1);
@@ -26,15 +22,14 @@ const opposite = (seat) => otherSide(seat[0]) + seat.slice(1);
 export class Rematch {
   /** @type {Match | undefined} One that a player of this match has started. */
   #offered;
-  #isBusy = false;
+  #isAwaiting = false;
+  #isUnderWay = false;
   #isPutAway = false;
   #screen;
 
   /** @param {MatchScreen} screen */
   constructor(screen) {
     this.#screen = screen;
-    const timer = setInterval(() => this.#lookIfWaiting(), LOOK_EVERY_MS);
-    screen.signal.addEventListener("abort", () => clearInterval(timer));
   }
 
   /** The seats of the other people. */
@@ -48,57 +43,68 @@ export class Rematch {
     return Boolean(now.result) && now.seats.length > 0 && !match.labels.tournament;
   }
 
-  async #lookIfWaiting() {
-    if (!this.isPossible || !this.#others.length || this.#offered || this.#isBusy) return;
-    if (document.hidden) return;
-    this.#isBusy = true;
-    await this.#look().catch(toastError);
-    this.#isBusy = false;
-    if (!this.#offered) return;
-    this.#isPutAway = false;
-    announce("A rematch is on offer.");
-    this.#screen.draw();
+  get #filter() {
+    return { labels: { "rematch-of": this.#screen.line.match.id } };
   }
 
+  /** Once the match is over, listens for a rematch that another of its players starts. */
+  async awaitOffer() {
+    if (!this.isPossible || !this.#others.length || this.#isAwaiting) return;
+    this.#isAwaiting = true;
+    const { signal } = this.#screen;
+    const after = await this.#look().catch(toastError);
+    if (!after || signal.aborted) return;
+    const request = { after, filter: this.#filter, follow: true };
+    const stop = server.stream("Feed", request, ({ changes }) => {
+      if (changes.length) this.#look().catch(toastError);
+    });
+    signal.addEventListener("abort", stop);
+  }
+
+  /** Finds the oldest rematch that is not over, and gives the feed's cursor. */
   async #look() {
-    const { id, holders } = this.#screen.line.match;
-    const { matches } = await server.call("ListMatches", { labels: { "rematch-of": id } });
-    const players = Object.values(holders);
+    const { matches, cursor } = await server.call("ListMatches", this.#filter);
+    const players = Object.values(this.#screen.line.match.holders);
+    const known = this.#offered;
     const oldestFirst = matches.map(matchOf).reverse();
     this.#offered = oldestFirst.find(({ creator, result }) => players.includes(creator) && !result);
+    if (this.#offered && !known && !this.#isUnderWay) {
+      this.#isPutAway = false;
+      announce("A rematch is on offer.");
+      this.#screen.draw();
+    }
+    return cursor;
   }
 
   async play() {
-    if (this.#screen.isLeaving) return;
-    this.#screen.isLeaving = true;
+    if (this.#isUnderWay) return;
+    this.#isUnderWay = true;
     try {
-      if (this.#others.length) await this.#look();
-      await (this.#offered ? this.#join(this.#offered) : this.#start());
+      await this.#look();
+      if (!this.#offered) {
+        await this.#create();
+        await this.#look(); // If two players asked at once, both go to the older one.
+      }
+      const rematch = given(this.#offered);
+      await this.#join(rematch);
+      go(links.match(rematch.id));
     } catch (error) {
-      this.#screen.isLeaving = false;
+      this.#isUnderWay = false;
       toastError(error);
     }
   }
 
   /** @param {Match} rematch */
   async #join(rematch) {
-    const { match, now } = this.#screen.line;
-    const codes = codesOf(match.id);
-    const isSeated = Object.values(rematch.holders).includes(await server.player());
-    for (const seat of isSeated ? [] : now.seats) {
-      if (rematch.openSeats.includes(opposite(seat))) await joinMatch(rematch.id, "", opposite(seat));
-      else await joinMatch(rematch.id, codes[seat] ?? Object.values(codes)[0]);
+    const mine = this.#screen.line.now.seats.map(opposite);
+    for (const seat of mine.filter((each) => rematch.holders[each] !== this.#screen.me)) {
+      await joinMatch(rematch.id, "", seat);
     }
-    go(links.match(rematch.id));
   }
 
-  #start() {
+  async #create() {
     const { guide, line } = this.#screen;
     const { match, now } = line;
-    const [codes, others] = [codesOf(match.id), this.#others];
-    const shared = others.length === 1 ? Object.values(codes)[0] : undefined;
-    const known = others.filter((seat) => codes[seat] ?? shared);
-    const invites = Object.fromEntries(known.map((seat) => [opposite(seat), codes[seat] ?? shared]));
     const bots = Object.entries(match.bots).map(([seat, level]) => [opposite(seat), level]);
     const [first, second] = guide.mainRows.filter((row) => row.isPaddle);
     const settings = { ...match.settings };
@@ -111,13 +117,12 @@ export class Rematch {
     if (match.labels.south) labels.north = match.labels.south;
     const seating = {
       seats: now.seats.map(opposite),
-      invites,
       bots: Object.fromEntries(bots),
-      openSeats: others.filter((seat) => !known.includes(seat)).map(opposite),
+      openSeats: this.#others.map(opposite),
       clock: match.clock,
       undo: match.undo,
     };
-    return startMatch({ game: match.game, settings, labels, seating }, invites);
+    await createMatch({ game: match.game, settings, labels, seating });
   }
 
   notice() {

@@ -33,13 +33,11 @@ import { offerNotice, undo } from "./undoing.js";
 
 /** @type {(matchId: string, signal: AbortSignal) => Promise<MatchScreen>} */
 export async function openMatch(matchId, signal) {
-  const [line] = await Promise.all([Line.open(matchId, signal), games()]);
-  return new MatchScreen(line, await guideOf(line.match.game), signal);
+  const [line, me] = await Promise.all([Line.open(matchId, signal), server.player(), games()]);
+  return new MatchScreen(line, await guideOf(line.match.game), me, signal);
 }
 
 export class MatchScreen {
-  /** Set once a rematch is under way, so that a second touch starts no second one. */
-  isLeaving = false;
   #isTurnedRound = false;
   #glides = false;
   /** @type {HTMLDialogElement | undefined} */
@@ -50,11 +48,13 @@ export class MatchScreen {
   /**
    * @param {Line} line
    * @param {Guide} guide
+   * @param {string} me the viewer's player id
    * @param {AbortSignal} signal ends it
    */
-  constructor(line, guide, signal) {
+  constructor(line, guide, me, signal) {
     this.line = line;
     this.guide = guide;
+    this.me = me;
     this.signal = signal;
     this.playback = new Playback(line.now, (frame, before) => this.#onShow(frame, before));
     this.choosing = new Choosing(this);
@@ -86,7 +86,9 @@ export class MatchScreen {
     });
     this.arriveFrom(line.now);
     this.#carryOn();
-    if (line.now.seats.length && !line.now.result && !line.match.labels["rematch-of"]) this.invite();
+    this.rematch.awaitOffer();
+    const isHost = line.match.creator === this.me && !line.match.labels["rematch-of"];
+    if (isHost && !line.now.result) this.invite();
   }
 
   get shown() {
@@ -212,6 +214,7 @@ export class MatchScreen {
     if (event.undoDeclined) toast("The undo was declined.");
     if (event.seated) this.#onSeated(event.seated.seat).catch(toastError);
     this.playback.add(frame);
+    this.rematch.awaitOffer();
     if (this.shown !== frame) this.draw();
   }
 

@@ -8,14 +8,19 @@ import { rememberCodes } from "./invites.js";
 /** @import { Calls } from "../connection/messages.js" */
 
 /**
+ * Gives the new match's id.
  * @param {Calls["CreateMatch"]["request"]} request
- * @param {Record<string, string>} ownCodes the invites in that request
  */
-export async function startMatch(request, ownCodes = {}) {
+export async function createMatch(request) {
   const { view, invites } = await server.call("CreateMatch", { ...request, detail: "DETAIL_RECEIPT" });
   const { matchId } = given(view);
-  rememberCodes(matchId, { ...invites, ...ownCodes });
-  go(links.match(matchId));
+  rememberCodes(matchId, invites);
+  return matchId;
+}
+
+/** @param {Calls["CreateMatch"]["request"]} request */
+export async function startMatch(request) {
+  go(links.match(await createMatch(request)));
 }
 
 /**
@@ -23,7 +28,5 @@ export async function startMatch(request, ownCodes = {}) {
  * @type {(matchId: string, code?: string, seat?: string) => Promise<void>}
  */
 export async function joinMatch(matchId, code = "", seat = "") {
-  const { view } = await server.call("JoinMatch", { matchId, code, seat, detail: "DETAIL_TURN" });
-  // A rematch uses the code again, since both sides know it.
-  if (code) rememberCodes(matchId, { [given(view).seats[0]]: code });
+  await server.call("JoinMatch", { matchId, code, seat, detail: "DETAIL_RECEIPT" });
 }

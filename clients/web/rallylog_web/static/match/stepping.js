@@ -80,13 +80,13 @@ export class Stepping {
     const steps = [...line.backFrom(isInView ? playback.shown : shown)];
     const told = steps
       .slice(0, STEPS_IN_THE_STORY)
-      .filter(({ told, step }) => told.said && (!told.isMinor || step === shown.step));
+      .filter(({ told, step }) => !told.isMinor || step === shown.step);
     return told.map(({ step, told: { said, ending } }) =>
       html(
         "li",
         { "aria-current": step === shown.step && "step", onclick: () => this.goTo(step) },
         html("span", { class: "step-number" }, String(step)),
-        html("span", {}, said, " ", ending && html("strong", {}, ending)),
+        html("span", {}, said || "The match begins.", " ", ending && html("strong", {}, ending)),
       ),
     );
   }

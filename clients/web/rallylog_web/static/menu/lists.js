@@ -10,51 +10,88 @@ import { toastError } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
 import { go, links } from "../routes.js";
 
+/** @import { Calls } from "../connection/messages.js" */
 /** @import { Match } from "../match/frames.js" */
 
-const ASKED_FOR = 30;
+const PAGE_SIZE = 20;
+const MOST_PAGES = 5;
 const MOST_SHOWN = 6;
-const REFRESH_MS = 4000; // Taps are not in the feed, so a score is only had by asking.
+const SCORES_EVERY_MS = 20_000; // Taps are not in the feed, so a score is only had by asking.
+const LEAST_PAUSE_MS = 1000;
 
-/** @type {(filter: object) => Promise<Match[]>} */
+/**
+ * Guided rallies and Situations are matches too, but nobody looks for them here.
+ * @param {Calls["ListMatches"]["request"]} filter
+ */
 async function find(filter) {
-  const { matches } = await server.call("ListMatches", { ...filter, pageSize: ASKED_FOR });
-  const readable = matches.filter((summary) => !summary.pruned);
-  return readable.map(matchOf).filter((match) => !match.labels.lesson);
+  /** @type {Match[]} */
+  const found = [];
+  let pageToken = "";
+  for (let page = 0; page < MOST_PAGES && found.length < MOST_SHOWN; page++) {
+    const listed = await server.call("ListMatches", { ...filter, pageSize: PAGE_SIZE, pageToken });
+    const readable = listed.matches.filter(({ pruned }) => !pruned).map(matchOf);
+    found.push(...readable.filter(({ labels, situation }) => !labels.lesson && !situation.title));
+    pageToken = listed.nextPageToken;
+    if (!pageToken) break;
+  }
+  return found;
+}
+
+async function lists() {
+  const me = await server.player();
+  const [waiting, playing, over, open, live] = await Promise.all([
+    find({ holder: me, status: "STATUS_WAITING" }),
+    find({ holder: me, status: "STATUS_PLAYING" }),
+    find({ holder: me, status: "STATUS_OVER" }),
+    find({ open: true }),
+    find({ status: "STATUS_PLAYING" }),
+  ]);
+  /** @param {Match} match */
+  const isOthers = (match) => !Object.values(match.holders).includes(me);
+  /** @type {(matches: Match[], action: string) => HTMLElement[]} */
+  const rows = (matches, action) => matches.map((match) => row(match, me, action));
+  const mine = [...playing, ...waiting];
+  const joinable = open.filter((match) => isOthers(match) && !match.labels["rematch-of"]);
+  return [
+    mine.length > 0 && list("My games", rows(mine, "Resume"), ""),
+    list("Open seats", joinable.map(openRow), "None now. A seat for Anyone is listed here."),
+    list("Live games", rows(live.filter(isOthers), "Watch"), "Nobody else is playing now."),
+    over.length > 0 && list("Finished", rows(over, "Replay"), ""),
+  ];
 }
 
 /** @param {AbortSignal} signal */
 export function matchLists(signal) {
   const element = html("div", { class: "lists" });
+  let isStale = false;
+  let isRefreshing = false;
 
+  // On a busy server changes come all the time, so several share one refresh.
   async function refresh() {
-    const me = await server.player();
-    const [mine, open, live] = await Promise.all([
-      find({ holder: me }),
-      find({ open: true }),
-      find({ status: "STATUS_PLAYING" }),
-    ]);
-    /** @param {Match} match */
-    const isOthers = (match) => !Object.values(match.holders).includes(me) && !match.situation.title;
-    const games = mine.filter((match) => !match.situation.title);
-    const joinable = open.filter((match) => isOthers(match) && !match.labels["rematch-of"]);
-    const [going, over] = [games.filter((each) => !each.result), games.filter((each) => each.result)];
-    patch(
-      element,
-      going.length > 0 && list("My games", going.map((match) => row(match, me, "Resume")), ""),
-      list("Open seats", joinable.map(openRow), "Nobody is waiting. Give a seat to Anyone, and it is listed here."),
-      list("Live games", live.filter(isOthers).map((match) => row(match, me, "Watch")), "Nobody else is playing now."),
-      over.length > 0 && list("Finished", over.map((match) => row(match, me, "Replay")), ""),
-    );
+    isStale = true;
+    if (isRefreshing) return;
+    isRefreshing = true;
+    while (isStale && !signal.aborted && !document.hidden) {
+      isStale = false;
+      await lists().then((panels) => patch(element, panels), toastError);
+      await new Promise((resolve) => setTimeout(resolve, LEAST_PAUSE_MS));
+    }
+    isRefreshing = false;
   }
 
-  async function keepFresh() {
+  async function follow() {
+    const { cursor } = await server.call("ListMatches", { pageSize: 1 });
     if (signal.aborted) return;
-    if (!document.hidden) await refresh().catch(toastError);
-    setTimeout(keepFresh, REFRESH_MS);
+    const stop = server.stream("Feed", { after: cursor, follow: true }, refresh);
+    const timer = setInterval(refresh, SCORES_EVERY_MS);
+    document.addEventListener("visibilitychange", refresh, { signal });
+    signal.addEventListener("abort", () => {
+      stop();
+      clearInterval(timer);
+    });
   }
 
-  keepFresh();
+  follow().catch(toastError);
   return element;
 }
 

@@ -15,13 +15,13 @@ export function words({ said, wanted, advice, prompt }, cursor, isArmed) {
   const asked = [prompt?.wanted || wanted, prompt?.detail].filter(Boolean).join(" ");
   const help = (hasOnlyTouch.matches && prompt?.touchHelp) || prompt?.help;
   const about = cursor?.about || (isArmed && cursor?.label);
-  const again = isArmed && html("em", {}, " Touch again to play it.");
+  const again = isArmed && html("em", {}, " Touch again.");
   const aside = about
     ? html("p", { class: "about" }, about, again)
     : html("p", { class: prompt?.warning ? "warning" : "help" }, prompt?.warning || help);
   if (advice) return [html("p", { class: "advice" }, advice), Boolean(about) && aside];
   return [
-    html("p", { class: "said" }, said),
+    html("p", { class: "said", hidden: isArmed }, said),
     html("p", { class: prompt ? "wanted mine" : "wanted" }, asked),
     aside,
   ];

@@ -25,12 +25,13 @@ export function sideStrip(state, side, onInspect) {
 /** @type {(state: TableState, name: string, onInspect: () => void) => HTMLElement} */
 function seatPanel(state, name, onInspect) {
   const { role, notes, piles } = state.scene.seats[name];
+  const remarks = [role, ...notes].filter(Boolean);
   const heading = html(
     "span",
-    { class: "seat-heading" },
+    { class: remarks.length > 2 ? "seat-heading crowded" : "seat-heading" },
     sideChip(name),
     html("bdi", {}, state.names[name]),
-    html("span", { class: "faint" }, [role, ...notes].filter(Boolean).join(" · ")),
+    html("span", { class: "faint" }, remarks.join(" · ")),
   );
   const kind = name === state.next ? "seat to-tap" : "seat";
   const dice = Object.values(piles).find((each) => each.kind === "die");
@@ -39,8 +40,18 @@ function seatPanel(state, name, onInspect) {
     "button",
     { type: "button", class: kind, title: "See all cards", "data-key": name, onclick: onInspect },
     heading,
-    html("span", { class: "piles" }, Object.values(piles).map(pile)),
+    html("span", { class: "piles" }, Object.values(piles).map(smallPile)),
   );
+}
+
+/**
+ * A deck is drawn face down, with how many cards it has.
+ * @param {Pile} shown
+ */
+function smallPile(shown) {
+  if (shown.kind !== "deck") return pile(shown);
+  const count = String(facesOf(shown).length);
+  return html("span", { class: "deck", role: "img", "aria-label": `${shown.name}: ${count}` }, count);
 }
 
 /** @type {(state: TableState, seat: string, dice: Pile) => HTMLElement} */

@@ -110,7 +110,7 @@ export class Table {
     patch(this.#buttons, choiceButtons(state));
     patch(this.#picker, this.litSquares.length > 0 && squarePicker(this.litSquares));
     this.tray.hidden = Boolean(prompt);
-    this.cursor = isNewScene ? undefined : this.choiceNamed(this.cursor?.name);
+    this.cursor = this.choiceNamed(this.cursor?.name);
     this.#isArmed &&= Boolean(this.cursor);
     this.#drawCursor(state);
   }
