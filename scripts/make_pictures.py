@@ -1,9 +1,10 @@
-"""Takes the README's pictures of the real screen and the real page.
+"""Takes the manual's pictures of the real app, the real screen and the real page.
 
 python -m scripts.make_pictures
 """
 
 import asyncio
+import base64
 import os
 import re
 import subprocess
@@ -13,11 +14,15 @@ from pathlib import Path
 
 from rallylog_arena.house import HouseBots
 from rallylog_cli.connecting import Where
+from rallylog_client import Client
 from rallylog_engine.game import side_of
 from rallylog_replay import read_record
 from tests.cli.screen.player import at_the_screen
 from tests.replay.page.chromium import chromium
 from tests.support.records import SAMPLES
+from tests.support.web import WebServer
+from tests.web.browsers import PHONE
+from tests.web.playing import choice, make, prefer
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 SAMPLE = SAMPLES / "advanced-doubles.rally"
@@ -44,6 +49,45 @@ async def screen_svg(step: int) -> str:
         return player.app.export_screenshot(title="rallylog")
 
 
+def take_app_picture(browser, step: int, store: Path) -> None:
+    """A desktop and a phone, side by side."""
+    with WebServer(f"sqlite:///{store}") as server, Client(server.address) as client:
+        seating = {
+            "seats": [],
+            "invites": {"S": "one code for both seats"},
+            "bots": {"N": "strong"},
+        }
+        doubles = client.branch_file(SAMPLE.read_bytes(), "record", at=step, **seating)
+        desktop = browser.new_page(viewport={"width": 1120, "height": 680})
+        desktop.goto(f"{server.url}#/join/{doubles.match}/{doubles.invites['S1'].code}")
+        choice(desktop, "aim straight").wait_for()
+
+        singles = client.create("pickleball", seats=[], seed="lesson-1366")
+        south, north = (
+            browser.new_page(
+                **PHONE | {"viewport": {"width": 375, "height": 680}}, color_scheme="dark"
+            )
+            for _ in "SN"
+        )
+        for page, invite in zip((south, north), map(singles.invites.get, "SN"), strict=True):
+            page.goto(f"{server.url}#/join/{singles.match}/{invite.code}")
+            prefer(page)
+        make(south, "stand h1")
+        make(north, "stand e12")
+        for tap in ("finesse 4", "draw", "hold", "move g3"):
+            make(south, tap)
+        for tap in ("finesse 3", "draw", "aim straight", "move d11"):
+            make(north, tap)
+        choice(south, "finesse 2").tap()
+        shots = [page.screenshot(animations="disabled") for page in (desktop, south)]
+
+    look = "margin: 6px; border: 5px solid #18222d; border-radius: 20px; vertical-align: top"
+    sources = [f"data:image/png;base64,{base64.b64encode(shot).decode()}" for shot in shots]
+    both = browser.new_page(viewport={"width": 1560, "height": 720})
+    both.set_content("".join(f'<img style="{look}" src="{source}">' for source in sources))
+    both.locator("body").screenshot(path=IMAGES / "app.png", omit_background=True)
+
+
 def main() -> None:
     step = colorful_step()
     with tempfile.TemporaryDirectory() as home:
@@ -61,6 +105,7 @@ def main() -> None:
             page.emulate_media(reduced_motion="reduce")
             page.goto(f"{html.as_uri()}#step-{step + 1}")
             page.screenshot(path=IMAGES / "page.png")
+            take_app_picture(browser, step, Path(home, "app.db"))
 
 
 if __name__ == "__main__":
