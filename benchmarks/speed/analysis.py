@@ -1,6 +1,7 @@
 """The analysis against its targets, on bots' games that no fit has seen."""
 
 import time
+from collections import defaultdict
 from concurrent.futures import Executor, Future
 from functools import partial
 from itertools import cycle, islice
@@ -115,9 +116,17 @@ def intervals(each=2):
 
 def remainder(games=10):
     collect_rarely()
-    found = {}
+    points, seconds = defaultdict(list), defaultdict(list)
     for number, setup in enumerate(islice(cycle(SETUPS), games)):
-        account = review(setup.game, game_of(setup, f"remainder/{number}"), Inline()).account()
-        found.setdefault(setup.game.name, []).append(100 * abs(account.remainder))
-    for name, points in found.items():
-        yield against(f"a review's remainder in {name}, points of the game", points, 5, at_most=1)
+        line, began = game_of(setup, f"remainder/{number}"), time.process_time()
+        account = review(setup.game, line, Inline()).account()
+        kind = "dice tennis"
+        if setup.game.name == "pickleball":
+            kind = "doubles" if line.state.rules.doubles else "singles"
+        seconds[kind].append(time.process_time() - began)
+        points[kind].append(100 * abs(account.remainder))
+    points["pickleball"] = points["singles"] + points["doubles"]
+    for kind, each in points.items():
+        yield against(f"a review's remainder in {kind}, points of the game", each, 5, at_most=1)
+    for kind, each in seconds.items():
+        yield against(f"a review of {kind}, s of CPU", each, 20, at_most=1)

@@ -34,7 +34,7 @@ class Strategy(Protocol[S]):
         """Gives a good tap by look-ahead over chance. Its choices never change."""
 
     def expert(self, seen: S, rng: Random) -> str:
-        """Gives the best of `options`, but among many moves it may search only the likeliest."""
+        """Gives the best of `options`, which it may find without valuing them all."""
 
     def quick(self, seen: S, rng: Random) -> str:
         """Gives a good tap, cheaply enough to play out thousands of rallies."""

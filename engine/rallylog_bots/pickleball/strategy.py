@@ -16,17 +16,17 @@ class PickleballStrategy:
 
     - Before a draw, `chances` is the mean over its outcomes of `chances` after it. For an outcome
       that ends the rally, take its result as `rally`.
-    - At a decision, `chances` is the best of `options`.
+    - At a decision, `chances` is the best of `options`, and `expert` plays that tap.
     - `options(s)[tap]` equals `chances(apply(s, tap))`, except where the look-ahead then sees
       farther: after a good serve, `aim` or `dink`, the server's `stand`, a `volley` that may be
       challenged, a `draw` on a serve that is too long already, and any but the best `stand` or
-      first of two moves. For a tap that ends the rally, `rally` is its result.
+      move. For a tap that ends the rally, `rally` is its result.
     - `rally` is 0 or 1 for a fault, a HIT, an Ace and a ball that no cards can get back. A tap that
       wins the rally for certain is best, and no other is given a higher `game`. Nor is an aim
       into a fault given a higher one than the best good shot.
     """
 
-    evaluator_version = 2
+    evaluator_version = 3
 
     def casual(self, seen: Pickleball, rng: Random) -> str:
         return casual(seen, rng)

@@ -14,7 +14,7 @@ from rallylog_replay.analysis.explaining import Explanation, explained
 from rallylog_replay.analysis.jobs import Progress, in_order, no_progress, part_of
 from rallylog_replay.analysis.rollouts import Trials, is_clear, lead_of, means
 from rallylog_replay.analysis.seeing import SeenDecision
-from rallylog_replay.analysis.valuing import EVALUATOR_GAP, Worth, bounded, ranked_taps
+from rallylog_replay.analysis.valuing import EVALUATOR_GAP, Worth, best_and_played, bounded
 from rallylog_replay.analysis.whatif import usual_rollouts
 
 Grade = Literal["inaccuracy", "mistake", "blunder"]
@@ -42,13 +42,12 @@ class Decision(Struct, frozen=True):
 
 def judge(game: Game[Any], state: State, tap: str) -> Decision | None:
     """Compares a tap with the evaluator's best. It gives None for a forced tap and for a draw."""
-    if len(game.legal(state)) < 2:
+    if (choices := len(game.legal(state))) < 2:
         return None
-    ranked = ranked_taps(game, state)
-    best = next(iter(ranked))
-    if ranked[tap] == ranked[best]:
-        return Decision(tap, Worth(0.0, 0.0), None, len(ranked))
-    return _graded(best, ranked[best], ranked[tap], len(ranked), "evaluator")
+    best, better, played = best_and_played(game, state, tap)
+    if played == better:
+        return Decision(tap, Worth(0.0, 0.0), None, choices)
+    return _graded(best, better, played, choices, "evaluator")
 
 
 def _graded(

@@ -21,7 +21,7 @@ from rallylog_replay.analysis.valuing import (
     rally_share,
 )
 
-REVIEW_VERSION = 2  # It goes up when the same line and evaluator would get another review.
+REVIEW_VERSION = 3  # It goes up when the same line and evaluator would get another review.
 _TURNING_POINTS = 3
 _BATCH = 10
 _SOUTH = SIDES[0]

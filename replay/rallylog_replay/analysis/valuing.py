@@ -45,15 +45,39 @@ def ranked_taps(game: Game[Any], state: State) -> dict[str, Chances]:
     seat = state.next or ""
     options = game.strategy().options(game.seen_by(state, (seat,)))
     worths = {tap: chances.of(side_of(seat)) for tap, chances in options.items()}
-    # Among equals, as in a rally that is lost anyway, the quick tap is the one that looks natural.
-    natural = quick_tap(game, state)
+    # Among equals, as in a rally that is lost anyway, a bot's tap is the one that looks natural.
+    natural = quick_tap(game, state) if game.has_secrets else best_tap(game, state)
     order = sorted(worths, key=lambda tap: (game_first(worths[tap]), tap == natural), reverse=True)
     return {tap: worths[tap] for tap in order}
 
 
 def best_tap(game: Game[Any], state: State) -> str:
     legal = game.legal(state)
-    return legal[0] if len(legal) == 1 else next(iter(ranked_taps(game, state)))
+    if len(legal) == 1:
+        return legal[0]
+    if game.has_secrets:
+        return next(iter(ranked_taps(game, state)))
+    return game.strategy().expert(state, Random(0))  # It finds the best without valuing them all.
+
+
+def best_and_played(game: Game[Any], state: State, tap: str) -> tuple[str, Chances, Chances]:
+    """Gives the best tap, its worth to the side that taps, and the worth of `tap`.
+
+    Without secrets both are valued by the state that they lead to. That looks further than
+    `options` does, and it is the figure from which the next step starts.
+    """
+    if game.has_secrets:
+        ranked = ranked_taps(game, state)
+        best = next(iter(ranked))
+        return best, ranked[best], ranked[tap]
+    best, side = best_tap(game, state), side_of(state.next or "")
+    better = chances_after_step(game, game.apply(state, best), side)
+    played = better if tap == best else chances_after_step(game, game.apply(state, tap), side)
+    if game_first(played) <= game_first(better):
+        return best, better, played
+    # Better cards for later make up neither for missing a certain win nor for a certain loss.
+    is_thrown_away = better.rally == 1 or played.rally == 0
+    return best, better, Chances(played.rally, better.game) if is_thrown_away else better
 
 
 def game_first(chances: Chances) -> tuple[float, float]:
@@ -72,22 +96,29 @@ def rest_of_turn(game: Game[Any], state: State, taps: tuple[str, ...]) -> tuple[
     return played, state
 
 
-def steady_taps(game: Game[Any], state: State) -> dict[str, Chances]:
+def steady_taps(game: Game[Any], state: State, played: str | None = None) -> dict[str, Chances]:
     """Gives `ranked_taps`, with figures that stay the same through a turn of best taps.
 
     The evaluator sees further after some taps than before them, which would make the figure jump.
     So the best tap is valued at the next draw or turn, and the others keep their distance from it.
+    The distance of a tap that was `played` is the one that a review finds.
     """
     ranked = ranked_taps(game, state)
-    tap, best = next(iter(ranked.items()))
-    if game.has_secrets or is_certain(game, best):
+    if game.has_secrets:
         return ranked
-    _, end = rest_of_turn(game, state, (tap,))
-    steady = chances_after_step(game, end, side_of(state.next or ""))
-    return {
+    tap, best = next(iter(ranked.items()))
+    steady = best
+    if not is_certain(game, best):
+        _, end = rest_of_turn(game, state, (tap,))
+        steady = chances_after_step(game, end, side_of(state.next or ""))
+    found = {
         each: worth if is_certain(game, worth) else moved(worth, best, steady)
         for each, worth in ranked.items()
     }
+    if played and played in found:
+        _, better, worth = best_and_played(game, state, played)
+        found[played] = worth if is_certain(game, worth) else moved(worth, better, steady)
+    return found
 
 
 def moved(chances: Chances, old: Chances, new: Chances) -> Chances:

@@ -170,7 +170,7 @@ def _contrast(options: dict[Plan, Option]) -> _Contrast:
 
 def _first_look(job: tuple[SeenDecision, Plan | None, list[Plan]]) -> _FirstLook:
     decision, played, asked = job
-    taps = steady_taps(decision.game, decision.state)
+    taps = steady_taps(decision.game, decision.state, played[0] if played else None)
     valued: dict[Plan, Chances] = {(tap,): worth for tap, worth in taps.items()}
     then = {plan: follow_up(decision, plan) for plan in list(valued)[:_FIRST_FOLLOW_UPS]}
     valued |= {plan: taps[plan[0]] for plan in asked}

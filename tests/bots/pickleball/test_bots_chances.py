@@ -9,14 +9,15 @@ import numpy as np
 import pytest
 
 from rallylog_bots.pickleball import STRATEGY
-from rallylog_bots.pickleball.expert.following import search_for
+from rallylog_bots.pickleball.expert.following import search_for, start_of_serve
 from rallylog_bots.pickleball.expert.grid import grid_of
 from rallylog_bots.pickleball.expert.hitting import HitSearch, HitSoFar
 from rallylog_bots.pickleball.expert.inputs import CODES, Plays, spelled_out
+from rallylog_bots.pickleball.expert.lookahead import worths
 from rallylog_bots.pickleball.expert.moving import Waiting
 from rallylog_bots.pickleball.expert.net import fitted_model
 from rallylog_bots.pickleball.expert.returning import landings
-from rallylog_bots.pickleball.expert.serving import is_too_long
+from rallylog_bots.pickleball.expert.serving import is_too_long, search_serve
 from rallylog_bots.pickleball.scoring import between_rallies
 from rallylog_engine import CHANCE, Setup
 from rallylog_engine.game import other_side, side_of
@@ -240,3 +241,22 @@ def test_a_lead_and_the_serve_are_worth_something():
     start = given("game: pickleball").state
     even, ahead = (STRATEGY.chances(s).game for s in (start, end_rally(start, "S", "")))
     assert 0.5 < even < ahead < 1
+
+
+def test_expert_plays_the_best_option_and_a_best_move_is_worth_what_follows():
+    phases = (Phase.STAND, Phase.SERVE_POWER, Phase.STARTER, Phase.AIM, Phase.MOVE, Phase.VOLLEY)
+    for state in states(*phases, most=3):
+        side, options = side_of(state.next), STRATEGY.options(state)
+        tap = STRATEGY.expert(state, Random(0))
+        assert options[tap].of(side).game == max(each.of(side).game for each in options.values())
+        if state.phase is Phase.MOVE:
+            assert options[tap] == pytest.approx(tuple(after(state, tap)))
+
+
+def test_one_search_of_a_serve_does_for_its_later_steps():
+    serving = [state for state in states(Phase.SERVE_POWER, most=25) if start_of_serve(state)]
+    assert len(serving) > 40
+    for state in serving:
+        model = fitted_model(state.rules.doubles)
+        alone = search_serve(model, state).power_worths(PICKLEBALL.legal(state))
+        assert worths(model, state) == pytest.approx(alone[:, :4], abs=1e-12)

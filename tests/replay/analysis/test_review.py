@@ -5,9 +5,10 @@ from itertools import pairwise
 
 import pytest
 
-from rallylog_replay.analysis import review
+from rallylog_replay.analysis import WhatIf, review
 from rallylog_replay.analysis.counting import outcomes_of
 from rallylog_replay.analysis.figures import figures_of
+from rallylog_replay.analysis.judging import judge
 from tests.support.records import SAMPLES, Position, given, mid_rally, when
 
 RALLY = """
@@ -120,6 +121,30 @@ def test_a_tap_moves_the_games_chance_by_what_it_lost_and_never_up(singles):
             lost = step.decision.loss.game if step.decision else 0
             assert gain <= 1e-12
             assert gain == pytest.approx(-lost) or before.south.game in (0, 1)
+
+
+def test_a_played_tap_and_the_best_are_both_valued_by_the_state_that_follows(singles):
+    position, found = singles
+    game, steps = position.game, position.line.since(0)
+    judged = [s for s in found.steps if s.decision and s.decision.method == "evaluator"]
+    worse = [step for step in judged if step.decision.best != step.tap]
+    assert {step.tap.split()[0] for step in worse} >= {"stand", "aim", "move"}
+    for step in worse:
+        best, played = (
+            game.strategy().chances(game.apply(steps[step.step - 1].state, tap)).of(step.by).game
+            for tap in (step.decision.best, step.tap)
+        )
+        assert step.decision.loss.game == pytest.approx(max(0, best - played))
+
+
+def test_a_what_ifs_first_answer_puts_the_played_tap_as_far_behind_as_a_review_does():
+    before = given("game: pickleball\nS stand h1")
+    decision = judge(before.game, before.state, "stand b9")
+    options = WhatIf(before.game, [before.state], played="stand b9").comparison().options
+    played = next(option for option in options if option.played)
+    assert options[0].tap == decision.best
+    assert options[0].rally.p - played.rally.p == pytest.approx(decision.loss.rally)
+    assert decision.grade
 
 
 def test_every_graded_decision_has_lines_that_can_be_played_and_a_sentence(singles):

@@ -1,6 +1,8 @@
-"""One search of a hit serves for all its later steps, which saves half of a rollout's time."""
+"""One search of a hit or a serve does for its later steps, which halves a rollout's time."""
 
 from functools import lru_cache, reduce
+
+from msgspec.structs import replace
 
 from rallylog_bots.pickleball.expert.hitting import HitSearch, HitSoFar
 from rallylog_bots.pickleball.expert.net import Model
@@ -14,6 +16,7 @@ from rallylog_engine.pickleball.toolkit import (
     apply_step,
     ball_of,
     last_shot,
+    legal_taps,
     partner,
     pawn_of,
     starter,
@@ -85,3 +88,23 @@ def _controllers_steps(state: Pickleball, start: str) -> list[str]:
         steps = ["fatigue" if swing.fatigued and start != "fatigue" else "hold"]
     picked = state.phase is Phase.AIM and state.rules.doubles and swing.volleyer is None
     return [*steps, f"pawn {state.next}"] if picked else steps
+
+
+def start_of_serve(state: Pickleball) -> tuple[Pickleball, int] | None:
+    """Puts the server's cards back. It gives that state, and the place of the tap that was played.
+
+    An earned Ace goes back as a Finesse card, since either leaves the same cards once it is played.
+    """
+    server, swing = state.players[state.server], state.swing
+    if swing.fatigued:
+        return None
+    card = () if swing.finesse is None else (swing.finesse,)
+    hand, deck = sorted(server.hand + card), sorted(server.deck + swing.power)
+    first = replace(
+        state,
+        phase=Phase.SERVE_FINESSE,
+        players={**state.players, state.server: replace(server, hand=(*hand,), deck=(*deck,))},
+        swing=replace(swing, finesse=None, power=()),
+    )
+    tap, taps = f"finesse {CARD_NAMES[card[0]]}" if card else "pass", legal_taps(first)
+    return (first, taps.index(tap)) if tap in taps else None

@@ -8,14 +8,14 @@ from typing import TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from rallylog_bots.pickleball.expert.following import search_for
+from rallylog_bots.pickleball.expert.following import search_for, start_of_serve
 from rallylog_bots.pickleball.expert.grid import grid_of
 from rallylog_bots.pickleball.expert.moving import Moves, Waiting
 from rallylog_bots.pickleball.expert.net import Floats, Model
 from rallylog_bots.pickleball.expert.resting import ended_worth, resting_worth
-from rallylog_bots.pickleball.expert.serving import is_too_long, serve_ends, serve_worths
+from rallylog_bots.pickleball.expert.serving import is_too_long, search_serve, serve_ends
 from rallylog_bots.pickleball.expert.standing import stand_estimates
-from rallylog_bots.pickleball.expert.worth import RALLY, best_of, merits
+from rallylog_bots.pickleball.expert.worth import RALLY, below, best_of, merits
 from rallylog_bots.pickleball.hands import survives_duel
 from rallylog_engine.pickleball.toolkit import (
     CHANCE,
@@ -37,12 +37,16 @@ from rallylog_engine.pickleball.toolkit import (
 T = TypeVar("T")
 
 _NEARLY = 1e-4  # An estimate stays this far from a certainty.
+_USUAL_MOVES, _MOST_MOVES = 3, 6  # whose replies are searched, to find the best
+_DOUBT = 0.04  # A move is searched too if its estimate beats the best one found by this much.
 
 
-def _by_state(work: Callable[[Model, Pickleball], T]) -> Callable[[Model, Pickleball], T]:
+def _by_state(
+    work: Callable[[Model, Pickleball], T], kept: int = 2048
+) -> Callable[[Model, Pickleball], T]:
     """Caches a function of a state, which has dictionaries and so is no key as it is."""
 
-    @lru_cache(maxsize=2048)
+    @lru_cache(maxsize=kept)
     def cached(
         model: Model,
         rest: Pickleball,
@@ -65,6 +69,8 @@ def worth(model: Model, state: Pickleball) -> Floats:
         return resting_worth(model, state)
     if state.phase is Phase.STAND:
         return worth_after(model, state, best_stand(model, state))
+    if state.phase is Phase.MOVE:
+        return worth_after(model, state, best_move(model, state))
     if state.next == CHANCE:
         return _mean_over_draw(model, state)
     return best_of(worths(model, state), side_of(to_tap(state)))
@@ -97,8 +103,10 @@ def worths(model: Model, state: Pickleball) -> Floats:
     match state.phase:
         case Phase.SERVER_STAND | Phase.STAND:
             return _stand_worths(model, state)
-        case Phase.SERVE_FINESSE | Phase.SERVE_POWER:
-            return serve_worths(model, state)[:, :4]
+        case Phase.SERVE_FINESSE:
+            return _search_serve(model, state).starts[:, :4]
+        case Phase.SERVE_POWER:
+            return _power_worths(model, state)[:, :4]
         case Phase.STARTER | Phase.CONTROLLER | Phase.PAWN | Phase.AIM:
             search, so_far = search_for(model, state)
             return search.worths(state, so_far)
@@ -111,6 +119,15 @@ def worths(model: Model, state: Pickleball) -> Floats:
 
 
 _stand_estimates = _by_state(stand_estimates)
+_search_serve = _by_state(search_serve, kept=64)  # A search is large.
+
+
+def _power_worths(model: Model, state: Pickleball) -> Floats:
+    taps = legal_taps(state)
+    if is_too_long(state) or not (start := start_of_serve(state)):
+        return search_serve(model, state).power_worths(taps)
+    first, place = start
+    return _search_serve(model, first).power_worths(taps, place, state.swing.power)
 
 
 def best_stand(model: Model, state: Pickleball) -> str:
@@ -140,10 +157,29 @@ def ranked_moves(model: Model, state: Pickleball) -> list[tuple[Moves, Floats]]:
     return Waiting(model, state).ranked()
 
 
-def _move_worths(model: Model, state: Pickleball) -> Floats:
-    """Searches the reply to every move.
+def best_move(model: Model, state: Pickleball, at_least: int = _USUAL_MOVES) -> str:
+    """Searches the reply to the likeliest moves, and to more while those turn out badly."""
+    side = side_of(to_tap(state))
+    found: dict[Moves, Floats] = {}
 
-    A first move of two is followed by the partner's likeliest. All of the partner's are searched
+    def best() -> Moves:
+        return max(found, key=lambda moves: float(merits(found[moves], side)))
+
+    for moves, estimate in ranked_moves(model, state):
+        if len(found) >= at_least:
+            so_far = found[best()]
+            lost = so_far[RALLY] == (side != "S")
+            doubtful = merits(estimate, side) > merits(so_far, side) + _DOUBT
+            if not lost and (not doubtful or len(found) >= _MOST_MOVES):
+                break
+        found[moves] = worth_after(model, state, *moves)
+    return best()[0]
+
+
+def _move_worths(model: Model, state: Pickleball) -> Floats:
+    """Searches the reply to every move, and puts none above `best_move`.
+
+    A first move of two is followed by the partner's likeliest. More of the partner's are searched
     after the best first move, and after one that would else seem to lose for certain.
     """
     side, taps = side_of(to_tap(state)), legal_taps(state)
@@ -153,9 +189,8 @@ def _move_worths(model: Model, state: Pickleball) -> Floats:
         lost = np.flatnonzero(found[:, RALLY] == (side != "S"))
         for at in lost if len(lost) < len(taps) else ():
             found[at] = _first_escape(model, apply_step(state, taps[at]))
-        best = merits(found, side).argmax()
-        found[best] = worth_after(model, state, taps[best])
-    return found
+    found[taps.index(best_move(model, state))] = top = worth(model, state)
+    return below(found, top, side)
 
 
 def _first_escape(model: Model, state: Pickleball) -> Floats:

@@ -1,5 +1,6 @@
 """The search of a serve: every Finesse card, and every run of draws."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from rallylog_engine.pickleball.toolkit import (
     SERVED_ACE,
     Phase,
     Pickleball,
+    Pile,
     Settings,
     Square,
     cards_total,
@@ -86,14 +88,27 @@ def is_too_long(state: Pickleball) -> bool:
     return cards_total(state.swing) >= _last_useful_total(state)
 
 
-def serve_worths(model: Model, state: Pickleball) -> Floats:
-    """Gives each legal tap's worth, followed by the chance that it leads to each good length."""
+class ServeSearch(NamedTuple):
+    """Holds worths, each followed by the chance that it leads to each good length."""
+
+    starts: Floats  # of each tap at the Finesse card
+    runs: Floats
+    held: Floats  # by that tap and by run
+    drawn: Floats
+
+    def power_worths(self, taps: Sequence[str], start: int = 0, power: Pile = ()) -> Floats:
+        """Gives the worths of these taps, once the cards in `power` have been drawn."""
+        run = (self.runs == counts_of(power)).all(axis=1).argmax()
+        return np.array([(self.held if tap == "hold" else self.drawn)[start, run] for tap in taps])
+
+
+def search_serve(model: Model, state: Pickleball) -> ServeSearch:
+    """Searches what is left of a serve. After the Finesse card there is only one start."""
     side, server = serving_side(state), state.server
     hand, deck = hand_of(state, server), counts_of(state.players[server].deck)
-    taps = legal_taps(state)
     played = [(cards_total(state.swing), hand)]
     if state.phase is Phase.SERVE_FINESSE:
-        played = [spent(hand, tap) for tap in taps]
+        played = [spent(hand, tap) for tap in legal_taps(state)]
     cards, most = np.array([card for card, _ in played]), _last_useful_total(state)
     runs = _runs_from(deck, most - int(cards.min()))
 
@@ -120,9 +135,7 @@ def serve_worths(model: Model, state: Pickleball) -> Floats:
         total = totals[:, layer, None]
         chosen = np.where(total > 0, better(held[:, layer], draws[:, layer], side), draws[:, layer])
         best[:, layer] = np.where(total == SERVED_ACE, held[:, layer], chosen)
-    if state.phase is Phase.SERVE_FINESSE:
-        return best[:, 0].copy()
-    return np.array([(held if tap == "hold" else draws)[0, 0] for tap in taps])
+    return ServeSearch(best[:, 0].copy(), runs.counts, held, draws)
 
 
 def _struck(model: Model, state: Pickleball, spending: Spending, totals: Indexes) -> Floats:

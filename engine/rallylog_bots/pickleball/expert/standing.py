@@ -14,7 +14,7 @@ from rallylog_bots.pickleball.expert.grid import grid_of
 from rallylog_bots.pickleball.expert.inputs import Plays, context_of
 from rallylog_bots.pickleball.expert.net import Floats, Indexes, Model
 from rallylog_bots.pickleball.expert.returning import balls_at
-from rallylog_bots.pickleball.expert.serving import serve_ends, serve_worths
+from rallylog_bots.pickleball.expert.serving import search_serve, serve_ends
 from rallylog_bots.pickleball.expert.umpire import shot_umpire
 from rallylog_bots.pickleball.expert.worth import EQUITY, best_of, stakes_of
 from rallylog_bots.pickleball.hands import hand_of
@@ -111,7 +111,7 @@ def _likely_lengths(model: Model, state: Pickleball, lineup: dict[str, int]) -> 
     }
     wind = winds[len(winds) // 2] if state.rules.advanced else None
     ready = replace(state, phase=Phase.SERVE_FINESSE, next=state.server, players=players, wind=wind)
-    return best_of(serve_worths(model, ready), serving_side(state))[4:]
+    return best_of(search_serve(model, ready).starts, serving_side(state))[4:]
 
 
 def stand_estimates(model: Model, state: Pickleball, searching: bool = True) -> tuple[int, Floats]:
