@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 
 import aiohttp
 import pytest
+from google.protobuf.json_format import MessageToDict
 from structlog.testing import capture_logs
 
 from rallylog.v1 import match_service_pb2 as pb
@@ -78,6 +79,20 @@ async def test_a_file_goes_in_by_post_and_comes_out_on_the_socket(web):
         assert await opened.read() == {"tag": 1, "done": True}
 
 
+async def test_a_large_response_is_the_same_in_json_as_in_bytes(web):
+    asked = pb.GetViewRequest(match_id=await created(web), detail=4, showing={"court": True})
+    binary = web.session.post(
+        f"{web.url}{MATCHES[1:]}GetView",
+        data=asked.SerializeToString(),
+        headers={"Content-Type": "application/proto", "Authorization": f"Bearer {ANN}"},
+    )
+    async with binary as response:
+        expected = pb.GetViewResponse.FromString(await response.read())
+    assert expected.ByteSize() > 4_000
+    _, answer = await web.post("GetView", MessageToDict(asked))
+    assert answer == MessageToDict(expected, always_print_fields_with_no_presence=True)
+
+
 async def test_a_bad_body_is_refused_with_its_cause_and_json_meets_the_same_limits(web):
     labels = {str(number): "" for number in range(3_000)}
     for body, reason, words in [
@@ -93,8 +108,9 @@ async def test_a_bad_body_is_refused_with_its_cause_and_json_meets_the_same_limi
         ({"seed": "x" * 5_000}, "LIMIT", "`seed` has 5,000 bytes"),
         ({"labels": labels}, "LIMIT", "2,000 fields"),
         ({"seating": {"seats": ["S"] * 60_000}}, "LIMIT", "commas"),
-        (b'{"a":' + b"[" * 40_000 + b"]" * 40_000 + b"}", "LIMIT", "nested"),
-        ({"seed": "x" * 2**22}, "LIMIT", "4 MiB"),
+        (b'{"a":' + b"[" * 15_000 + b"]" * 15_000 + b"}", "LIMIT", "nested"),
+        ({"seed": "x" * 2**22}, "LIMIT", "1 MiB"),
+        ({"seed": "x" * 500_000}, "LIMIT", "256 KiB"),
     ]:
         _, error = await web.post("CreateMatch", body)
         assert (reason_in(error), words in error["message"]) == (reason, True), error

@@ -19,13 +19,14 @@ async def _posted(url, calls):
 
 
 async def large_json(url, match):
-    fields = {"seating": {"seats": ["S"] * 800_000}}, {"seed": "x" * 4_000_000}
-    fields += ({"labels": dict.fromkeys(map(str, range(40_000)), "")},)
+    fields = {"seating": {"seats": ["S"] * 200_000}}, {"seed": "x" * 1_000_000}
+    fields += ({"labels": dict.fromkeys(map(str, range(19_000)), "")},)
+    fields += ({"seed": "x" * 250_000}, {"seed": "x" * 4_000_000})
     return await _posted(url, [("CreateMatch", json.dumps(each).encode()) for each in fields] * 5)
 
 
 async def pages_of_scenes(url, match):
-    qr_code = "/rallylog.v1.WebService/MakeQrCode", {"link": "x" * 1_000}
+    qr_code = "/rallylog.v1.WebService/MakeQrCode", {"link": "x" * 400}
     return await _posted(url, [("ReadLine", {"matchId": match} | _SHOWN), qr_code] * 8)
 
 

@@ -26,7 +26,7 @@ class MakeQrCodeRequest(_message.Message):
 
     LINK_FIELD_NUMBER: _builtins.int
     link: _builtins.str
-    """1 to 1,000 bytes."""
+    """1 to 400 bytes."""
     def __init__(
         self,
         *,

@@ -30,7 +30,7 @@ _Bytes = bytes | memoryview
 
 MAX_LIST = 128  # entries in a list or a map
 _LIST_LIMITS = {"labels": MAX_LABELS, "tried": 1_000}
-_RECORD_BYTES = 256 * KIB  # of a record that comes as one field, and not as a file
+RECORD_BYTES = 256 * KIB  # of a record that comes as one field, and not as a file
 MOST_FIELDS = 2_000  # in one request, however deep, and known or not
 _LONG_TEXT_BYTES = 4_000  # Some texts may have space around their 200 characters.
 _SURELY_SANE_BYTES = 2 * MAX_LIST  # An entry takes two bytes at least. A tap has about 150.
@@ -104,7 +104,7 @@ def _check_long_text(name: str, text: memoryview) -> None:
     if name.endswith("situation_toml"):
         check_size("The card", len(text), MAX_CARD_BYTES)
     elif name.endswith("record"):
-        check_size(f"`{name}`", len(text), _RECORD_BYTES)
+        check_size(f"`{name}`", len(text), RECORD_BYTES)
     elif name.endswith("match_id"):
         raise no_match(bytes(text[:MAX_TEXT]).decode(errors="replace"))
     else:

@@ -12,16 +12,16 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.toolkit import KIB
+from rallylog_engine.toolkit import KIB, check_size
 from rallylog_server.service.failures import CODES
-from rallylog_server.service.requests import MOST_FIELDS, too_many_fields
-from rallylog_server.sharing.heavy import HeavyWork
+from rallylog_server.service.requests import MOST_FIELDS, RECORD_BYTES, too_many_fields
+from rallylog_server.sharing.slices import Slices
 from rallylog_wire import refusal_message
 
 T = TypeVar("T")
 
-MOST_MARKS = 50_000  # A full frame of taps has about 10,000.
-_LARGE_BYTES = 16 * KIB  # of a response, which then takes some milliseconds to write as JSON
+MOST_MARKS = 20_000  # A full frame of taps has about 10,000.
+_PIECE_BYTES = 2 * KIB  # of a response, which take about a millisecond to write as JSON
 
 
 def read_json(text: bytes, kind: type[T]) -> T:
@@ -38,7 +38,7 @@ def read_json(text: bytes, kind: type[T]) -> T:
 
 def request_bytes(kind: type[Message], fields: dict[str, Any]) -> bytes:
     """Refuses a field that the message lacks, since that is most often a slip of the pen."""
-    _check_count(fields)
+    _check_sizes(fields)
     try:
         return json_format.ParseDict(fields, kind()).SerializeToString()
     except (json_format.ParseError, TypeError, ValueError, OverflowError) as failure:
@@ -46,30 +46,45 @@ def request_bytes(kind: type[Message], fields: dict[str, Any]) -> bytes:
         raise Refusal(Reason.BAD_REQUEST, f"The request cannot be read. {cause}") from None
 
 
-def _check_count(fields: dict[str, Any]) -> None:
-    waiting: list[Any] = [fields]
+def _check_sizes(fields: dict[str, Any]) -> None:
+    waiting: list[Any] = [fields | {"data": ""}]  # A piece of a file is quick to read.
     count = 0
     while waiting:
         value = waiting.pop()
-        if isinstance(value, dict | list):
+        if isinstance(value, str):
+            check_size("A text in the request", len(value), RECORD_BYTES)
+        elif isinstance(value, dict | list):
             if (count := count + len(value)) > MOST_FIELDS:
                 raise too_many_fields()
-            waiting.extend(value.values() if isinstance(value, dict) else value)
+            waiting.extend(value)
+            if isinstance(value, dict):
+                waiting.extend(value.values())
 
 
-async def response_json(heavy: HeavyWork, kind: type[Message], data: bytes) -> bytes:
+async def response_json(slices: Slices, kind: type[Message], data: bytes) -> bytes:
     """Every field is written, even at its default, so that a script need not know the defaults."""
+    return await _json_in_pieces(slices, kind.FromString(data))
+
+
+async def _json_in_pieces(slices: Slices, message: Message) -> bytes:
+    """A large message's inner messages are each written apart, and taken out of it."""
+    inner: dict[str, msgspec.Raw | list[msgspec.Raw]] = {}
+    for field, value in message.ListFields() if message.ByteSize() > _PIECE_BYTES else ():
+        if field.message_type is None or field.message_type.GetOptions().map_entry:
+            continue
+        parts = value if field.is_repeated else [value]
+        written = [msgspec.Raw(await _json_in_pieces(slices, part)) for part in parts]
+        inner[field.json_name] = written if field.is_repeated else written[0]
+        message.ClearField(field.name)
 
     def write() -> bytes:
-        return msgspec.json.encode(message_fields(kind.FromString(data)))
+        fields = message_fields(message)  # A Timestamp gives a text.
+        return msgspec.json.encode(fields | inner if inner else fields)
 
-    if len(data) < _LARGE_BYTES:
-        return await heavy.slices.run(write)
-    async with heavy.job(is_long=False):
-        return await heavy.in_thread(write)
+    return await slices.run(write)
 
 
-def message_fields(message: Message) -> dict[str, Any]:
+def message_fields(message: Message) -> Any:
     return json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
 
 

@@ -14,7 +14,8 @@ from rallylog_server.service.reception import Reception
 from rallylog_server.web.json_messages import error_fields, read_json, request_bytes, response_json
 from rallylog_wire.toolkit import ACCESS_KEY_METADATA
 
-MOST_BODY_BYTES = 4 * MIB  # as for a gRPC message
+_MOST_BODY_BYTES = MIB
+_MOST_FILE_BODY_BYTES = 4 * MIB  # as for a gRPC message
 _WORTH_COMPRESSING = 2 * KIB
 _JSON, _BINARY = "application/json", "application/proto"
 _STATUSES = {
@@ -62,7 +63,7 @@ async def answer_post(reception: Reception, request: web.BaseRequest) -> web.Res
     except Refusal as refusal:
         return refusal_response(refusal)
     if request.content_type == _JSON:
-        body = await response_json(reception.cache.heavy, method.response, body)
+        body = await response_json(reception.cache.heavy.slices, method.response, body)
     response = web.Response(body=body, content_type=request.content_type, zlib_executor_size=KIB)
     if len(body) > _WORTH_COMPRESSING and "gzip" in request.headers.get("Accept-Encoding", ""):
         response.enable_compression(web.ContentCoding.gzip)
@@ -73,7 +74,8 @@ async def _body(
     reception: Reception, method: Method, request: web.BaseRequest
 ) -> AsyncIterator[bytes]:
     """Nothing is read until the service asks, which it does once the caller has been let in."""
-    check_size("The request", request.content_length or 0, MOST_BODY_BYTES)
+    most = _MOST_FILE_BODY_BYTES if method.takes_stream else _MOST_BODY_BYTES
+    check_size("The request", request.content_length or 0, most)
     if request.headers.get("Expect", "").lower() == "100-continue":
         await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
         request.writer.output_size = 0  # The response itself has not begun.
@@ -81,7 +83,7 @@ async def _body(
     try:
         async for piece in request.content.iter_any():
             pieces += piece
-            check_size("The request", len(pieces), MOST_BODY_BYTES)
+            check_size("The request", len(pieces), most)
     except (web.RequestPayloadError, ConnectionError):
         raise Refusal(Reason.BAD_REQUEST, "The request's body is broken or cut short.") from None
     data = bytes(pieces)

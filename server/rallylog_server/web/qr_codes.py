@@ -9,7 +9,7 @@ from rallylog_server.cache import Cache
 from rallylog_server.players import Caller
 from rallylog_server.service.methods import Single, methods_of
 
-_MOST_LINK_BYTES = 1_000
+_MOST_LINK_BYTES = 400
 
 
 async def _make_qr_code(

@@ -70,7 +70,7 @@ class _TextFrame(Struct, forbid_unknown_fields=True):
 class WebSocket:
     def __init__(self, reception: Reception, credentials: Credentials) -> None:
         self._reception = reception
-        self._heavy = reception.cache.heavy
+        self._slices = reception.cache.heavy.slices
         self._credentials = credentials
         # Compression would cost each socket 300 KiB, and let a small frame grow into a large one.
         self._socket: web.WebSocketResponse[Any] = web.WebSocketResponse(
@@ -158,7 +158,7 @@ class WebSocket:
 
     async def _take_text(self, data: bytes) -> None:
         try:
-            frame = await self._heavy.slices.run(partial(read_json, data, _TextFrame))
+            frame = await self._slices.run(partial(read_json, data, _TextFrame))
         except Refusal as refusal:
             await self._refuse_command(0, refusal)
             return
@@ -179,7 +179,7 @@ class WebSocket:
         for command in commands:
             try:
                 write = partial(request_bytes, pb.PlayRequest, {"commands": [command]})
-                readable.append(await self._heavy.slices.run(write))
+                readable.append(await self._slices.run(write))
             except Refusal as refusal:
                 tag = command.get("tag")
                 is_a_tag = type(tag) is int and 0 < tag < 2**32
@@ -201,7 +201,7 @@ class WebSocket:
     async def _run_play(self) -> None:
         async def write(data: bytes) -> None:
             if self._plays_in_json:
-                await self._write(await response_json(self._heavy, pb.PlayResponse, data))
+                await self._write(await response_json(self._slices, pb.PlayResponse, data))
             else:
                 await self._write(data, WSMsgType.BINARY)
 
@@ -217,7 +217,7 @@ class WebSocket:
         try:
             method = self._method_for(call)
             write = partial(request_bytes, method.request, call.request)
-            request = await self._heavy.slices.run(write)
+            request = await self._slices.run(write)
         except Refusal as refusal:
             await self._send(
                 {"tag": call.tag, "error": error_fields(as_refusal(refusal, "connect"))}
@@ -262,7 +262,7 @@ class WebSocket:
                 del self._calls[tag]
 
     async def _json(self, kind: type[Message], data: bytes) -> msgspec.Raw:
-        return msgspec.Raw(await response_json(self._heavy, kind, data))
+        return msgspec.Raw(await response_json(self._slices, kind, data))
 
     async def _send(self, fields: dict[str, Any]) -> None:
         await self._write(msgspec.json.encode(fields))
