@@ -11,7 +11,7 @@ from rallylog_present.toolkit import PRESENTERS
 from rallylog_replay import built_in_card
 from rallylog_web import APP_FOLDERS
 from tests.support.web import WebServer
-from tests.web.browsers import CLUB, PHONE, serious_faults
+from tests.web.browsers import CLUB, PHONE, Browsers, serious_faults
 from tests.web.playing import button, choice, expect_step, make, prefer, press, square
 
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -186,7 +186,7 @@ def test_a_clock_runs_out_and_the_other_side_claims(browsers, server):
     with Client(server.address) as client:
         client.create("dice-tennis", seats=["S"], open_seats=["N"], clock=0.5)
     button(north, "Play as North").tap()
-    expect(north.get_by_role("timer")).to_have_text("0:00")
+    expect(north.get_by_role("timer")).to_have_text("S 0:00")
     button(north, "Claim the match").tap()
     expect(north.get_by_role("heading", name="You win!")).to_be_visible()
 
@@ -262,6 +262,31 @@ def test_the_only_legal_tap_is_made_and_undo_goes_back_past_it(browsers):
     expect_step(page, 3)
     button(page, "Undo").click()
     expect_step(page, 1)
+
+
+def test_large_text_fits_the_width_of_a_phone(browsers):
+    page = browsers.open(**PHONE)
+    page.evaluate("document.documentElement.style.fontSize = '150%'")
+    expect(button(page, "Play")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    button(page, "Play").tap()
+    make(page, "stand h1")
+    expect(choice(page, "finesse 4")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_locked_server_asks_for_its_access_key(browser, sqlite_url):
+    key = "the-access-key-of-the-club"
+    server = WebServer(sqlite_url, "--web-host", CLUB, "--access-key", key)
+    with server, Browsers(browser, server.url) as browsers:
+        page = browsers.open(**PHONE)
+        page.get_by_label("Access key").fill("a-guess")
+        button(page, "Enter").tap()
+        expect(page.get_by_text("That was not the key.")).to_be_visible()
+        is_accessible(page)
+        page.get_by_label("Access key").fill(key)
+        button(page, "Enter").tap()
+        expect(button(page, "Play")).to_be_visible()
 
 
 def test_an_address_that_leads_nowhere_says_so(browsers):

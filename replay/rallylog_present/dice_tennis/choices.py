@@ -199,7 +199,7 @@ def _pay(state: DiceTennis, face: int, square: int, picked: frozenset[int]) -> P
         choices[0].name,
         f"{called(state.turn)} is to pay {counted(cost, 'die', 'dice')} to run to {square} "
         f"and hit with the {face}.",
-        f"{len(paid)} picked.",
+        f"So far {len(paid)} picked.",
         help="Click dice, or type their faces.",
         touch_help="Touch the dice to pay with.",
         picked=tuple(map(die_name, sorted(picked))),

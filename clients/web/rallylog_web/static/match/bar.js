@@ -3,6 +3,7 @@
 import { html } from "../shared/dom.js";
 import { icon, iconButton } from "../parts/controls.js";
 import { links } from "../routes.js";
+import { clock } from "./clock.js";
 import { gameText, otherSide } from "./names.js";
 import { showMenu } from "./sheets.js";
 import { mayUndo, undo } from "./undoing.js";
@@ -24,6 +25,7 @@ export function bar(screen) {
       " ",
       html("span", { class: "faint" }, shown.scene.conditions || about),
     ),
+    clock(screen) ?? html("span"),
     html(
       "div",
       { class: "tools" },

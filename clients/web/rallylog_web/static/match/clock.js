@@ -1,6 +1,7 @@
 // The time that is left for a tap, and claiming the match when it has run out.
 
 import { server } from "../server.js";
+import { html, sideChip } from "../shared/dom.js";
 import { mainButton } from "../parts/controls.js";
 import { SIDE_NAMES } from "./names.js";
 import { notice } from "./notice.js";
@@ -20,10 +21,12 @@ function clockText(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** @type {(screen: MatchScreen) => Record<string, string>} */
-export function clocks(screen) {
+/** @param {MatchScreen} screen */
+export function clock(screen) {
   const left = secondsLeft(screen);
-  return left === undefined ? {} : { [screen.line.now.next[0]]: clockText(left) };
+  if (left === undefined) return undefined;
+  const { next } = screen.line.now;
+  return html("span", { class: "clock", role: "timer" }, sideChip(next), " ", clockText(left));
 }
 
 /** @param {MatchScreen} screen */

@@ -127,7 +127,7 @@ export class Rematch {
 
   notice() {
     const screen = this.#screen;
-    const { result, resultText, score } = screen.shown;
+    const { result, resultText, score, told } = screen.shown;
     if (!result) this.#isPutAway = false;
     if (!result || this.#isPutAway) return undefined;
     const winner = result.winner;
@@ -138,9 +138,10 @@ export class Rematch {
       screen.draw();
     };
     const points = `${score[screen.bottom]}–${score[otherSide(screen.bottom)]}`;
+    const how = result.by === "ENDING_SCORE" ? `${told.ending} ${told.why}` : resultText;
     return notice("card", {
       title: isMine ? "You win!" : name ? `${name} wins` : "No winner",
-      text: [html("b", { class: "final-score" }, points), resultText],
+      text: [html("b", { class: "final-score" }, points), how],
       buttons: [
         button("Look back", putAway),
         this.isPossible && mainButton(this.#offered ? "Accept rematch" : "Rematch", () => this.play()),

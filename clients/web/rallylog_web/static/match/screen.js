@@ -13,7 +13,7 @@ import { isForTheScreen } from "../table/keys.js";
 import { Table } from "../table/table.js";
 import { bar } from "./bar.js";
 import { Choosing } from "./choosing.js";
-import { claimNotice, clocks } from "./clock.js";
+import { claimNotice } from "./clock.js";
 import { Handover } from "./handover.js";
 import { Hint } from "./hint.js";
 import { showInvites, waitingNotice } from "./invites.js";
@@ -166,7 +166,6 @@ export class MatchScreen {
       next: shown.next,
       names: Object.fromEntries(seats.map((seat) => [seat, seatName(line.match, seat, shown.seats)])),
       score: shown.score,
-      clocks: clocks(this),
       said: [shown.told.said, shown.told.ending].filter(Boolean).join(" "),
       wanted: shown.wanted || shown.resultText,
       prompt,

@@ -1,4 +1,4 @@
-// A side's strip: its score, its clock, and each seat's name with its cards or dice.
+// A side's strip: its score, and each seat's name with its cards or dice.
 
 import { html, sideChip } from "../shared/dom.js";
 import { die, facesOf, pile } from "../shared/piles.js";
@@ -18,7 +18,6 @@ export function sideStrip(state, side, onInspect) {
       String(state.score[side]),
     ),
     ...seats.map((seat) => seatPanel(state, seat, onInspect)),
-    html("p", { class: "clock", role: "timer", hidden: !state.clocks[side] }, state.clocks[side]),
   ];
 }
 

@@ -12,7 +12,6 @@
  * @property {string} next the seat to tap, if any
  * @property {Record<string, string>} names of the seats
  * @property {Record<string, number>} score of each side
- * @property {Record<string, string>} clocks of each side that has one running
  * @property {string} said what has just happened
  * @property {string} wanted
  * @property {Prompt} [prompt] if the viewer may choose
