@@ -21,11 +21,15 @@ PRELUDE = """
 set -e -o pipefail
 trap 'for server in $servers; do kill $server; done; wait' EXIT
 rallylog() {
-    if [ "${1-}" != serve ]; then command rallylog "$@"; return; fi
+    case "${1-}" in
+        serve) ;;
+        web) set -- "$@" --port 0 --no-browser ;;
+        *) command rallylog "$@"; return ;;
+    esac
     : > served
     "$(type -P rallylog)" "$@" > served &
     servers="$servers $!"
-    until grep -q listening served; do kill -0 $!; sleep 0.1; done
+    until grep -q ' on ' served; do kill -0 $!; sleep 0.1; done
 }
 make() { command make --dry-run -C "$ROOT" "$@"; }
 redis-cli() { command redis-cli -e -u "$REDIS" "$@"; }

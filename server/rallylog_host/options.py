@@ -1,14 +1,10 @@
 """What an operator may set beside the server's own options."""
 
-from importlib.util import find_spec
-from typing import TYPE_CHECKING
-
 from msgspec import Struct
 
 from rallylog_engine import Reason, Refusal
-
-if TYPE_CHECKING:  # A command that only reads a file loads this, and needs no server.
-    from rallylog_server import WebOptions
+from rallylog_host.extras import check_has_dask
+from rallylog_server import WebOptions
 
 
 class HostOptions(Struct, frozen=True, kw_only=True):
@@ -16,7 +12,7 @@ class HostOptions(Struct, frozen=True, kw_only=True):
 
     analysis_workers: int = 0  # processes; 0 is one for each core, up to 8
     scheduler: str | None = None  # the address of a Dask cluster to use instead
-    web: "WebOptions | None" = None
+    web: WebOptions | None = None
 
     def __post_init__(self) -> None:
         if self.analysis_workers < 0:
@@ -26,9 +22,3 @@ class HostOptions(Struct, frozen=True, kw_only=True):
             raise Refusal(Reason.BAD_REQUEST, cause)
         if self.scheduler:
             check_has_dask()
-
-
-def check_has_dask() -> None:
-    if not find_spec("distributed"):
-        cause = "--scheduler needs the `dask` extra. In a checkout: pip install '.[dask]'"
-        raise Refusal(Reason.BAD_REQUEST, cause)

@@ -15,8 +15,8 @@ from multiprocessing import get_context
 from typing import ParamSpec, TypeVar
 
 from rallylog_engine import Unavailable
+from rallylog_host.extras import check_has_dask
 from rallylog_host.garbage import collect_rarely
-from rallylog_host.options import check_has_dask
 from rallylog_replay.toolkit import serve_only_the_parent
 
 P = ParamSpec("P")
