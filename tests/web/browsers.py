@@ -51,7 +51,8 @@ class Browsers:
 
 def serious_faults(page):
     """Gives what axe finds serious or critical, each with the elements that it is in."""
-    page.evaluate(_AXE.read_text("utf-8"))
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_AXE.read_text("utf-8"))
     found = page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")["violations"]
     return [
         f"{fault['help']}: {[node['html'] for node in fault['nodes']]}"

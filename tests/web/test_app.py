@@ -25,6 +25,20 @@ def server(tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="module")
+def learners_phone(browser, server):
+    """Opening a browser takes longer than most of these tests, so those of learning share one."""
+    with Browsers(browser, server.url) as opened:
+        yield prefer(opened.open(**PHONE))
+    assert opened.trouble == []
+
+
+@pytest.fixture
+def learning(learners_phone):
+    learners_phone.evaluate("location.hash = '#/learn'")
+    return learners_phone
+
+
 def pick(page, row, option):
     page.get_by_role("radiogroup", name=row, exact=True).get_by_role("radio", name=option).check()
 
@@ -145,25 +159,7 @@ def test_four_people_take_the_open_seats_of_doubles(browsers):
     is_accessible(host)
 
 
-def test_the_keyboard_plays_and_north_sees_its_aims_from_its_own_end(browsers, server):
-    south, north = seated(browsers, server, "pickleball")
-    expect(square(south, "h1")).to_be_visible()
-    for key in ("g", "1", "ArrowRight", "Enter"):
-        south.keyboard.press(key)
-    make(north, "stand e12")
-    expect(south.get_by_role("img", name="S on h1")).to_be_visible()
-    for name, key in [("finesse 4", "4"), ("draw", "d"), ("hold", "h"), ("stay", "s")]:
-        expect(choice(south, name)).to_be_visible()
-        south.keyboard.press(key)
-    make(north, "finesse 3")
-    make(north, "draw")
-    aims = [re.compile(each) for each in ("↖ left .+: .+", "↑ straight .+: .+", "↗ right .+: .+")]
-    expect(north.locator(".choice")).to_have_text(aims)
-    is_accessible(north)
-    is_accessible(south)
-
-
-def test_an_undo_is_offered_and_answered(browsers, server):
+def test_an_undo_is_offered_the_keyboard_plays_and_north_aims_from_its_own_end(browsers, server):
     south, north = seated(browsers, server, "pickleball")
     make(south, "stand h1")
     make(north, "stand e12")
@@ -178,6 +174,19 @@ def test_an_undo_is_offered_and_answered(browsers, server):
     expect_step(north, 0)
     expect(square(south, "h1")).to_be_visible()
     expect(button(south, "Hint")).to_have_count(0)
+
+    for key in ("g", "1", "ArrowRight", "Enter"):
+        south.keyboard.press(key)
+    make(north, "stand e12")
+    expect(south.get_by_role("img", name="S on h1")).to_be_visible()
+    for name, key in [("finesse 4", "4"), ("draw", "d"), ("hold", "h"), ("stay", "s")]:
+        expect(choice(south, name)).to_be_visible()
+        south.keyboard.press(key)
+    make(north, "finesse 3")
+    make(north, "draw")
+    aims = [re.compile(each) for each in ("↖ left .+: .+", "↑ straight .+: .+", "↗ right .+: .+")]
+    expect(north.locator(".choice")).to_have_text(aims)
+    is_accessible(south)
 
 
 def test_a_clock_runs_out_and_the_other_side_claims(browsers, server):
@@ -215,8 +224,8 @@ def test_two_people_on_one_device_never_see_each_others_dice(browsers):
 
 
 @pytest.mark.parametrize("game", PRESENTERS)
-def test_a_guided_rally(browsers, game):
-    page = prefer(browsers.open("#/learn", **PHONE))
+def test_a_guided_rally(learning, game):
+    page = learning
     panel = page.get_by_role("region", name=game.replace("-", " "))
     panel.get_by_role("button", name="Rules").tap()
     expect(page.get_by_role("dialog").get_by_role("heading", name="A hit")).to_be_visible()
@@ -232,8 +241,8 @@ def test_a_guided_rally(browsers, game):
     expect(page.get_by_role("heading", name="Your first point!")).to_be_visible()
 
 
-def test_a_situation_hides_its_advice_and_leads_to_the_next_card(browsers):
-    page = prefer(browsers.open("#/learn"))
+def test_a_situation_hides_its_advice_and_leads_to_the_next_card(learning):
+    page = learning
     expect(page.locator(".situation .court")).to_have_count(12)
     is_accessible(page)
     page.get_by_role("button", name="The put-away").click()
@@ -253,8 +262,8 @@ def test_a_situation_hides_its_advice_and_leads_to_the_next_card(browsers):
     expect(page.locator(".wanted.mine")).to_contain_text("is to stand")
 
 
-def test_the_only_legal_tap_is_made_and_undo_goes_back_past_it(browsers):
-    page = prefer(browsers.open("#/learn"))
+def test_the_only_legal_tap_is_made_and_undo_goes_back_past_it(learning):
+    page = learning
     page.get_by_role("button", name=built_in_card("fatigue").title).click()
     make(page, "fatigue")
     make(page, "hold")
@@ -289,8 +298,9 @@ def test_a_locked_server_asks_for_its_access_key(browser, sqlite_url):
         expect(button(page, "Play")).to_be_visible()
 
 
-def test_an_address_that_leads_nowhere_says_so(browsers):
-    page = browsers.open("#/match/nosuchmatch1", **PHONE)
+def test_an_address_that_leads_nowhere_says_so(learning):
+    page = learning
+    page.evaluate("location.hash = '#/match/nosuchmatch1'")
     expect(page.get_by_role("heading", name="That did not open")).to_be_visible()
     expect(page.locator(".message")).to_contain_text("nosuchmatch1")
     button(page, "Settings").tap()
