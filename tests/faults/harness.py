@@ -180,8 +180,8 @@ class Harness:
 
     async def _cut_client(self, when):
         """Cuts one of each edge. On the web it is a POST, since a WebSocket's frames are masked."""
-        for proxies in (self._proxies, self._web_proxies):
-            await self._rng.choice(proxies).cut(when, REQUEST_MARK.encode())
+        proxies = map(self._rng.choice, (self._proxies, self._web_proxies))
+        await asyncio.gather(*(proxy.cut(when, REQUEST_MARK.encode()) for proxy in proxies))
 
     async def _stall_watcher(self):
         watcher = self._ledger.watchers[await self._live_match()]
