@@ -54,7 +54,7 @@ def test_a_refusal_exits_1_and_names_the_cause(me, arguments, words):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["nwe"], "Did you mean 'new'?"),
+        (["udno"], "Did you mean 'undo'?"),
         (["new", "pickleball", "advanced"], "name=value"),
         (["new", "pickleball", "points=3", "points=5"], "given twice"),
         (["new", "pickleball", "--seat", "S3"], "has S and N"),
