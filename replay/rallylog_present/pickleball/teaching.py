@@ -64,6 +64,7 @@ TERMS = (
         "It is due at once, and comes when the rally ends.",
     ),
     Term(
-        "Fatigue", "With an empty hand or deck you may hit a flat 5. They refill after the rally."
+        "Fatigue",
+        "With an empty hand or deck you may hit a flat 5. An empty one refills after the rally.",
     ),
 )

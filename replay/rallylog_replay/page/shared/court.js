@@ -38,7 +38,11 @@ export class CourtView {
     /** For whoever offers choices on the court: one layer under the pieces, and one above. */
     this.under = svg("g");
     this.over = svg("g");
-    this.#ball = svg("g", { id: "ball", class: "piece ball away" }, svg("circle", { r: radius * 0.5 }));
+    this.#ball = svg(
+      "g",
+      { id: "ball", class: "piece ball away" },
+      svg("circle", { r: radius * 0.5 }),
+    );
     withAttributes(element, {
       class: `court ${court.layout}`,
       viewBox: `${frame.x} ${frame.y} ${frame.width} ${frame.height}`,

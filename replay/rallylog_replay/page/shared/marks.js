@@ -24,7 +24,16 @@ const overlap = (a, b) =>
 /** @type {(point: Point, radius: number) => Box} */
 export const boxAround = ([x, y], r) => ({ x: x - r, y: y - r, width: 2 * r, height: 2 * r });
 
-const SIDES_OF_A_POINT = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+const SIDES_OF_A_POINT = [
+  [1, 0],
+  [-1, 0],
+  [0, -1],
+  [0, 1],
+  [1, -1],
+  [-1, -1],
+  [1, 1],
+  [-1, 1],
+];
 
 /** Draws the marks of one court. */
 export class Pen {

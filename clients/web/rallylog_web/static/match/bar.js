@@ -33,7 +33,10 @@ export function bar(screen) {
       isPlayer &&
         line.match.allowsUndo &&
         !lesson.isOn &&
-        iconButton("undo", "Undo", () => undo(screen), { isWorded: true, disabled: !mayUndo(screen) }),
+        iconButton("undo", "Undo", () => undo(screen), {
+          isWorded: true,
+          disabled: !mayUndo(screen),
+        }),
       screen.situation.adviceButton(),
       hint.isOffered && iconButton("hint", "Hint", () => hint.ask(), { disabled: !screen.prompt }),
       iconButton("more", "More", () => showMenu(screen)),

@@ -37,13 +37,14 @@ const scoreOf = (score) => ({ S: score?.south ?? 0, N: score?.north ?? 0 });
 /** @param {Api.View} view with its presentation */
 export function frameOf(view) {
   const { step, by, next, seats, legal, rally, result, offer } = view;
-  const { scene, told, wanted, prompt, mayAnalyse, ...words } = given(view.presentation);
+  const { scene, told, prompt, mayAnalyse, ...words } = given(view.presentation);
   return {
-    ...{ view, step, by, next, seats, legal, rally, result, offer, wanted, prompt, mayAnalyse },
+    ...{ view, step, by, next, seats, legal, rally, result, offer, prompt, mayAnalyse },
     score: scoreOf(view.score),
     deadline: view.deadline ? Date.parse(view.deadline) : undefined,
     scene: sceneOf(given(scene)),
     told: told ?? { said: "", ending: "", why: "", isMinor: false },
+    wanted: words.wanted.replaceAll("`", ""), // Those mark a tap that a terminal would type.
     resultText: words.result,
   };
 }
@@ -76,7 +77,9 @@ function sceneOf(scene) {
 export function courtOf(court) {
   return {
     ...court,
-    rows: court.rows.map(({ cells }) => cells.map((cell) => ({ ...cell, point: pointOf(cell.point) }))),
+    rows: court.rows.map(({ cells }) =>
+      cells.map((cell) => ({ ...cell, point: pointOf(cell.point) })),
+    ),
     frame: given(court.frame),
     markings: court.markings.map(({ kind, start, end }) => ({
       kind,

@@ -52,7 +52,8 @@ export function waitingNotice(screen) {
   const { match, now } = screen.line;
   if (!match.freeSeats.length || now.result) return undefined;
   /** @param {string} seat */
-  const take = (seat) => server.call("JoinMatch", { matchId: match.id, seat }).then(reopen, toastError);
+  const take = (seat) =>
+    server.call("JoinMatch", { matchId: match.id, seat }).then(reopen, toastError);
   const offered = now.seats.length ? [] : match.openSeats;
   const canInvite = unusedInvites(match).length + match.openSeats.length > offered.length;
   return notice("strip", {

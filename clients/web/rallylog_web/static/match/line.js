@@ -42,7 +42,9 @@ export class Line {
         line = new Line(match, update);
         resolve(line);
       };
-      const stop = server.follow(matchId, onUpdate, (why) => (line ? toastError(why) : reject(why)));
+      const stop = server.follow(matchId, onUpdate, (why) =>
+        line ? toastError(why) : reject(why),
+      );
       signal.addEventListener("abort", stop);
     });
     // Someone may have sat down between the two answers.

@@ -144,7 +144,8 @@ export class Rematch {
       text: [html("b", { class: "final-score" }, points), how],
       buttons: [
         button("Look back", putAway),
-        this.isPossible && mainButton(this.#offered ? "Accept rematch" : "Rematch", () => this.play()),
+        this.isPossible &&
+          mainButton(this.#offered ? "Accept rematch" : "Rematch", () => this.play()),
       ],
     });
   }

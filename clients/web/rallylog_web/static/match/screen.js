@@ -164,7 +164,9 @@ export class MatchScreen {
       glides: this.#glides,
       bottom: this.bottom,
       next: shown.next,
-      names: Object.fromEntries(seats.map((seat) => [seat, seatName(line.match, seat, shown.seats)])),
+      names: Object.fromEntries(
+        seats.map((seat) => [seat, seatName(line.match, seat, shown.seats)]),
+      ),
       score: shown.score,
       said: [shown.told.said, shown.told.ending].filter(Boolean).join(" "),
       wanted: shown.wanted || shown.resultText,

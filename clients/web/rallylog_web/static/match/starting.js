@@ -12,7 +12,10 @@ import { rememberCodes } from "./invites.js";
  * @param {Calls["CreateMatch"]["request"]} request
  */
 export async function createMatch(request) {
-  const { view, invites } = await server.call("CreateMatch", { ...request, detail: "DETAIL_RECEIPT" });
+  const { view, invites } = await server.call("CreateMatch", {
+    ...request,
+    detail: "DETAIL_RECEIPT",
+  });
   const { matchId } = given(view);
   rememberCodes(matchId, invites);
   return matchId;

@@ -103,7 +103,8 @@ function list(title, rows, ifNone) {
     { class: "panel", "aria-label": title },
     html("h2", {}, title),
     rows.length ? html("ul", {}, rows.slice(0, MOST_SHOWN)) : html("p", { class: "faint" }, ifNone),
-    rest.length > 0 && html("details", {}, html("summary", {}, `${rest.length} more`), html("ul", {}, rest)),
+    rest.length > 0 &&
+      html("details", {}, html("summary", {}, `${rest.length} more`), html("ul", {}, rest)),
   );
 }
 
@@ -134,7 +135,13 @@ function row(match, me, action) {
 /** @param {Match} match */
 function openRow(match) {
   const [seat] = match.openSeats;
-  const join = () => joinMatch(match.id, "", seat).then(() => go(links.match(match.id)), toastError);
+  const join = () =>
+    joinMatch(match.id, "", seat).then(() => go(links.match(match.id)), toastError);
   const attributes = { class: "match", "data-match": match.id };
-  return html("li", attributes, description(match, ""), mainButton(`Play as ${seatTitle(seat)}`, join));
+  return html(
+    "li",
+    attributes,
+    description(match, ""),
+    mainButton(`Play as ${seatTitle(seat)}`, join),
+  );
 }

@@ -72,7 +72,9 @@ export class Plan {
   async check() {
     const asked = ++this.#asked;
     const request = { game: this.guide.game, settings: this.settings };
-    const answer = await server.call("PreviewMatch", request).catch((/** @type {Error} */ error) => error);
+    const answer = await server
+      .call("PreviewMatch", request)
+      .catch((/** @type {Error} */ error) => error);
     if (asked !== this.#asked) return;
     this.problem = answer instanceof Error ? answer.message : "";
     if (!(answer instanceof Error)) this.preview = answer;
@@ -90,7 +92,12 @@ export class Plan {
       clock: Number(clock) || undefined,
       undo: undo ? /** @type {UndoPolicy} */ (`UNDO_POLICY_${undo.toUpperCase()}`) : undefined,
     };
-    return { game: this.guide.game, settings: this.settings, labels: withoutEmpty(labels), seating };
+    return {
+      game: this.guide.game,
+      settings: this.settings,
+      labels: withoutEmpty(labels),
+      seating,
+    };
   }
 }
 

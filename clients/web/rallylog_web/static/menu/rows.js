@@ -8,10 +8,17 @@ import { capitalized, optionsRow, textRow } from "../parts/controls.js";
 /** @import { Plan, Player } from "./plan.js" */
 
 const PLAYERS = { me: "Me", bot: "Bot", friend: "Friend", anyone: "Anyone" };
-const CLOCKS = [["", "None"], ["15", "15 s"], ["30", "30 s"], ["60", "1 min"], ["86400", "1 day"]];
+const CLOCKS = [
+  ["", "None"],
+  ["15", "15 s"],
+  ["30", "30 s"],
+  ["60", "1 min"],
+  ["86400", "1 day"],
+];
 
 /** @param {string[]} values */
-const optionsOf = (values) => values.map((value) => ({ value, text: capitalized(value || "usual") }));
+const optionsOf = (values) =>
+  values.map((value) => ({ value, text: capitalized(value || "usual") }));
 
 /** @type {(plan: Plan, row: GuideMenuRow, changed: () => void, isExplained: boolean) => HTMLElement} */
 function settingRow(plan, row, changed, isExplained) {
@@ -29,7 +36,8 @@ function settingRow(plan, row, changed, isExplained) {
     return textRow({ label, about, value: chosen, placeholder, onChange });
   }
   const value = chosen || (options.includes("") ? "" : usual);
-  if (!isPaddle) return optionsRow({ name, label, about, value, onChange, options: optionsOf(options) });
+  if (!isPaddle)
+    return optionsRow({ name, label, about, value, onChange, options: optionsOf(options) });
   const paddles = options.map((color) => ({
     value: color,
     text: html("span", { class: "offstage" }, color),
@@ -68,7 +76,12 @@ export function mainRows(plan, changed) {
     rows
       .filter(({ isPaddle }) => isPaddle === arePaddles)
       .map((row) => settingRow(plan, row, changed, false));
-  return [...settings(false), ...seats, ...(plan.seatsOf("bot").length ? [level] : []), ...settings(true)];
+  return [
+    ...settings(false),
+    ...seats,
+    ...(plan.seatsOf("bot").length ? [level] : []),
+    ...settings(true),
+  ];
 }
 
 /** @type {(plan: Plan, changed: () => void) => HTMLElement[]} */
@@ -77,7 +90,8 @@ export function moreRows(plan, changed) {
     textRow({
       label: `${side}'s name`,
       value: plan.chosen.labels[side.toLowerCase()] ?? "",
-      onChange: (name) => plan.change({ labels: { ...plan.chosen.labels, [side.toLowerCase()]: name } }),
+      onChange: (name) =>
+        plan.change({ labels: { ...plan.chosen.labels, [side.toLowerCase()]: name } }),
     }),
   );
   const clock = optionsRow({

@@ -80,7 +80,12 @@ export async function openMenu(signal) {
   );
   const welcome =
     !recall("has-learnt", false) &&
-    html("a", { class: "welcome", href: links.learn() }, "New here? ", html("b", {}, "Learn in one guided rally ›"));
+    html(
+      "a",
+      { class: "welcome", href: links.learn() },
+      "New here? ",
+      html("b", {}, "Learn in one guided rally ›"),
+    );
   draw();
   drawMore();
   return { element: page(welcome, html("div", { class: "home" }, form, matchLists(signal))) };

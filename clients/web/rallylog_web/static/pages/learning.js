@@ -47,7 +47,11 @@ function situationsPanel(guide) {
   const cards = guide.situations.map(({ name, title, settings }) =>
     html(
       "button",
-      { type: "button", class: "situation", onclick: () => startSituation(guide, name).catch(toastError) },
+      {
+        type: "button",
+        class: "situation",
+        onclick: () => startSituation(guide, name).catch(toastError),
+      },
       picture({ game: guide.game, situation: name }),
       html("b", {}, title),
       wonSituations().includes(name)
@@ -59,7 +63,11 @@ function situationsPanel(guide) {
     "section",
     { class: "panel" },
     html("h2", {}, "Situations"),
-    html("p", { class: "faint" }, "Puzzles from the middle of a doubles rally. Find the shot, or ask for advice."),
+    html(
+      "p",
+      { class: "faint" },
+      "Puzzles from the middle of a doubles rally. Find the shot, or ask for advice.",
+    ),
     html("div", { class: "situations" }, cards),
   );
 }

@@ -11,7 +11,11 @@ import { page } from "./frame.js";
 
 /** @type {(title: string, text: string, ...buttons: Child[]) => { element: HTMLElement }} */
 function message(title, text, ...buttons) {
-  const parts = [html("h1", {}, title), html("p", {}, text), html("div", { class: "actions" }, buttons)];
+  const parts = [
+    html("h1", {}, title),
+    html("p", {}, text),
+    html("div", { class: "actions" }, buttons),
+  ];
   return { element: page(html("section", { class: "panel message" }, parts)) };
 }
 

@@ -31,6 +31,16 @@ function block(text) {
 function table(text) {
   const [head, , ...rows] = text.split("\n").map((line) => line.split("|").slice(1, -1));
   /** @type {(cells: string[], tag: "th" | "td") => HTMLElement} */
-  const row = (cells, tag) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
-  return html("table", {}, row(head, "th"), rows.map((cells) => row(cells, "td")));
+  const row = (cells, tag) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell) => html(tag, {}, cell)),
+    );
+  return html(
+    "table",
+    {},
+    row(head, "th"),
+    rows.map((cells) => row(cells, "td")),
+  );
 }

@@ -47,7 +47,8 @@ export function showSettings() {
 
 /** @param {string} matchId to open there, or empty for the menu */
 export function showDeviceLink(matchId) {
-  const warning = "Whoever opens this link can play as you, in all your games. Keep it to yourself.";
+  const warning =
+    "Whoever opens this link can play as you, in all your games. Keep it to yourself.";
   const card = linkCard("For your other device", links.device(server.key, matchId));
   openSheet("Another device", html("p", {}, warning), card);
 }

@@ -14,7 +14,12 @@ const ONLY_HERE =
 export function linkCard(title, address) {
   const url = new URL(address, location.href);
   const label = `Link: ${title}`;
-  const field = html("input", { type: "text", value: url.href, readonly: true, "aria-label": label });
+  const field = html("input", {
+    type: "text",
+    value: url.href,
+    readonly: true,
+    "aria-label": label,
+  });
   const code = html("div", { class: "qr" });
   const warning = LOOPBACK.includes(url.hostname) && html("p", { class: "row-about" }, ONLY_HERE);
   const copy = button("Copy link", () => {
@@ -27,5 +32,13 @@ export function linkCard(title, address) {
 
   qrCode(server, url.href).then((picture) => code.append(picture), toastError);
   const actions = html("div", { class: "actions" }, copy, share);
-  return html("section", { class: "link-card" }, html("h3", {}, title), code, field, actions, warning);
+  return html(
+    "section",
+    { class: "link-card" },
+    html("h3", {}, title),
+    code,
+    field,
+    actions,
+    warning,
+  );
 }

@@ -67,10 +67,11 @@ export function choiceButtons({ prompt, pointedAt }) {
 /**
  * A square is small for a finger, and a screen reader cannot point at one. So the square under the
  * cursor has a button too.
- * @type {(square: Choice, onclick: () => void) => HTMLElement}
+ * @type {(square: Choice, onConfirm: () => void, onCancel: () => void) => HTMLElement[]}
  */
-export function confirmButton(square, onclick) {
-  return button(`Confirm ${square.name}`, onclick, { class: "main confirm" });
+export function confirmButtons(square, onConfirm, onCancel) {
+  const confirm = button(`Confirm ${square.name}`, onConfirm, { class: "main confirm" });
+  return [button("Not there", onCancel), confirm];
 }
 
 /**

@@ -50,7 +50,11 @@ function seatPanel(state, name, onInspect) {
 function smallPile(shown) {
   if (shown.kind !== "deck") return pile(shown);
   const count = String(facesOf(shown).length);
-  return html("span", { class: "deck", role: "img", "aria-label": `${shown.name}: ${count}` }, count);
+  return html(
+    "span",
+    { class: "deck", role: "img", "aria-label": `${shown.name}: ${count}` },
+    count,
+  );
 }
 
 /** @type {(state: TableState, seat: string, dice: Pile) => HTMLElement} */

@@ -6,7 +6,7 @@
 import { CourtView } from "../shared/court.js";
 import { html, svg } from "../shared/dom.js";
 import { patch } from "../parts/patching.js";
-import { choiceButtons, confirmButton, played, squarePicker, words } from "./dock.js";
+import { choiceButtons, confirmButtons, played, squarePicker, words } from "./dock.js";
 import { listenToKeys } from "./keys.js";
 import { drawLights } from "./lights.js";
 import { listenToPointer } from "./pointing.js";
@@ -144,9 +144,10 @@ export class Table {
     const { cursor } = this;
     const isSquareArmed = cursor && this.#isArmed && this.squares.pointOf(cursor);
     const confirm = () => this.cursor && this.choose(this.cursor);
+    const cancel = () => this.moveCursor(undefined);
     drawLights(this.court, this.squares, state, cursor);
     patch(this.#words, words(state, cursor, this.#isArmed));
-    patch(this.#confirm, isSquareArmed && confirmButton(cursor, confirm));
+    patch(this.#confirm, isSquareArmed && confirmButtons(cursor, confirm, cancel));
     this.element.classList.toggle("pointing", Boolean(cursor));
     for (const control of this.element.querySelectorAll("[data-choice]")) {
       control.classList.toggle("armed", control.getAttribute("data-choice") === cursor?.name);
