@@ -193,6 +193,19 @@ def test_no_hint_is_better_than_a_cards_advice(name):
     assert set(verdicts(name).values()) <= {"same", "as good"}, verdicts(name)
 
 
-@pytest.mark.parametrize("name", ["put-away", "return-of-serve", "caught-in-the-kitchen"])
-def test_a_card_with_a_sure_win_advises_the_very_taps_of_the_hint(name):
-    assert set(verdicts(name).values()) == {"same"}
+@pytest.mark.parametrize(
+    ("name", "named_taps"),
+    [
+        ("put-away", {"volley S1", "dink i8"}),
+        ("return-of-serve", {"finesse 5", "aim straight"}),
+        ("caught-in-the-kitchen", {"dink e8"}),
+    ],
+)
+def test_the_hints_win_a_card_that_has_a_sure_win_with_the_taps_that_it_names(name, named_taps):
+    position, hinted = card(name), set()
+    while not position.rally:
+        tap = first_answer(position.game, position.state).options[0].tap
+        hinted.add(tap)
+        position = when(position, f"{position.next} {tap}")
+    assert position.rally == Rally("S", "hit")
+    assert named_taps <= hinted
