@@ -1,6 +1,6 @@
 """Whether pickleball's predicted chances come true, in games that the fit never saw.
 
-python -m benchmarks.pickleball_calibration --games 20 --workers 1
+python -m benchmarks.pickleball_calibration --games 20 --points 3 --workers 1
 
 An outcome is taken less the luck that came after the prediction. That leaves its mean as it was,
 and removes most of its spread.
@@ -10,7 +10,6 @@ import argparse
 from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
-from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,10 +18,7 @@ from benchmarks.spreading import spread
 from rallylog_bots.pickleball import STRATEGY
 from rallylog_engine import Setup
 from rallylog_engine.game import SIDES
-from rallylog_engine.pickleball import Phase
 from rallylog_replay.analysis.selfplay import play
-
-MOVES_TAKEN = 0.02  # A move's figure takes 25 searches or more, so few of them are taken.
 
 
 class Case(NamedTuple):
@@ -43,14 +39,14 @@ class Band(NamedTuple):
 Games = Sequence[list[Case]]
 
 
-def play_game(job: tuple[str, str, str]) -> tuple[list[Case], list[Case]]:
+def play_game(job: tuple[dict[str, str], str, str]) -> tuple[list[Case], list[Case]]:
     """Gives the cases for the game's chance, and those for the rally's."""
-    mode, bot, seed = job
-    steps = play(Setup.of("pickleball", settings_of(mode)), dict.fromkeys(SIDES, BOTS[bot]), seed)
-    rng, seen = Random(seed), []
-    for state, luck in with_luck(steps):
-        taken = not state.winner and (state.phase is not Phase.MOVE or rng.random() < MOVES_TAKEN)
-        seen.append((state, luck, STRATEGY.chances(state) if taken else None))
+    settings, bot, seed = job
+    steps = play(Setup.of("pickleball", settings), dict.fromkeys(SIDES, BOTS[bot]), seed)
+    seen = [
+        (state, luck, None if state.winner else STRATEGY.chances(state))
+        for state, luck in with_luck(steps)
+    ]
     won = float(seen[-1][0].winner == "S")
     games, rallies, share, game_luck, rally_luck = [], [], won, 0.0, 0.0
     for state, luck, chances in reversed(seen):
@@ -83,21 +79,28 @@ def bands_of(games: Games) -> list[Band]:
     return found
 
 
-def play_games(modes: list[str], bot: str, games: int, seed: str, workers: int) -> list[Games]:
+def play_games(
+    modes: list[str], bot: str, games: int, seed: str, workers: int, points: int = 11
+) -> list[Games]:
     """Gives the games' cases for the game's chance, and those for the rally's."""
-    jobs = [(mode, bot, f"{seed}/{mode}/{number}") for mode in modes for number in range(games)]
+    jobs = [
+        (settings_of(mode) | {"points": str(points)}, bot, f"{seed}/{mode}/{number}")
+        for mode in modes
+        for number in range(games)
+    ]
     return list(zip(*spread(play_game, jobs, workers), strict=True))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=20, help="in each mode")
+    parser.add_argument("--points", type=int, default=11, help="that win a game")
     parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--bot", choices=BOTS, default="expert", help="plays both sides")
     parser.add_argument("--modes", choices=MODES, nargs="+", default=MODES)
     parser.add_argument("--seed", default="calibration")
     args = parser.parse_args()
-    played = play_games(args.modes, args.bot, args.games, args.seed, args.workers)
+    played = play_games(args.modes, args.bot, args.games, args.seed, args.workers, args.points)
     for what, games in zip(("game", "rally"), played, strict=True):
         print(f"\nSouth's chance to win the {what}\nband      cases  predicted  outcome   error")
         for start, cases, predicted, outcome, error, margin in bands_of(games):
