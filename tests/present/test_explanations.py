@@ -55,6 +55,13 @@ def test_a_line_says_how_likely_its_shot_is_to_come_back():
     )
 
 
+def test_a_line_counts_its_cards_when_they_are_too_many_to_name():
+    draws = "; S draw; ".join(f"* power {card}" for card in (9, 9, 8, 8, 7))
+    served = given(f"{SERVE}{draws}; S hold")
+    line = [view(served, step) for step in served.line.since(3)]
+    assert PRESENTERS["pickleball"].explain(line).endswith("with 5 cards drawn serve a fault.")
+
+
 def test_a_hit_and_a_serve_explain_themselves():
     hit = when(mid_rally("b3", S="c3", N="b8"), "S finesse 5; S hold; S aim straight")
     assert why(hit) == "The ball lands on b8, where North stands."

@@ -23,6 +23,7 @@ from rallylog_present.pickleball.endings import card_text
 from rallylog_present.pickleball.story import advise
 
 _MOST_TURNS = 3
+_MOST_CARDS_NAMED = 4
 _STROKES = {ShotKind.SERVE: "serve", ShotKind.LOB: "lob", ShotKind.DINK: "dink"}
 _FAULTS = {
     "net": "hit into the net",
@@ -119,8 +120,14 @@ def _phrases(turn: list[_Played], you: str, is_decision: bool) -> Iterator[tuple
         elif is_first or verb not in ("hold", "pawn"):
             yield "", _OWN_PHRASES.get(step.tap) or advise(step.tap).replace("BOUNCE", "bounce")
         if outcome := _outcome(step, you):
-            yield f"with {listed(cards, 'and')} " if cards else "", outcome
+            yield _with_cards(cards), outcome
             return  # The moves after a stroke are left out.
+
+
+def _with_cards(cards: list[str]) -> str:
+    if len(cards) > _MOST_CARDS_NAMED:
+        return f"with {len(cards)} cards drawn "
+    return f"with {listed(cards, 'and')} " if cards else ""
 
 
 def _placing(step: _Played, verb: str, square: str) -> str:
