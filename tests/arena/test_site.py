@@ -1,6 +1,8 @@
 import json
 import shutil
 import sqlite3
+from contextlib import chdir
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -9,18 +11,30 @@ from playwright.sync_api import expect
 from rallylog_engine.events import NO_HASH, chain_hash
 from tests.arena.events import write
 from tests.replay.page.chromium import chromium
+from tests.support.command import User
 from tests.support.tampering import edit_log
 
 MARKUP = "<img src=x onerror=alert(1)> & co"
 ONE = ("--workers", 1)
 
 
+@pytest.fixture(scope="module")
+def reviewed(tmp_path_factory):
+    """Plays and reviews one event, of which each test gets a copy."""
+    folder = tmp_path_factory.mktemp("event")
+    organizer = User(folder / "my home")
+    with chdir(folder):
+        write(organizer, {MARKUP: "casual", "Bo": "random", "Cy": "random"}, format="knockout")
+        event = organizer.json("tournament", "run", "open.toml", *ONE)
+        organizer("tournament", "review", "open.toml", "-o", "site", *ONE)
+    return folder, event
+
+
 @pytest.fixture
-def event(me):
-    write(me, {MARKUP: "casual", "Bo": "random", "Cy": "random"}, format="knockout")
-    event = me.json("tournament", "run", "open.toml", *ONE)
-    me("tournament", "review", "open.toml", "-o", "site", *ONE)
-    return event
+def event(me, reviewed, tmp_path):
+    folder, event = reviewed
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    return deepcopy(event)
 
 
 def failures(user, source="site"):
