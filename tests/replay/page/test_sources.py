@@ -157,10 +157,12 @@ class Guesswork(PickleballGame):
         return self
 
     def chances(self, state):
-        return Chances(self.rng.random(), self.rng.random())
+        return Chances(*[self.rng.random()] * 2)
 
     def quick(self, seen, rng):
         return rng.choice(self.legal(seen))
+
+    expert = quick
 
     def options(self, seen):
         return {tap: Chances(*[self.rng.random() / 12] * 2) for tap in self.legal(seen)}
