@@ -16,11 +16,13 @@ demo: install
 
 install: .venv/installed
 
+# One more than the cores, since many tests wait for a server or a failover.
+TEST_WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 test: .venv/installed-dev $(JS)/node_modules $(WEB)/node_modules
 	@scripts/need-redis
 	@scripts/need-nginx >/dev/null
 	@scripts/need-chromium >/dev/null
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n $(TEST_WORKERS) --dist worksteal
 
 # `make bench PARTS="engine start"` runs only those.
 bench: .venv/installed-dev .venv/installed-bench benchmarks/node_modules
