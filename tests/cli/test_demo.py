@@ -59,8 +59,9 @@ def test_an_installed_copy_runs_the_demo_and_the_app_outside_the_checkout(tmp_pa
     run(*uv, "pip", "install", "--python", "venv", package)
     shutil.rmtree(source)
     env = {"PATH": os.defpath, "RALLYLOG_HOME": str(tmp_path / "home")}
-    out = run(tmp_path / "venv/bin/rallylog", "demo", "--points", "1", "--seed", "tour", env=env)
-    assert out.count(": ok.") == 2
+    if how == "wheel":  # An install from git builds the same wheel.
+        demo = ("demo", "--points", "1", "--seed", "tour")
+        assert run(tmp_path / "venv/bin/rallylog", *demo, env=env).count(": ok.") == 2
     rules = "from rallylog_present.toolkit import *; print(PRESENTERS['pickleball'].guide.rules)"
     assert "Finesse" in run(tmp_path / "venv/bin/python", "-c", rules, env=env)
     check_serves_the_app(tmp_path, env)
