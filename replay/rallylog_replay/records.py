@@ -2,27 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from rallylog_engine import (
-    CHANCE,
-    Game,
-    IllegalTap,
     Opening,
     Reason,
     Refusal,
     Setup,
     Step,
-    UnreadableTap,
 )
 from rallylog_engine.toolkit import (
     MAX_EVENTS,
     MAX_RECORD_BYTES,
-    check_length,
-    legal_hint,
-    listed,
     quoted,
     split_seat,
 )
@@ -31,6 +24,8 @@ from rallylog_replay.first_words import is_tap
 from rallylog_replay.header import Field, Header, read_field
 from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
 from rallylog_replay.titles import check_for_missing_colon, check_title
+from rallylog_replay.trees import Tree
+from rallylog_replay.typed_steps import TOO_LONG, RefusedStep, play_typed
 
 _NUMBERING = re.compile(r"(?:\(?[0-9]{1,7}\s*[.):]?\s*)?")
 _BETWEEN_SEMICOLONS = re.compile(r"[^;\s][^;]*")
@@ -57,6 +52,10 @@ class BadStep(BadFile):
 class Record(Struct, frozen=True):
     opening: Opening
     stopped: BadStep | None = None  # why a partial reading ended early
+
+    @property
+    def tree(self) -> Tree:
+        return Tree.of(self.opening)
 
 
 class _Written(NamedTuple):
@@ -160,58 +159,19 @@ def _steps_in(line: str) -> Iterator[str]:
 
 
 def _too_long(source: str, line: int) -> BadFile:
-    return BadFile(source, line, f"A match has at most {MAX_EVENTS:,} steps.", Reason.LIMIT)
+    return BadFile(source, line, TOO_LONG, Reason.LIMIT)
 
 
 def _play(source: str, setup: Setup, line: Step, written: _Written) -> Step:
-    game = setup.game
+    if written.fault:
+        cause = f"{quoted(written.text, 80)} is refused. {written.fault}"
+        raise BadStep(source, written.line, cause, Reason.BAD_FILE, setup=setup, position=line)
     try:
-        if written.fault:
-            raise UnreadableTap(written.fault)
-        check_length("A step", written.text)
-        by, text = split_seat(written.text)
-        if by not in (*(seats := game.seats(line.state)), CHANCE):
-            raise UnreadableTap(f"A step starts with its seat, {listed(seats)}, or * for chance.")
-        tap = game.read(text)
+        return play_typed(setup.game, line, written.text)
+    except RefusedStep as refused:
+        reason = Reason.LIMIT if refused.reason is Reason.LIMIT else Reason.BAD_FILE
+        raise BadStep(
+            source, written.line, refused.message, reason, setup=setup, position=refused.position
+        ) from None
     except Refusal as refusal:
-        raise _bad_step(source, written, refusal, setup, line) from None
-
-    failures: list[tuple[Step, Refusal]] = []
-    for position in _with_deduced_taps(game, line, by):
-        if position.number >= MAX_EVENTS:
-            raise _too_long(source, written.line)
-        try:
-            return position.then(game, by, tap)
-        except IllegalTap as illegal:
-            failures.append((position, illegal))
-    position, why = max(failures, key=lambda failure: _fit(game, failure[0], by, tap))
-    raise _bad_step(source, written, why, setup, position)
-
-
-def _with_deduced_taps(game: Game[Any], line: Step, by: str) -> Iterator[Step]:
-    """Yields the line, and then extends it by each tap that a record may omit before `by`."""
-    while True:
-        yield line
-        taps = game.legal(line.state)
-        if len(taps) > 1 and by == CHANCE:
-            taps = tuple(tap for tap in taps if game.apply(line.state, tap).next == CHANCE)
-        if len(taps) != 1 or line.state.next is None:
-            return
-        line = line.then(game, line.state.next, taps[0])
-
-
-def _fit(game: Game[Any], position: Step, by: str, tap: str) -> tuple[bool, bool]:
-    """Ranks how likely it is that the writer meant the step for this position."""
-    verb = tap.partition(" ")[0]
-    same_verb = any(legal.startswith(verb) for legal in game.legal(position.state))
-    return same_verb, position.state.next == by
-
-
-def _bad_step(
-    source: str, written: _Written, why: Refusal, setup: Setup, position: Step
-) -> BadStep:
-    cause = f"{quoted(written.text, 80)} is refused. {why.message}"
-    if (legal := setup.game.legal(position.state)) and not written.fault:
-        cause += " " + legal_hint(split_seat(written.text[:400])[1], legal)
-    reason = Reason.LIMIT if why.reason is Reason.LIMIT else Reason.BAD_FILE
-    return BadStep(source, written.line, cause, reason, setup=setup, position=position)
+        raise BadFile.from_refusal(source, written.line, refusal) from None

@@ -12,6 +12,7 @@ from rallylog_engine import (
     Origin,
     Reason,
     Refusal,
+    Result,
     SeenEvent,
     Setup,
     Step,
@@ -21,6 +22,7 @@ from rallylog_engine import (
 from rallylog_engine.toolkit import Viewer, seen_event, setup_of, view_of, view_of_step
 from rallylog_replay.archive_lines import has_archive_lines
 from rallylog_replay.archives import read_archive
+from rallylog_replay.trees import Tree
 
 FileFormat = Literal["record", "archive"]
 FORMATS: dict[str, FileFormat] = {".rally": "record", ".jsonl": "archive"}
@@ -85,6 +87,14 @@ class Source(ABC):
     @abstractmethod
     def steps(self) -> Step:
         """Gives the line with nothing hidden, which a live match with secrets refuses."""
+
+    def tree(self) -> Tree:
+        """Gives the line with its notes and variations. It is refused where `steps` is."""
+        return Tree.of(Opening(self.setup, self.steps(), self.labels, result=self._off_board()))
+
+    def _off_board(self) -> Result | None:
+        result = self.view().result
+        return result if result and result.by != "score" else None
 
     def sees_all(self) -> bool:
         return True

@@ -6,8 +6,9 @@ from rallylog_replay.cards import card_from_position
 from rallylog_replay.children import kill_own_group, serve_only_the_parent
 from rallylog_replay.fair_play import allows_help, check_may_analyse, may_analyse
 from rallylog_replay.families import Relative, family_of
+from rallylog_replay.notes import MAX_NOTE, settle_note
 from rallylog_replay.rallies import rallies_of, rally_of
-from rallylog_replay.record_writer import line_of, record_lines
+from rallylog_replay.record_writer import line_of, record_lines, write_tree
 from rallylog_replay.sources import (
     FORMATS,
     ArchiveSource,
@@ -21,5 +22,8 @@ from rallylog_replay.sources import (
 from rallylog_replay.tables import COLUMNS, TabledMatch, TableKind, rows_of
 from rallylog_replay.text import read_text
 from rallylog_replay.toml_files import TomlFile
+from rallylog_replay.tree_messages import tree_from_message, tree_message
+from rallylog_replay.trees import MAX_DEPTH, MAX_NODES, START, Node, Tree, TreeBuilder, node_id
+from rallylog_replay.typed_steps import RefusedStep, play_typed, spelled
 
 # fmt: off

@@ -1168,6 +1168,19 @@ export interface Reply {
   rule?: RuleResponse;
 }
 
+export interface Tree {
+  header: string;
+  nodes: Node[];
+  result: string;
+}
+
+export interface Node {
+  id: string;
+  parent: string;
+  step: string;
+  note: string;
+}
+
 export interface MakeQrCodeRequest {
   link: string;
 }
