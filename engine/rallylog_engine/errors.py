@@ -38,6 +38,8 @@ class Reason(StrEnum):
     NO_ACCESS = auto()
     TOO_FAST = auto()
     NO_ANALYSIS = auto()
+    NO_STUDY = auto()
+    NOT_EDITOR = auto()
 
 
 class Refusal(Exception):

@@ -92,6 +92,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """
     REASON_NO_ANALYSIS: _Reason.ValueType  # 30
     """FAILED_PRECONDITION. The match is live, and is between opponents or in a tournament."""
+    REASON_NO_STUDY: _Reason.ValueType  # 31
+    """NOT_FOUND. No study has this id, or its owner has withdrawn it."""
+    REASON_NOT_EDITOR: _Reason.ValueType  # 32
+    """PERMISSION_DENIED. Only the study's editors may do this, or only its owner."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """What a program can act on. Treat a value that you don't know by its gRPC status."""
@@ -163,6 +167,10 @@ Wait, and send it again.
 """
 REASON_NO_ANALYSIS: Reason.ValueType  # 30
 """FAILED_PRECONDITION. The match is live, and is between opponents or in a tournament."""
+REASON_NO_STUDY: Reason.ValueType  # 31
+"""NOT_FOUND. No study has this id, or its owner has withdrawn it."""
+REASON_NOT_EDITOR: Reason.ValueType  # 32
+"""PERMISSION_DENIED. Only the study's editors may do this, or only its owner."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -837,7 +837,9 @@ export type Reason =
   | "REASON_NO_TIMEOUT"
   | "REASON_NO_ACCESS"
   | "REASON_TOO_FAST"
-  | "REASON_NO_ANALYSIS";
+  | "REASON_NO_ANALYSIS"
+  | "REASON_NO_STUDY"
+  | "REASON_NOT_EDITOR";
 
 export interface Refusal {
   reason: Reason;
@@ -1181,6 +1183,198 @@ export interface Node {
   note: string;
 }
 
+export type StudyRole =
+  | "STUDY_ROLE_UNSPECIFIED"
+  | "STUDY_ROLE_READER"
+  | "STUDY_ROLE_EDITOR"
+  | "STUDY_ROLE_OWNER";
+
+export type StudyFormat =
+  | "STUDY_FORMAT_UNSPECIFIED"
+  | "STUDY_FORMAT_TEXT"
+  | "STUDY_FORMAT_PAGE";
+
+export interface Study {
+  studyId: string;
+  seq: number;
+  hash: string;
+  title: string;
+  chapters: Chapter[];
+  editors: Editor[];
+  role: StudyRole;
+  invites: StudyInvite[];
+  withdrawn: boolean;
+  time?: string;
+  undoableSeq: number;
+}
+
+export interface Chapter {
+  id: string;
+  name: string;
+  tree?: Tree;
+  matchId: string;
+  game: string;
+  steps: number;
+}
+
+export interface Editor {
+  player: string;
+  name: string;
+}
+
+export interface StudyInvite {
+  seq: number;
+  name: string;
+}
+
+export interface StudyEntry {
+  seq: number;
+  time?: string;
+  editor?: Editor;
+  words: string;
+  chapter: string;
+  node: string;
+  undone: boolean;
+}
+
+export interface NewChapter {
+  name: string;
+  matchId?: string;
+  file?: string;
+  treeJson?: string;
+}
+
+export interface CreateStudyRequest {
+  requestId: string;
+  title: string;
+  chapter?: NewChapter;
+  editorName: string;
+}
+
+export interface CreateStudyResponse {
+  study?: Study;
+}
+
+export interface GetStudyRequest {
+  studyId: string;
+  seq?: number;
+  chapter?: string;
+}
+
+export interface GetStudyResponse {
+  study?: Study;
+}
+
+export interface EditStudyRequest {
+  studyId: string;
+  requestId: string;
+  chapter: string;
+  node: string;
+  seenSeq: number;
+  retitle?: string;
+  addChapter?: NewChapter;
+  renameChapter?: string;
+  moveChapter?: number;
+  removeChapter?: boolean;
+  addSteps?: AddSteps;
+  setNote?: SetNote;
+  removeVariation?: boolean;
+  promoteVariation?: boolean;
+  undo?: boolean;
+}
+
+export interface AddSteps {
+  steps: string[];
+}
+
+export interface SetNote {
+  note: string;
+  replaces: string;
+}
+
+export interface EditStudyResponse {
+  entry?: StudyEntry;
+  study?: Study;
+}
+
+export interface ReadStudyHistoryRequest {
+  studyId: string;
+  beforeSeq: number;
+}
+
+export interface ReadStudyHistoryResponse {
+  entries: StudyEntry[];
+}
+
+export interface WatchStudyRequest {
+  studyId: string;
+  after?: Receipt;
+}
+
+export interface WatchStudyResponse {
+  study?: Study;
+  changes: TreeChange[];
+  entries: StudyEntry[];
+}
+
+export interface TreeChange {
+  chapter: string;
+  removed: string[];
+  nodes: Node[];
+  forks: Fork[];
+  result: string;
+}
+
+export interface Fork {
+  parent: string;
+  children: string[];
+}
+
+export interface ListStudiesRequest {
+  pageToken: string;
+}
+
+export interface ListStudiesResponse {
+  studies: Study[];
+  nextPageToken: string;
+}
+
+export interface ShareStudyRequest {
+  studyId: string;
+  requestId: string;
+  invite?: string;
+  withdrawInvite?: number;
+  removeEditor?: string;
+  withdrawn?: boolean;
+}
+
+export interface ShareStudyResponse {
+  entry?: StudyEntry;
+  study?: Study;
+  code: string;
+}
+
+export interface JoinStudyRequest {
+  studyId: string;
+  requestId: string;
+  code: string;
+  editorName: string;
+}
+
+export interface JoinStudyResponse {
+  study?: Study;
+}
+
+export interface ExportStudyRequest {
+  studyId: string;
+  format: StudyFormat;
+  seq?: number;
+}
+
+export interface ExportStudyResponse {
+  data: string;
+}
+
 export interface MakeQrCodeRequest {
   link: string;
 }
@@ -1210,6 +1404,13 @@ export interface Calls {
   ListMatches: { request: Asked<ListMatchesRequest>; response: ListMatchesResponse };
   SearchRallies: { request: Asked<SearchRalliesRequest>; response: SearchRalliesResponse };
   Import: { request: Asked<ImportRequest>; response: ImportResponse };
+  CreateStudy: { request: Asked<CreateStudyRequest>; response: CreateStudyResponse };
+  GetStudy: { request: Asked<GetStudyRequest>; response: GetStudyResponse };
+  EditStudy: { request: Asked<EditStudyRequest>; response: EditStudyResponse };
+  ReadStudyHistory: { request: Asked<ReadStudyHistoryRequest>; response: ReadStudyHistoryResponse };
+  ListStudies: { request: Asked<ListStudiesRequest>; response: ListStudiesResponse };
+  ShareStudy: { request: Asked<ShareStudyRequest>; response: ShareStudyResponse };
+  JoinStudy: { request: Asked<JoinStudyRequest>; response: JoinStudyResponse };
   MakeQrCode: { request: Asked<MakeQrCodeRequest>; response: MakeQrCodeResponse };
 }
 
@@ -1219,4 +1420,6 @@ export interface Streams {
   Feed: { request: Asked<FeedRequest>; response: FeedResponse };
   Export: { request: Asked<ExportRequest>; response: ExportResponse };
   Watch: { request: Asked<WatchRequest>; response: WatchResponse };
+  WatchStudy: { request: Asked<WatchStudyRequest>; response: WatchStudyResponse };
+  ExportStudy: { request: Asked<ExportStudyRequest>; response: ExportStudyResponse };
 }
