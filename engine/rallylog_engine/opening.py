@@ -32,6 +32,7 @@ from rallylog_engine.line import Setup, Step
 from rallylog_engine.log import Log
 from rallylog_engine.luck import GENERATOR, Seed
 from rallylog_engine.match import Result
+from rallylog_engine.trying import try_step
 
 
 class Opening(Struct, frozen=True):
@@ -53,12 +54,14 @@ class BranchPoint(Struct, frozen=True, omit_defaults=True):
     """A branch starts after `step`, before `rally`, or else at the end of its parent's line.
 
     With `seq`, that is the line as it stood after that event, and otherwise as it stands now.
+    The steps that are `tried` follow from there.
     """
 
     step: int | None = None
     rally: int | None = None
     seq: int | None = None
     luck: Literal["same", "fresh"] = "same"
+    tried: tuple[str, ...] = ()
 
     def on(self, line: Step) -> Step:
         if self.rally is not None:
@@ -69,20 +72,28 @@ class BranchPoint(Struct, frozen=True, omit_defaults=True):
 def branch_of(log: Log, point: BranchPoint) -> Opening:
     parent = log.now if point.seq is None else log.at(point.seq)
     line = point.on(parent.line)
-    luck = line.outcomes(parent.setup.game)
-    if point.luck == "same":
-        luck = log.known_luck() | luck
     origin = Origin(parent.id, parent.seq, parent.hash, line.number)
-    return Opening(parent.setup, line, luck=luck, origin=origin)
+    return _branch(parent.setup, line, point, log.known_luck(), origin)
 
 
 def branch_of_record(record: Opening, point: BranchPoint) -> Opening:
     """Gives the opening of a branch from a record. It has no origin, as a record has no log."""
     if point.seq is not None:
         raise Refusal(Reason.BAD_REQUEST, "A record has steps but no events, so it has no `seq`.")
-    line = point.on(record.line)
-    luck = record.luck if point.luck == "same" else line.outcomes(record.setup.game)
-    return Opening(record.setup, line, luck=luck)
+    return _branch(record.setup, point.on(record.line), point, record.luck, None)
+
+
+def _branch(
+    setup: Setup, line: Step, point: BranchPoint, known: dict[str, str], origin: Origin | None
+) -> Opening:
+    for number, text in enumerate(point.tried, 1):
+        line = try_step(setup.game, line, text, number)
+    luck = line.outcomes(setup.game)
+    # After a chosen card, the parent's later ones may no longer be in the deck.
+    is_changed = point.tried and any(known.get(key, own) != own for key, own in luck.items())
+    if point.luck == "same" and not is_changed:
+        luck = known | luck
+    return Opening(setup, line, luck=luck, origin=origin)
 
 
 def open_match(

@@ -28,6 +28,8 @@ from rallylog_engine.limits import (
     MAX_EVENTS,
     MAX_FRAME_COMMANDS,
     MAX_LABELS,
+    MAX_PLACE_FILE_BYTES,
+    MAX_PLACE_RECORD_BYTES,
     MAX_RECORD_BYTES,
     MAX_TEXT,
     MIB,
@@ -38,4 +40,5 @@ from rallylog_engine.match import Status, bot_player, is_bot
 from rallylog_engine.notation import legal_hint, plain, read_whole_number, split_seat, split_taps
 from rallylog_engine.opening import BranchPoint, branch_of, branch_of_record, open_match
 from rallylog_engine.rallies import rallies_along
+from rallylog_engine.trying import try_step
 from rallylog_engine.views import Viewer, seen_event, seen_step, summary_of, view_of, view_of_step

@@ -143,7 +143,10 @@ def _caveats(log: Log, given: int, draws: int, has_receipts: bool) -> Iterator[s
         if copied[kind]:
             yield f"The {name} was copied in by the creator, not made from a seat."
     if log.given_luck:
-        yield f"Luck was given: {given} of {draws} outcomes came from a record or a parent match."
+        yield (
+            f"Luck was given: {given} of {draws} outcomes came from a record or a parent match. "
+            "The creator may have chosen them."
+        )
     if now.created.seed_chosen:
         yield "The creator chose the seed, and so could know every draw."
     if not now.revealed:

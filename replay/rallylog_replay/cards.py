@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 from msgspec import Struct
 
-from rallylog_engine import Reason, Refusal, Setup, Step
+from rallylog_engine import Game, Reason, Refusal, Setup, Step
 from rallylog_engine.toolkit import (
     MAX_CARD_BYTES,
     MAX_TEXT,
@@ -22,7 +22,11 @@ from rallylog_engine.toolkit import (
 from rallylog_replay.text import BadFile
 from rallylog_replay.toml_files import TomlFile, field_name
 
+PLAIN_TITLE = "A position from a match"
+PLAIN_ADVICE = "Find the best way to play on."
+
 _GAME = "pickleball"
+_THEN = "then"  # the field with the steps that lead on from the position of the others
 _MOST_PARTS = 2_000  # Even with every hand and deck as a list, a card has a few hundred.
 _CARD_SETTINGS = {"format": "doubles"}  # where a card's defaults differ from a new match's
 
@@ -111,18 +115,29 @@ def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str
                 f"The card field {quoted(field)} must be text in quotes, a small whole number, "
                 "or a list of those.",
             )
-        yield field, " ".join(map(str, words))
+        yield field, ("; " if field == _THEN else " ").join(map(str, words))
 
 
-def card_from_position(setup: Setup, step: Step, title: str, advice: str) -> tuple[str, int]:
-    """Gives the text and step of a card for the latest position up to `step` that can be one."""
-    earlier = step
-    while (fields := setup.game.situation(earlier.state)) is None:
-        if earlier.previous is None:
-            raise Refusal(
-                Reason.BAD_REQUEST, f"A game of {setup.game.name} has no Situation cards."
-            )
-        earlier = earlier.previous
+def has_cards(game: Game[Any]) -> bool:
+    return game.name == _GAME
+
+
+def card_from_position(
+    setup: Setup, step: Step, title: str, advice: str, *, exactly: bool = False
+) -> tuple[str, int]:
+    """Gives the text and step of a card for the latest position up to `step` that can be one.
+
+    That is one before a serve or a hit. With `exactly` it is any in which the game is not over.
+    """
+    if not has_cards(setup.game):
+        raise Refusal(Reason.BAD_REQUEST, f"A game of {setup.game.name} has no Situation cards.")
+    if step.state.next is None and step.previous:
+        step = step.previous
+    earlier, fields = _described(setup, step)
+    if exactly and earlier is not step:
+        since = [f"{each.by} {each.tap}" for each in step.since(earlier.number + 1)]
+        fields[_THEN] = "; ".join([fields[_THEN], *since] if _THEN in fields else since)
+        earlier = step
     document: dict[str, Any] = {"title": title, "advice": advice, "level": setup.settings["level"]}
     settings = {
         f"settings.{name}": text for name, text in setup.settings.items() if name != "level"
@@ -135,6 +150,16 @@ def card_from_position(setup: Setup, step: Step, title: str, advice: str) -> tup
         )
     _card_from(document, "card").setup().start()  # refuses a title or advice that no card may have
     return tomli_w.dumps(document), earlier.number
+
+
+def _described(setup: Setup, step: Step) -> tuple[Step, dict[str, str]]:
+    """Gives the latest step up to this one that a card's fields describe, and those fields."""
+    while (fields := setup.game.situation(step.state)) is None:
+        if step.previous is None:  # The match itself began at a card with steps.
+            own_words = ("name", "title", "advice")
+            return step, {k: text for k, text in setup.situation.items() if k not in own_words}
+        step = step.previous
+    return step, fields
 
 
 @cache

@@ -2,13 +2,13 @@
 
 from rallylog_replay.archives import check_chain, entry_line, header_line
 from rallylog_replay.auditing import audit_with_log, audited_log
-from rallylog_replay.cards import card_from_position
+from rallylog_replay.cards import PLAIN_ADVICE, PLAIN_TITLE, card_from_position, has_cards
 from rallylog_replay.children import kill_own_group, serve_only_the_parent
 from rallylog_replay.fair_play import allows_help, check_may_analyse, may_analyse
 from rallylog_replay.families import Relative, family_of
 from rallylog_replay.notes import MAX_NOTE, settle_note
 from rallylog_replay.rallies import rallies_of, rally_of
-from rallylog_replay.record_writer import line_of, record_lines, write_tree
+from rallylog_replay.record_writer import header_lines, line_of, record_lines, write_tree
 from rallylog_replay.sources import (
     FORMATS,
     ArchiveSource,
@@ -20,7 +20,7 @@ from rallylog_replay.sources import (
     onlookers_view,
 )
 from rallylog_replay.tables import COLUMNS, TabledMatch, TableKind, rows_of
-from rallylog_replay.text import read_text
+from rallylog_replay.text import check_file_size, read_text
 from rallylog_replay.toml_files import TomlFile
 from rallylog_replay.tree_messages import tree_from_message, tree_message
 from rallylog_replay.trees import MAX_DEPTH, MAX_NODES, START, Node, Tree, TreeBuilder, node_id

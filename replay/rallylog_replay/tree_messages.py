@@ -37,9 +37,7 @@ def tree_from_message(message: tree_pb2.Tree) -> Tree:
     for node in message.nodes:
         if node.id != START or node.step:
             if node.id in true_ids or node.parent not in true_ids:
-                cause = (
-                    f"The node {quoted(node.id)} needs its own id, and a parent before it."
-                )
+                cause = f"The node {quoted(node.id)} needs its own id, and a parent before it."
                 raise Refusal(Reason.BAD_REQUEST, cause)
             true_ids[node.id] = builder.add_step(true_ids[node.parent], node.step)
         if node.note:

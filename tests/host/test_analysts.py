@@ -67,7 +67,8 @@ def test_full_lines_refuse_and_quick_questions_pass_and_leaving_stops_the_work(
         next(bobs := begin(bob, "WhatIf", **ENDLESS))
         refused("RESOURCE_EXHAUSTED", "TOO_FAST", ask, cy, "WhatIf", place=SMALL)
 
-        quick, long = sorted(analysts(), key=psutil.Process.nice)
+        reading, quick, long = sorted(analysts(), key=psutil.Process.nice)
+        assert reading.nice() == quick.nice()
         own = psutil.Process().nice()
         assert (quick.nice(), long.nice()) == (min(own + 3, 19), min(own + 10, 19))
         busy = long.num_threads()

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
+from random import Random
 
 import pytest
 import tomli_w
@@ -11,8 +12,10 @@ from msgspec.structs import replace
 from rallylog_engine import Reason, Refusal, Score, Setup
 from rallylog_engine.limits import MAX_CARD_BYTES
 from rallylog_engine.opening import Opening
+from rallylog_present.toolkit import presenter_of
 from rallylog_replay import BadFile, read_card, read_record, write_record
 from rallylog_replay.cards import card_from_position
+from rallylog_replay.sources import onlookers_view
 from tests.support.records import SAMPLES
 
 DOCS = Path(__file__).parents[2] / "docs" / "situations.md"
@@ -284,6 +287,50 @@ def test_a_card_from_any_step_plays_on_as_the_match_did(name, format):
             state = game.apply(state, step.tap)
             assert prospects(game, state) == prospects(game, step.state), text
             assert state.rally == step.state.rally, text
+
+
+@pytest.mark.parametrize("level", ["basic", "advanced"])
+@pytest.mark.parametrize("format", ["singles", "doubles"])
+def test_a_card_can_start_exactly_at_any_position_of_random_play(level, format):
+    rng = Random(f"{level} {format}")
+    setup = Setup.of("pickleball", {"level": level, "format": format, "points": "3"})
+    game, step, phases = setup.game, setup.start(), set()
+    while step.state.next and step.number < 400:
+        text, number = card_from_position(setup, step, "Title", "Advice", exactly=True)
+        own = read(text).setup()
+        start = own.start()
+        assert number == step.number
+        assert prospects(game, start.state) == prospects(game, step.state), text
+        assert game.wanted(start.state) == game.wanted(step.state), text
+        assert presenter_of(view := onlookers_view(own, start)).present(view).wanted
+        phases.add(start.state.phase)
+
+        by, tap = step.state.next, some_step(game, step.state, rng)
+        step, after = step.then(game, by, tap), start.then(game, by, tap)
+        assert after.state.rally == step.state.rally, text
+        if step.state.next:  # A match from such a card gives cards too.
+            again = read(card_from_position(own, after, "Title", "Advice", exactly=True)[0])
+            assert prospects(game, again.setup().start().state) == prospects(game, step.state)
+    assert len(phases) >= 10
+
+
+def some_step(game, state, rng):
+    """Most taps are a bot's, since wholly random ones end most rallies at the serve."""
+    if state.next == "*":
+        return (draw := game.draw(state)).outcome(rng.randrange(draw.size))
+    return (
+        rng.choice(game.legal(state)) if rng.random() < 0.2 else game.strategy().casual(state, rng)
+    )
+
+
+@pytest.mark.parametrize(
+    ("then", "words"),
+    [("N stand g11", "turn of S"), ("fly", "'fly' is refused"), (["stand g1", "stand a1"], "a1")],
+)
+def test_a_cards_steps_are_checked_by_the_rules(then, words):
+    card = {"title": "T", "advice": "A", "level": "basic", "server": "S", "then": then}
+    with pytest.raises(Refusal, match=f"line 5: In the card field `then`.*{words}"):
+        read(tomli_w.dumps(card | {"settings": {"format": "singles"}}))
 
 
 def test_no_card_is_written_that_could_not_be_read():

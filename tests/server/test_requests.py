@@ -34,6 +34,8 @@ def too_long(kind, path=""):
             yield name, {field.name: ["S" * 100_000]}
         elif field.type == field.TYPE_STRING:
             yield name, {field.name: "x" * 100_000}
+        elif field.name == "file":
+            yield name, {field.name: bytes(3 * 2**20)}
         elif field.is_repeated:
             yield name, {field.name: [1] * 30_000}
 

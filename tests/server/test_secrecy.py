@@ -195,6 +195,7 @@ def test_two_matches_that_differ_only_in_hidden_dice_are_analysed_alike(tmp_path
     assert first["ann"] != second["ann"]
     assert (first["bob"], first[None]) == (second["bob"], second[None])
     assert "'finished': True" in str(first["bob"])
+    assert "* roll ? ? ?" in str(first["bob"])
     assert "options" not in str(first[None])
 
 

@@ -60,7 +60,8 @@ def every_read(raw, match_id):
     got += [raw.ReadLine(**_PRESENTED, **match)]
     got += [outcome(raw.GetView, showing=each, **_PRESENTED, **match) for each in _SHOWINGS]
     got += [outcome(raw.export, view, format) for format in (RECORD, ARCHIVE)]
-    for point in ({}, {"step": 0}, {"step": 999}, {"seq": 2}, {"rally": 1, "fresh_luck": True}):
+    points = [{}, {"step": 0}, {"step": 999}, {"seq": 2}, {"rally": 1, "fresh_luck": True}]
+    for point in points + [{"step": 1, "tried": [f"reroll {face}"]} for face in range(1, 7)]:
         got.append(outcome(raw.Branch, point=pb.BranchPoint(**point), **match))
     for asked in ({}, {"after": receipt(events[1])}, _PRESENTED):
         stream = raw.Watch(**asked, **match)
@@ -94,7 +95,8 @@ def every_analysis(raw, match_id, taps):
     got = []
     for method in analysis.METHODS:
         # Every call finds its place in the same way, so those that take long get fewer.
-        places = steps + tried + undone if method == "TrySteps" else steps + tried[:2]
+        is_quick = method in ("TrySteps", "GetTree", "MakeCard")
+        places = steps + tried + undone if is_quick else steps + tried[:2]
         more = {"WhatIf": {"rollouts": 1}, "TrySteps": _PRESENTED}.get(method, {})
         for place in places:
             where = {"match_id": match_id, **place}

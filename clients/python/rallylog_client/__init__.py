@@ -2,7 +2,7 @@
 
 from rallylog_client.asynchronous import AsyncClient
 from rallylog_client.blocking import Client
-from rallylog_client.places import NextDraw, Place, Reached
+from rallylog_client.places import MadeCard, NextDraw, Place, Reached
 from rallylog_client.searches import FilterKeywords
 from rallylog_client.values import Invite, NewMatch, Unreadable, Update, new_key
 from rallylog_engine import (
@@ -28,6 +28,7 @@ __all__ = [
     "FoundRally",
     "IllegalTap",
     "Invite",
+    "MadeCard",
     "NewMatch",
     "NextDraw",
     "Place",

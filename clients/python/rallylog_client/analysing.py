@@ -14,11 +14,12 @@ from rallylog_client import analysis_calls as calls
 from rallylog_client.analysis_calls import AnyPlace
 from rallylog_client.calls import built
 from rallylog_client.connection import CALL_SECONDS, Connection
-from rallylog_client.places import Reached
+from rallylog_client.places import MadeCard, Reached
 from rallylog_engine import Detail
 
 if TYPE_CHECKING:
     from rallylog_replay.analysis import Comparison, Review
+    from rallylog_replay.toolkit import Tree
 
 Progress = Callable[[float], None]
 
@@ -63,6 +64,15 @@ class Analysing(_WithAnalysis):
             if progress:
                 progress(response.progress)
         return calls.read_review(response)
+
+    def tree(self, place: AnyPlace) -> "Tree":
+        """The whole source of a place, with its notes and variations."""
+        return calls.read_tree(self._ask(self._analysis.GetTree, built(calls.tree, place)))
+
+    def make_card(self, place: AnyPlace, *, title: str = "", advice: str = "") -> MadeCard:
+        """The position at a place of a pickleball game, as a Situation card."""
+        request = built(calls.make_card, place, title, advice)
+        return calls.read_card(self._ask(self._analysis.MakeCard, request))
 
     def _ask(self, method: Any, request: Any) -> Any:
         retries = self._retries()
@@ -123,6 +133,15 @@ class AsyncAnalysing(_WithAnalysis):
                 if progress:
                     progress(response.progress)
         return calls.read_review(response)
+
+    async def tree(self, place: AnyPlace) -> "Tree":
+        """The whole source of a place, with its notes and variations."""
+        return calls.read_tree(await self._ask(self._analysis.GetTree, built(calls.tree, place)))
+
+    async def make_card(self, place: AnyPlace, *, title: str = "", advice: str = "") -> MadeCard:
+        """The position at a place of a pickleball game, as a Situation card."""
+        request = built(calls.make_card, place, title, advice)
+        return calls.read_card(await self._ask(self._analysis.MakeCard, request))
 
     async def _ask(self, method: Any, request: Any) -> Any:
         retries = self._retries()

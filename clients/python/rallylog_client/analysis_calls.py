@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from rallylog.v1 import analysis_service_pb2 as pb
 from rallylog.v1.presentation_pb2 import Showing
-from rallylog_client.places import NextDraw, Place, Reached
+from rallylog_client.places import MadeCard, NextDraw, Place, Reached
 from rallylog_engine import Detail, Reason, Refusal, View
+from rallylog_engine.toolkit import MAX_PLACE_FILE_BYTES, check_size
 from rallylog_wire import read_view
 from rallylog_wire.toolkit import DETAILS
 
 if TYPE_CHECKING:
     from rallylog_replay.analysis import Comparison, Review
+    from rallylog_replay.toolkit import Tree
 
 # A view stands for its own step, and a match's id for the end of its line.
 AnyPlace = Place | View | str
@@ -26,11 +28,13 @@ def _message(place: AnyPlace) -> pb.Place:
         place = Place(place.match, place.step if has_step else None, seq=place.seq)
     elif isinstance(place, str):
         place = Place(place)
-    if bool(place.match) == bool(place.record):
-        raise Refusal(Reason.BAD_REQUEST, "A place needs either a `match` or a `record`.")
+    sources = {"match_id": place.match, "record": place.record, "file": place.file}
+    source: dict[str, Any] = {name: given for name, given in sources.items() if given}
+    if len(source) != 1:
+        raise Refusal(Reason.BAD_REQUEST, "A place needs either a `match`, a `record` or a `file`.")
+    check_size("The file", len(place.file), MAX_PLACE_FILE_BYTES)
     if place.draws not in _DRAWS:
         raise Refusal(Reason.BAD_REQUEST, "`draws` must be same, random or None.")
-    source: dict[str, Any] = {"match_id": place.match} if place.match else {"record": place.record}
     return pb.Place(
         **source,
         step=place.at,
@@ -65,6 +69,18 @@ def review(place: AnyPlace) -> pb.ReviewLineRequest:
     return pb.ReviewLineRequest(place=_message(place))
 
 
+def tree(place: AnyPlace) -> pb.GetTreeRequest:
+    return pb.GetTreeRequest(place=_message(place))
+
+
+def make_card(place: AnyPlace, title: str, advice: str) -> pb.MakeCardRequest:
+    return pb.MakeCardRequest(place=_message(place), title=title, advice=advice)
+
+
+def read_card(response: pb.MakeCardResponse) -> MadeCard:
+    return MadeCard(response.card, response.step, response.why_earlier)
+
+
 def read_reached(response: pb.TryStepsResponse) -> Reached:
     draw = None
     if response.HasField("draw"):
@@ -74,6 +90,14 @@ def read_reached(response: pb.TryStepsResponse) -> Reached:
 
 
 # The analysis is imported late, since it is slow to load and most clients only play.
+
+
+def read_tree(response: pb.GetTreeResponse) -> "Tree":
+    from rallylog_replay.toolkit import tree_from_message
+
+    if response.has_secrets:
+        raise Refusal(Reason.SECRET, "This match has secrets until it ends, and a tree hides none.")
+    return tree_from_message(response.tree)
 
 
 def read_comparison(response: pb.GetOptionsResponse | pb.WhatIfResponse) -> "Comparison":

@@ -101,11 +101,15 @@ def _seating(
     )
 
 
-def _point(at: int | None, rally: int | None, seq: int | None, luck: BranchLuck) -> pb.BranchPoint:
+def _point(
+    at: int | None, rally: int | None, seq: int | None, luck: BranchLuck, tried: Sequence[str]
+) -> pb.BranchPoint:
     if luck not in ("same", "fresh") or None not in (at, rally):
         raise Refusal(Reason.BAD_REQUEST, "Give `at` or `rally`, and `luck` as same or fresh.")
     place: dict[str, Any] = {"step": at, "rally": rally, "seq": seq}
-    return pb.BranchPoint(**place, fresh_luck=luck == "fresh")
+    return pb.BranchPoint(
+        **place, fresh_luck=luck == "fresh", tried=[tried] if isinstance(tried, str) else tried
+    )
 
 
 def _view(response: Any, address: str) -> View:
@@ -118,7 +122,9 @@ def _new_match(response: Any, address: str) -> NewMatch:
     return NewMatch(view, {seat: Invite(view.match, code, address) for seat, code in codes})
 
 
-def _made_as_asked(seating: pb.Seating, branch_seed: str, response: Any, address: str) -> NewMatch:
+def _made_as_asked(
+    seating: pb.Seating, branch_seed: str, point: pb.BranchPoint, response: Any, address: str
+) -> NewMatch:
     """A server of release 1.0.0 passes over the fields that it does not know."""
     made = _new_match(response, address)
     given_away = {name.strip().upper() for name in (*seating.bots, *seating.open_seats)}
@@ -134,6 +140,12 @@ def _made_as_asked(seating: pb.Seating, branch_seed: str, response: Any, address
             f"This server is too old to take a seed for a branch. It made match {made.match} with "
             "a secret seed instead. Upgrade the server, or export the parent and branch the file "
             "on another.",
+        )
+    if point.tried and not response.steps_tried:
+        raise Refusal(
+            Reason.BAD_REQUEST,
+            f"This server is too old to try steps in a branch. It made match {made.match} without "
+            "them. Upgrade the server.",
         )
     return made
 
@@ -175,7 +187,9 @@ def create(
         rules=rules or 0,
     )
     return Call(
-        lambda stub: stub.CreateMatch, request, partial(_made_as_asked, request.seating, "")
+        lambda stub: stub.CreateMatch,
+        request,
+        partial(_made_as_asked, request.seating, "", pb.BranchPoint()),
     )
 
 
@@ -245,6 +259,7 @@ def branch(
     rally: int | None = None,
     seq: int | None = None,
     luck: BranchLuck = "same",
+    tried: Sequence[str] = (),
     labels: Mapping[str, str] | None = None,
     seats: Sequence[str] | None = None,
     invites: Mapping[str, str] | None = None,
@@ -256,18 +271,24 @@ def branch(
 ) -> Call[NewMatch]:
     """A new match from after step `at`, or before `rally`, of the line as it stood at `seq`.
 
+    It begins with the steps `tried` from there, such as those that `try_steps` has answered with.
+
     `seed` fixes every draw that the parent's luck does not. If the server ignores it, as one of
     release 1.0.0 does, this raises a Refusal that names the match that was made without it.
     """
     request = pb.BranchRequest(
         request_id=_request_id(),
         match_id=_match_id(match),
-        point=_point(at, rally, seq, luck),
+        point=_point(at, rally, seq, luck, tried),
         seating=_seating(seats, invites, undo, clock, bots, open_seats),
         labels=labels,
         seed=seed,
     )
-    return Call(lambda stub: stub.Branch, request, partial(_made_as_asked, request.seating, seed))
+    return Call(
+        lambda stub: stub.Branch,
+        request,
+        partial(_made_as_asked, request.seating, seed, request.point),
+    )
 
 
 def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch]:
@@ -282,7 +303,7 @@ def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch
     return Call(
         lambda stub: stub.Import,
         [first, *pieces],
-        partial(_made_as_asked, first.seating, first.seed),
+        partial(_made_as_asked, first.seating, first.seed, first.branch),
     )
 
 
@@ -299,6 +320,7 @@ def branch_file(
     rally: int | None = None,
     seq: int | None = None,
     luck: BranchLuck = "same",
+    tried: Sequence[str] = (),
     labels: Mapping[str, str] | None = None,
     seats: Sequence[str] | None = None,
     invites: Mapping[str, str] | None = None,
@@ -310,7 +332,7 @@ def branch_file(
 ) -> Call[NewMatch]:
     """`branch`, from a record or an archive that is not stored."""
     point, seating = (
-        _point(at, rally, seq, luck),
+        _point(at, rally, seq, luck, tried),
         _seating(seats, invites, undo, clock, bots, open_seats),
     )
     return _upload(data, format, branch=point, seating=seating, labels=labels, seed=seed)

@@ -15,6 +15,8 @@ class Place(Struct, frozen=True):
     are written as in a record, and the outcome of a draw starts with `*`. A draw that they do not
     name is left open, unless `draws` says that it comes as it really came (`"same"`), or at
     `"random"`. `seed` makes random draws repeatable. With `seq`, the line is as it stood then.
+
+    The source may also be a `file`: the bytes of a record or an archive, in any encoding.
     """
 
     match: str = ""
@@ -24,6 +26,7 @@ class Place(Struct, frozen=True):
     record: str = ""
     seed: str = ""
     seq: int | None = None
+    file: bytes = b""
 
 
 class NextDraw(Struct, frozen=True):
@@ -45,3 +48,11 @@ class Reached(Struct, frozen=True):
     view: View
     tried: tuple[str, ...]
     draw: NextDraw | None
+
+
+class MadeCard(Struct, frozen=True):
+    """The `text` of a Situation card. If `step` is before the place, `why_earlier` says why."""
+
+    text: str
+    step: int
+    why_earlier: str

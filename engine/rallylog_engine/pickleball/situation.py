@@ -44,6 +44,7 @@ from rallylog_engine.pickleball.shots import (
     fault_of,
     volley_chances,
 )
+from rallylog_engine.pickleball.situation_steps import THEN, after_steps
 from rallylog_engine.pickleball.state import (
     NO_SWING,
     Phase,
@@ -69,7 +70,7 @@ _BY_SEAT = ("pawns", "hands", "decks", "aces", "aces-due", "shot-cards")
 
 
 def read_situation(rules: Settings, given: Mapping[str, str]) -> Pickleball:
-    names = [*_WORDS, "server", "ball", "wind-deck", *_OF_THE_RALLY]
+    names = [*_WORDS, "server", "ball", "wind-deck", THEN, *_OF_THE_RALLY]
     names += [f"{table}.{side}" for table in _BY_SIDE for side in SIDES]
     names += [f"{table}.{seat}" for table in _BY_SEAT for seat in rules.seats]
     card = Fields("card field", given, names)
@@ -91,7 +92,8 @@ def read_situation(rules: Settings, given: Mapping[str, str]) -> Pickleball:
         wind_deck=_read_pile(card, "wind-deck", rules.wind, read_wind, wind_text),
         score=_read_score(card, rules),
     )
-    return _in_a_rally(card, state) if "ball" in card else _before_a_serve(card, state)
+    state = _in_a_rally(card, state) if "ball" in card else _before_a_serve(card, state)
+    return after_steps(state, given.get(THEN, ""))
 
 
 def _seat_among(seats: tuple[str, ...]) -> Callable[[str], str]:

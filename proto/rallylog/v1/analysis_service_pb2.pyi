@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from rallylog.v1 import analysis_pb2 as _analysis_pb2
 from rallylog.v1 import presentation_pb2 as _presentation_pb2
+from rallylog.v1 import tree_pb2 as _tree_pb2
 from rallylog.v1 import view_pb2 as _view_pb2
 import builtins as _builtins
 import sys
@@ -52,6 +53,7 @@ class Place(_message.Message):
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
     RECORD_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
     SEQ_FIELD_NUMBER: _builtins.int
     TRIED_FIELD_NUMBER: _builtins.int
@@ -59,7 +61,11 @@ class Place(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     record: _builtins.str
-    """The text of a record, of up to 256 KiB. Import an archive, and give its match_id."""
+    """The text of a record, of up to 256 KiB."""
+    file: _builtins.bytes
+    """A record or an archive as it was saved, in any encoding, of up to 2 MiB. A record's text has
+    the limit above. Send a file once, to GetTree, and from then on the `record` that it gives.
+    """
     step: _builtins.int
     """After this step of the source's line. Unset: after its last."""
     seq: _builtins.int
@@ -79,21 +85,22 @@ class Place(_message.Message):
         *,
         match_id: _builtins.str = ...,
         record: _builtins.str = ...,
+        file: _builtins.bytes = ...,
         step: _builtins.int | None = ...,
         seq: _builtins.int | None = ...,
         tried: _abc.Iterable[_builtins.str] | None = ...,
         draws: Global___Draws.ValueType = ...,
         seed: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "_step", b"_step", "match_id", b"match_id", "record", b"record", "seq", b"seq", "source", b"source", "step", b"step"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "_step", b"_step", "file", b"file", "match_id", b"match_id", "record", b"record", "seq", b"seq", "source", b"source", "step", b"step"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "_step", b"_step", "draws", b"draws", "match_id", b"match_id", "record", b"record", "seed", b"seed", "seq", b"seq", "source", b"source", "step", b"step", "tried", b"tried"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "_step", b"_step", "draws", b"draws", "file", b"file", "match_id", b"match_id", "record", b"record", "seed", b"seed", "seq", b"seq", "source", b"source", "step", b"step", "tried", b"tried"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seq: _TypeAlias = _typing.Literal["seq"]  # noqa: Y015
     _WhichOneofArgType__seq: _TypeAlias = _typing.Literal["_seq", b"_seq"]  # noqa: Y015
     _WhichOneofReturnType__step: _TypeAlias = _typing.Literal["step"]  # noqa: Y015
     _WhichOneofArgType__step: _TypeAlias = _typing.Literal["_step", b"_step"]  # noqa: Y015
-    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["match_id", "record"]  # noqa: Y015
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["match_id", "record", "file"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seq) -> _WhichOneofReturnType__seq | None: ...
@@ -180,6 +187,8 @@ class TryStepsResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     TRIED_FIELD_NUMBER: _builtins.int
     DRAW_FIELD_NUMBER: _builtins.int
+    NODES_FIELD_NUMBER: _builtins.int
+    CAPTIONS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.View:
         """After tried steps, or in a record, it has no match_id, seq, hash or seats."""
@@ -194,16 +203,26 @@ class TryStepsResponse(_message.Message):
     def draw(self) -> Global___NextDraw:
         """Set if chance is next, unless the match has secrets from the caller."""
 
+    @_builtins.property
+    def nodes(self) -> _containers.RepeatedCompositeFieldContainer[_tree_pb2.Node]:
+        """With DETAIL_PRESENTATION: each of `tried` as a node of the source's tree, and its caption.
+        The first one's parent is the node at the place's `step`. They have no notes.
+        """
+
+    @_builtins.property
+    def captions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Caption]: ...
     def __init__(
         self,
         *,
         view: _view_pb2.View | None = ...,
         tried: _abc.Iterable[_builtins.str] | None = ...,
         draw: Global___NextDraw | None = ...,
+        nodes: _abc.Iterable[_tree_pb2.Node] | None = ...,
+        captions: _abc.Iterable[Global___Caption] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["draw", b"draw", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draw", b"draw", "tried", b"tried", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "draw", b"draw", "nodes", b"nodes", "tried", b"tried", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -368,3 +387,208 @@ class ReviewLineResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReviewLineResponse: _TypeAlias = ReviewLineResponse  # noqa: Y015
+
+@_typing.final
+class Caption(_message.Message):
+    """What a list of steps shows of one node."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOLD_FIELD_NUMBER: _builtins.int
+    RALLY_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    rally: _builtins.int
+    """The rally that the step belongs to, counted from 1. The start has 0."""
+    @_builtins.property
+    def told(self) -> _presentation_pb2.Told:
+        """Unset for the start."""
+
+    @_builtins.property
+    def ended(self) -> _view_pb2.Rally:
+        """Set if the step ended a rally: how, and the score after it."""
+
+    @_builtins.property
+    def score(self) -> _view_pb2.Score: ...
+    def __init__(
+        self,
+        *,
+        told: _presentation_pb2.Told | None = ...,
+        rally: _builtins.int = ...,
+        ended: _view_pb2.Rally | None = ...,
+        score: _view_pb2.Score | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "score", b"score", "told", b"told"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "rally", b"rally", "score", b"score", "told", b"told"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Caption: _TypeAlias = Caption  # noqa: Y015
+
+@_typing.final
+class GetTreeRequest(_message.Message):
+    """Asks for a source's tree. It is the same for every place in that source, but for `seq`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def place(self) -> Global___Place: ...
+    def __init__(
+        self,
+        *,
+        place: Global___Place | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTreeRequest: _TypeAlias = GetTreeRequest  # noqa: Y015
+
+@_typing.final
+class GetTreeResponse(_message.Message):
+    """A tree, and what it takes to list it. A node of the main line is the place with its `step`. Any
+    other is the place where its variation leaves the main line, with the steps from there as `tried`.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class NamesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TREE_FIELD_NUMBER: _builtins.int
+    CAPTIONS_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    ABOUT_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    RECORD_FIELD_NUMBER: _builtins.int
+    SEQ_FIELD_NUMBER: _builtins.int
+    HAS_SECRETS_FIELD_NUMBER: _builtins.int
+    HAS_CARDS_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    """"pickleball" or "dice-tennis"."""
+    about: _builtins.str
+    """The game with its main settings, for people: "pickleball, basic singles to 11"."""
+    result: _builtins.str
+    """One sentence on how the main line ended. Empty if it has not."""
+    record: _builtins.str
+    """For a `file`: its main line as a record, to name the source by in later calls."""
+    seq: _builtins.int
+    """For a match: the event that the tree is from. As a place's `seq`, it keeps the line as it is."""
+    has_secrets: _builtins.bool
+    """The match has secrets from the caller, so no step can be tried and there is no review."""
+    has_cards: _builtins.bool
+    """Whether MakeCard answers for this game."""
+    @_builtins.property
+    def tree(self) -> _tree_pb2.Tree:
+        """A step that is secret from the caller has "?" for what it hides, and its id is made from that."""
+
+    @_builtins.property
+    def captions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Caption]:
+        """One for each of the tree's nodes, in their order."""
+
+    @_builtins.property
+    def names(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """What the sides "S" and "N" are called."""
+
+    def __init__(
+        self,
+        *,
+        tree: _tree_pb2.Tree | None = ...,
+        captions: _abc.Iterable[Global___Caption] | None = ...,
+        game: _builtins.str = ...,
+        about: _builtins.str = ...,
+        names: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        result: _builtins.str = ...,
+        record: _builtins.str = ...,
+        seq: _builtins.int = ...,
+        has_secrets: _builtins.bool = ...,
+        has_cards: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tree", b"tree"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["about", b"about", "captions", b"captions", "game", b"game", "has_cards", b"has_cards", "has_secrets", b"has_secrets", "names", b"names", "record", b"record", "result", b"result", "seq", b"seq", "tree", b"tree"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTreeResponse: _TypeAlias = GetTreeResponse  # noqa: Y015
+
+@_typing.final
+class MakeCardRequest(_message.Message):
+    """Asks for a Situation card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLACE_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    ADVICE_FIELD_NUMBER: _builtins.int
+    title: _builtins.str
+    """Each is one line of up to 800 characters. Without a title the card gets a plain one."""
+    advice: _builtins.str
+    @_builtins.property
+    def place(self) -> Global___Place: ...
+    def __init__(
+        self,
+        *,
+        place: Global___Place | None = ...,
+        title: _builtins.str = ...,
+        advice: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "place", b"place", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MakeCardRequest: _TypeAlias = MakeCardRequest  # noqa: Y015
+
+@_typing.final
+class MakeCardResponse(_message.Message):
+    """A Situation card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CARD_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    WHY_EARLIER_FIELD_NUMBER: _builtins.int
+    card: _builtins.str
+    """The text of its TOML file, as CreateMatchRequest's `situation_toml` takes it."""
+    step: _builtins.int
+    """The step whose position it has."""
+    why_earlier: _builtins.str
+    """Empty if that is the place itself. Otherwise a sentence on why the card is of an earlier step."""
+    def __init__(
+        self,
+        *,
+        card: _builtins.str = ...,
+        step: _builtins.int = ...,
+        why_earlier: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "step", b"step", "why_earlier", b"why_earlier"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MakeCardResponse: _TypeAlias = MakeCardResponse  # noqa: Y015

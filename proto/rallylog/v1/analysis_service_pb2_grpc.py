@@ -59,6 +59,16 @@ class AnalysisServiceStub:
                 request_serializer=rallylog_dot_v1_dot_analysis__service__pb2.ReviewLineRequest.SerializeToString,
                 response_deserializer=rallylog_dot_v1_dot_analysis__service__pb2.ReviewLineResponse.FromString,
                 _registered_method=True)
+        self.GetTree = channel.unary_unary(
+                '/rallylog.v1.AnalysisService/GetTree',
+                request_serializer=rallylog_dot_v1_dot_analysis__service__pb2.GetTreeRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_analysis__service__pb2.GetTreeResponse.FromString,
+                _registered_method=True)
+        self.MakeCard = channel.unary_unary(
+                '/rallylog.v1.AnalysisService/MakeCard',
+                request_serializer=rallylog_dot_v1_dot_analysis__service__pb2.MakeCardRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_analysis__service__pb2.MakeCardResponse.FromString,
+                _registered_method=True)
 
 
 class AnalysisServiceServicer:
@@ -99,6 +109,20 @@ class AnalysisServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetTree(self, request, context):
+        """The whole source of a place as a tree, with its notes and variations, and each step in words.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MakeCard(self, request, context):
+        """The position at a place, as the text of a Situation card. Only pickleball has cards.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AnalysisServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -121,6 +145,16 @@ def add_AnalysisServiceServicer_to_server(servicer, server):
                     servicer.ReviewLine,
                     request_deserializer=rallylog_dot_v1_dot_analysis__service__pb2.ReviewLineRequest.FromString,
                     response_serializer=rallylog_dot_v1_dot_analysis__service__pb2.ReviewLineResponse.SerializeToString,
+            ),
+            'GetTree': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTree,
+                    request_deserializer=rallylog_dot_v1_dot_analysis__service__pb2.GetTreeRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_analysis__service__pb2.GetTreeResponse.SerializeToString,
+            ),
+            'MakeCard': grpc.unary_unary_rpc_method_handler(
+                    servicer.MakeCard,
+                    request_deserializer=rallylog_dot_v1_dot_analysis__service__pb2.MakeCardRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_analysis__service__pb2.MakeCardResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -236,6 +270,60 @@ class AnalysisService:
             '/rallylog.v1.AnalysisService/ReviewLine',
             rallylog_dot_v1_dot_analysis__service__pb2.ReviewLineRequest.SerializeToString,
             rallylog_dot_v1_dot_analysis__service__pb2.ReviewLineResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTree(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.AnalysisService/GetTree',
+            rallylog_dot_v1_dot_analysis__service__pb2.GetTreeRequest.SerializeToString,
+            rallylog_dot_v1_dot_analysis__service__pb2.GetTreeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MakeCard(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.AnalysisService/MakeCard',
+            rallylog_dot_v1_dot_analysis__service__pb2.MakeCardRequest.SerializeToString,
+            rallylog_dot_v1_dot_analysis__service__pb2.MakeCardResponse.FromString,
             options,
             channel_credentials,
             insecure,

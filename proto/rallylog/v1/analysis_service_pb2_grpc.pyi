@@ -50,6 +50,10 @@ class AnalysisServiceStub:
     """Grades every decision and draw of the line that leads to a place. It tells of its progress,
     and the last response has the review. That of a whole match is kept for the next to ask.
     """
+    GetTree: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.GetTreeRequest, _analysis_service_pb2.GetTreeResponse]
+    """The whole source of a place as a tree, with its notes and variations, and each step in words."""
+    MakeCard: _grpc.UnaryUnaryMultiCallable[_analysis_service_pb2.MakeCardRequest, _analysis_service_pb2.MakeCardResponse]
+    """The position at a place, as the text of a Situation card. Only pickleball has cards."""
 
 @_typing.type_check_only
 class AnalysisServiceAsyncStub(AnalysisServiceStub):
@@ -73,6 +77,10 @@ class AnalysisServiceAsyncStub(AnalysisServiceStub):
     """Grades every decision and draw of the line that leads to a place. It tells of its progress,
     and the last response has the review. That of a whole match is kept for the next to ask.
     """
+    GetTree: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.GetTreeRequest, _analysis_service_pb2.GetTreeResponse]  # type: ignore[assignment]
+    """The whole source of a place as a tree, with its notes and variations, and each step in words."""
+    MakeCard: _aio.UnaryUnaryMultiCallable[_analysis_service_pb2.MakeCardRequest, _analysis_service_pb2.MakeCardResponse]  # type: ignore[assignment]
+    """The position at a place, as the text of a Situation card. Only pickleball has cards."""
 
 class AnalysisServiceServicer(metaclass=_abc_1.ABCMeta):
     """Trying steps, and what taps were worth. No call changes a match, and none needs a player key.
@@ -117,5 +125,21 @@ class AnalysisServiceServicer(metaclass=_abc_1.ABCMeta):
         """Grades every decision and draw of the line that leads to a place. It tells of its progress,
         and the last response has the review. That of a whole match is kept for the next to ask.
         """
+
+    @_abc_1.abstractmethod
+    def GetTree(
+        self,
+        request: _analysis_service_pb2.GetTreeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_analysis_service_pb2.GetTreeResponse, _abc.Awaitable[_analysis_service_pb2.GetTreeResponse]]:
+        """The whole source of a place as a tree, with its notes and variations, and each step in words."""
+
+    @_abc_1.abstractmethod
+    def MakeCard(
+        self,
+        request: _analysis_service_pb2.MakeCardRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_analysis_service_pb2.MakeCardResponse, _abc.Awaitable[_analysis_service_pb2.MakeCardResponse]]:
+        """The position at a place, as the text of a Situation card. Only pickleball has cards."""
 
 def add_AnalysisServiceServicer_to_server(servicer: AnalysisServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

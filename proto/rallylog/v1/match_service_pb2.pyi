@@ -815,6 +815,7 @@ class BranchPoint(_message.Message):
     RALLY_FIELD_NUMBER: _builtins.int
     SEQ_FIELD_NUMBER: _builtins.int
     FRESH_LUCK_FIELD_NUMBER: _builtins.int
+    TRIED_FIELD_NUMBER: _builtins.int
     step: _builtins.int
     """After this step."""
     rally: _builtins.int
@@ -825,6 +826,12 @@ class BranchPoint(_message.Message):
     """False: draws come as they did in the parent, undone ones included, for as long as the parent
     knew them. True: every draw after the branch point is new.
     """
+    @_builtins.property
+    def tried(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 1,000 further steps that the branch begins with, as TryStepsResponse's `tried` has them.
+        Their draws count as given luck. If one is not the parent's, every later draw is new.
+        """
+
     def __init__(
         self,
         *,
@@ -832,10 +839,11 @@ class BranchPoint(_message.Message):
         rally: _builtins.int = ...,
         seq: _builtins.int | None = ...,
         fresh_luck: _builtins.bool = ...,
+        tried: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "at", b"at", "rally", b"rally", "seq", b"seq", "step", b"step"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "at", b"at", "fresh_luck", b"fresh_luck", "rally", b"rally", "seq", b"seq", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "at", b"at", "fresh_luck", b"fresh_luck", "rally", b"rally", "seq", b"seq", "step", b"step", "tried", b"tried"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seq: _TypeAlias = _typing.Literal["seq"]  # noqa: Y015
     _WhichOneofArgType__seq: _TypeAlias = _typing.Literal["_seq", b"_seq"]  # noqa: Y015
@@ -944,8 +952,11 @@ class BranchResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
     SEED_CHOSEN_FIELD_NUMBER: _builtins.int
+    STEPS_TRIED_FIELD_NUMBER: _builtins.int
     seed_chosen: _builtins.bool
     """The request's `seed` was used. A server of release 1.0.0 ignores a seed, and leaves this false."""
+    steps_tried: _builtins.bool
+    """The point's `tried` steps were played. Such a server ignores those too."""
     @_builtins.property
     def view(self) -> _view_pb2.View:
         """Of the new match."""
@@ -958,10 +969,11 @@ class BranchResponse(_message.Message):
         view: _view_pb2.View | None = ...,
         invites: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         seed_chosen: _builtins.bool = ...,
+        steps_tried: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "seed_chosen", b"seed_chosen", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "seed_chosen", b"seed_chosen", "steps_tried", b"steps_tried", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1591,8 +1603,10 @@ class ImportResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
     SEED_CHOSEN_FIELD_NUMBER: _builtins.int
+    STEPS_TRIED_FIELD_NUMBER: _builtins.int
     seed_chosen: _builtins.bool
     """As in BranchResponse."""
+    steps_tried: _builtins.bool
     @_builtins.property
     def view(self) -> _view_pb2.View: ...
     @_builtins.property
@@ -1603,10 +1617,11 @@ class ImportResponse(_message.Message):
         view: _view_pb2.View | None = ...,
         invites: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         seed_chosen: _builtins.bool = ...,
+        steps_tried: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "seed_chosen", b"seed_chosen", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "seed_chosen", b"seed_chosen", "steps_tried", b"steps_tried", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

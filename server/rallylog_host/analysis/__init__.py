@@ -10,10 +10,12 @@ finished responses. So the server never loads the analysis, and mostly passes by
     reviews.py   reviews in the store         rotation.py   questions take turns on the workers
     lanes.py     waiting for an analyst
 
-Both use `questions.py`, which is what passes between them, and `spots.py`, which is what a caller
-may know at a place. The server finds a place in a match, and an analyst one in a record.
+Both use `questions.py`, which is what passes between them. The server finds a place in a match, and
+an analyst one in a record or a file. So both also use `place_sources.py`, which is what a place is
+in, `spots.py`, which is what a caller may know there, and `listing.py`, which lists its steps.
 
-There are two lanes, with an analyst each, so that a quick question never waits behind a long one.
+There are three lanes, with an analyst each: for reading records and files, for the evaluator's
+quick answers, and for rollouts and reviews. So no question waits behind one of a slower kind.
 """
 
 __all__: list[str] = []

@@ -2,44 +2,46 @@
 
 import asyncio
 import pickle
-from collections.abc import Callable, Iterator
-from itertools import islice
+import time
+from collections.abc import Callable
 from typing import TypeVar
 
 from rallylog.v1 import analysis_service_pb2 as pb
-from rallylog_engine import Reason, Refusal, Step
+from rallylog_engine import Reason, Refusal
 from rallylog_host.analysis.lanes import Lane
-from rallylog_host.analysis.questions import RecordQuestion
-from rallylog_host.analysis.spots import Spot, in_match
+from rallylog_host.analysis.place_sources import PlaceSource, in_match
+from rallylog_host.analysis.questions import RecordQuestion, Work
+from rallylog_host.analysis.spots import Spot, work_at
 from rallylog_replay.toolkit import check_may_analyse
 from rallylog_server.toolkit import SENDER, Cache, Caller, Turns
 
 T = TypeVar("T")
 
 MOST_EVENTS = 20_000  # A game of doubles to 11 has about 2,500.
-_TRIED_AT_ONCE = 40
-_REST_SECONDS = 0.004
+_PIECE_SECONDS = 0.002
+_REST_SECONDS = 0.002
 
 
 class Places:
-    def __init__(self, cache: Cache, quick: Lane) -> None:
+    def __init__(self, cache: Cache, reading: Lane) -> None:
         self._cache = cache
-        self._quick = quick
-        self._long_walks = Turns(1)
+        self._reading = reading
+        self._long_work = Turns(1)
 
-    async def at(self, caller: Caller, place: pb.Place, work: Callable[[Spot], T]) -> T:
-        """Calls `work` on the place. A record is read by an analyst, so `work` must pickle."""
+    async def at(self, caller: Caller, place: pb.Place, work: Callable[[Spot], Work[T]]) -> T:
+        """Does `work` at the place. A record is read by an analyst, so `work` must pickle."""
         match place.WhichOneof("source"):
             case "match_id":
-                spot = await self._in_a_match(caller, place)
-                return await self._cache.heavy.slices.run(lambda: work(spot))
-            case "record":
-                done: T = pickle.loads(await self._quick.answer(RecordQuestion(place, work)))
+                source = await self._in_a_match(caller, place)
+                return await self._in_pieces(work_at(source, place, work))
+            case "record" | "file":
+                done: T = pickle.loads(await self._reading.answer(RecordQuestion(place, work)))
                 return done
             case _:
-                raise Refusal(Reason.BAD_REQUEST, "A `place` needs a `match_id` or a `record`.")
+                cause = "A `place` needs a `match_id`, a `record` or a `file`."
+                raise Refusal(Reason.BAD_REQUEST, cause)
 
-    async def _in_a_match(self, caller: Caller, place: pb.Place) -> Spot:
+    async def _in_a_match(self, caller: Caller, place: pb.Place) -> PlaceSource:
         table = await self._cache.fresh(place.match_id)
         if not table.private.imported:
             check_may_analyse(table.log.now)
@@ -49,20 +51,24 @@ class Places:
                 f"A server analyses matches of at most {MOST_EVENTS:,} events. "
                 "Give this one to `rallylog review` or `rallylog whatif`.",
             )
-        source = in_match(table.log, table.viewer(caller.player), place)
-        spot = await self._cache.heavy.slices.run(lambda: Spot(source, place))
-        await self._walk(spot.walk())
-        return spot
+        return in_match(table.log, table.viewer(caller.player), place)
 
-    async def _walk(self, steps: Iterator[Step]) -> None:
-        """Long walks take turns and rest, so that together they leave the loop mostly free."""
+    async def _in_pieces(self, work: Work[T]) -> T:
+        """Long work takes turns and rests, so that all of it leaves the loop half free."""
+        results: list[T] = []
 
-        def has_more_after_a_piece() -> bool:
-            return len(list(islice(steps, _TRIED_AT_ONCE))) == _TRIED_AT_ONCE
+        def do_a_piece() -> None:
+            end = time.perf_counter() + _PIECE_SECONDS
+            try:
+                while time.perf_counter() < end:
+                    next(work)
+            except StopIteration as stop:
+                results.append(stop.value)
 
         slices = self._cache.heavy.slices
-        has_more = await slices.run(has_more_after_a_piece)
-        while has_more:
-            async with self._long_walks.turn(SENDER.get()):
+        await slices.run(do_a_piece)
+        while not results:
+            async with self._long_work.turn(SENDER.get()):
                 await asyncio.sleep(_REST_SECONDS)
-                has_more = await slices.run(has_more_after_a_piece)
+                await slices.run(do_a_piece)
+        return results[0]

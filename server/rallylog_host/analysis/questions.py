@@ -1,12 +1,17 @@
 """What passes between a server and its analysts. Each note is pickled, after its length."""
 
 import pickle
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Generator
+from typing import Any, NamedTuple, TypeVar
 
 from rallylog.v1.analysis_service_pb2 import Place
 from rallylog_bots.toolkit import BotQuestion
 from rallylog_engine import Game, Setup, State
+
+T = TypeVar("T")
+
+# It yields wherever it may be paused, and returns its result.
+Work = Generator[None, None, T]
 
 LENGTH_BYTES = 4
 
@@ -37,10 +42,10 @@ class ReviewQuestion(NamedTuple):
 
 
 class RecordQuestion(NamedTuple):
-    """Asks for the pickled result of `work`, called on the `Spot` of a place in a record."""
+    """Asks for the pickled result of `work`, done on the `Spot` of a place in a record or file."""
 
     place: Place
-    work: Callable[[Any], object]
+    work: Callable[[Any], Work[Any]]
 
 
 class VersionQuestion(NamedTuple):

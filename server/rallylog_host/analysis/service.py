@@ -37,34 +37,38 @@ MOST_ASKED = 8
 MOST_ROLLOUTS = 10_000
 
 _WAIT = "Wait for an answer, and send it again."
-QUICK_QUESTIONS = Allowance(32, "32 open calls of TrySteps and GetOptions", Reason.TOO_FAST, _WAIT)
+QUICK_QUESTIONS = Allowance(32, "32 open single calls of analysis", Reason.TOO_FAST, _WAIT)
 LONG_QUESTIONS = Allowance(8, "8 what-ifs and reviews at once", Reason.TOO_FAST, _WAIT)
 MOST_IN_THE_QUICK_LANE = 256
 MOST_IN_THE_LONG_LANE = 64
 
-# Both give way to the server, and the long lane also gives way to the quick one.
+_READINGS_AT_ONCE = 4  # so that a step is not kept waiting while a large file is read
+
+# All give way to the server, and the long lane also gives way to the others.
 _QUICK_NICENESS, _LONG_NICENESS = "3", "10"
 
 
 @asynccontextmanager
 async def analysis_part(options: HostOptions, reception: Reception) -> AsyncIterator[None]:
     quick = Lane(MOST_IN_THE_QUICK_LANE, 1, [_QUICK_NICENESS, "1"])
+    reading = Lane(MOST_IN_THE_QUICK_LANE, _READINGS_AT_ONCE, [_QUICK_NICENESS, "1"])
     workers = [str(options.analysis_workers), *filter(None, [options.scheduler])]
     # Its questions all begin at once, and it is their jobs that take turns.
     long = Lane(MOST_IN_THE_LONG_LANE, MOST_IN_THE_LONG_LANE, [_LONG_NICENESS, *workers])
-    reception.offer(_Calls(reception.cache, quick, long).methods())
+    reception.offer(_Calls(reception.cache, reading, quick, long).methods())
     try:
         yield
     finally:
+        await reading.close()
         await quick.close()
         await long.close()
 
 
 class _Calls:
-    def __init__(self, cache: Cache, quick: Lane, long: Lane) -> None:
+    def __init__(self, cache: Cache, reading: Lane, quick: Lane, long: Lane) -> None:
         self._quick = quick
         self._long = long
-        self._places = Places(cache, quick)
+        self._places = Places(cache, reading)
         self._reviews = KeptReviews(cache)
         self._versions: dict[Game[Any], bytes] = {}
 
@@ -76,6 +80,8 @@ class _Calls:
             "GetOptions": Single(self._get_options, places=0),
             "WhatIf": Streamed(what_if, LONG_QUESTIONS),
             "ReviewLine": Streamed(review, LONG_QUESTIONS),
+            "GetTree": Single(self._get_tree, places=0),
+            "MakeCard": Single(self._make_card, places=0),
         }
         return methods_of(pb.DESCRIPTOR.services_by_name["AnalysisService"], handlers)
 
@@ -89,6 +95,24 @@ class _Calls:
         show = partial(Spot.shown, detail=detail_of(request), showing=showing_of(request))
         with SENDER.get().holding(QUICK_QUESTIONS):
             response.CopyFrom(await self._places.at(caller, request.place, show))
+
+    async def _get_tree(
+        self, cache: Cache, caller: Caller, request: pb.GetTreeRequest, response: pb.GetTreeResponse
+    ) -> None:
+        listing = partial(Spot.tree, with_record=request.place.HasField("file"))
+        with SENDER.get().holding(QUICK_QUESTIONS):
+            response.CopyFrom(await self._places.at(caller, request.place, listing))
+
+    async def _make_card(
+        self,
+        cache: Cache,
+        caller: Caller,
+        request: pb.MakeCardRequest,
+        response: pb.MakeCardResponse,
+    ) -> None:
+        card = partial(Spot.card, title=request.title, advice=request.advice)
+        with SENDER.get().holding(QUICK_QUESTIONS):
+            response.CopyFrom(await self._places.at(caller, request.place, card))
 
     async def _get_options(
         self,

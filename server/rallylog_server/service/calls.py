@@ -88,7 +88,9 @@ def _start(caller: Caller, request: Any) -> Start:
 
 def _point(point: pb.BranchPoint) -> BranchPoint:
     step, rally, seq = (_optional(point, field) for field in ("step", "rally", "seq"))
-    return BranchPoint(step, rally, seq, "fresh" if point.fresh_luck else "same")
+    return BranchPoint(
+        step, rally, seq, "fresh" if point.fresh_luck else "same", tuple(point.tried)
+    )
 
 
 def _is_record(file_format: int) -> bool:
@@ -131,6 +133,7 @@ async def branch(
         cache, start, request.match_id, _point(request.point), request.seed
     )
     response.seed_chosen = bool(request.seed)
+    response.steps_tried = bool(request.point.tried)
     write_started(started, start.detail, response)
 
 

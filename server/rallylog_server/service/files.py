@@ -29,7 +29,7 @@ async def receive(visit: Visit, requests: AsyncIterator[bytes]) -> bytes:
             if time.monotonic() > deadline:
                 raise Unavailable(f"A file must come in {FILE_SECONDS:g} seconds. Send it again.")
         started = await starting.import_file(visit.cache, start, upload, point, seed)
-    response = pb.ImportResponse(seed_chosen=bool(seed))
+    response = pb.ImportResponse(seed_chosen=bool(seed), steps_tried=bool(point and point.tried))
     calls.write_started(started, start.detail, response)
     return response.SerializeToString()
 

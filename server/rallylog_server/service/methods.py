@@ -70,6 +70,13 @@ class Method(NamedTuple):
     def path(self) -> str:
         return f"/{self.service}/{self.name}"
 
+    @property
+    def takes_a_file(self) -> bool:
+        """A file comes in pieces, or as the `file` of a request or of a message in it."""
+        kind = self.request.DESCRIPTOR
+        kinds = [kind, *(field.message_type for field in kind.fields if field.message_type)]
+        return self.takes_stream or any("file" in each.fields_by_name for each in kinds)
+
 
 def methods_of(service: ServiceDescriptor, handlers: Mapping[str, Handler]) -> list[Method]:
     """Raises ValueError unless each of the service's methods has a handler of the right kind."""

@@ -16,10 +16,11 @@ from google.protobuf.message import DecodeError, Message
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Reason, Refusal
 from rallylog_engine.toolkit import (
-    KIB,
     MAX_CARD_BYTES,
     MAX_FRAME_COMMANDS,
     MAX_LABELS,
+    MAX_PLACE_FILE_BYTES,
+    MAX_PLACE_RECORD_BYTES,
     MAX_TEXT,
     check_size,
 )
@@ -30,7 +31,6 @@ _Bytes = bytes | memoryview
 
 MAX_LIST = 128  # entries in a list or a map
 _LIST_LIMITS = {"labels": MAX_LABELS, "tried": 1_000}
-RECORD_BYTES = 256 * KIB  # of a record that comes as one field, and not as a file
 MOST_FIELDS = 2_000  # in one request, however deep, and known or not
 _LONG_TEXT_BYTES = 4_000  # Some texts may have space around their 200 characters.
 _SURELY_SANE_BYTES = 2 * MAX_LIST  # An entry takes two bytes at least. A tap has about 150.
@@ -98,13 +98,15 @@ def _check_fields(kind: Any, data: _Bytes, path: str, counts: Counter[str]) -> N
             _check_fields(field.message_type, value, f"{name}.", counts)
         elif field.type == field.TYPE_STRING and len(value) > _LONG_TEXT_BYTES:
             _check_long_text(name, value)
+        elif field.name == "file":
+            check_size(f"`{name}`", len(value), MAX_PLACE_FILE_BYTES)
 
 
 def _check_long_text(name: str, text: memoryview) -> None:
     if name.endswith("situation_toml"):
         check_size("The card", len(text), MAX_CARD_BYTES)
     elif name.endswith("record"):
-        check_size(f"`{name}`", len(text), RECORD_BYTES)
+        check_size(f"`{name}`", len(text), MAX_PLACE_RECORD_BYTES)
     elif name.endswith("match_id"):
         raise no_match(bytes(text[:MAX_TEXT]).decode(errors="replace"))
     else:

@@ -12,9 +12,9 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.toolkit import KIB, check_size
+from rallylog_engine.toolkit import KIB, MAX_PLACE_RECORD_BYTES, check_size
 from rallylog_server.service.failures import CODES
-from rallylog_server.service.requests import MOST_FIELDS, RECORD_BYTES, too_many_fields
+from rallylog_server.service.requests import MOST_FIELDS, too_many_fields
 from rallylog_server.sharing.slices import Slices
 from rallylog_wire import refusal_message
 
@@ -47,18 +47,23 @@ def request_bytes(kind: type[Message], fields: dict[str, Any]) -> bytes:
 
 
 def _check_sizes(fields: dict[str, Any]) -> None:
-    waiting: list[Any] = [fields | {"data": ""}]  # A piece of a file is quick to read.
+    waiting: list[Any] = [fields]
     count = 0
     while waiting:
         value = waiting.pop()
         if isinstance(value, str):
-            check_size("A text in the request", len(value), RECORD_BYTES)
+            check_size("A text in the request", len(value), MAX_PLACE_RECORD_BYTES)
         elif isinstance(value, dict | list):
             if (count := count + len(value)) > MOST_FIELDS:
                 raise too_many_fields()
             waiting.extend(value)
             if isinstance(value, dict):
-                waiting.extend(value.values())
+                waiting.extend(inner for name, inner in value.items() if not _is_file(name, inner))
+
+
+def _is_file(name: str, value: object) -> bool:
+    """A file's bytes are quick to read, and have a limit of their own."""
+    return name in ("data", "file") and isinstance(value, str)
 
 
 async def response_json(slices: Slices, kind: type[Message], data: bytes) -> bytes:

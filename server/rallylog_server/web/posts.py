@@ -74,7 +74,7 @@ async def _body(
     reception: Reception, method: Method, request: web.BaseRequest
 ) -> AsyncIterator[bytes]:
     """Nothing is read until the service asks, which it does once the caller has been let in."""
-    most = _MOST_FILE_BODY_BYTES if method.takes_stream else _MOST_BODY_BYTES
+    most = _MOST_FILE_BODY_BYTES if method.takes_a_file else _MOST_BODY_BYTES
     check_size("The request", request.content_length or 0, most)
     if request.headers.get("Expect", "").lower() == "100-continue":
         await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")

@@ -13,7 +13,7 @@ from rallylog_cli.showing import JsonOption
 from rallylog_cli.sources import PartialOption, open_source
 from rallylog_engine import Reason, Refusal
 from rallylog_replay import Card, built_in_cards
-from rallylog_replay.toolkit import card_from_position
+from rallylog_replay.toolkit import PLAIN_ADVICE, PLAIN_TITLE, card_from_position
 
 
 def situations(
@@ -34,7 +34,10 @@ def situations(
     title: Annotated[str, typer.Option(metavar="TEXT", help="The card's title.")] = "",
     advice: Annotated[
         str, typer.Option(metavar="TEXT", help="What the card teaches.")
-    ] = "Find the best way to play on.",
+    ] = PLAIN_ADVICE,
+    exactly: Annotated[
+        bool, typer.Option("--exactly", help="Start at that very step, even within a hit.")
+    ] = False,
     partial: PartialOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -50,11 +53,13 @@ def situations(
             raise Refusal(Reason.BAD_REQUEST, f"{setup.game.name} has no Situation cards.")
         line = opened.steps()
     step = line if at is None else line.back_to(at)
-    text, used = card_from_position(setup, step, title or "A position from a match", advice)
-    if used != step.number:
+    text, used = card_from_position(setup, step, title or PLAIN_TITLE, advice, exactly=exactly)
+    if used != step.number and exactly:
+        terminal.tell(f"The game is over at step {step.number}, so the card is from step {used}.")
+    elif used != step.number:
         terminal.tell(
             f"A card starts before a serve or a hit, so this one is from step {used}, "
-            f"not {step.number}."
+            f"not {step.number}. For that very step, add --exactly."
         )
     if output:
         check_is_not_the_source(output, source)

@@ -9,6 +9,7 @@
 //   const stop = server.follow(matchId, onUpdate, onRefusal);             // see following.js
 //   await server.command("Tap", view, { tap: "stand f1" });  // and Undo, AnswerOffer, Resign, Claim
 //   const prompt = await server.prompt(view, { selection: choice.selection });  // or { offering }
+//   await server.call("GetTree", { place: { file: await fileField(droppedFile) } });
 //   const svg = await qrCode(server, link);
 //   server.key, server.useKey(key), server.useAccessKey(key);   // put keys only after a link's `#`
 //
@@ -23,8 +24,10 @@ import { follow } from "./following.js";
 import { Keys, randomId } from "./keys.js";
 import { METHODS } from "./methods.js";
 import { Outbox } from "./outbox.js";
+import { fitsInAFrame, post } from "./posts.js";
 import { Refusal, Socket } from "./socket.js";
 
+export { fileField } from "./posts.js";
 export { qrCode } from "./qr.js";
 export { Refusal };
 
@@ -92,6 +95,7 @@ export class Connection {
   call(name, request) {
     const { path, hasRequestId } = METHODS[name];
     const whole = hasRequestId ? { requestId: randomId(), ...request } : request;
+    if (!fitsInAFrame(whole)) return post(this.#keys, path, whole);
     return new Promise((resolve, reject) => {
       this.#socket.open(path, () => whole, resolve, (refusal) => refusal && reject(refusal));
     });

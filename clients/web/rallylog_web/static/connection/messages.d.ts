@@ -328,6 +328,19 @@ export interface GuideSituation {
   settings: Record<string, string>;
 }
 
+export interface Tree {
+  header: string;
+  nodes: Node[];
+  result: string;
+}
+
+export interface Node {
+  id: string;
+  parent: string;
+  step: string;
+  note: string;
+}
+
 export interface DiceTennisPosition {
   points: number;
   dice: number;
@@ -666,6 +679,7 @@ export type Draws =
 export interface Place {
   matchId?: string;
   record?: string;
+  file?: string;
   step?: number;
   seq?: number;
   tried: string[];
@@ -691,6 +705,8 @@ export interface TryStepsResponse {
   view?: View;
   tried: string[];
   draw?: NextDraw;
+  nodes: Node[];
+  captions: Caption[];
 }
 
 export interface GetOptionsRequest {
@@ -721,6 +737,42 @@ export interface ReviewLineResponse {
   review?: Review;
   account?: Account;
   cached: boolean;
+}
+
+export interface Caption {
+  told?: Told;
+  rally: number;
+  ended?: Rally;
+  score?: Score;
+}
+
+export interface GetTreeRequest {
+  place?: Place;
+}
+
+export interface GetTreeResponse {
+  tree?: Tree;
+  captions: Caption[];
+  game: string;
+  about: string;
+  names: Record<string, string>;
+  result: string;
+  record: string;
+  seq: number;
+  hasSecrets: boolean;
+  hasCards: boolean;
+}
+
+export interface MakeCardRequest {
+  place?: Place;
+  title: string;
+  advice: string;
+}
+
+export interface MakeCardResponse {
+  card: string;
+  step: number;
+  whyEarlier: string;
 }
 
 export type ChangeKind =
@@ -983,6 +1035,7 @@ export interface BranchPoint {
   rally?: number;
   seq?: number;
   freshLuck: boolean;
+  tried: string[];
 }
 
 export interface BranchRequest {
@@ -999,6 +1052,7 @@ export interface BranchResponse {
   view?: View;
   invites: Record<string, string>;
   seedChosen: boolean;
+  stepsTried: boolean;
 }
 
 export interface ListGamesRequest {
@@ -1104,6 +1158,7 @@ export interface ImportResponse {
   view?: View;
   invites: Record<string, string>;
   seedChosen: boolean;
+  stepsTried: boolean;
 }
 
 export interface ExportRequest {
@@ -1168,19 +1223,6 @@ export interface Reply {
   refusal?: Refusal;
   claim?: ClaimResponse;
   rule?: RuleResponse;
-}
-
-export interface Tree {
-  header: string;
-  nodes: Node[];
-  result: string;
-}
-
-export interface Node {
-  id: string;
-  parent: string;
-  step: string;
-  note: string;
 }
 
 export type StudyRole =
@@ -1386,6 +1428,8 @@ export interface MakeQrCodeResponse {
 export interface Calls {
   TrySteps: { request: Asked<TryStepsRequest>; response: TryStepsResponse };
   GetOptions: { request: Asked<GetOptionsRequest>; response: GetOptionsResponse };
+  GetTree: { request: Asked<GetTreeRequest>; response: GetTreeResponse };
+  MakeCard: { request: Asked<MakeCardRequest>; response: MakeCardResponse };
   CreateMatch: { request: Asked<CreateMatchRequest>; response: CreateMatchResponse };
   JoinMatch: { request: Asked<JoinMatchRequest>; response: JoinMatchResponse };
   Tap: { request: Asked<TapRequest>; response: TapResponse };

@@ -5,6 +5,8 @@ export const METHODS = {
   GetOptions: { path: "/rallylog.v1.AnalysisService/GetOptions", hasRequestId: false },
   WhatIf: { path: "/rallylog.v1.AnalysisService/WhatIf", hasRequestId: false },
   ReviewLine: { path: "/rallylog.v1.AnalysisService/ReviewLine", hasRequestId: false },
+  GetTree: { path: "/rallylog.v1.AnalysisService/GetTree", hasRequestId: false },
+  MakeCard: { path: "/rallylog.v1.AnalysisService/MakeCard", hasRequestId: false },
   CreateMatch: { path: "/rallylog.v1.MatchService/CreateMatch", hasRequestId: true },
   JoinMatch: { path: "/rallylog.v1.MatchService/JoinMatch", hasRequestId: true },
   Tap: { path: "/rallylog.v1.MatchService/Tap", hasRequestId: true },
