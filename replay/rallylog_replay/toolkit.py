@@ -6,6 +6,16 @@ from rallylog_replay.cards import PLAIN_ADVICE, PLAIN_TITLE, card_from_position,
 from rallylog_replay.children import kill_own_group, serve_only_the_parent
 from rallylog_replay.fair_play import allows_help, check_may_analyse, may_analyse
 from rallylog_replay.families import Relative, family_of
+from rallylog_replay.journals.events import (
+    JOURNAL_ID,
+    JournalCause,
+    JournalEvent,
+    JournalOpened,
+    kind_name_of,
+)
+from rallylog_replay.journals.journal import Journal
+from rallylog_replay.journals.kind import JournalKind
+from rallylog_replay.journals.kinds import JOURNAL_KINDS, is_journal_id, kind_of, not_a_match
 from rallylog_replay.notes import MAX_NOTE, settle_note
 from rallylog_replay.rallies import rallies_of, rally_of
 from rallylog_replay.record_writer import header_lines, line_of, record_lines, write_tree

@@ -1,17 +1,16 @@
 """The matches that this server has folded. The store is the truth; this only saves reading it."""
 
-import asyncio
-from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from contextvars import Context
+from collections.abc import Callable
 
-from rallylog_engine import Log, Refusal
+from rallylog_engine import Log
 from rallylog_engine.toolkit import MATCH_ID
 from rallylog_server.bots.reminders import Reminders
 from rallylog_server.catalogue.clerk import Clerk
 from rallylog_server.catalogue.feed import Feed
 from rallylog_server.catalogue.rounds import Rounds
+from rallylog_server.holding import Weights
+from rallylog_server.journals.journals import Journals
+from rallylog_server.lookout import Lookout
 from rallylog_server.options import ServerOptions
 from rallylog_server.sharing.heavy import LONG_EVENTS, HeavyWork
 from rallylog_server.sharing.quota import Quota
@@ -24,36 +23,6 @@ CACHED_EVENTS = 400_000  # in whole logs, at about 1 KB each
 _EVENTS_A_TIP = 50  # what a tip weighs beside its own events
 _TIP_SHARE = 8  # so many more events fit in tips
 _OUTCOMES_AN_EVENT = 5  # so many outcomes of given luck weigh as much as an event
-_WATCHED_SHARE = 1.25  # how far past its capacity the cache goes before it parks a watched match
-_SWEEP_SECONDS = 5.0
-_SWEPT_AT_ONCE = 50
-_SWEEP_PAUSE = 0.005
-
-
-class _Shelf:
-    """Tables with their weights, least recently used first."""
-
-    def __init__(self, capacity: int) -> None:
-        self.weight = 0
-        self._capacity = capacity
-        self._weights: OrderedDict[Table, int] = OrderedDict()
-
-    def put(self, table: Table, weight: int) -> None:
-        """A weight of 0 takes it off."""
-        self.weight += weight - self._weights.pop(table, 0)
-        if weight:
-            self._weights[table] = weight
-
-    def surplus(self, kept: Table) -> Iterator[Table]:
-        """Gives the tables to take off. It looks at only a few, since all may be in use."""
-        for _ in range(64):
-            if self.weight <= self._capacity:
-                return
-            oldest = next(iter(self._weights))
-            self._weights.move_to_end(oldest)
-            is_spared = oldest.watchers and self.weight <= self._capacity * _WATCHED_SHARE
-            if not (oldest.is_held or oldest is kept or is_spared):
-                yield oldest
 
 
 class Cache:
@@ -69,13 +38,11 @@ class Cache:
         self.rounds = Rounds(self.clerk, self._whole)
         self.feed = Feed(store)
         self.reminders = Reminders(store)
+        self.journals = Journals(self.clerk, self.heavy, self.quota)
         self._tables: dict[str, Table] = {}
-        self._logs, self._tips = _Shelf(capacity), _Shelf(capacity * _TIP_SHARE)
-        self._checks: dict[str, asyncio.Task[None]] = {}
-        self._wanted: dict[str, int | None] = {}
+        self._logs, self._tips = Weights[Table](capacity), Weights[Table](capacity * _TIP_SHARE)
         self._events = 0  # in whole logs
-        self._to_unpark: set[str] = set()
-        self._sweeping = asyncio.create_task(self._sweep())
+        self._lookout = Lookout(store, self._tables)
 
     def table(self, match_id: str) -> Table:
         if table := self._tables.get(match_id):
@@ -99,28 +66,22 @@ class Cache:
         )
 
     def watch(self, table: Table, wake: Callable[[], None]) -> None:
-        if not table.watchers:
-            self.store.follow(table.id, self._may_have_grown)
-        table.watchers.add(wake)
-        TALLY.watchers += 1
+        self._lookout.watch(table, wake)
 
     def unwatch(self, table: Table, wake: Callable[[], None]) -> None:
-        TALLY.watchers -= wake in table.watchers
-        table.watchers.discard(wake)
-        if not table.watchers and self._tables.get(table.id) is table:
-            self.store.unfollow(table.id)
+        if self._lookout.unwatch(table, wake):
             self._settle(table)
 
     def unpark(self, table: Table) -> None:
         """Has a parked match loaded again, for a watcher that needs its events."""
-        self._to_unpark.add(table.id)
-        self._may_have_grown(table.id, None)
+        table.is_needed = True
+        self._lookout.may_have_grown(table.id, None)
 
     async def close(self) -> None:
         await self.rounds.close()
         await self.clerk.close()
-        for task in (self._sweeping, *self._checks.values()):
-            task.cancel()
+        self._lookout.close()
+        self.journals.close()
         self.heavy.close()
         await self.quota.close()
 
@@ -157,42 +118,3 @@ class Cache:
         if not (log or tip or table.is_held or table.watchers):
             self._tables.pop(table.id, None)
         TALLY.cached_matches, TALLY.cached_events = len(self._tables), self._events
-
-    def _may_have_grown(self, match_id: str, seq: int | None) -> None:
-        table = self._tables.get(match_id)
-        if table is None or (seq is not None and seq <= len(table.log)):
-            return
-        self._wanted[match_id] = seq if self._wanted.get(match_id, 0) is not None else None
-        if match_id not in self._checks:
-            # In a context of its own, since it works for no one client.
-            self._checks[match_id] = asyncio.create_task(self._check(match_id), context=Context())
-
-    async def _check(self, match_id: str) -> None:
-        try:
-            while match_id in self._wanted:
-                async with self.table(match_id) as table:
-                    seq = self._wanted.pop(match_id)
-                    if table.watchers and (seq is None or seq > len(table.log)):
-                        with suppress(Refusal):  # Watchers learn of damage; a sweep tries again.
-                            await self._refresh_watched(table)
-        finally:
-            del self._checks[match_id]
-            self._to_unpark.discard(match_id)
-
-    async def _refresh_watched(self, table: Table) -> None:
-        if (parked_at := table.parked_at) and table.id not in self._to_unpark:
-            entries = await self.store.read(table.id, parked_at.seq, 2)
-            if [entry.hash for entry in entries] == [parked_at.hash]:
-                table.tell_watchers()  # One that is behind asks again, if a load has failed.
-                return
-        await table.refresh()
-
-    async def _sweep(self) -> None:
-        """A store's wake-up can get lost."""
-        while True:
-            await asyncio.sleep(_SWEEP_SECONDS)
-            watched = [table.id for table in self._tables.values() if table.watchers]
-            for number, match_id in enumerate(watched, 1):
-                self._may_have_grown(match_id, None)
-                if number % _SWEPT_AT_ONCE == 0:
-                    await asyncio.sleep(_SWEEP_PAUSE)

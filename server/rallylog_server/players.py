@@ -46,6 +46,13 @@ class Caller(Struct, frozen=True):
     def match_id(self, request: str) -> str:
         return self._derived(f"match/{request}", 12)
 
+    def journal_id(self, kind: str, request: str) -> str:
+        return f"{kind}-{self._derived(f'journal/{kind}/{request}', 12)}"
+
+    def fingerprint(self, asked: bytes) -> str:
+        """Keyed, so that whoever reads it cannot try out guesses at what was asked."""
+        return self._derived(f"fingerprint/{hashlib.sha256(asked).hexdigest()}", 12)
+
     def invite_code(self, request: str, seat: str) -> str:
         """Derived, so that a repeated request gets the same code although none is stored."""
         return self._derived(f"invite/{seat}/{request}", 20)
@@ -53,6 +60,12 @@ class Caller(Struct, frozen=True):
     def _derived(self, purpose: str, length: int) -> str:
         digest = hmac.digest(self.key.encode(), purpose.encode(), "sha256")
         return "".join(_ALPHABET[byte % 32] for byte in digest[:length])
+
+
+def request_reused() -> Refusal:
+    return Refusal(
+        Reason.REQUEST_REUSED, "You have used this request id for another command. Make a new one."
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ from rallylog_engine.toolkit import Cause, Draft, is_bot, seen_event
 from rallylog_server.bots.reminders import bot_to_act
 from rallylog_server.cache import Cache
 from rallylog_server.logs import log
-from rallylog_server.players import Caller, invite_hash
+from rallylog_server.players import Caller, invite_hash, request_reused
 from rallylog_server.presenting import view_for
 from rallylog_server.private import OPEN, Private
 from rallylog_server.register import holder_term
@@ -189,12 +189,6 @@ def _decide(
     if [m.event.body for m in draft.folded] != [m.event.body for m in earlier]:
         raise request_reused()
     return draft, earlier
-
-
-def request_reused() -> Refusal:
-    return Refusal(
-        Reason.REQUEST_REUSED, "You have used this request id for another command. Make a new one."
-    )
 
 
 def _check_not_stale(table: Table, seen: Seen | None) -> None:

@@ -28,8 +28,7 @@ from rallylog_server.catalogue.clerk import all_of
 from rallylog_server.logs import log
 from rallylog_server.markers import Marker, Pruned
 from rallylog_server.new_logs import Founding, NewGame, Start
-from rallylog_server.players import invite_hash
-from rallylog_server.playing import request_reused
+from rallylog_server.players import invite_hash, request_reused
 from rallylog_server.presenting import view_for
 from rallylog_server.private import OPEN, Private
 from rallylog_server.register import item_of, terms_of
@@ -220,7 +219,7 @@ async def _store_new(
     cache: Cache, table: Table, player: str, private: Private, new: _NewLog
 ) -> bool:
     """Gives False if another log got there first."""
-    await cache.quota.check_new_match(player, new.size)
+    await cache.quota.check_new_log(player, new.size)
     # The register first: an item with no log is skipped, but a log with no item would be lost.
     _, intent = await all_of(
         [

@@ -1,6 +1,5 @@
 """One match in a server's memory, and how it is brought to agree with the store."""
 
-import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
@@ -9,13 +8,15 @@ from msgspec import Struct
 
 from rallylog_engine import DamagedLog, Entry, Log, Match, Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import Viewer, quoted
+from rallylog_replay.toolkit import is_journal_id, not_a_match
+from rallylog_server.holding import Held
 from rallylog_server.logs import log
 from rallylog_server.markers import Marker, Pruned
 from rallylog_server.private import Private
 from rallylog_server.sharing.heavy import LONG_BYTES, HeavyWork
 from rallylog_server.sharing.quota import size_of
 from rallylog_server.sharing.senders import SENDER
-from rallylog_server.stores import Store
+from rallylog_server.stores.store import Store, ends_at
 from rallylog_server.tally import TALLY
 from rallylog_server.tip import Tip
 
@@ -31,43 +32,26 @@ class Seen(Struct, frozen=True, gc=False):
     hash: str
 
 
-class Table:
-    """One match, and who is watching it. Hold it with `async with` to read the store or append."""
+class Table(Held):
+    """One match, and who is watching it."""
 
     def __init__(
         self, match_id: str, store: Store, heavy: HeavyWork, released: Callable[["Table"], None]
     ) -> None:
-        self.id = match_id
+        super().__init__(match_id, released)
         self.log = Log()  # empty until loaded, and when the stored one is gone or damaged
         self.tip: Tip | None = None  # in place of the log, when memory is short
         self.parked_at: Seen | None = None  # in place of both, for a match that is being watched
+        self.is_needed = False  # by a watcher, although it is parked
         self.private = Private("")
         self.marker: Marker | None = None  # in place of all that, for a pruned match
         self.events_counted = 0  # by the cache, for its metric
-        self.watchers: set[Callable[[], None]] = set()
         self._store = store
         self._heavy = heavy
-        self._released = released
-        self._lock = asyncio.Lock()
-        self._users = 0
-
-    async def __aenter__(self) -> "Table":
-        self._users += 1
-        try:
-            await self._lock.acquire()
-        except BaseException:
-            self._users -= 1
-            raise
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        self._lock.release()
-        self._users -= 1
-        self._released(self)
 
     @property
-    def is_held(self) -> bool:
-        return bool(self._users)
+    def events_in_memory(self) -> int:
+        return len(self.log)
 
     @property
     def known(self) -> Log | Tip:
@@ -130,6 +114,16 @@ class Table:
                     return
         await self.load()
 
+    async def refresh_for_watchers(self) -> None:
+        parked_at = None if self.is_needed else self.parked_at
+        if parked_at and await ends_at(self._store, self.id, parked_at.seq, parked_at.hash):
+            self.tell_watchers()  # One that is behind asks again, if a load has failed.
+            return
+        try:
+            await self.refresh()
+        finally:
+            self.is_needed = False
+
     def _catch_up(self, entries: list[Entry]) -> None:
         self.log.read(entries)
         self.tell_watchers()
@@ -170,10 +164,6 @@ class Table:
                 if before <= LONG_BYTES < size:
                     await turns.enter_async_context(self._heavy.long_loads.turn(SENDER.get()))
 
-    def tell_watchers(self) -> None:
-        for wake in self.watchers:
-            wake()
-
 
 def _without_secrets(refusal: Refusal, loaded: Log, match_id: str) -> Refusal:
     """Why a tap was illegal may name the dice that a player held."""
@@ -189,4 +179,6 @@ def kept_changing() -> Unavailable:
 
 
 def no_match(match_id: str) -> Refusal:
+    if is_journal_id(match_id):
+        return not_a_match(match_id)
     return Refusal(Reason.NO_MATCH, f"There is no match {quoted(match_id)}.")

@@ -5,14 +5,14 @@ import asyncio
 import pytest
 
 from rallylog_client import Client, Reason, Refusal
-from rallylog_server import cache
+from rallylog_server import lookout
 from tests.support.tampering import cut_log
 from tests.support.waiting import DEADLINE_SECONDS, eventually
 
 
 @pytest.fixture(autouse=True)
 def _quick_sweep(monkeypatch):
-    monkeypatch.setattr(cache, "_SWEEP_SECONDS", 0.02)
+    monkeypatch.setattr(lookout, "_SWEEP_SECONDS", 0.02)
 
 
 @pytest.fixture

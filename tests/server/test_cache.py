@@ -6,7 +6,7 @@ import pytest
 
 from rallylog_engine import Detail, Refusal
 from rallylog_engine.commands import Draft
-from rallylog_server import cache, playing, serving_in_background, starting
+from rallylog_server import cache, lookout, playing, serving_in_background, starting
 from rallylog_server.players import caller_from
 from rallylog_server.stores import open_store
 from rallylog_server.watching import Watcher
@@ -26,7 +26,7 @@ def other(store_url):
 
 @pytest.fixture
 def quick_sweep(monkeypatch):
-    monkeypatch.setattr(cache, "_SWEEP_SECONDS", 0.02)
+    monkeypatch.setattr(lookout, "_SWEEP_SECONDS", 0.02)
 
 
 def test_a_server_neither_reads_nor_refuses_from_an_old_cache(ann, other):

@@ -60,5 +60,9 @@ def rallies_cell(match: str) -> str:
     return f"rallies:{match}"
 
 
+def journal_cell(journal_id: str) -> str:
+    return f"journal:{journal_id}"
+
+
 def review_cell(match: str) -> str:
     return f"review:{match}"

@@ -1,7 +1,7 @@
 """Files matches, and knows whether the catalogue has all that the logs have."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 from functools import partial
@@ -127,6 +127,10 @@ class Clerk:
 
     async def keep_review(self, match: str, review: bytes) -> None:
         await self._committer.keep_review(match, review)
+
+    async def keep_cells(self, cells: Mapping[str, bytes]) -> None:
+        """Puts cells in the catalogue that their readers check against the logs."""
+        await self._committer.keep_cells(cells)
 
     async def remove_finished(self) -> None:
         finished = list(self._finished)

@@ -4,7 +4,7 @@ import asyncio
 import random
 import secrets
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextvars import Context
 
 from msgspec import Struct
@@ -62,6 +62,13 @@ class Committer:
         async def edit(catalogue: Cells, feed: Cells, head: Head) -> None:
             if await self._store.length(match):  # It may have been pruned meanwhile.
                 catalogue.put_data(review_cell(match), review)
+
+        await self._commit(edit)
+
+    async def keep_cells(self, cells: Mapping[str, bytes]) -> None:
+        async def edit(catalogue: Cells, feed: Cells, head: Head) -> None:
+            for name, data in cells.items():
+                catalogue.put_data(name, data)
 
         await self._commit(edit)
 

@@ -44,7 +44,7 @@ class Quota:
         self._settlements_begun = 0
         self._timer: asyncio.Task[None] | None = None
 
-    async def check_new_match(self, player: str, size: int) -> None:
+    async def check_new_log(self, player: str, size: int) -> None:
         is_sure = size < _BIG and self._is_known(player)
         # Before a refusal too: by now it may be another day, or the store may have been pruned.
         if not is_sure or self._refusal(player, size, _SHARE_FOR_NEW_MATCHES):

@@ -103,6 +103,11 @@ class Store(Protocol):
     async def close(self) -> None: ...
 
 
+async def ends_at(store: Store, match: str, seq: int, last_hash: str) -> bool:
+    """Whether that is the stored log's last event."""
+    return [entry.hash for entry in await store.read(match, seq, 2)] == [last_hash]
+
+
 async def read_to_end(store: Store, match: str, seq: int) -> list[Entry]:
     entries: list[Entry] = []
     while True:

@@ -1,0 +1,9 @@
+"""A journal is the log of something that is not a match. `docs/journals.md` has its stored bytes.
+
+events.py    its events, and their bytes
+kind.py      what defines a kind of journal
+kinds.py     the table of kinds
+journal.py   a whole journal, folded
+"""
+
+__all__: list[str] = []
