@@ -48,9 +48,9 @@ def outcome(created: dict[str, Any], seed: str, key: str, known: dict[str, str])
 
 
 header, *lines = Path(sys.argv[1]).read_bytes().splitlines()
-if json.loads(header)["format"] != 1:
-    sys.exit("This auditor knows only format 1.")
 events, last = [json.loads(line) for line in lines], "0" * 64
+if json.loads(header)["format"] != 1 or events[0]["body"]["format"] not in (1, 2):
+    sys.exit("This auditor knows only archives of format 1, with a log of format 1 or 2.")
 for seq, (event, line) in enumerate(zip(events, lines, strict=True), 1):
     stored = line[: line.rindex(b',"hash":')] + b"}"
     last = hashlib.sha256(last.encode() + stored).hexdigest()

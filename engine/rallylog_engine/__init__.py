@@ -1,5 +1,6 @@
 """The games, their events and the fold. Pure: no I/O, no clock and no global randomness."""
 
+from rallylog_engine.annotations import Annotations, Variation
 from rallylog_engine.changes import Change
 from rallylog_engine.errors import (
     DamagedLog,
@@ -40,6 +41,7 @@ from rallylog_engine.views import Detail, SeenEvent, Summary, UnknownEvent, View
 __all__ = [
     "CHANCE",
     "Aim",
+    "Annotations",
     "Chances",
     "Change",
     "Created",
@@ -85,6 +87,7 @@ __all__ = [
     "Undone",
     "UnknownEvent",
     "UnreadableTap",
+    "Variation",
     "View",
     "rallies_of",
 ]

@@ -8,10 +8,12 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
+from rallylog_engine.annotations import Annotations
 from rallylog_engine.errors import DamagedLog, Reason, Refusal, quoted
 from rallylog_engine.limits import MAX_CLOCK_SECONDS, MAX_TEXT
 
-FORMAT = 1
+FORMAT = 1  # of stores, cards and all else that has had only one
+NEWEST_LOG_FORMAT = 2
 NO_HASH = "0" * 64  # what the first event chains from
 
 OUTCOMES_AN_EVENT = 100  # of given luck, so that an event is small however long the parent was
@@ -52,11 +54,17 @@ class Created(_Stored, frozen=True, tag="created"):
     situation: dict[str, str] = {}
     origin: Origin | None = None
     clock_ms: Annotated[int, Meta(ge=0, le=MAX_CLOCK_SECONDS * 1000)] = 0  # a tap; 0 is no clock
+    annotations: Annotations | None = None  # only in the stored event, since they may be secret
 
     @property
     def clock(self) -> float | None:
         """The clock allows this many seconds a tap. It is None if the match has no clock."""
         return self.clock_ms / 1000 or None
+
+
+def format_needed(created: Created) -> int:
+    """Gives the oldest format that can hold a match, which is the one that it is written in."""
+    return 2 if created.annotations else 1
 
 
 class LuckGiven(_Stored, frozen=True, tag="luck"):
@@ -167,16 +175,16 @@ def decode_event(seq: int, data: bytes) -> Event:
 def unreadable_event(seq: int, data: bytes, fault: Exception) -> DamagedLog:
     """Gives the error for an event that can't be read, or refuses one of a newer format."""
     with suppress(ValueError, LookupError, TypeError, RecursionError):
-        check_format(msgspec.json.decode(data)["body"]["format"])
+        check_format(msgspec.json.decode(data)["body"]["format"], NEWEST_LOG_FORMAT)
     return DamagedLog(
         seq, f"It is not an event that this release knows: {quoted(str(fault), 160)}."
     )
 
 
-def check_format(version: int) -> None:
-    if version > FORMAT:
+def check_format(version: int, newest: int = FORMAT) -> None:
+    if version > newest:
         raise Refusal(
             Reason.NEWER_FORMAT,
             f"This was written in format {version} by a newer rallylog; "
-            f"this one reads format {FORMAT}. Upgrade rallylog to open it.",
+            f"this one reads up to format {newest}. Upgrade rallylog to open it.",
         )

@@ -9,9 +9,10 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from rallylog_engine import clock, undo
+from rallylog_engine.annotations import check_fit_in_a_log
 from rallylog_engine.errors import Reason, Refusal, quoted
 from rallylog_engine.events import (
-    FORMAT,
+    NEWEST_LOG_FORMAT,
     Created,
     Drawn,
     Ending,
@@ -27,6 +28,7 @@ from rallylog_engine.events import (
     Undone,
     UndoOffered,
     check_format,
+    format_needed,
 )
 from rallylog_engine.game import CHANCE, other_side
 from rallylog_engine.labels import one_line, settle_labels
@@ -58,9 +60,12 @@ def begin(event: Event, hash: str) -> Match:
     created = event.body
     if not isinstance(created, Created) or event.seq != 1:
         raise _impossible("A log begins with event 1, which creates the match.")
-    check_format(created.format)
-    if created.format != FORMAT or created.generator != GENERATOR:
-        raise _impossible("It names a format or a luck generator that never existed.")
+    check_format(created.format, NEWEST_LOG_FORMAT)
+    if created.format != (needed := format_needed(created)):
+        raise _impossible(f"It names format {created.format}, but is written in format {needed}.")
+    if created.generator != GENERATOR:
+        raise _impossible("It names a luck generator that never existed.")
+    check_fit_in_a_log(created.annotations)
     for match_id in (created.match, created.origin.match if created.origin else created.match):
         if not MATCH_ID.fullmatch(match_id):
             raise _impossible(f"{quoted(match_id)} is not a match id.")
@@ -71,7 +76,8 @@ def begin(event: Event, hash: str) -> Match:
         raise _impossible("Its labels are not in canonical form.")
     start = setup.start()
     seats = setup.game.seats(start.state)
-    return Match(event, created, setup, seats, event, hash, start, 1, event.time, holders={})
+    public = replace(created, annotations=None) if created.annotations else created
+    return Match(event, public, setup, seats, event, hash, start, 1, event.time, holders={})
 
 
 def fold(match: Match, event: Event, hash: str) -> Match:

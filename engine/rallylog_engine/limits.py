@@ -10,6 +10,7 @@ MAX_RECORD_BYTES = 8 * MIB
 MAX_ARCHIVE_BYTES = 64 * MIB
 MAX_PLACE_RECORD_BYTES = 256 * KIB  # of a record that comes as one field of a request
 MAX_PLACE_FILE_BYTES = 2 * MIB  # A game of doubles to 11 fits, even as an archive in UTF-16.
+MAX_ANNOTATION_BYTES = 256 * KIB  # of the notes and variations in one log
 MAX_CARD_BYTES = 64 * KIB
 MAX_TEXT = 200  # a tap, a label, a seed, a request id or an invite code
 MAX_LABELS = 64

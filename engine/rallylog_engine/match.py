@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 
+from rallylog_engine.annotations import Annotations
 from rallylog_engine.events import Created, Event
 from rallylog_engine.game import CHANCE, side_of
 from rallylog_engine.line import Setup, Step
@@ -52,7 +53,7 @@ class Offer(Struct, frozen=True, gc=False):
 
 class Match(Struct, frozen=True, eq=False):
     first: Event
-    created: Created
+    created: Created  # what anyone may know of the first event
     setup: Setup
     seats: tuple[str, ...]
     event: Event
@@ -73,6 +74,11 @@ class Match(Struct, frozen=True, eq=False):
     @property
     def seq(self) -> int:
         return self.event.seq
+
+    @property
+    def annotations(self) -> Annotations | None:
+        """Gives the notes and variations that it was created with. They may tell of secrets."""
+        return cast(Created, self.first.body).annotations
 
     @property
     def result(self) -> Result | None:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rallylog_engine.annotations import Annotations, notes_along
 from rallylog_engine.clock import clock_ms
 from rallylog_engine.commands import Cause, Draft, read_side
 from rallylog_engine.errors import Reason, Refusal
@@ -24,6 +26,7 @@ from rallylog_engine.events import (
     UndoPolicy,
     chain_hash,
     encode_event,
+    format_needed,
 )
 from rallylog_engine.fold import begin
 from rallylog_engine.game import other_side
@@ -44,6 +47,7 @@ class Opening(Struct, frozen=True):
     luck: dict[str, str] = {}
     origin: Origin | None = None
     result: Result | None = None  # of a record that ended off the board
+    annotations: Annotations | None = None
 
     @classmethod
     def new(cls, setup: Setup) -> "Opening":
@@ -73,14 +77,16 @@ def branch_of(log: Log, point: BranchPoint) -> Opening:
     parent = log.now if point.seq is None else log.at(point.seq)
     line = point.on(parent.line)
     origin = Origin(parent.id, parent.seq, parent.hash, line.number)
-    return _branch(parent.setup, line, point, log.known_luck(), origin)
+    branch = _branch(parent.setup, line, point, log.known_luck(), origin)
+    return replace(branch, annotations=notes_along(branch.line, parent.annotations))
 
 
 def branch_of_record(record: Opening, point: BranchPoint) -> Opening:
     """Gives the opening of a branch from a record. It has no origin, as a record has no log."""
     if point.seq is not None:
         raise Refusal(Reason.BAD_REQUEST, "A record has steps but no events, so it has no `seq`.")
-    return _branch(record.setup, point.on(record.line), point, record.luck, None)
+    branch = _branch(record.setup, point.on(record.line), point, record.luck, None)
+    return replace(branch, annotations=notes_along(branch.line, record.annotations))
 
 
 def _branch(
@@ -123,8 +129,11 @@ def open_match(
         situation=setup.situation,
         origin=opening.origin,
         clock_ms=clock_ms(clock),
+        annotations=opening.annotations,
     )
-    event = Event(1, cause.time, created, cause.player, cause.request)
+    created = replace(created, format=format_needed(created))
+    nonce = seed.nonce(1) if opening.annotations and setup.game.has_secrets else ""
+    event = Event(1, cause.time, created, cause.player, cause.request, nonce)
     data = encode_event(event)
     first = begin(event, chain_hash(NO_HASH, data))
     draft = Draft(first, cause, seed, opening.luck)

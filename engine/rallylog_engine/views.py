@@ -137,7 +137,9 @@ def seen_step(setup: Setup, step: Step, viewer: Viewer) -> str | None:
 def seen_event(match: Match, viewer: Viewer) -> SeenEvent:
     """Gives the event that led to `match`, as this viewer may see it."""
     event, body = match.event, match.event.body
-    if not viewer.sees_all(match):
+    if type(body) is Created:
+        body = match.created
+    elif not viewer.sees_all(match):
         if type(body) is Tapped:
             body = Tapped(body.seat, seen_step(match.setup, match.line, viewer) or "")
         elif type(body) is Drawn:

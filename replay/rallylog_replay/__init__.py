@@ -3,8 +3,9 @@
 from rallylog_replay.archives import Archive, DamagedArchive, read_archive, write_archive
 from rallylog_replay.auditing import Receipt, Verdict, audit
 from rallylog_replay.cards import Card, built_in_card, built_in_cards, read_card
+from rallylog_replay.record_playing import BadStep
 from rallylog_replay.record_writer import line_of, write_record
-from rallylog_replay.records import BadStep, Record, read_record
+from rallylog_replay.records import Record, read_record
 from rallylog_replay.text import BadFile
 
 __all__ = [

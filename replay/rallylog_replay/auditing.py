@@ -5,8 +5,20 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from rallylog_engine import Drawn, Log, Resigned, Ruled, Seed, SeedRevealed, Tapped, TimedOut
+from rallylog_engine import (
+    Drawn,
+    Log,
+    Refusal,
+    Resigned,
+    Ruled,
+    Seed,
+    SeedRevealed,
+    Tapped,
+    TimedOut,
+)
 from rallylog_replay.archives import Archive, DamagedArchive
+from rallylog_replay.record_writer import line_of
+from rallylog_replay.trees import Tree
 
 
 class Receipt(Struct, frozen=True):
@@ -64,7 +76,11 @@ def audited_log(archive: Archive, receipts: Iterable[Receipt] = ()) -> Log:
     log, failures = Log(), []
     try:
         archive.fold_into(log)
-        found = [*_unfinished_command(log), *_missing_receipts(log, receipts)]
+        found = [
+            *_wrong_annotations(log),
+            *_unfinished_command(log),
+            *_missing_receipts(log, receipts),
+        ]
         failures += [archive.damaged(seq, cause) for seq, cause in found]
     except DamagedArchive as damage:
         failures.append(damage)
@@ -101,6 +117,18 @@ def _wrong_outcomes(log: Log, seed: Seed | None) -> Iterator[tuple[int, str]]:
                 match.seq,
                 f"{body.key} came as `{body.outcome}`, but {source} gives `{right[:80]}`.",
             )
+
+
+def _wrong_annotations(log: Log) -> Iterator[tuple[int, str]]:
+    """The fold leaves this to the audit, so that a server loads a match without playing them."""
+    if not (annotations := log.now.annotations):
+        return
+    as_created = log.rest_of_command(0, len(log))[-1]
+    try:
+        if Tree.of(line_of(as_created)).annotations() != annotations:
+            yield 1, "Its notes and variations are not those of a record of its line."
+    except Refusal as refusal:
+        yield 1, f"A note or a variation cannot stand. {refusal.message}"
 
 
 def _unfinished_command(log: Log) -> Iterator[tuple[int, str]]:

@@ -23,6 +23,8 @@ from rallylog_replay.cards import built_in_card
 from rallylog_replay.text import BadFile, check_version
 from rallylog_replay.toml_files import field_name
 
+VERSION_WITH_VARIATIONS = 2  # the newest
+
 _OWN_NAMES = ("version", "game", "rules", "situation", "result")
 _NAMES = {*_OWN_NAMES, *USUAL_LABELS, *(name for game in GAMES for name in game.setting_names)}
 _CARD = "situation."
@@ -48,6 +50,11 @@ class Field(NamedTuple):
         return bool(is_close) and not re.search("[0-9]", self.name)
 
     @property
+    def is_free_text(self) -> bool:
+        """Such a value runs to the end of the line, so a `#` in it starts no comment."""
+        return label_name(self.name) is not None or self.name in _FREE_TEXT
+
+    @property
     def may_follow_steps(self) -> bool:
         return self.name == "result" or label_name(self.name) is not None
 
@@ -64,9 +71,8 @@ def read_field(text: str, line: int) -> Field | None:
     written, value = found[1].strip(), text[found.end() :]
     # A label keeps its own spelling, in any script.
     name = written.lower() if written.lower().startswith("label.") else field_name(written)
-    if label_name(name) is None and name not in _FREE_TEXT:
-        value = value.partition("#")[0]
-    return Field(name, value.strip(), line)
+    field = Field(name, value.strip(), line)
+    return field if field.is_free_text else field._replace(value=value.partition("#")[0].strip())
 
 
 class Header:
@@ -90,7 +96,7 @@ class Header:
         except Refusal as refusal:
             raise BadFile.from_refusal(self._source, field.line, refusal) from None
         if field.name == "version":
-            check_version(field.value, self._source, field.line)
+            check_version(field.value, self._source, field.line, VERSION_WITH_VARIATIONS)
         if reads_as_step(field.name, field.value):
             raise self._bad(
                 field,
@@ -100,6 +106,11 @@ class Header:
         earlier = self._fields.setdefault(field.name, field)
         if earlier.value != field.value:
             raise self._bad(field, f"{quoted(field.name)} is already set on line {earlier.line}.")
+
+    def built_in_situation(self) -> Field | None:
+        """Gives the field that names a built-in card. A comment may follow that name."""
+        is_written_out = any(name.startswith(_CARD) for name in self._fields)
+        return None if is_written_out else self._fields.get("situation")
 
     def setup(self) -> Setup:
         game = self._fields.get("game")

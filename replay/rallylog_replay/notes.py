@@ -1,6 +1,7 @@
 """A note: what a person wrote about one step."""
 
 import re
+from collections.abc import Iterable
 
 from rallylog_engine import Reason, Refusal
 from rallylog_engine.toolkit import check_length
@@ -23,3 +24,14 @@ def settle_note(text: str) -> str:
         cause = f"A note must be plain text, but has the character U+{ord(found[0]):04X}."
         raise Refusal(Reason.BAD_REQUEST, cause)
     return note
+
+
+def note_from_comments(lines: Iterable[str]) -> tuple[str, bool]:
+    """Gives the note of a record's comments, and whether it had to be cut.
+
+    No comment is refused, since a record that release 1.0.0 has read must still open.
+    """
+    text = _CONTROL_OR_SURROGATE.sub("\ufffd", "\n".join(lines).replace("\t", " ")).strip()
+    if len(text) > MAX_NOTE:
+        return settle_note(text[: MAX_NOTE - 1] + "…"), True
+    return settle_note(text), False

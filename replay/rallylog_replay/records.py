@@ -1,34 +1,23 @@
 """Reading a `.rally` record: forgiving in spelling, strict in meaning."""
 
 import re
+from bisect import insort
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from msgspec import Struct
 
-from rallylog_engine import (
-    Opening,
-    Reason,
-    Refusal,
-    Setup,
-    Step,
-)
-from rallylog_engine.toolkit import (
-    MAX_EVENTS,
-    MAX_RECORD_BYTES,
-    quoted,
-    split_seat,
-)
+from rallylog_engine import Opening, Reason
+from rallylog_engine.toolkit import MAX_EVENTS, MAX_RECORD_BYTES, split_seat
 from rallylog_replay.archive_lines import has_archive_lines
 from rallylog_replay.first_words import is_tap
 from rallylog_replay.header import Field, Header, read_field
+from rallylog_replay.record_marks import Kind, Mark, comment_in, marks_in, unnumbered
+from rallylog_replay.record_playing import BadStep, RecordPlayer
 from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
 from rallylog_replay.titles import check_for_missing_colon, check_title
 from rallylog_replay.trees import Tree
-from rallylog_replay.typed_steps import TOO_LONG, RefusedStep, play_typed
+from rallylog_replay.typed_steps import TOO_LONG
 
-_NUMBERING = re.compile(r"(?:\(?[0-9]{1,7}\s*[.):]?\s*)?")
-_BETWEEN_SEMICOLONS = re.compile(r"[^;\s][^;]*")
 _RULED_LINE = re.compile(r"[-=_]{3,}")
 # A word processor's line breaks. No label has one, and a comment must not run on past one.
 _SOFT_BREAKS = re.compile("[\v\f\x85\u2028\u2029]")
@@ -37,31 +26,14 @@ _MAX_HEADER_LINES = 1_000
 _MAX_LINES = 5 * MAX_EVENTS  # blank ones aside
 
 
-class BadStep(BadFile):
-    """A step of a record cannot be played from `position`."""
-
-    def __init__(
-        self, source: str, line: int, cause: str, reason: Reason, *, setup: Setup, position: Step
-    ) -> None:
-        super().__init__(source, line, cause, reason)
-        self.legal = setup.game.legal(position.state)
-        self.setup = setup
-        self.position = position
-
-
 class Record(Struct, frozen=True):
     opening: Opening
     stopped: BadStep | None = None  # why a partial reading ended early
+    warnings: tuple[BadFile, ...] = ()  # what else was left out, of a variation or a note
 
     @property
     def tree(self) -> Tree:
         return Tree.of(self.opening)
-
-
-class _Written(NamedTuple):
-    text: str
-    line: int
-    fault: str | None = None  # why the line cannot be a step in any position
 
 
 def read_record(data: bytes | str, source: str = "record", *, partial: bool = False) -> Record:
@@ -74,23 +46,16 @@ def read_record(data: bytes | str, source: str = "record", *, partial: bool = Fa
     check_file_size(data, source, MAX_RECORD_BYTES)
     header = Header(source)
     text = _SOFT_BREAKS.sub("\n", read_text(data, source))
-    written_steps = _sort_lines(text, header, source)
+    marks = _sort_lines(text, header, source)
     setup, labels = header.setup(), header.labels()
-    line, stopped = setup.start(), None
-    try:
-        for written in written_steps:
-            line = _play(source, setup, line, written)
-    except BadStep as bad_step:
-        if not partial:
-            raise
-        stopped = bad_step
-    result = None if stopped else header.result(line.state.winner)
-    return Record(Opening(setup, line, labels, line.outcomes(setup.game), result=result), stopped)
-
-
-def _unnumbered(text: str) -> str:
-    numbering = _NUMBERING.match(text)
-    return text[numbering.end() if numbering else 0 :].strip()
+    player = RecordPlayer(source, setup, partial)
+    player.play(marks)
+    line = player.line
+    result = None if player.stopped else header.result(line.state.winner)
+    opening = player.annotated(
+        Opening(setup, line, labels, line.outcomes(setup.game), result=result)
+    )
+    return Record(opening, player.stopped, tuple(player.warnings))
 
 
 def _content(text: str, source: str) -> Iterator[tuple[int, str]]:
@@ -100,23 +65,26 @@ def _content(text: str, source: str) -> Iterator[tuple[int, str]]:
         if count > _MAX_LINES:
             cause = f"A record has at most {_MAX_LINES:,} lines that are not blank."
             raise BadFile(source, number, cause, Reason.LIMIT)
-        if raw[0] == "#":
-            continue
-        line = _unnumbered(raw)
+        line = unnumbered(raw)
         if line and line[0] != "#":
             is_numbered = line != raw
             if not _RULED_LINE.fullmatch(line):
                 yield number, line
-        elif not is_numbered and (bare := raw.partition("#")[0].rstrip()).isdigit():
+        elif not is_numbered and raw.partition("#")[0].rstrip().isdigit():
             # Not a numbered blank line, so perhaps the last card or die of the line before.
-            yield number, bare
+            yield number, raw
+        elif line:
+            yield number, line
 
 
-def _sort_lines(text: str, header: Header, source: str) -> list[_Written]:
-    """Gives the header its fields, passes over a title, and returns the steps."""
-    steps: list[_Written] = []
-    title_lines = header_lines = 0
+def _sort_lines(text: str, header: Header, source: str) -> list[Mark]:
+    """Gives the header its fields, passes over a title, and returns all the rest."""
+    marks: list[Mark] = []
+    title_lines = header_lines = steps = parentheses = 0
     for number, line in _content(text, source):
+        if line[0] == "#":
+            marks += comment_in(line, number)
+            continue
         names_a_seat = split_seat(line[:8])[0] is not None
         field = None if names_a_seat else read_field(line, number)
         if not header and not (field and field.may_begin_a_header):
@@ -126,20 +94,30 @@ def _sort_lines(text: str, header: Header, source: str) -> list[_Written]:
                 raise BadFile(source, number, cause)
         elif field and steps and (fault := _out_of_place(field)):
             # What follows may be another match, whose labels are not this one's.
-            return [*steps, _Written(line, number, fault)]
+            marks.append(Mark(Kind.STEP, line, number, fault))
+            break
         elif field and (field.is_known or not steps):
             header.add(field)
+            if not field.is_free_text:
+                marks += comment_in(line, number)
             if (header_lines := header_lines + 1) > _MAX_HEADER_LINES:
                 cause = f"A header has at most {_MAX_HEADER_LINES:,} lines."
                 raise BadFile(source, number, cause, Reason.LIMIT)
         else:
             if not steps:
                 check_for_missing_colon(line, number, source)
-            for step in _steps_in(line):
-                steps.append(_Written(step, number))
-                if len(steps) > MAX_EVENTS:
-                    raise _too_long(source, number)
-    return steps
+            for mark in marks_in(line, number):
+                marks.append(mark)
+                if mark.kind is Kind.STEP:
+                    steps += 1
+                elif mark.kind is not Kind.COMMENT:
+                    parentheses += 1
+                if steps > MAX_EVENTS or parentheses > 2 * MAX_EVENTS:
+                    raise BadFile(source, number, TOO_LONG, Reason.LIMIT)
+    if named := header.built_in_situation():
+        for comment in comment_in(named.value, named.line):
+            insort(marks, comment, key=lambda mark: mark.line)
+    return marks
 
 
 def _out_of_place(field: Field) -> str | None:
@@ -150,28 +128,3 @@ def _out_of_place(field: Field) -> str | None:
     if field.name in ("south", "north") and is_tap(first_step):
         return "A step starts with a seat, such as S or N1. A team's name goes in the header."
     return None
-
-
-def _steps_in(line: str) -> Iterator[str]:
-    for found in _BETWEEN_SEMICOLONS.finditer(line.partition("#")[0]):
-        # A number alone is no numbering: `reroll 1; 3` must not lose its 3.
-        yield _unnumbered(found[0]) or found[0].rstrip()
-
-
-def _too_long(source: str, line: int) -> BadFile:
-    return BadFile(source, line, TOO_LONG, Reason.LIMIT)
-
-
-def _play(source: str, setup: Setup, line: Step, written: _Written) -> Step:
-    if written.fault:
-        cause = f"{quoted(written.text, 80)} is refused. {written.fault}"
-        raise BadStep(source, written.line, cause, Reason.BAD_FILE, setup=setup, position=line)
-    try:
-        return play_typed(setup.game, line, written.text)
-    except RefusedStep as refused:
-        reason = Reason.LIMIT if refused.reason is Reason.LIMIT else Reason.BAD_FILE
-        raise BadStep(
-            source, written.line, refused.message, reason, setup=setup, position=refused.position
-        ) from None
-    except Refusal as refusal:
-        raise BadFile.from_refusal(source, written.line, refusal) from None

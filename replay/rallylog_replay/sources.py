@@ -12,7 +12,6 @@ from rallylog_engine import (
     Origin,
     Reason,
     Refusal,
-    Result,
     SeenEvent,
     Setup,
     Step,
@@ -22,6 +21,7 @@ from rallylog_engine import (
 from rallylog_engine.toolkit import Viewer, seen_event, setup_of, view_of, view_of_step
 from rallylog_replay.archive_lines import has_archive_lines
 from rallylog_replay.archives import read_archive
+from rallylog_replay.record_writer import line_of
 from rallylog_replay.trees import Tree
 
 FileFormat = Literal["record", "archive"]
@@ -85,16 +85,21 @@ class Source(ABC):
         return None
 
     @abstractmethod
+    def opening(self) -> Opening:
+        """Gives all that a record of it would have, which a live match with secrets refuses."""
+
     def steps(self) -> Step:
-        """Gives the line with nothing hidden, which a live match with secrets refuses."""
+        """Gives the line with nothing hidden. It is refused where `opening` is."""
+        return self.opening().line
 
     def tree(self) -> Tree:
-        """Gives the line with its notes and variations. It is refused where `steps` is."""
-        return Tree.of(Opening(self.setup, self.steps(), self.labels, result=self._off_board()))
+        """Gives the line with its notes and variations. It is refused where `opening` is."""
+        return Tree.of(self.opening())
 
-    def _off_board(self) -> Result | None:
-        result = self.view().result
-        return result if result and result.by != "score" else None
+    def annotated_tree(self) -> Tree | None:
+        """Gives the tree only if there are notes or variations, and the reader may see them."""
+        opening = self.opening()
+        return Tree.of(opening) if opening.annotations else None
 
     def sees_all(self) -> bool:
         return True
@@ -112,8 +117,8 @@ class RecordSource(Source):
     def line(self, detail: Detail = Detail.TURN) -> list[View]:
         return [self._view(step, detail) for step in self._record.line.since(0)]
 
-    def steps(self) -> Step:
-        return self._record.line
+    def opening(self) -> Opening:
+        return self._record
 
     def _view(self, step: Step, detail: Detail) -> View:
         result = self._record.result if step is self._record.line else None
@@ -142,8 +147,8 @@ class ArchiveSource(Source):
     def archive(self) -> bytes:
         return self._data
 
-    def steps(self) -> Step:
-        return self._match.line
+    def opening(self) -> Opening:
+        return line_of(self._match)
 
 
 class MatchSource(Source):
@@ -166,8 +171,18 @@ class MatchSource(Source):
     def archive(self) -> bytes:
         return self._reader.export(self.name)
 
-    def steps(self) -> Step:
-        return read_archive(self.archive(), self.name).now.line
+    def opening(self) -> Opening:
+        return line_of(read_archive(self.archive(), self.name).now)
+
+    def annotated_tree(self) -> Tree | None:
+        if self.summary.created.format == 1:  # It has none, so its log need not be fetched.
+            return None
+        try:
+            return super().annotated_tree()
+        except Refusal as refusal:
+            if refusal.reason not in (Reason.SECRET, Reason.NEWER_FORMAT):
+                raise
+            return None
 
     def sees_all(self) -> bool:
         """Asks the server, unless the game has no secrets."""

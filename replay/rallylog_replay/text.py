@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import inf
 
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.toolkit import check_format, check_size
+from rallylog_engine.toolkit import FORMAT, check_format, check_size
 
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _NOT_TEXT = "This is not plain text, or it is cut short. Save it as a UTF-8 text file."
@@ -81,11 +81,12 @@ def _decode(data: bytes, source: str) -> str:
     return str(best)
 
 
-def check_version(text: str, source: str, line: int | None) -> None:
+def check_version(text: str, source: str, line: int | None, newest: int = FORMAT) -> None:
     """Refuses a typed file whose `version` is not a format that this release knows."""
     if not re.fullmatch("[1-9][0-9]{0,8}", text):
-        raise BadFile(source, line, "`version` is the file's format: 1, or left out.")
+        known = " or ".join(str(version) for version in range(1, newest + 1))
+        raise BadFile(source, line, f"`version` is the file's format: {known}, or left out.")
     try:
-        check_format(int(text))
+        check_format(int(text), newest)
     except Refusal as refusal:
         raise BadFile.from_refusal(source, line, refusal) from None

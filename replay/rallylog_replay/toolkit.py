@@ -1,5 +1,6 @@
 """What this package offers to rallylog's own packages. It is not promised to programs."""
 
+from rallylog_engine.toolkit import START, node_id, spelled
 from rallylog_replay.archives import check_chain, entry_line, header_line
 from rallylog_replay.auditing import audit_with_log, audited_log
 from rallylog_replay.cards import PLAIN_ADVICE, PLAIN_TITLE, card_from_position, has_cards
@@ -33,7 +34,7 @@ from rallylog_replay.tables import COLUMNS, TabledMatch, TableKind, rows_of
 from rallylog_replay.text import check_file_size, read_text
 from rallylog_replay.toml_files import TomlFile
 from rallylog_replay.tree_messages import tree_from_message, tree_message
-from rallylog_replay.trees import MAX_DEPTH, MAX_NODES, START, Node, Tree, TreeBuilder, node_id
-from rallylog_replay.typed_steps import RefusedStep, play_typed, spelled
+from rallylog_replay.trees import MAX_DEPTH, MAX_NODES, Node, Tree, TreeBuilder
+from rallylog_replay.typed_steps import RefusedStep, play_typed
 
 # fmt: off

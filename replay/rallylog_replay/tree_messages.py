@@ -2,11 +2,11 @@
 
 from rallylog.v1 import tree_pb2
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.toolkit import quoted
+from rallylog_engine.toolkit import START, quoted
 from rallylog_replay.header import Field, Header
 from rallylog_replay.record_writer import header_lines
 from rallylog_replay.records import read_record
-from rallylog_replay.trees import MAX_NODES, START, Tree, TreeBuilder
+from rallylog_replay.trees import MAX_NODES, Tree, TreeBuilder
 
 _SOURCE = "The tree's header"
 

@@ -10,22 +10,13 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rallylog_engine import Opening, Reason, Refusal, Result, Setup, Step
-from rallylog_engine.toolkit import MAX_EVENTS, quoted
+from rallylog_engine import Annotations, Opening, Reason, Refusal, Result, Setup, Step, Variation
+from rallylog_engine.toolkit import MAX_EVENTS, START, node_id, quoted, spelled
 from rallylog_replay.notes import settle_note
-from rallylog_replay.typed_steps import play_typed, spelled
+from rallylog_replay.typed_steps import play_typed
 
-START = ""  # the id of the node before the first step
 MAX_NODES = MAX_EVENTS  # besides the start
 MAX_DEPTH = 32  # of variations inside variations
-
-
-def node_id(parent: str, step: str) -> str:
-    """Gives a step's id. The hash is 64-bit FNV-1a, which a browser can work out in four lines."""
-    value = 0xCBF29CE484222325
-    for byte in f"{parent}/{step}".encode():
-        value = (value ^ byte) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF
-    return f"{value:016x}"
 
 
 class Node(Struct, frozen=True, eq=False):
@@ -47,11 +38,13 @@ class Tree(Struct, frozen=True, eq=False):
 
     @classmethod
     def of(cls, opening: Opening) -> "Tree":
-        """Gives the tree of one line of play, such as `line_of(match)`."""
+        """Gives the tree of a line of play with its annotations, such as `line_of(match)`."""
         first = opening.line.back_to(0)
         start = Node(START, START, "", first)
         builder = TreeBuilder(cls(opening.setup, opening.labels, {START: start}))
-        builder.add_line(START, opening.line)
+        end = builder.add_line(START, opening.line)
+        if opening.annotations:
+            _annotate(builder, opening.annotations, end)
         return builder.tree().with_result(opening.result)
 
     def __len__(self) -> int:
@@ -98,6 +91,13 @@ class Tree(Struct, frozen=True, eq=False):
             path.append(self.nodes[path[-1].parent])
         return path[::-1]
 
+    def variations_of(self, id: str) -> list[list[Node]]:
+        """Gives the lines that replace a step. A variation's own first step has none."""
+        siblings = self[self[id].parent].children
+        if id == START or siblings[0] != id:
+            return []
+        return [self.main_line(sibling) for sibling in siblings[1:]]
+
     @property
     def has_variations(self) -> bool:
         return any(len(node.children) > 1 for node in self.nodes.values())
@@ -108,10 +108,21 @@ class Tree(Struct, frozen=True, eq=False):
         return self.results.get(self.main_line()[-1].id) if self.results else None
 
     def opening(self, id: str | None = None) -> Opening:
-        """Gives the line up to a node, or else the main line, as a record of it would."""
+        """Gives the bare line up to a node, or else the main line with all the annotations."""
         node = self.main_line()[-1] if id is None else self[id]
         luck = node.line.outcomes(self.setup.game)
-        return Opening(self.setup, node.line, self.labels, luck, result=self.results.get(node.id))
+        line = Opening(self.setup, node.line, self.labels, luck, result=self.results.get(node.id))
+        return replace(line, annotations=self.annotations()) if id is None else line
+
+    def annotations(self) -> Annotations | None:
+        """Gives all that the tree has besides its main line, or None if there is nothing."""
+        notes = {node.id: node.note for node in self.nodes.values() if node.note}
+        variations = tuple(
+            Variation(node.parent, tuple(each.step for each in self.main_line(node.id)))
+            for node in self
+            if node.id != START and self.nodes[node.parent].children[0] != node.id
+        )
+        return Annotations(notes, variations) if notes or variations else None
 
     def with_steps(self, parent: str, steps: Iterable[str]) -> tuple["Tree", str]:
         """Plays steps such as `S hit 4` from a node, and gives the tree and the last step's id.
@@ -171,6 +182,9 @@ class TreeBuilder:
     def __getitem__(self, id: str) -> Node:
         return _find(self._nodes, id)
 
+    def __contains__(self, id: str) -> bool:
+        return id in self._nodes
+
     def add_step(self, parent: str, text: str) -> str:
         """Plays a typed step from a node, and gives its id. Raises RefusedStep."""
         return self.add_line(parent, play_typed(self._before.setup.game, self[parent].line, text))
@@ -198,13 +212,25 @@ class TreeBuilder:
                 raise Refusal(Reason.ID_IN_USE, f"Another step of this tree has the id {id}.")
             return known
         if len(self._nodes) > MAX_NODES:
-            cause = f"A line and its variations have at most {MAX_NODES:,} steps together."
-            raise Refusal(Reason.LIMIT, cause)
+            raise too_many_nodes()
         if parent.children:
             self._has_forked = True
         self._nodes[parent.id] = replace(parent, children=(*parent.children, id))
         child = self._nodes[id] = Node(id, parent.id, step, line)
         return child
+
+
+def _annotate(builder: TreeBuilder, annotations: Annotations, end: str) -> None:
+    """Leaves out what hangs on an undone step, and what would play on from the line's `end`."""
+    for variation in annotations.variations:
+        id = variation.after
+        for step in variation.steps:
+            if id == end or id not in builder:
+                break
+            id = builder.add_step(id, step)
+    for id, note in annotations.notes.items():
+        if id in builder:
+            builder.set_note(id, note)
 
 
 def _find(nodes: Mapping[str, Node], id: str) -> Node:
@@ -215,6 +241,10 @@ def _find(nodes: Mapping[str, Node], id: str) -> Node:
 
 def _all_but(id: str, ids: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(other for other in ids if other != id)
+
+
+def too_many_nodes() -> Refusal:
+    return Refusal(Reason.LIMIT, f"A line and its variations have at most {MAX_NODES:,} steps.")
 
 
 def too_deep() -> Refusal:

@@ -20,11 +20,6 @@ class RefusedStep(Refusal):
         self.position = position
 
 
-def spelled(step: Step) -> str:
-    """Gives a step as export spells it, such as `S hit 4`."""
-    return f"{step.by} {step.tap}"
-
-
 def play_typed(game: Game[Any], line: Step, text: str) -> Step:
     """Gives the line after a step such as `s: Hit 4`. Raises RefusedStep."""
     try:

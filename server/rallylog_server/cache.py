@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rallylog_engine import Log
+from rallylog_engine import Log, Match
 from rallylog_engine.toolkit import MATCH_ID
 from rallylog_server.bots.reminders import Reminders
 from rallylog_server.catalogue.clerk import Clerk
@@ -23,6 +23,18 @@ CACHED_EVENTS = 400_000  # in whole logs, at about 1 KB each
 _EVENTS_A_TIP = 50  # what a tip weighs beside its own events
 _TIP_SHARE = 8  # so many more events fit in tips
 _OUTCOMES_AN_EVENT = 5  # so many outcomes of given luck weigh as much as an event
+_ANNOTATION_BYTES_AN_EVENT = 100  # A short step or note takes ten times its bytes in memory.
+
+
+def _weight_of_annotations(match: Match) -> int:
+    annotations = match.annotations
+    return annotations.size // _ANNOTATION_BYTES_AN_EVENT if annotations else 0
+
+
+def _weight_of_tip(tip: Tip) -> int:
+    """A tip keeps the first event whole, so its annotations do not shrink with the rest."""
+    annotations = _TIP_SHARE * _weight_of_annotations(tip.now)
+    return tip.now.seq + 2 * len(tip.given_luck) + _EVENTS_A_TIP + annotations
 
 
 class Cache:
@@ -110,11 +122,13 @@ class Cache:
     def _weigh(self, table: Table) -> None:
         log, tip = table.log, table.tip
         weight = len(log) + len(log.given_luck) // _OUTCOMES_AN_EVENT
+        if log:
+            weight += _weight_of_annotations(log.now)
         # A long log counts twice, to leave room for the copies that jobs on it make.
         self._logs.put(table, weight + max(weight - LONG_EVENTS, 0))
         self._events += len(log) - table.events_counted
         table.events_counted = len(log)
-        self._tips.put(table, tip.now.seq + 2 * len(tip.given_luck) + _EVENTS_A_TIP if tip else 0)
+        self._tips.put(table, _weight_of_tip(tip) if tip else 0)
         if not (log or tip or table.is_held or table.watchers):
             self._tables.pop(table.id, None)
         TALLY.cached_matches, TALLY.cached_events = len(self._tables), self._events

@@ -78,6 +78,7 @@ class Start(Struct, frozen=True):
     seating: Seating = Seating()
     labels: dict[str, str] = {}
     detail: Detail = Detail.POSITION
+    keeps_notes: bool = False  # of a record
 
     def invites(self, free_seats: list[str]) -> dict[str, str]:
         own = {seat.strip().upper(): code.strip() for seat, code in self.seating.invites.items()}
@@ -136,6 +137,9 @@ class Founding(Struct, frozen=True):
 
 def entries_from_record(founding: Founding, point: BranchPoint | None, data: bytes) -> list[Entry]:
     whole = read_record(data, "The record").opening
+    # A client of release 1.0.0 does not ask for notes, and must get a log that it can read.
+    if whole.annotations and not (founding.start.keeps_notes or whole.annotations.variations):
+        whole = replace(whole, annotations=None)
     return founding.open(branch_of_record(whole, point) if point else whole).entries
 
 

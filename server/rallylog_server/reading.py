@@ -7,7 +7,7 @@ from itertools import islice
 from rallylog.v1.presentation_pb2 import Showing
 from rallylog_engine import DamagedLog, Detail, Entry, Reason, Refusal, SeenEvent, Summary, View
 from rallylog_engine.toolkit import KIB, NO_HASH, chain_hash, seen_event
-from rallylog_replay import line_of
+from rallylog_replay import line_of, write_record
 from rallylog_replay.toolkit import entry_line, header_line, record_lines
 from rallylog_server.cache import Cache
 from rallylog_server.catalogue.filings import CatalogueRow
@@ -79,7 +79,10 @@ async def export_record(cache: Cache, player: str, match_id: str) -> AsyncGenera
 
 async def _record_of(cache: Cache, player: str, match_id: str) -> bytes:
     """It is written whole, so that a slow client keeps only these bytes in memory, not the log."""
-    lines = record_lines(line_of((await _open_to(cache, player, match_id)).log.now))
+    record = line_of((await _open_to(cache, player, match_id)).log.now)
+    if record.annotations:  # Their tree cannot be built in slices.
+        return await cache.heavy.in_thread(lambda: write_record(record).encode())
+    lines = record_lines(record)
     pieces = []
     while piece := await cache.heavy.slices.run(lambda: "".join(islice(lines, _LINES_AT_ONCE))):
         pieces.append(piece.encode())

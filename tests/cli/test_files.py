@@ -45,6 +45,51 @@ def test_a_record_a_match_and_its_exports_all_replay_alike(me, rival, sample):
     )
 
 
+ANNOTATED = """# Club final
+game: dice-tennis
+dice: 3
+* roll 2 4 4; S keep; * roll 1 3 6; N keep; S stand 4; N stand 5
+S hit 4  # the [b]2[/b] was safer
+(S hit 2 from 3 pay 4; * land 3 (* land 1)  # or so
+)
+* land 2; N miss
+result: N wins by resignation
+"""
+
+
+def test_notes_and_variations_survive_import_export_backup_and_restore(me):
+    Path("my.rally").write_text(ANNOTATED)
+    match, other = me.json("import", "my.rally")["match"], ("--store", "sqlite:///other.db")
+    me("backup", "-o", "kept")
+    me("restore", "kept", *other)
+    me("export", match, "-o", "a.rally", *other)
+    me("export", match, "-o", "a.jsonl")
+    expected = me("replay", "my.rally", "--json").lines
+    for source in (match, "a.rally", "a.jsonl"):
+        assert me("replay", source, "--json").lines == expected
+    assert {line["step"]: line["note"] for line in expected if "note" in line} == {
+        0: "Club final",
+        7: "the [b]2[/b] was safer",
+    }
+    inner = [[{"step": 8, "by": "*", "tap": "land 1"}]]
+    assert expected[7]["variations"] == [
+        [
+            {"step": 7, "by": "S", "tap": "hit 2 from 3 pay 4"},
+            {"step": 8, "by": "*", "tap": "land 3", "note": "or so", "variations": inner},
+        ]
+    ]
+    text = me("replay", match).out
+    assert "S  hit 4\n        # the [b]2[/b] was safer\n        Instead of S hit 4:\n" in text
+
+
+def test_replay_leaves_out_notes_that_may_tell_of_hidden_dice(me):
+    Path("my.rally").write_text(ANNOTATED)
+    match = me.json("branch", "my.rally", "--at", 7, "--seat", "S")["match"]
+    assert "#" not in me("replay", match).out
+    me("resign", match)
+    assert "was safer" in me("replay", match).out
+
+
 def test_one_rally_can_be_replayed_alone(me):
     sample = SAMPLES / "advanced-doubles.rally"
     steps = [line["step"] for line in me("replay", sample, "--rally", 2, "--json").lines]

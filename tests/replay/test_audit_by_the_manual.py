@@ -47,6 +47,11 @@ def test_it_passes_a_match_and_its_branch_and_fails_a_forged_draw(second_audit, 
     assert second_audit(rehashed(events)) == f"event {last.seq}: wrong outcome"
 
 
+def test_it_passes_a_log_with_notes_and_variations(second_audit):
+    desk = Desk.of_record("game: dice-tennis\ndice: 1\n* roll 4 (* roll 5) # é\nresult: void")
+    assert second_audit(write_archive(desk.log)) == f"ok {desk.now.hash}"
+
+
 def test_the_stored_bytes_are_compact_json_in_the_documented_order():
     opening = Opening.new(SETUPS["dice tennis"])
     labels, luck = {"é": '早 "\\ /', "z": "x"}, {"land/S/1/0": "land 1"}

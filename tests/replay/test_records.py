@@ -353,7 +353,8 @@ def test_a_long_text_that_is_no_record_is_refused_early():
 
 def test_the_records_in_the_docs_read():
     text = DOCS.read_text()
-    pickleball, dice = re.findall(r"```rally\n(.*?)```", text, re.S)
+    pickleball, dice, varied = re.findall(r"```rally\n(.*?)```", text, re.S)
     assert read(pickleball).line.state.rally.reason == "missed"
     assert steps_of(read(dice).line)[-1] == "N miss"
+    assert len(read(varied).annotations.variations) == 4
     assert refused(pickleball.replace("move j3", "move j4")).message in " ".join(text.split())

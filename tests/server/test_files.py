@@ -214,3 +214,11 @@ def test_a_branch_point_is_a_step_a_rally_or_a_seq_with_same_or_fresh_luck(ann):
     seating = pb.Seating(seats=["N"])
     of_record = ann.upload(data, RECORD, branch=pb.BranchPoint(rally=2), seating=seating)
     assert (of_record.view.tap, list(of_record.invites)) == ("roll 2 2 2 3 4 4 5 6", ["S"])
+
+
+def test_comments_are_kept_only_for_a_client_that_asks_so_an_old_one_can_read_its_log(ann):
+    record = b"game: pickleball\nS stand h1  # wide\n"
+    for asks, format in ((False, 1), (True, 2)):
+        view = ann.upload(record, RECORD, keep_notes=asks).view
+        assert ann.events(view)[0].created.format == format
+        assert (b"# wide" in ann.export(view, RECORD)) is asks

@@ -67,7 +67,10 @@ def script(kept, thrown, again):
 
 
 def with_given_luck(rng, public):
-    """A record whose dice for Ann come from `rng`, but for the one die that she will hit with."""
+    """A record whose dice for Ann come from `rng`, but for the one die that she will hit with.
+
+    A note tells her dice.
+    """
 
     def faces(number):
         return [rng.randint(1, 6) for _ in range(number)]
@@ -78,14 +81,16 @@ def with_given_luck(rng, public):
     hit, north, land = public
     first = faces(2)
     record = (
-        f"game: dice-tennis\ndice: 3\n* roll {hit} {text(first)}\n"
+        f"game: dice-tennis\ndice: 3\n# Ann rolls {text(first)}\n"
+        f"* roll {hit} {text(first)}\n"
         f"S reroll {text(first)}; * roll {text(faces(2))}; S keep; * roll {north}; N keep\n"
         f"S stand {hit}; N stand 2; S hit {hit}; * land {land}"
     )
     steps = [*script(hit, text(first), text(first)), ("ann", "Tap", {"tap": f"hit {hit}"})]
 
     def start(ann, **fields):
-        return ann.upload(record.encode(), RECORD, branch=pb.BranchPoint(step=0), **fields)
+        point = pb.BranchPoint(step=0)
+        return ann.upload(record.encode(), RECORD, branch=point, keep_notes=True, **fields)
 
     return start, steps
 
@@ -183,6 +188,8 @@ def analysed(url, start, steps, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(places, "check_may_analyse", lambda match: None)
             got = {name: every_analysis(raw, match, PROBES) for name, raw in raws.items()}
+        raws["bob"].Resign(match_id=match)
+        assert "Ann rolls" in raws["bob"].GetTree(place={"match_id": match}).tree.nodes[0].note
     return {name: comparable(each, [match]) for name, each in got.items()}
 
 
@@ -276,6 +283,16 @@ def test_given_luck_is_secret_and_hashed_with_a_nonce(ann, bob):
     for nonce, fits in (("", False), (stored["nonce"], True)):
         data = encode_event(Event(2, luck.time, body, luck.player, luck.request, nonce))
         assert (chain_hash(created.hash, data) == luck.hash) is fits
+
+
+def test_notes_and_variations_are_secret_to_the_end_and_hashed_with_a_nonce(ann, bob):
+    record = b"game: dice-tennis\ndice: 1\n* roll 4  # a four\nS keep (S reroll 4)"
+    view = ann.upload(record, RECORD).view
+    told = str(every_read(bob, view.match_id))
+    assert [secret for secret in ("a four", "reroll 4") if secret in told] == []
+    assert json.loads(ann.export(view).splitlines()[1])["nonce"]
+    ann.Resign(match_id=view.match_id)
+    assert b"* roll 4  # a four\nS keep\n(\n  S reroll 4\n)\n" in bob.export(view, RECORD)
 
 
 def test_undone_dice_stay_secret_until_the_end_and_then_all_is_open_and_audited(

@@ -90,6 +90,8 @@ def read_record_file(file: File, partial: bool) -> Opening:
             bad.add_note(line.plain)
         bad.add_note("\nMend that line, or add --partial to keep the steps before it.")
         raise
+    for warning in record.warnings:
+        terminal.tell(f"Warning: {warning.message}")
     if record.stopped:
         kept = record.opening.line.number
         terminal.tell(f"Stopped after step {kept}. {record.stopped.message}")

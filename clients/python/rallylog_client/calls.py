@@ -296,7 +296,10 @@ def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch
     # The server checks this too, but its refusal can get lost in the middle of an upload.
     check_size("The file", len(data), MAX_RECORD_BYTES if format == "record" else MAX_ARCHIVE_BYTES)
     first = pb.ImportRequest(
-        request_id=_request_id(), format=number_of(_FORMATS, format, "format"), **more
+        request_id=_request_id(),
+        format=number_of(_FORMATS, format, "format"),
+        keep_notes=True,
+        **more,
     )
     starts = range(0, len(data), _PIECE_BYTES)
     pieces = [pb.ImportRequest(data=data[start : start + _PIECE_BYTES]) for start in starts]

@@ -1536,6 +1536,7 @@ class ImportRequest(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    KEEP_NOTES_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """As in CreateMatchRequest."""
     format: Global___FileFormat.ValueType
@@ -1544,6 +1545,10 @@ class ImportRequest(_message.Message):
     detail: _view_pb2.Detail.ValueType
     seed: _builtins.str
     """For a branch only, as in BranchRequest."""
+    keep_notes: _builtins.bool
+    """Set this to keep a record's comments as notes. The log is then in format 2, whose archive
+    release 1.0.0 cannot read. Unset: they are kept only if the record has variations.
+    """
     @_builtins.property
     def branch(self) -> Global___BranchPoint:
         """If set, the file is not stored; the new match is a branch of it."""
@@ -1565,10 +1570,11 @@ class ImportRequest(_message.Message):
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         detail: _view_pb2.Detail.ValueType = ...,
         seed: _builtins.str = ...,
+        keep_notes: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["branch", b"branch", "seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["branch", b"branch", "data", b"data", "detail", b"detail", "format", b"format", "labels", b"labels", "request_id", b"request_id", "seating", b"seating", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["branch", b"branch", "data", b"data", "detail", b"detail", "format", b"format", "keep_notes", b"keep_notes", "labels", b"labels", "request_id", b"request_id", "seating", b"seating", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

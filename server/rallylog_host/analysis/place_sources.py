@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rallylog.v1 import analysis_service_pb2 as pb
 from rallylog_engine import Detail, Log, Match, Opening, Reason, Refusal, Step, View
 from rallylog_engine.toolkit import MAX_PLACE_RECORD_BYTES, Viewer, view_of, view_of_step
@@ -39,7 +41,10 @@ def in_match(log: Log, viewer: Viewer, place: pb.Place) -> PlaceSource:
     def view_at(step: Step, detail: Detail) -> View:
         return view_of(then, viewer, detail, step)
 
-    return PlaceSource(line_of(then), viewer, view_at, log.known_luck, None, log.now, then.seq)
+    opening = line_of(then)
+    if not viewer.sees_all(log.now):  # A note or a variation may tell of hidden dice.
+        opening = replace(opening, annotations=None)
+    return PlaceSource(opening, viewer, view_at, log.known_luck, None, log.now, then.seq)
 
 
 def in_text(place: pb.Place) -> PlaceSource:

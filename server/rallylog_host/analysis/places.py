@@ -12,7 +12,7 @@ from rallylog_host.analysis.lanes import Lane
 from rallylog_host.analysis.place_sources import PlaceSource, in_match
 from rallylog_host.analysis.questions import RecordQuestion, Work
 from rallylog_host.analysis.spots import Spot, work_at
-from rallylog_replay.toolkit import check_may_analyse
+from rallylog_replay.toolkit import Tree, check_may_analyse
 from rallylog_server.toolkit import SENDER, Cache, Caller, Turns
 
 T = TypeVar("T")
@@ -28,11 +28,19 @@ class Places:
         self._reading = reading
         self._long_work = Turns(1)
 
-    async def at(self, caller: Caller, place: pb.Place, work: Callable[[Spot], Work[T]]) -> T:
+    async def at(
+        self,
+        caller: Caller,
+        place: pb.Place,
+        work: Callable[[Spot], Work[T]],
+        needs_tree: bool = False,
+    ) -> T:
         """Does `work` at the place. A record is read by an analyst, so `work` must pickle."""
         match place.WhichOneof("source"):
             case "match_id":
                 source = await self._in_a_match(caller, place)
+                if needs_tree and source.opening.annotations:
+                    source = await self._with_tree(source)
                 return await self._in_pieces(work_at(source, place, work))
             case "record" | "file":
                 done: T = pickle.loads(await self._reading.answer(RecordQuestion(place, work)))
@@ -52,6 +60,11 @@ class Places:
                 "Give this one to `rallylog review` or `rallylog whatif`.",
             )
         return in_match(table.log, table.viewer(caller.player), place)
+
+    async def _with_tree(self, source: PlaceSource) -> PlaceSource:
+        heavy = self._cache.heavy
+        async with heavy.job(is_long=False):
+            return source._replace(tree=await heavy.in_thread(lambda: Tree.of(source.opening)))
 
     async def _in_pieces(self, work: Work[T]) -> T:
         """Long work takes turns and rests, so that all of it leaves the loop half free."""

@@ -101,7 +101,9 @@ class _Calls:
     ) -> None:
         listing = partial(Spot.tree, with_record=request.place.HasField("file"))
         with SENDER.get().holding(QUICK_QUESTIONS):
-            response.CopyFrom(await self._places.at(caller, request.place, listing))
+            response.CopyFrom(
+                await self._places.at(caller, request.place, listing, needs_tree=True)
+            )
 
     async def _make_card(
         self,

@@ -3,6 +3,8 @@
 from collections.abc import AsyncGenerator, Callable
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from rallylog.v1 import catalogue_pb2
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.presentation_pb2 import Showing
@@ -146,7 +148,7 @@ def what_to_import(
     point = _point(first.branch) if first.HasField("branch") else None
     if point is None and (first.HasField("seating") or first.labels or first.seed):
         raise Refusal(Reason.BAD_REQUEST, "`seating`, `labels` and `seed` are only for a `branch`.")
-    return is_record, start, point
+    return is_record, replace(start, keeps_notes=first.keep_notes), point
 
 
 async def join_match(

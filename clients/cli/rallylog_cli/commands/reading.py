@@ -8,6 +8,7 @@ from rich.text import Text
 
 from rallylog_cli import boards, terminal, words
 from rallylog_cli.connecting import Where
+from rallylog_cli.remarks import Remarks
 from rallylog_cli.showing import HtmlOption, JsonOption, show_view, told_step_json, write_page
 from rallylog_cli.sources import PartialOption, SourceArgument, open_source
 from rallylog_engine import CHANCE, Detail, View
@@ -48,19 +49,22 @@ def replay(
                 terminal.tell(f"The page has the whole line. Rally {rally} follows step {start}.")
             if not as_json:
                 return
+        remarks = Remarks(opened.annotated_tree(), line)
     rallies = {rally: rally_of(line, rally)} if rally else dict(enumerate(rallies_of(line), 1))
     if as_json:
         shown = rallies[rally] if rally else range(len(line))
-        terminal.say_json(*(told_step_json(line, step) for step in shown))
+        terminal.say_json(*(told_step_json(line, step) | remarks.json(step) for step in shown))
         return
     terminal.say(terminal.heading(words.title_text(opened.setup, opened.labels)))
+    if not rally and (introduction := list(remarks.lines(0))):
+        terminal.say("", *introduction)
     for number, steps in rallies.items():
-        terminal.say("", terminal.heading(f"Rally {number}"), *rally_lines(line, steps))
+        terminal.say("", terminal.heading(f"Rally {number}"), *rally_lines(line, steps, remarks))
     if not rally and (last := line[-1]).result and not last.rally:
         terminal.say("", terminal.heading(words.result_text(last.result)))
 
 
-def rally_lines(line: list[View], steps: range) -> Iterator[Text]:
+def rally_lines(line: list[View], steps: range, remarks: Remarks | None = None) -> Iterator[Text]:
     for step in steps:
         view = line[step]
         tap = boards.colored_tap(view.tap or "", line[step - 1].colors.get(view.tap or ""))
@@ -72,3 +76,5 @@ def rally_lines(line: list[View], steps: range) -> Iterator[Text]:
             yield Text(f"        {words.outcome_text(view)}", "bold")
         if why := words.why_ended(line[step - 1], view):
             yield Text(f"        {why}")
+        if remarks:
+            yield from remarks.lines(step)

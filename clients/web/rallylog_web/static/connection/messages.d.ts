@@ -1152,6 +1152,7 @@ export interface ImportRequest {
   labels: Record<string, string>;
   detail: Detail;
   seed: string;
+  keepNotes: boolean;
 }
 
 export interface ImportResponse {
