@@ -41,9 +41,13 @@ class Annotations(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     variations: tuple[Variation, ...] = ()  # each after the one that it branches from
 
     @cached_property
-    def size(self) -> int:
-        """Counts the bytes that they take in a log."""
+    def _size(self) -> int:
         return len(msgspec.json.encode(self))
+
+
+def annotation_bytes(annotations: Annotations | None) -> int:
+    """Counts the bytes that they take in a log. Only the first call costs anything."""
+    return annotations._size if annotations else 0
 
 
 def notes_along(line: Step, annotations: Annotations | None) -> Annotations | None:
@@ -58,9 +62,9 @@ def notes_along(line: Step, annotations: Annotations | None) -> Annotations | No
 
 
 def check_fit_in_a_log(annotations: Annotations | None) -> None:
-    if annotations and annotations.size > MAX_ANNOTATION_BYTES:
+    if (size := annotation_bytes(annotations)) > MAX_ANNOTATION_BYTES:
         raise Refusal(
             Reason.LIMIT,
-            f"The notes and variations take {annotations.size:,} bytes, and a match keeps at most "
+            f"The notes and variations take {size:,} bytes, and a match keeps at most "
             f"{MAX_ANNOTATION_BYTES // KIB} KiB of them. Remove some, and import it again.",
         )

@@ -1,6 +1,6 @@
 """What rallylog's other packages may use of the engine. It is not promised to users."""
 
-from rallylog_engine.annotations import START, node_id, spelled
+from rallylog_engine.annotations import START, annotation_bytes, node_id, spelled
 from rallylog_engine.changes import ChangeKind, moments_of, time_of_end
 from rallylog_engine.clock import clock_ms
 from rallylog_engine.commands import Cause, Draft

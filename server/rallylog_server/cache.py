@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rallylog_engine import Log, Match
-from rallylog_engine.toolkit import MATCH_ID
+from rallylog_engine.toolkit import MATCH_ID, annotation_bytes
 from rallylog_server.bots.reminders import Reminders
 from rallylog_server.catalogue.clerk import Clerk
 from rallylog_server.catalogue.feed import Feed
@@ -27,8 +27,7 @@ _ANNOTATION_BYTES_AN_EVENT = 100  # A short step or note takes ten times its byt
 
 
 def _weight_of_annotations(match: Match) -> int:
-    annotations = match.annotations
-    return annotations.size // _ANNOTATION_BYTES_AN_EVENT if annotations else 0
+    return annotation_bytes(match.annotations) // _ANNOTATION_BYTES_AN_EVENT
 
 
 def _weight_of_tip(tip: Tip) -> int:

@@ -154,10 +154,10 @@ def test_another_site_is_never_overwritten(event, me):
 
 def test_a_log_of_a_newer_format_is_not_called_a_failure(me, event):
     match = event["games"][0]["match"]
-    replace_in(archive_of(event["games"][0]), '"format":1', '"format":2')
+    replace_in(archive_of(event["games"][0]), '"format":1', '"format":3')
 
     def newer(rows):
-        first = rows[0][0].replace(b'"format":1', b'"format":2')
+        first = rows[0][0].replace(b'"format":1', b'"format":3')
         return [(first, chain_hash(NO_HASH, first))]
 
     edit_log(f"sqlite:///{me.home / 'matches.db'}", match, newer)

@@ -21,6 +21,7 @@ from rallylog_host.analysis import places
 from rallylog_replay import Archive, audit
 from rallylog_server import serving_in_background
 from rallylog_wire import read_event
+from tests.support import analysis
 from tests.support.desk import Desk
 from tests.support.raw import RECORD, Raw, kinds, opponents, receipt, refused, request
 from tests.support.secrecy import (
@@ -189,7 +190,7 @@ def analysed(url, start, steps, monkeypatch):
             patch.setattr(places, "check_may_analyse", lambda match: None)
             got = {name: every_analysis(raw, match, PROBES) for name, raw in raws.items()}
         raws["bob"].Resign(match_id=match)
-        assert "Ann rolls" in raws["bob"].GetTree(place={"match_id": match}).tree.nodes[0].note
+        assert "Ann rolls" in str(analysis.ask(raws["bob"], "GetTree", place={"match_id": match}))
     return {name: comparable(each, [match]) for name, each in got.items()}
 
 
