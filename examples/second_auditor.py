@@ -1,4 +1,4 @@
-"""`python examples/second_auditor.py ARCHIVE` checks a match's hashes and luck.
+"""`python examples/second_auditor.py ARCHIVE` checks a log's hashes, and a match's luck.
 
 It follows `docs/log-format.md` with only the standard library, and knows no rules.
 """
@@ -56,6 +56,10 @@ for seq, (event, line) in enumerate(zip(events, lines, strict=True), 1):
     last = hashlib.sha256(last.encode() + stored).hexdigest()
     check((event["seq"], event["hash"]) == (seq, last), event, "seq or hash")
 check(json.loads(header)["hash"] == last, events[-1], "last hash")
+if journal := json.loads(header).get("journal"):
+    check(events[0]["body"].get("journal") == journal, events[0], "journal")
+    print(f"ok {last}")
+    sys.exit()
 
 reveals = [event for event in events if event["body"]["type"] == "revealed"]
 if not reveals:

@@ -1,38 +1,29 @@
 """An archive: a whole log as JSON lines."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
-from msgspec import Struct
 
 from rallylog_engine import Created, DamagedLog, Entry, Event, Log, Reason, Refusal
-from rallylog_engine.toolkit import (
-    FORMAT,
-    MAX_ARCHIVE_BYTES,
-    MAX_EVENTS,
-    NO_HASH,
-    chain_hash,
-    check_format,
-    encode_event,
-    quoted,
-    unreadable_event,
-)
-from rallylog_replay.archive_lines import MAX_LINE, archive_lines
-from rallylog_replay.text import BadFile, check_file_size, read_text
+from rallylog_engine.toolkit import FORMAT, MAX_EVENTS, NO_HASH, chain_hash, encode_event
+from rallylog_replay.archive_lines import MAX_LINE
+from rallylog_replay.journals.events import JournalId, kind_name_of
+from rallylog_replay.log_files import LogFile, Versioned, entry_line
+from rallylog_replay.text import BadFile
 
 _EVENTS_TO_END = 2  # a full match can still take an ending and the reveal
 _MAX_SETTING = 800  # far more than any canonical setting
-_TOO_LONG = f"A line of an archive has at most {MAX_LINE:,} characters."
 
 
-class _Versioned(Struct):
-    format: int
-
-
-class _Header(_Versioned, forbid_unknown_fields=True):
+class _Header(Versioned, forbid_unknown_fields=True):
     match: str
     events: int
     hash: str
+
+
+class _JournalsHeader(msgspec.Struct):
+    journal: JournalId
 
 
 class _Line(Event, frozen=True, kw_only=True):
@@ -42,22 +33,12 @@ class _Line(Event, frozen=True, kw_only=True):
 _decode_line = msgspec.json.Decoder(_Line).decode
 
 
-class DamagedArchive(BadFile):
-    """Event `seq` of an archive cannot stand."""
-
-    def __init__(self, source: str, line: int, seq: int, cause: str) -> None:
-        super().__init__(source, line, f"Event {seq} fails. {cause}")
-        self.seq = seq
-        self.cause = cause
+class NotAMatch(BadFile):
+    """A journal's archive was given where a match's is needed."""
 
 
 def header_line(match_id: str, events: int, last_hash: str) -> bytes:
     return msgspec.json.encode(_Header(FORMAT, match_id, events, last_hash)) + b"\n"
-
-
-def entry_line(entry: Entry) -> bytes:
-    """Gives an event's stored bytes, with the hash as one more member."""
-    return b'%s,"hash":"%s"}\n' % (entry.data[:-1], entry.hash.encode())
 
 
 def write_archive(log: Log) -> bytes:
@@ -66,79 +47,29 @@ def write_archive(log: Log) -> bytes:
     )
 
 
-class Archive:
+class Archive(LogFile):
     """A file that begins like an archive. `fold_into` checks the rest."""
 
     def __init__(self, data: bytes | str, source: str = "archive") -> None:
-        check_file_size(data, source, MAX_ARCHIVE_BYTES)
-        self.source = source
-        # The first line, and one event more than fits: enough for `fold_into` to refuse.
-        most = 1 + MAX_EVENTS + _EVENTS_TO_END + 1
-        lines = archive_lines(read_text(data, source), source, most)
-        if not lines:
-            raise BadFile(source, 1, "The file is empty, or has only comments.")
-        self._header_number, self._lines = lines[0][0], lines[1:]
-        self._header = header = self._read_header(lines[0][1])
-        # What the first line claims.
+        super().__init__(data, source, MAX_EVENTS + _EVENTS_TO_END)
+        _check_is_no_journal(self._header_text, source)
+        header = self._read_header(_Header, "match")
         self.match, self.events, self.hash = header.match, header.events, header.hash
-
-    def _read_header(self, text: str) -> _Header:
-        if len(text) > MAX_LINE:
-            raise BadFile(self.source, self._header_number, _TOO_LONG, Reason.LIMIT)
-        try:
-            check_format(msgspec.json.decode(text, type=_Versioned).format)
-            header = msgspec.json.decode(text, type=_Header)
-        except Refusal as refusal:
-            raise BadFile.from_refusal(self.source, self._header_number, refusal) from None
-        except (ValueError, RecursionError) as fault:
-            raise self._bad_header(text, str(fault)) from None
-        if header.format != FORMAT:
-            raise self._bad_header(text, f"There is no format {header.format}")
-        return header
-
-    def _bad_header(self, text: str, fault: str) -> BadFile:
-        cause = (
-            "An archive is one JSON object a line, and its first line has `format`, `match`, "
-            "`events` and `hash`. "
-        )
-        if not text.startswith("{"):
-            cause += f"This one starts with {quoted(text)}."
-        elif "truncated" in fault:
-            cause += "This one is cut short, or spread over several lines."
-        else:
-            cause += f"This one does not: {quoted(fault, 160)}."
-        return BadFile(self.source, self._header_number, cause)
 
     def fold_into(self, log: Log) -> None:
         """Raises DamagedArchive at the first event that fails; `log` then has those before it."""
-        header = self._header
         if len(self._lines) > MAX_EVENTS + _EVENTS_TO_END:
             raise BadFile(
                 self.source, None, f"A match has at most {MAX_EVENTS:,} events.", Reason.LIMIT
             )
         try:
             log.read(self._entries())
-            if len(log) < max(header.events, 1):
-                cause = (
-                    f"It is missing: the file ends before the {header.events} events it promises."
-                )
-                raise DamagedLog(len(log) + 1, cause)
-            if len(log) > header.events:
-                cause = f"The first line promises only {header.events} events."
-                raise DamagedLog(max(header.events, 0) + 1, cause)
-            if log.now.id != header.match:
+            self._check_length(len(log))
+            if log.now.id != self.match:
                 raise DamagedLog(1, "It creates another match than the first line names.")
-            if log.last_hash != header.hash:
-                raise DamagedLog(
-                    len(log), "Its hash is not the last hash that the first line gives."
-                )
-        except DamagedLog as damage:
-            raise self.damaged(damage.seq, damage.cause) from None
+            self._check_last_hash(log.last_hash)
         except Refusal as refusal:
-            raise BadFile.from_refusal(self.source, self._line_of(1), refusal) from None
-
-    def damaged(self, seq: int, cause: str) -> DamagedArchive:
-        return DamagedArchive(self.source, self._line_of(seq), seq, cause)
+            raise self._placed(refusal) from None
 
     def readable_events(self) -> Iterator[Event]:
         """Gives every line that reads as an event, whether or not it passes the checks."""
@@ -149,26 +80,20 @@ class Archive:
             except (ValueError, RecursionError):
                 continue
 
-    def _line_of(self, seq: int) -> int:
-        if seq <= len(self._lines):
-            return self._lines[seq - 1][0]
-        return (self._lines[-1][0] if self._lines else self._header_number) + 1
-
     def _entries(self) -> Iterator[Entry]:
-        for seq, (_, text) in enumerate(self._lines, 1):
-            if len(text) > MAX_LINE:
-                raise DamagedLog(seq, _TOO_LONG)
-            try:
-                line = _decode_line(text)
-            except (ValueError, RecursionError) as fault:
-                if "truncated" in str(fault):
-                    raise DamagedLog(seq, "Its line is cut short.") from None
-                raise unreadable_event(seq, text.encode(errors="replace"), fault) from None
+        for seq, line in self._decoded_lines(_decode_line):
             if isinstance(line.body, Created):
                 _check_settings(seq, line.body)
             # Written out again, so that a tool may respace or reorder a line's members.
             event = Event(line.seq, line.time, line.body, line.player, line.request, line.nonce)
             yield Entry(encode_event(event), line.hash)
+
+
+def _check_is_no_journal(first_line: str, source: str) -> None:
+    with suppress(ValueError, RecursionError):
+        kind = kind_name_of(msgspec.json.decode(first_line, type=_JournalsHeader).journal)
+        cause = f"This is the journal of a {kind}, and not a match. `rallylog audit` checks it."
+        raise NotAMatch(source, None, cause)
 
 
 def _check_settings(seq: int, created: Created) -> None:

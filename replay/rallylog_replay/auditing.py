@@ -1,7 +1,7 @@
 """The audit: what an archive proves, and what it cannot."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -16,9 +16,12 @@ from rallylog_engine import (
     Tapped,
     TimedOut,
 )
-from rallylog_replay.archives import Archive, DamagedArchive
+from rallylog_replay.archives import Archive
+from rallylog_replay.log_files import DamagedArchive
 from rallylog_replay.record_writer import line_of
 from rallylog_replay.trees import Tree
+
+NO_RECEIPT = "No receipt was checked, so a log that was rewritten whole would pass too."
 
 
 class Receipt(Struct, frozen=True):
@@ -79,7 +82,7 @@ def audited_log(archive: Archive, receipts: Iterable[Receipt] = ()) -> Log:
         found = [
             *_wrong_annotations(log),
             *_unfinished_command(log),
-            *_missing_receipts(log, receipts),
+            *missing_receipts([match.hash for match in log], receipts),
         ]
         failures += [archive.damaged(seq, cause) for seq, cause in found]
     except DamagedArchive as damage:
@@ -138,17 +141,20 @@ def _unfinished_command(log: Log) -> Iterator[tuple[int, str]]:
         yield len(log) + 1, "It is missing: the match has ended, and its seed is not revealed."
 
 
-def _missing_receipts(log: Log, receipts: Iterable[Receipt]) -> Iterator[tuple[int, str]]:
-    hashes = {match.hash for match in log}
+def missing_receipts(
+    hashes: Sequence[str], receipts: Iterable[Receipt]
+) -> Iterator[tuple[int, str]]:
+    """`hashes` are those of a log's events, in order."""
+    known, last = set(hashes), len(hashes)
     for receipt in receipts:
-        if receipt.hash in hashes:
+        if receipt.hash in known:
             continue
         name = f"receipt {receipt.hash[:12]}…"
         if receipt.seq is None:
-            yield len(log), f"No event has the hash of {name}: the log was rewritten or cut short."
-        elif receipt.seq > len(log):
+            yield last, f"No event has the hash of {name}: the log was rewritten or cut short."
+        elif receipt.seq > last:
             cause = f"It is missing: {name} is for event {receipt.seq}"
-            yield len(log) + 1, f"{cause}. The log was cut short, or this is an old copy of it."
+            yield last + 1, f"{cause}. The log was cut short, or this is an old copy of it."
         else:
             yield receipt.seq, f"Its hash is not that of {name}: the log was rewritten up to here."
 
@@ -184,4 +190,4 @@ def _caveats(log: Log, given: int, draws: int, has_receipts: bool) -> Iterator[s
         if now.line_seq > reveal:
             yield f"Play went on after event {reveal} revealed the seed, with every draw knowable."
     if not has_receipts:
-        yield "No receipt was checked, so a log that was rewritten whole would pass too."
+        yield NO_RECEIPT

@@ -1,12 +1,14 @@
 """What this package offers to rallylog's own packages. It is not promised to programs."""
 
 from rallylog_engine.toolkit import START, node_id, spelled
-from rallylog_replay.archives import check_chain, entry_line, header_line
+from rallylog_replay.archives import NotAMatch, check_chain, header_line
 from rallylog_replay.auditing import audit_with_log, audited_log
 from rallylog_replay.cards import PLAIN_ADVICE, PLAIN_TITLE, card_from_position, has_cards
 from rallylog_replay.children import kill_own_group, serve_only_the_parent
 from rallylog_replay.fair_play import allows_help, check_may_analyse, may_analyse
 from rallylog_replay.families import Relative, family_of
+from rallylog_replay.journals.archives import JournalArchive, write_journal
+from rallylog_replay.journals.auditing import audit_journal
 from rallylog_replay.journals.events import (
     JOURNAL_ID,
     JournalCause,
@@ -17,6 +19,7 @@ from rallylog_replay.journals.events import (
 from rallylog_replay.journals.journal import Journal
 from rallylog_replay.journals.kind import JournalKind
 from rallylog_replay.journals.kinds import JOURNAL_KINDS, is_journal_id, kind_of, not_a_match
+from rallylog_replay.log_files import entry_line
 from rallylog_replay.notes import MAX_NOTE, settle_note
 from rallylog_replay.rallies import rallies_of, rally_of
 from rallylog_replay.record_writer import header_lines, line_of, record_lines, write_tree

@@ -1,6 +1,6 @@
 """Whole matches out of a store and into one, secrets and all. No gRPC call leads here."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -16,12 +16,10 @@ from rallylog_server.catalogue.clerk import Clerk
 from rallylog_server.catalogue.filings import filing_of
 from rallylog_server.markers import Marker
 from rallylog_server.private import Private
-from rallylog_server.register import EVERY_MATCH, match_of, terms_of
+from rallylog_server.register import EVERY_MATCH, ids_under, match_of, terms_of
 from rallylog_server.sharing.slices import Slices
 from rallylog_server.stores.slices import SLICE, weight_of
 from rallylog_server.stores.store import Store, read_to_end
-
-_PAGE = 1_000
 
 
 class Copy(NamedTuple):
@@ -43,15 +41,9 @@ class Verified(NamedTuple):
     private: Private
 
 
-async def match_ids(store: Store) -> AsyncIterator[str]:
+def match_ids(store: Store) -> AsyncIterator[str]:
     """Gives each match's id once, newest first. Some may have no log."""
-    seen, before = set(), None
-    while items := await store.find(EVERY_MATCH, before, _PAGE):
-        before = items[-1]
-        for match in map(match_of, items):
-            if match not in seen:
-                seen.add(match)
-                yield match
+    return ids_under(store, EVERY_MATCH)
 
 
 async def copy_of(store: Store, match: str) -> Copy | None:
@@ -108,6 +100,7 @@ async def restore(clerk: Clerk, saved: Verified) -> Literal["restored", "present
     """
     store, log, match = clerk.store, saved.log, saved.log.now
     entries = list(log.entries())
+    causes = [(each.event.player, each.event.request) for each in log]
     if (marker := await marker_of(store, match.id)) and marker.summary.hash != match.hash:
         raise Refusal(
             Reason.ID_IN_USE,
@@ -117,8 +110,7 @@ async def restore(clerk: Clerk, saved: Verified) -> Literal["restored", "present
     while True:
         stored = await read_to_end(store, match.id, 1)
         shared = min(len(stored), len(log))
-        if stored[:shared] != entries[:shared]:
-            raise Refusal(Reason.ID_IN_USE, "The store has a different log under this id.")
+        check_is_same_log(stored, entries)
         private = Private.decode(await store.private(match.id)) if stored else saved.private
         if private.imported and not saved.private.imported:
             raise Refusal(
@@ -131,7 +123,7 @@ async def restore(clerk: Clerk, saved: Verified) -> Literal["restored", "present
         if not private.imported and bot_to_act(match):
             await Reminders(store).write(match)
         intent = await clerk.note(match.id, match.seq, match.hash)
-        is_added = await _add_missing(store, log, entries, shared, private)
+        is_added = await add_missing(store, match.id, entries, causes, shared, private.encode())
         clerk.finish(intent)
         if is_added:
             return "restored"
@@ -139,25 +131,38 @@ async def restore(clerk: Clerk, saved: Verified) -> Literal["restored", "present
             raise DamagedLog(shared, "The store will not add to what it has of this match.")
 
 
-async def _add_missing(
-    store: Store, log: Log, entries: list[Entry], seq: int, private: Private
+def check_is_same_log(stored: Sequence[Entry], saved: Sequence[Entry]) -> None:
+    """Either may go further than the other."""
+    if any(one != other for one, other in zip(stored, saved, strict=False)):
+        raise Refusal(Reason.ID_IN_USE, "The store has a different log under this id.")
+
+
+async def add_missing(
+    store: Store,
+    log_id: str,
+    entries: Sequence[Entry],
+    causes: Sequence[object],
+    seq: int,
+    private: bytes = b"",
 ) -> bool:
-    """Adds what follows event `seq`. False if the store's log does not end where it should."""
+    """Adds what follows event `seq`. False if the store's log does not end where it should.
+
+    `causes` tells which command each entry is from.
+    """
     if not seq:
-        return await store.append(log.now.id, 0, NO_HASH, entries, private.encode())
-    for start, end in pairwise(_cuts(log, entries, seq)):
-        if not await store.append(log.now.id, start, entries[start - 1].hash, entries[start:end]):
+        return await store.append(log_id, 0, NO_HASH, entries, private)
+    for start, end in pairwise(_cuts(entries, causes, seq)):
+        if not await store.append(log_id, start, entries[start - 1].hash, entries[start:end]):
             return False
     return True
 
 
-def _cuts(log: Log, entries: list[Entry], seq: int) -> Iterator[int]:
+def _cuts(entries: Sequence[Entry], causes: Sequence[object], seq: int) -> Iterator[int]:
     """Gives the events, about a slice apart, at which a growing log may end for a while.
 
     Each ends a command, or is within the creating one: that may be long, and was cut already.
     """
     yield seq
-    causes = [(each.event.player, each.event.request) for each in log]
     weight = 0
     for end in range(seq + 1, len(entries)):
         weight += weight_of(entries[end - 1 : end])

@@ -3,13 +3,16 @@
 Backups and the catalogue find the logs through it. Listings use it while the catalogue is behind.
 """
 
+from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 
 from rallylog_engine import MatchFilter, Summary
 from rallylog_server.players import invite_hash, sha256
 from rallylog_server.private import Private
+from rallylog_server.stores import Store
 
 EVERY_MATCH = "all"
+_PAGE = 1_000
 _TIME = "%Y%m%dT%H%M%S.%f"
 
 
@@ -20,6 +23,22 @@ def item_of(match_id: str, time: datetime) -> str:
 
 def match_of(item: str) -> str:
     return item.partition(":")[2]
+
+
+def id_of(item: str) -> str:
+    """Gives the id in a match's item or in a journal's, which has a `seq` after it."""
+    return item.split(":")[1]
+
+
+async def ids_under(store: Store, term: str) -> AsyncIterator[str]:
+    """Gives each id once, newest first."""
+    seen, before = set(), None
+    while items := await store.find(term, before, _PAGE):
+        before = items[-1]
+        for log_id in map(id_of, items):
+            if log_id not in seen:
+                seen.add(log_id)
+                yield log_id
 
 
 def time_of(item: str) -> datetime:

@@ -15,9 +15,10 @@ from rallylog_server.bots.turns import playing_bots
 from rallylog_server.cache import Cache
 from rallylog_server.catalogue.clerk import Clerk, clerk_of
 from rallylog_server.edge.access import check_may_listen
+from rallylog_server.journals.backups import refile_journal, restore_journal
 from rallylog_server.journals.commands import Written
 from rallylog_server.journals.journals import Journals, News
-from rallylog_server.journals.listing import JournalPage, JournalRow
+from rallylog_server.journals.listing import JournalPage, JournalRow, journal_ids
 from rallylog_server.markers import Marker
 from rallylog_server.players import Caller
 from rallylog_server.server import Part, cannot_listen, listening_socket, serving_with
@@ -32,6 +33,7 @@ from rallylog_server.service.yielded import YieldedStream
 from rallylog_server.sharing.senders import SENDER, Allowance
 from rallylog_server.sharing.turns import Turns
 from rallylog_server.stores import Store, open_store, without_password
+from rallylog_server.stores.store import read_to_end
 from rallylog_server.table import Seen
 from rallylog_server.tally import BUCKET_SECONDS, TALLY, Tally
 from rallylog_server.web.options import DEFAULT_WEB_ADDRESS, web_url

@@ -10,7 +10,8 @@ from rallylog_engine.events import NO_HASH, Entry, chain_hash, encode_event
 from rallylog_engine.luck import Seed
 from rallylog_engine.opening import BranchPoint, Opening, branch_of, open_match
 from rallylog_replay import read_record
-from rallylog_replay.archives import entry_line, header_line
+from rallylog_replay.archives import header_line
+from rallylog_replay.log_files import entry_line
 
 MODES = {
     "basic singles": ("pickleball", {"points": "3"}),

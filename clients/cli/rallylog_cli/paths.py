@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+JOURNALS_FOLDER = "journals"  # in a backup
+
 
 def user_path(text: str | Path) -> Path:
     """Expands the tilde that a shell leaves in `--output=~/x`, and lets `~nobody` stand."""

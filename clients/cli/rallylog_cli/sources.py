@@ -22,6 +22,8 @@ from rallylog_replay.toolkit import (
     MatchSource,
     RecordSource,
     audited_log,
+    is_journal_id,
+    not_a_match,
     onlookers_view,
 )
 from rallylog_replay.toolkit import Source as Source
@@ -58,6 +60,8 @@ def _read_up_to(file: BinaryIO, most: int) -> bytes:
 
 
 def read_file(name: str) -> File:
+    if is_journal_id(name) and not os.path.lexists(name):
+        raise not_a_match(name)
     if name.isalnum() and not os.path.lexists(name):
         cause = "is neither a file nor a match id, which has 12 letters and digits"
         raise Refusal(Reason.BAD_FILE, f"{name} {cause}.")
@@ -65,7 +69,9 @@ def read_file(name: str) -> File:
 
 
 def match_id(text: str) -> str:
-    if not MATCH_ID.fullmatch(match := text.strip().lower()):
+    if is_journal_id(match := text.strip().lower()):
+        raise not_a_match(match)
+    if not MATCH_ID.fullmatch(match):
         hint = (
             "This command needs a stored match: `rallylog import` or `rallylog branch` makes one."
             if Path(text[:1000]).suffix.lower() in FORMATS

@@ -4,6 +4,8 @@ events.py    its events, and their bytes
 kind.py      what defines a kind of journal
 kinds.py     the table of kinds
 journal.py   a whole journal, folded
+archives.py  a journal as a file
+auditing.py  what such a file proves
 """
 
 __all__: list[str] = []

@@ -13,6 +13,7 @@ Body_co = TypeVar("Body_co", covariant=True)
 
 # The kind's name comes first. No match's id has a hyphen, so neither is taken for the other.
 JOURNAL_ID = re.compile(r"[a-z]{1,20}-[0-9a-z]{12}")
+JournalId = Annotated[str, Meta(pattern=rf"^{JOURNAL_ID.pattern}\Z")]
 
 MAX_JOURNAL_EVENTS = 50_000
 MAX_JOURNAL_BYTES = 16 * MIB

@@ -145,6 +145,11 @@ def check_journal_format(kind: JournalKind[Any], first_event: bytes) -> None:
             )
 
 
+def check_link(seq: int, last_hash: str, entry: Entry) -> None:
+    if chain_hash(last_hash, entry.data) != entry.hash:
+        raise DamagedLog(seq, "Its hash does not match its bytes and the hash before it.")
+
+
 def _is_from(event: JournalEvent[Any], player: str, request: str) -> bool:
     return event.request == request and event.player == player
 
@@ -183,8 +188,7 @@ def _checked_event(bodies: Any, seq: int, last_hash: str, entry: Entry) -> Journ
         raise DamagedLog(seq, cause) from None
     if event.seq != seq:
         raise DamagedLog(seq, f"It is missing: event {event.seq} is in its place.")
-    if chain_hash(last_hash, entry.data) != entry.hash:
-        raise DamagedLog(seq, "Its hash does not match its bytes and the hash before it.")
+    check_link(seq, last_hash, entry)
     if event.time.utcoffset():
         raise DamagedLog(seq, "Its time is not in UTC.")
     return event

@@ -15,7 +15,7 @@ from rallylog_server.markers import KeptChange, Marker
 from rallylog_server.players import invite_hash
 from rallylog_server.private import Private
 from rallylog_server.sharing.slices import Slices
-from rallylog_server.stores import Store
+from rallylog_server.stores.store import Store, ends_at
 
 _COMMANDS_AT_ONCE = 500
 _RALLIES_AT_ONCE = 25
@@ -43,7 +43,7 @@ class CatalogueRow(Struct, frozen=True):
         summary = self.summary
         if summary.pruned:
             return not await store.length(summary.match)
-        return [e.hash for e in await store.read(summary.match, summary.seq, 2)] == [summary.hash]
+        return await ends_at(store, summary.match, summary.seq, summary.hash)
 
 
 class Filing(NamedTuple):

@@ -21,12 +21,11 @@ from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_replay.toolkit import Journal, JournalKind
 from rallylog_server.catalogue.cells import Cells, journal_cell
 from rallylog_server.catalogue.clerk import Clerk, all_of
-from rallylog_server.register import item_of
+from rallylog_server.register import id_of, ids_under, item_of
 from rallylog_server.stores.store import Store, ends_at
 
 EVERY_JOURNAL = "journals"
 MOST_LISTED = 100
-_PAGE = 1_000
 
 Read = Callable[[str], Awaitable[Journal[Any]]]
 
@@ -68,15 +67,17 @@ async def register(store: Store, journal: Journal[Any], seq: int, members: Itera
         await store.index(f"{item_of(journal.id, journal.events[0].time)}:{seq}", terms)
 
 
-async def journal_ids(store: Store) -> AsyncIterator[str]:
+async def register_where_missing(store: Store, journal: Journal[Any]) -> None:
+    start = f"{item_of(journal.id, journal.events[0].time)}:"
+    for member in ("", *journal.kind.members(journal.state)):
+        term = _term(journal.kind, member)
+        if not any(item.startswith(start) for item in await store.find_after(term, start, 1)):
+            await store.index(f"{start}{journal.seq}", [term])
+
+
+def journal_ids(store: Store) -> AsyncIterator[str]:
     """Gives each journal's id once, newest first. Some may have no log."""
-    seen, before = set(), None
-    while items := await store.find(EVERY_JOURNAL, before, _PAGE):
-        before = items[-1]
-        for journal_id in map(_id_of, items):
-            if journal_id not in seen:
-                seen.add(journal_id)
-                yield journal_id
+    return ids_under(store, EVERY_JOURNAL)
 
 
 async def keep_rows(clerk: Clerk, rows: Iterable[JournalRow]) -> None:
@@ -93,11 +94,11 @@ async def page_of(
         wanted = size - len(listed)
         found = await store.find(term, cursor or None, wanted + 1)
         items = found[:wanted]
-        rows = await _current_rows(clerk, read, list(dict.fromkeys(map(_id_of, items))))
+        rows = await _current_rows(clerk, read, list(dict.fromkeys(map(id_of, items))))
         for item in items:
             # The cursor sorts below all of a journal's items, so no later page has it again.
             cursor, _, seq = item.rpartition(":")
-            if not (row := rows.get(_id_of(item))):
+            if not (row := rows.get(id_of(item))):
                 continue
             if cursor == item_of(row.id, row.created) and (not member or member in row.members):
                 listed[row.id] = row
@@ -131,7 +132,3 @@ async def _current_rows(clerk: Clerk, read: Read, ids: list[str]) -> dict[str, J
 
 def _term(kind: JournalKind[Any], member: str) -> str:
     return f"{EVERY_JOURNAL}:{kind.name}:{member}"
-
-
-def _id_of(item: str) -> str:
-    return item.split(":")[1]

@@ -2,8 +2,7 @@
 
 import asyncio
 import os
-from collections import Counter
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated
@@ -12,48 +11,19 @@ import typer
 
 import rallylog_server.toolkit as backups
 from rallylog_cli import terminal
+from rallylog_cli.backup_outcomes import Outcomes, matches_and_journals
 from rallylog_cli.connecting import StoreOption, store_url
-from rallylog_cli.failures import REFUSED, WrongUsage, as_usage, report
+from rallylog_cli.failures import WrongUsage, as_usage
+from rallylog_cli.saved_journals import back_up_journal, bring_back_journal, saved_journals
 from rallylog_cli.saving import save, sync_folder
 from rallylog_cli.server_logs import log_only_warnings
 from rallylog_cli.showing import JsonOption
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_engine.toolkit import MATCH_ID, counted
+from rallylog_engine.toolkit import MATCH_ID
 from rallylog_replay import Archive
 from rallylog_server.toolkit import Clerk, Copy, Marker, Verified, clerk_of, open_store
 
 _ARCHIVE, _PRIVATE, _MARKER = ".jsonl", ".private.json", ".pruned.json"
-
-
-class _Outcomes:
-    """What became of each match. One that fails does not stop the others."""
-
-    def __init__(self, as_json: bool) -> None:
-        self.counts: Counter[str] = Counter()
-        self._as_json = as_json
-
-    async def add(self, match: str, work: Awaitable[str | None]) -> None:
-        reason = None
-        try:
-            outcome = await work
-        except Unavailable:
-            raise
-        except Refusal as refusal:
-            outcome, reason = "failed", refusal.message
-            report(Refusal(refusal.reason, f"Match {match}: {reason}"))
-        if outcome:
-            self.counts[outcome] += 1
-            if self._as_json:
-                terminal.say_json(
-                    {"match": match, "ok": not reason, "outcome": outcome, "reason": reason}
-                )
-
-    def finish(self, summary: str) -> None:
-        if not self._as_json:
-            terminal.say(summary)
-        if failed := self.counts["failed"]:
-            terminal.tell(f"{counted(failed, 'match', 'matches')} failed.")
-            raise typer.Exit(REFUSED)
 
 
 def backup(
@@ -66,18 +36,20 @@ def backup(
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Save every match of a store. Keep the folder secret: it has the seeds of live matches."""
-    outcomes = _Outcomes(as_json)
+    """Save a store's matches and journals. Keep the folder secret: it has live matches' seeds."""
+    outcomes = Outcomes(as_json)
 
     async def run() -> None:
         async with _opened(store, create=False) as clerk:
             output.mkdir(mode=0o700, parents=True, exist_ok=True)
             async for match in backups.match_ids(clerk.store):
                 await outcomes.add(match, _back_up(clerk, match, output, prune))
+            async for journal in backups.journal_ids(clerk.store):
+                await outcomes.add_journal(journal, back_up_journal(clerk, journal, output))
 
     asyncio.run(run())
     pruned = outcomes.counts["pruned"]
-    saved = counted(outcomes.counts["saved"] + pruned, "match", "matches")
+    saved = outcomes.told("saved", "pruned")
     outcomes.finish(f"Saved {saved} in {output}." + f" Removed {pruned:,} finished." * prune)
 
 
@@ -86,12 +58,13 @@ def restore(
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Bring a backup's matches back, with their seats. Nothing in the store is overwritten."""
+    """Bring a backup's matches and journals back. Nothing in the store is overwritten."""
     names = {path.name.removesuffix(_ARCHIVE).removesuffix(_PRIVATE) for path in folder.iterdir()}
     matches = sorted(filter(MATCH_ID.fullmatch, {name.removesuffix(_MARKER) for name in names}))
-    if names and not matches:  # An empty folder is the backup of an empty store.
+    journals = saved_journals(folder)
+    if names and not (matches or journals):  # An empty folder is the backup of an empty store.
         raise Refusal(Reason.BAD_FILE, f"{folder} has no match that `rallylog backup` saved.")
-    outcomes = _Outcomes(as_json)
+    outcomes = Outcomes(as_json)
 
     async def bring_back(clerk: Clerk, match: str) -> str:
         if match not in names:
@@ -103,32 +76,49 @@ def restore(
         async with _opened(store, create=True) as clerk:
             for match in matches:
                 await outcomes.add(match, bring_back(clerk, match))
+            for journal in journals:
+                await outcomes.add_journal(journal, bring_back_journal(clerk, journal, folder))
 
     asyncio.run(run())
-    restored, present = outcomes.counts["restored"], outcomes.counts["present"]
+    present = outcomes.total("present")
     also = f" The store already had {present:,}." if present else ""
-    outcomes.finish(f"Restored {counted(restored, 'match', 'matches')}.{also}")
+    outcomes.finish(f"Restored {outcomes.told('restored')}.{also}")
 
 
 def reindex(store: StoreOption = None, as_json: JsonOption = False) -> None:
     """Build the catalogue again from the logs. Servers may go on serving meanwhile."""
 
-    async def run() -> tuple[int, list[str]]:
+    async def run() -> tuple[int, list[str], int, dict[str, Refusal]]:
         async with _opened(store, create=False) as clerk:
             await clerk.rebuild()
             matches = [match async for match in backups.match_ids(clerk.store)]
             rows = await clerk.rows(matches)
             rowless = [match for match, row in zip(matches, rows, strict=True) if not row]
             unreadable = [match for match in rowless if await clerk.store.length(match)]
-            return len(matches) - len(rowless), unreadable
+            return len(matches) - len(rowless), unreadable, *await _refile_journals(clerk)
 
-    count, unreadable = asyncio.run(run())
+    count, unreadable, journals, refusals = asyncio.run(run())
     if as_json:
-        terminal.say_json({"matches": count, "unreadable": unreadable})
+        terminal.say_json({"matches": count, "unreadable": [*unreadable, *refusals]})
         return
-    terminal.say(f"The catalogue has {counted(count, 'match', 'matches')}.")
+    terminal.say(f"The catalogue has {matches_and_journals(count, journals)}.")
     for match in unreadable:
         terminal.tell(f"Match {match} cannot be read. `rallylog audit {match}` says why.")
+    for journal, refusal in refusals.items():
+        terminal.tell(f"Journal {journal} cannot be read. {refusal.message}")
+
+
+async def _refile_journals(clerk: Clerk) -> tuple[int, dict[str, Refusal]]:
+    """Gives how many were filed, and why each of the others was not."""
+    filed, refusals = 0, {}
+    async for journal in backups.journal_ids(clerk.store):
+        try:
+            filed += await backups.refile_journal(clerk, journal)
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            refusals[journal] = refusal
+    return filed, refusals
 
 
 @asynccontextmanager
