@@ -8,6 +8,7 @@ from rallylog_replay.record_playing import BadStep
 from rallylog_replay.record_writer import line_of, write_record
 from rallylog_replay.records import Record, read_record
 from rallylog_replay.text import BadFile
+from rallylog_replay.trees import Node, Tree
 
 __all__ = [
     "Archive",
@@ -15,8 +16,10 @@ __all__ = [
     "BadStep",
     "Card",
     "DamagedArchive",
+    "Node",
     "Receipt",
     "Record",
+    "Tree",
     "Verdict",
     "audit",
     "built_in_card",

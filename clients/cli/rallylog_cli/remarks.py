@@ -10,7 +10,7 @@ from rallylog_engine import View
 from rallylog_replay.toolkit import START, Node, Tree, node_id
 
 _MARGIN = " " * 8  # as wide as a step's number
-_BAR = "│ "
+_BAR = "| "
 
 
 class Remarks:
