@@ -43,6 +43,10 @@ def with_a_prompt(showing: pb.Showing) -> pb.Showing:
     return pb.Showing(court=showing.court, selection=pb.Selection())
 
 
+def mark_message(view: View, tap: str) -> pb.Scene.Mark:
+    return pb.Scene.Mark(**to_builtins(presenter_of(view).mark(view, tap)))
+
+
 def guide_message(presenter: Presenter) -> pb.Guide:
     fields = to_builtins(presenter.guide)
     fields["presets"] = [

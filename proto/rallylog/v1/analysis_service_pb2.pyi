@@ -184,11 +184,33 @@ class TryStepsResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class MarksEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _presentation_pb2.Scene.Mark: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _presentation_pb2.Scene.Mark | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     VIEW_FIELD_NUMBER: _builtins.int
     TRIED_FIELD_NUMBER: _builtins.int
     DRAW_FIELD_NUMBER: _builtins.int
     NODES_FIELD_NUMBER: _builtins.int
     CAPTIONS_FIELD_NUMBER: _builtins.int
+    MARKS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> _view_pb2.View:
         """After tried steps, or in a record, it has no match_id, seq, hash or seats."""
@@ -211,6 +233,10 @@ class TryStepsResponse(_message.Message):
 
     @_builtins.property
     def captions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Caption]: ...
+    @_builtins.property
+    def marks(self) -> _containers.MessageMap[_builtins.str, _presentation_pb2.Scene.Mark]:
+        """With DETAIL_PRESENTATION: where each legal tap would take the ball or a pawn."""
+
     def __init__(
         self,
         *,
@@ -219,10 +245,11 @@ class TryStepsResponse(_message.Message):
         draw: Global___NextDraw | None = ...,
         nodes: _abc.Iterable[_tree_pb2.Node] | None = ...,
         captions: _abc.Iterable[Global___Caption] | None = ...,
+        marks: _abc.Mapping[_builtins.str, _presentation_pb2.Scene.Mark] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["draw", b"draw", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "draw", b"draw", "nodes", b"nodes", "tried", b"tried", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "draw", b"draw", "marks", b"marks", "nodes", b"nodes", "tried", b"tried", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -11,7 +11,7 @@ from rallylog_engine.toolkit import Viewer, check_length, seen_step, try_step, v
 from rallylog_host.analysis.listing import add_tried, whole_tree
 from rallylog_host.analysis.place_sources import PlaceSource
 from rallylog_host.analysis.questions import ReviewQuestion, SeatsKnowledge, Work
-from rallylog_present.toolkit import presented, with_a_prompt
+from rallylog_present.toolkit import mark_message, presented, with_a_prompt
 from rallylog_replay.toolkit import PLAIN_ADVICE, PLAIN_TITLE, card_from_position
 from rallylog_wire import write_view
 
@@ -58,6 +58,8 @@ class Spot:
         view = self._view(self.step, detail)
         if detail is Detail.PRESENTATION:
             view = self._presented(view, showing)
+            for tap in view.legal:
+                response.marks[tap].CopyFrom(mark_message(view, tap))
             if tried:
                 yield from add_tried(self._source, self._start, self.step, response)
         write_view(view, response.view, detail)

@@ -7,14 +7,22 @@ import { openMenu } from "./menu/screen.js";
 import { openLearning } from "./pages/learning.js";
 import { deviceQuestion, loading, trouble } from "./pages/messages.js";
 import { showConnection } from "./parts/connection.js";
+import { listenForDrops } from "./parts/files.js";
 import { closeSheet } from "./parts/sheet.js";
 import { goInstead, links, partsOfAddress } from "./routes.js";
 
-/** @typedef {{ element: HTMLElement, start?: () => void }} Screen */
+/**
+ * @typedef {object} Screen
+ * @property {HTMLElement} element
+ * @property {() => void} [start]
+ * @property {() => boolean} [followAddress] says whether the new address is a place on this screen
+ */
 
 const LOADING_AFTER_MS = 400;
 const stage = /** @type {HTMLElement} */ (document.getElementById("screen"));
 let current = new AbortController();
+/** @type {Screen | undefined} */
+let shown;
 
 /** @type {(signal: AbortSignal) => Promise<Screen>} */
 async function screenOfAddress(signal) {
@@ -26,6 +34,10 @@ async function screenOfAddress(signal) {
       return openLearning();
     case "match":
       return openMatch(first, signal);
+    case "analysis":
+      return (await import("./board/opening.js")).openMatchBoard(first, signal);
+    case "file":
+      return (await import("./board/opening.js")).openFileBoard(first, signal);
     case "join":
       await joinMatch(first, second);
       if (!signal.aborted) goInstead(links.match(first));
@@ -37,11 +49,14 @@ async function screenOfAddress(signal) {
   }
 }
 
-async function showScreen() {
+/** @param {HashChangeEvent} [event] has no `newURL` if the screen is to be opened afresh */
+async function showScreen(event) {
+  closeSheet();
+  if (event?.newURL && shown?.followAddress?.()) return;
+  shown = undefined;
   current.abort();
   current = new AbortController();
   const { signal } = current;
-  closeSheet();
   const slow = setTimeout(() => signal.aborted || fill(stage, loading().element), LOADING_AFTER_MS);
   /** @type {Screen} */
   const screen = await screenOfAddress(signal).catch(trouble);
@@ -51,9 +66,11 @@ async function showScreen() {
   fill(stage, screen.element);
   stage.focus();
   scrollTo(0, 0);
+  shown = screen;
   screen.start?.();
 }
 
 showConnection();
+listenForDrops();
 addEventListener("hashchange", showScreen);
 showScreen();

@@ -1,13 +1,38 @@
 // The app's addresses. All of one is in the fragment, so a key or an invite never reaches a log.
 
 /** @param {string[]} parts */
-const link = (...parts) => `#/${parts.map(encodeURIComponent).join("/")}`;
+const link = (...parts) => `#/${parts.map(encoded).join("/")}`;
+
+/**
+ * A chat program would take a star for emphasis, and leave it out of the link.
+ * @param {string} part
+ */
+const encoded = (part) => encodeURIComponent(part).replaceAll("*", "%2A");
+
+/** @typedef {import("./board/tree.js").Path} Path */
+
+/**
+ * A place on a board is a step's number, and then each step that was tried from it.
+ * @type {(path?: Path) => string[]}
+ */
+export const partsOfPath = (path) =>
+  path ? [String(path.step), ...path.tried.map((step) => step.replaceAll(" ", "_"))] : [];
+
+/** @type {(parts: string[]) => Path} */
+export const pathOfParts = ([step, ...tried]) => ({
+  step: /^\d+$/.test(step) ? Number(step) : 0,
+  tried: tried.filter(Boolean).map((each) => each.replaceAll("_", " ")),
+});
 
 export const links = {
   menu: () => link(),
   learn: () => link("learn"),
   /** @param {string} matchId */
   match: (matchId) => link("match", matchId),
+  /** @type {(matchId: string, path?: Path) => string} */
+  analysis: (matchId, path) => link("analysis", matchId, ...partsOfPath(path)),
+  /** @type {(id: string, path?: Path) => string} */
+  file: (id, path) => link("file", id, ...partsOfPath(path)),
   /** @type {(matchId: string, code: string) => string} */
   join: (matchId, code) => link("join", matchId, code),
   /** @type {(key: string, matchId: string) => string} */

@@ -707,6 +707,7 @@ export interface TryStepsResponse {
   draw?: NextDraw;
   nodes: Node[];
   captions: Caption[];
+  marks: Record<string, SceneMark>;
 }
 
 export interface GetOptionsRequest {

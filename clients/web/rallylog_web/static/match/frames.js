@@ -23,7 +23,7 @@ const pointOf = ([x, y]) => [x, y];
 const pointIfAny = (point) => (point.length ? pointOf(point) : null);
 
 /** @type {(mark: Api.SceneMark) => Mark} */
-const markOf = ({ start, end, color, word, lob }) => ({
+export const markOf = ({ start, end, color, word, lob }) => ({
   start: pointIfAny(start) ?? undefined,
   end: pointOf(end),
   color: color || undefined,

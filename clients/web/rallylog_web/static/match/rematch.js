@@ -144,6 +144,7 @@ export class Rematch {
       text: [html("b", { class: "final-score" }, points), how],
       buttons: [
         button("Look back", putAway),
+        button("Analyse", () => go(links.analysis(screen.line.match.id))),
         this.isPossible &&
           mainButton(this.#offered ? "Accept rematch" : "Rematch", () => this.play()),
       ],

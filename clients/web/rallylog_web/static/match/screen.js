@@ -66,7 +66,7 @@ export class MatchScreen {
     this.rematch = new Rematch(this);
     this.table = new Table(line.court, {
       onChoose: (choice) => this.choosing.choose(choice),
-      onInspect: () => showCards(this),
+      onInspect: () => showCards(this.table, guide),
       signal,
     });
     this.table.aside.append(this.#story, this.#steppingAside);

@@ -7,15 +7,18 @@ import { linkCard } from "../parts/links.js";
 import { closeSheet, openSheet } from "../parts/sheet.js";
 import { showRules } from "../pages/rules.js";
 import { showDeviceLink, showSettings } from "../pages/settings.js";
-import { links } from "../routes.js";
+import { go, links } from "../routes.js";
 import { gameText } from "./names.js";
 
 /** @import { Child } from "../shared/dom.js" */
+/** @import { Guide } from "../connection/messages.js" */
+/** @import { Table } from "../table/table.js" */
 /** @import { MatchScreen } from "./screen.js" */
 
-/** @param {MatchScreen} screen */
-export function showCards({ table, guide, line: { court } }) {
+/** @type {(table: Table, guide: Guide) => void} */
+export function showCards(table, guide) {
   if (!table.state) return;
+  const { court } = table.court;
   const { scene, names } = table.state;
   const seats = Object.entries(scene.seats).map(([name, { role, notes, piles }]) =>
     html(
@@ -48,6 +51,7 @@ export function showMenu(screen) {
     });
   const watching = () =>
     openSheet("Share with spectators", linkCard("Anyone can watch", links.match(match.id)));
+  const analyse = () => go(links.analysis(match.id, { step: screen.shown.step, tried: [] }));
   openSheet(
     gameText(match),
     html(
@@ -55,6 +59,7 @@ export function showMenu(screen) {
       { class: "menu-items" },
       screen.rematch.isPossible && item("Rematch", () => screen.rematch.play()),
       now.step > 0 && item("Step back", () => screen.stepping.move(-1)),
+      now.step > 0 && item("Analyse", analyse),
       item("Rules", () => showRules(screen.guide)),
       item("Turn the table round", () => screen.turnRound()),
       item("Share with spectators", watching),

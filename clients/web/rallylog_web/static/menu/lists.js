@@ -5,7 +5,7 @@ import { matchOf } from "../match/frames.js";
 import { gameText, seatTitle, sideName } from "../match/names.js";
 import { joinMatch } from "../match/starting.js";
 import { html } from "../shared/dom.js";
-import { mainButton } from "../parts/controls.js";
+import { icon, mainButton } from "../parts/controls.js";
 import { toastError } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
 import { go, links } from "../routes.js";
@@ -129,7 +129,9 @@ function row(match, me, action) {
     html("span", { class: "match-score" }, `${match.score.S}–${match.score.N}`),
     html("span", { class: "match-action" }, action),
   );
-  return html("li", {}, link);
+  const attributes = { class: "button quiet", title: "Analyse", "aria-label": "Analyse" };
+  const analysis = html("a", { href: links.analysis(match.id), ...attributes }, icon("chart"));
+  return html("li", { class: "listed" }, link, match.result && analysis);
 }
 
 /** @param {Match} match */

@@ -5,6 +5,7 @@ import { startMatch } from "../match/starting.js";
 import { page } from "../pages/frame.js";
 import { fill, html } from "../shared/dom.js";
 import { optionsRow, titleOf } from "../parts/controls.js";
+import { fileButton } from "../parts/files.js";
 import { toastError } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
 import { fetchPicture } from "../parts/picture.js";
@@ -13,6 +14,8 @@ import { links } from "../routes.js";
 import { matchLists } from "./lists.js";
 import { Plan } from "./plan.js";
 import { mainRows, moreRows } from "./rows.js";
+
+const ABOUT_FILES = "Choose a record or an archive, or drop one on any page.";
 
 /** @param {AbortSignal} signal */
 export async function openMenu(signal) {
@@ -86,7 +89,14 @@ export async function openMenu(signal) {
       "New here? ",
       html("b", {}, "Learn in one guided rally ›"),
     );
+  const files = html(
+    "section",
+    { class: "panel file-panel", "aria-label": "Analyse a file" },
+    html("div", {}, html("h2", {}, "Analyse a file"), html("p", { class: "faint" }, ABOUT_FILES)),
+    fileButton(),
+  );
+  const lists = html("div", { class: "lists" }, matchLists(signal), files);
   draw();
   drawMore();
-  return { element: page(welcome, html("div", { class: "home" }, form, matchLists(signal))) };
+  return { element: page(welcome, html("div", { class: "home" }, form, lists)) };
 }

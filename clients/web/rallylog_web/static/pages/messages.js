@@ -29,6 +29,11 @@ export function trouble(error) {
     const text = "Someone has already used this invite. If that was you, go on in that browser.";
     return message("The seat is taken", text, home, watch);
   }
+  if (error.reason === "REASON_NO_ANALYSIS") {
+    const [matchId] = partsOfAddress()[1].split(".");
+    const back = mainButton("Go to the match", () => goInstead(links.match(matchId)));
+    return message("No analysis yet", error.message, home, back);
+  }
   return message("That did not open", error.message, home, mainButton("Try again", reopen));
 }
 

@@ -15,6 +15,12 @@ const ICONS = {
   hint: "M9 18h6M10 21h4M12 3a6 6 0 00-4 10.5c.7.7 1 1.5 1 2.5h6c0-1 .3-1.8 1-2.5A6 6 0 0012 3z",
   more: "M4 6h16M4 12h16M4 18h16",
   close: "M6 6l12 12M18 6L6 18",
+  share: "M12 15V3M8 7l4-4 4 4M5 12v8h14v-8",
+  note: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
+  promote: "M12 20V6M6 12l6-6 6 6",
+  remove: "M5 7h14M10 7V4h4v3M7 7l1 13h8l1-13",
+  both: "M3 5h7v14H3zM14 5h7v14h-7z",
+  chart: "M4 4v16h16M8 15l4-6 3 3 5-6",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4v6M9 14v6",
 };
 

@@ -36,7 +36,7 @@ export function played({ scene }) {
 }
 
 /** @type {(state: TableState) => HTMLElement[]} */
-export function choiceButtons({ prompt, pointedAt }) {
+export function choiceButtons({ prompt, pointedAt, chances }) {
   const labelled = prompt?.choices.filter((choice) => choice.label) ?? [];
   return labelled.map((choice) => {
     const looks = [
@@ -53,6 +53,7 @@ export function choiceButtons({ prompt, pointedAt }) {
         class: looks.filter(Boolean).join(" "),
         "data-choice": choice.name,
         "data-key": choice.name,
+        "data-chance": chances?.[choice.name],
         "aria-description": choice.about || undefined,
         "aria-keyshortcuts": choice.key || undefined,
       },

@@ -13,7 +13,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  * @param {KeyboardEvent} event
  */
 export function isForTheScreen({ target, ctrlKey, metaKey, altKey, defaultPrevented }) {
-  const isTaken = target instanceof Element && target.closest("input, select, dialog");
+  const isTaken = target instanceof Element && target.closest("input, textarea, select, dialog");
   return !(isTaken || ctrlKey || metaKey || altKey || defaultPrevented);
 }
 

@@ -58,7 +58,7 @@ function smallPile(shown) {
 }
 
 /** @type {(state: TableState, seat: string, dice: Pile) => HTMLElement} */
-function diceRow({ prompt, next, pointedAt }, seat, dice) {
+function diceRow({ prompt, next, pointedAt, chances }, seat, dice) {
   if (!prompt?.choices.some(isDie) || seat !== next) return pile(dice);
   const buttons = facesOf(dice).map((face, place) => {
     const name = `die ${place}`;
@@ -72,6 +72,7 @@ function diceRow({ prompt, next, pointedAt }, seat, dice) {
         class: name === pointedAt ? "die-button advised" : "die-button",
         "data-choice": name,
         "data-key": name,
+        "data-chance": chances?.[name],
         "data-caption": caption,
         "aria-label": [`Die showing ${face}`, caption].filter(Boolean).join(", "),
         "aria-pressed": !choice?.tap && String(isPicked),

@@ -15,7 +15,8 @@
  * @property {string} said what has just happened
  * @property {string} wanted
  * @property {Prompt} [prompt] if the viewer may choose
- * @property {string} [advice] a hint's or a lesson's words, in place of `said`
+ * @property {string | Node} [advice] a hint's or a lesson's words, in place of `said`
+ * @property {Record<string, string>} [chances] to write on the choices' buttons, by their names
  * @property {string} [pointedAt] the name of the choice that the advice is about
  */
 

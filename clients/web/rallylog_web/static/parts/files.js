@@ -1,0 +1,99 @@
+// Records and archives that are dropped on the app or chosen, and files that it gives back.
+
+import { fileField } from "../connection/index.js";
+import { server } from "../server.js";
+import { html } from "../shared/dom.js";
+import { go, links, partsOfAddress, reopen } from "../routes.js";
+import { button } from "./controls.js";
+import { toastError } from "./messages.js";
+import { recall, remember } from "./remembered.js";
+
+/** @typedef {{ id: string, name: string, data: string }} KeptFile A record, in base64. */
+
+const FILES_REMEMBERED = 5;
+
+/** @type {() => KeptFile[]} */
+const keptFiles = () => recall("files", []);
+
+/** @param {string} text */
+export const textField = (text) => fileField(new Blob([text]));
+
+/**
+ * The same game gets the same id again, and so the variations that were tried on it.
+ * @param {string} record
+ */
+function idOf(record) {
+  let hash = 0;
+  for (const letter of record) hash = (Math.imul(hash, 31) + letter.charCodeAt(0)) >>> 0;
+  return hash.toString(36);
+}
+
+/** @param {string} id */
+export function recallFile(id) {
+  const file = keptFiles().find((each) => each.id === id);
+  if (file) return file;
+  throw new Error(
+    "This link is to a file that this browser does not have. Open the file here, or ask whoever " +
+      "sent the link to use Share on the board.",
+  );
+}
+
+/** @param {File} file */
+async function openFile(file) {
+  const saved = await fileField(file);
+  const { record, tree } = await server.call("GetTree", { place: { file: saved } });
+  // The main line's record is far smaller than an archive, but it has no notes or variations.
+  const nodes = tree?.nodes ?? [];
+  const isPlain = nodes.every(
+    (node, place) => !node.note && node.parent === (nodes[place - 1]?.id ?? ""),
+  );
+  const kept = {
+    id: idOf(record),
+    name: file.name,
+    data: isPlain ? await textField(record) : saved,
+  };
+  const others = keptFiles().filter(({ id }) => id !== kept.id);
+  remember("files", [...others, kept].slice(-FILES_REMEMBERED));
+  if (partsOfAddress()[1] === kept.id) reopen();
+  else go(links.file(kept.id));
+}
+
+/** @param {File | undefined} file */
+function tryToOpen(file) {
+  if (file) openFile(file).catch((error) => toastError(`${file.name}: ${error.message}`));
+}
+
+/** It names no kinds of file, since a phone would then gray out those that it does not know. */
+export function fileButton() {
+  const input = html("input", { type: "file", hidden: true });
+  input.addEventListener("change", () => {
+    tryToOpen(input.files?.[0]);
+    input.value = "";
+  });
+  return [button("Open a file", () => input.click()), input];
+}
+
+export function listenForDrops() {
+  const { classList } = document.body;
+  /** @param {DragEvent} event */
+  const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
+  addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    classList.add("dropping");
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    classList.remove("dropping");
+    tryToOpen(event.dataTransfer?.files[0]);
+  });
+}
+
+/** @type {(name: string, text: string) => void} */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
