@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from rallylog_engine import DamagedLog, Entry, Reason, Refusal, Unavailable
-from rallylog_engine.toolkit import KIB, quoted
+from rallylog_engine.toolkit import KIB, NO_HASH, quoted
 from rallylog_replay.toolkit import Journal, JournalKind
 from rallylog_server.holding import Held
 from rallylog_server.logs import log
@@ -47,9 +47,12 @@ class JournalCopy(Held, Generic[State]):
     def events_in_memory(self) -> int:
         return self.journal.seq if self.journal else 0
 
-    def ends_with(self, seen: Seen | None) -> bool:
-        end = Seen(self.journal.seq, self.journal.hash) if self.journal else self.parked_at
-        return end is not None and end == seen
+    @property
+    def end(self) -> Seen:
+        """Its last event, as far as this server knows. With no journal, that is event 0."""
+        if self.journal:
+            return Seen(self.journal.seq, self.journal.hash)
+        return self.parked_at or Seen(0, NO_HASH)
 
     def existing(self) -> Journal[State]:
         if not self.journal:
@@ -63,8 +66,7 @@ class JournalCopy(Held, Generic[State]):
 
     def park(self) -> None:
         if self.journal:
-            self.parked_at = Seen(self.journal.seq, self.journal.hash)
-            self.journal = None
+            self.parked_at, self.journal = self.end, None
 
     async def refresh(self) -> None:
         """Agree with the store. After a failover the same `seq` may hold another event."""

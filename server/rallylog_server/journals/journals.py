@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Struct
 
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_engine.toolkit import KIB, MIB, NO_HASH, check_length
+from rallylog_engine.toolkit import KIB, MIB, check_length
 from rallylog_replay.toolkit import (
     JOURNAL_ID,
     Journal,
@@ -129,7 +129,7 @@ class Journals:
                     if news.events:
                         after = Seen(news.events[-1].seq, news.events[-1].hash)
                     del news  # A waiting follower must not keep a parked journal in memory.
-                    while copy.ends_with(after):
+                    while copy.end == after:
                         has_news.clear()
                         await has_news.wait()
                     news = _news(copy.journal or await self.read(kind, journal_id), after)
@@ -167,11 +167,11 @@ class Journals:
             for _ in range(_MOST_CONFLICTS):
                 await copy.refresh()
                 cause = JournalCause(caller.player, request, self._store.now(), fingerprint)
-                if may_create and not copy.journal:
-                    work = partial(decide_new, copy.kind, copy.id, cause, decide)
-                else:
-                    work = partial(decide_on, copy.existing(), cause, decide)
                 try:
+                    if may_create and not copy.journal:
+                        work = partial(decide_new, copy.kind, copy.id, cause, decide)
+                    else:
+                        work = partial(decide_on, copy.existing(), cause, decide)
                     decision = await off_the_loop(self._heavy, len(data), work)
                 except Refusal:
                     if await self._is_confirmed(copy):
@@ -189,21 +189,19 @@ class Journals:
         return Written(await self._at(journal, earlier[-1].seq) if earlier else journal, earlier)
 
     async def _is_confirmed(self, copy: JournalCopy[State]) -> bool:
-        journal = copy.journal
-        return not journal or await self._store.confirm(journal.id, journal.seq, journal.hash)
+        return await self._store.confirm(copy.id, copy.end.seq, copy.end.hash)
 
     async def _store_events(
         self, copy: JournalCopy[State], player: str, decision: Decision[State]
     ) -> bool:
         """Gives False if another command got there first."""
-        size, before = size_of(decision.entries), copy.journal
-        if before:
+        size, end = size_of(decision.entries), copy.end
+        if end.seq:
             self._quota.check_command(player, size)
         else:
             await self._quota.check_new_log(player, size)
-        seq, last_hash = (before.seq, before.hash) if before else (0, NO_HASH)
-        await listing.register(self._store, decision.journal, seq + 1, decision.new_members)
-        append = self._store.append(copy.id, seq, last_hash, decision.entries)
+        await listing.register(self._store, decision.journal, end.seq + 1, decision.new_members)
+        append = self._store.append(copy.id, end.seq, end.hash, decision.entries)
         if is_stored := await self._quota.count(player, size, append):
             copy.replace(decision.journal)
         return is_stored
