@@ -33,6 +33,12 @@ from rallylog_replay.sources import (
     Source,
     onlookers_view,
 )
+from rallylog_replay.studies import events as study_events
+from rallylog_replay.studies.changes import changed_tree, tree_change
+from rallylog_replay.studies.kind import STUDY, Outline
+from rallylog_replay.studies.limits import check_chapter_steps
+from rallylog_replay.studies.state import Deed, StudyState, no_study
+from rallylog_replay.studies.study_text import NewChapter, StudyFile, read_study, write_study
 from rallylog_replay.tables import COLUMNS, TabledMatch, TableKind, rows_of
 from rallylog_replay.text import check_file_size, read_text
 from rallylog_replay.toml_files import TomlFile

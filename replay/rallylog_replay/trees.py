@@ -4,7 +4,7 @@ A node's first child continues its line, and each further child begins a variati
 follows first children from the start. A line may have 100,000 steps, so nothing here recurses.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -164,6 +164,17 @@ class Tree(Struct, frozen=True, eq=False):
                 if parent.children[0] != child.id
             )
         )
+        _check_depth(tree.nodes)
+        return tree
+
+    def with_order(self, orders: Mapping[str, Sequence[str]]) -> "Tree":
+        """Puts some nodes' children in a given order. Those that it does not name come last."""
+        changed = []
+        for id, order in orders.items():
+            children = self[id].children
+            ordered = dict.fromkeys([*(child for child in order if child in children), *children])
+            changed.append(replace(self[id], children=tuple(ordered)))
+        tree = self._with(*changed)
         _check_depth(tree.nodes)
         return tree
 

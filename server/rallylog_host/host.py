@@ -10,6 +10,7 @@ from functools import partial
 from rallylog_host.analysis.service import analysis_part
 from rallylog_host.bots import bots_part
 from rallylog_host.options import HostOptions
+from rallylog_host.studies.service import studies_part
 from rallylog_server import ServerOptions
 from rallylog_server.toolkit import Part, in_background, serving_with
 
@@ -50,7 +51,7 @@ def hosting_in_background(
 
 def _parts(options: HostOptions, announce_web: Callable[[str], None]) -> list[Part]:
     """Lists what runs beside the match service. The services come first, and then the edges."""
-    parts: list[Part] = [partial(analysis_part, options), bots_part]
+    parts: list[Part] = [partial(analysis_part, options), bots_part, studies_part]
     if options.web:
         from rallylog_server.web.toolkit import web_part  # aiohttp is slow to load.
 

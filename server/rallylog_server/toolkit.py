@@ -20,7 +20,7 @@ from rallylog_server.journals.commands import Written
 from rallylog_server.journals.journals import Journals, News
 from rallylog_server.journals.listing import JournalPage, JournalRow, journal_ids
 from rallylog_server.markers import Marker
-from rallylog_server.players import Caller
+from rallylog_server.players import Caller, invite_hash
 from rallylog_server.server import Part, cannot_listen, listening_socket, serving_with
 from rallylog_server.service.calls import detail_of, showing_of
 from rallylog_server.service.door import Credentials
@@ -30,7 +30,7 @@ from rallylog_server.service.reception import Reception
 from rallylog_server.service.streams import HungUp, Outlet, Stream
 from rallylog_server.service.visits import Visit
 from rallylog_server.service.yielded import YieldedStream
-from rallylog_server.sharing.senders import SENDER, Allowance
+from rallylog_server.sharing.senders import FILES, SENDER, Allowance
 from rallylog_server.sharing.turns import Turns
 from rallylog_server.stores import Store, open_store, without_password
 from rallylog_server.stores.store import read_to_end

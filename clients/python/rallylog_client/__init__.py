@@ -4,6 +4,7 @@ from rallylog_client.asynchronous import AsyncClient
 from rallylog_client.blocking import Client
 from rallylog_client.places import MadeCard, NextDraw, Place, Reached
 from rallylog_client.searches import FilterKeywords
+from rallylog_client.studies import Chapter, Study, StudyEntry, StudyUpdate
 from rallylog_client.values import Invite, NewMatch, Unreadable, Update, new_key
 from rallylog_engine import (
     Change,
@@ -22,6 +23,7 @@ from rallylog_engine import (
 __all__ = [
     "AsyncClient",
     "Change",
+    "Chapter",
     "Client",
     "Detail",
     "FilterKeywords",
@@ -36,6 +38,9 @@ __all__ = [
     "Reason",
     "Refusal",
     "SeenEvent",
+    "Study",
+    "StudyEntry",
+    "StudyUpdate",
     "Summary",
     "Unavailable",
     "Unreadable",

@@ -83,14 +83,18 @@ class Analysing(_WithAnalysis):
             except grpc.RpcError as error:
                 time.sleep(retries.pause_after(error))
 
-    def _hear(self, method: Any, request: Any) -> Generator[Any, None, None]:
+    def _hear(self, method: Any, request: Any, resumes: bool = False) -> Generator[Any, None, None]:
+        """A call that `resumes` loses nothing by a break, so each response renews its patience."""
         retries = self._retries()
         while True:
             try:
                 with self._while_open():
                     stream = method(request, metadata=self._metadata)
                     try:
-                        yield from stream
+                        for response in stream:
+                            if resumes:
+                                retries.reset()
+                            yield response
                         return
                     finally:
                         stream.cancel()
@@ -152,7 +156,9 @@ class AsyncAnalysing(_WithAnalysis):
             except grpc.RpcError as error:
                 await asyncio.sleep(retries.pause_after(error))
 
-    async def _hear(self, method: Any, request: Any) -> AsyncGenerator[Any, None]:
+    async def _hear(
+        self, method: Any, request: Any, resumes: bool = False
+    ) -> AsyncGenerator[Any, None]:
         retries = self._retries()
         while True:
             try:
@@ -160,6 +166,8 @@ class AsyncAnalysing(_WithAnalysis):
                     stream = method(request, metadata=self._metadata)
                     try:
                         async for response in stream:
+                            if resumes:
+                                retries.reset()
                             yield response
                         return
                     finally:

@@ -30,8 +30,11 @@ def _message(place: AnyPlace) -> pb.Place:
         place = Place(place)
     sources = {"match_id": place.match, "record": place.record, "file": place.file}
     source: dict[str, Any] = {name: given for name, given in sources.items() if given}
+    if place.study:
+        source["chapter"] = {"study_id": place.study, "chapter": place.chapter, "node": place.node}
     if len(source) != 1:
-        raise Refusal(Reason.BAD_REQUEST, "A place needs either a `match`, a `record` or a `file`.")
+        cause = "A place needs either a `match`, a `record`, a `file` or a `study`."
+        raise Refusal(Reason.BAD_REQUEST, cause)
     check_size("The file", len(place.file), MAX_PLACE_FILE_BYTES)
     if place.draws not in _DRAWS:
         raise Refusal(Reason.BAD_REQUEST, "`draws` must be same, random or None.")

@@ -13,7 +13,6 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.catalogue_pb2 import FeedRequest, FeedResponse
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client import calls, searches
-from rallylog_client.analysing import AsyncAnalysing
 from rallylog_client.calls import Call, Page
 from rallylog_client.connection import (
     CALL_SECONDS,
@@ -27,6 +26,7 @@ from rallylog_client.connection import (
 from rallylog_client.play_stream import PlayStream
 from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.searches import FilterKeywords
+from rallylog_client.studying import AsyncStudying
 from rallylog_client.values import Invite, Update, first_open
 from rallylog_engine import Change, Detail, Refusal, SeenEvent, View
 from rallylog_engine.toolkit import MIB, SIDES
@@ -64,7 +64,7 @@ def _paged(
     return as_method(method, build)
 
 
-class AsyncClient(AsyncAnalysing):
+class AsyncClient(AsyncStudying):
     """The client for asyncio. It has the methods of `Client`, and they are awaited.
 
     With `one_stream`, commands and watches share one `Play` stream and travel in batches, which is

@@ -12,7 +12,6 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.catalogue_pb2 import FeedRequest, FeedResponse
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client import calls, searches
-from rallylog_client.analysing import Analysing
 from rallylog_client.calls import Call, Page
 from rallylog_client.connection import (
     CALL_SECONDS,
@@ -24,6 +23,7 @@ from rallylog_client.connection import (
 )
 from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.searches import FilterKeywords
+from rallylog_client.studying import Studying
 from rallylog_client.values import Invite, Listed, Update, first_open
 from rallylog_engine import Change, Detail, Refusal, SeenEvent, Summary, View
 from rallylog_engine.toolkit import SIDES
@@ -51,7 +51,7 @@ def _paged(build: Callable[P, Call[Page[T]]]) -> Callable[Concatenate["Client", 
     return as_method(method, build)
 
 
-class Client(Analysing):
+class Client(Studying):
     """One player's connection to a server. It may be shared between threads.
 
         with Client("127.0.0.1:7411") as client:

@@ -54,7 +54,7 @@ def built(build: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         raise Refusal(Reason.BAD_REQUEST, f"An argument cannot be sent. {fault}.") from None
 
 
-def _request_id() -> str:
+def new_request_id() -> str:
     return uuid.uuid4().hex
 
 
@@ -75,7 +75,7 @@ def _receipt(of: View | SeenEvent | str | None) -> pb.Receipt | None:
 
 def _command(match: View | str, detail: Detail) -> dict[str, Any]:
     return {
-        "request_id": _request_id(),
+        "request_id": new_request_id(),
         "match_id": _match_id(match),
         "seen": _receipt(match),
         "detail": DETAILS.number[detail],
@@ -176,7 +176,7 @@ def create(
     the `bots`, such as `{"N": "strong"}`, and anyone may `take_open_seat` of `open_seats`.
     """
     request = pb.CreateMatchRequest(
-        request_id=request_id or _request_id(),
+        request_id=request_id or new_request_id(),
         game=game,
         settings={name: str(value) for name, value in (settings or {}).items()},
         labels=labels,
@@ -198,13 +198,15 @@ def join(invite: Invite | str) -> Call[View]:
     invite = Invite.of(invite)
     if invite.is_for_event:
         raise Refusal(Reason.BAD_INVITE, "That invite is for a whole event: use `next_match`.")
-    request = pb.JoinMatchRequest(request_id=_request_id(), match_id=invite.match, code=invite.code)
+    request = pb.JoinMatchRequest(
+        request_id=new_request_id(), match_id=invite.match, code=invite.code
+    )
     return Call(lambda stub: stub.JoinMatch, request, _view)
 
 
 def take_open_seat(match: View | str, seat: str = "") -> Call[View]:
     """Take a seat that is open to anyone: that one, or else the first."""
-    request = pb.JoinMatchRequest(request_id=_request_id(), match_id=_match_id(match), seat=seat)
+    request = pb.JoinMatchRequest(request_id=new_request_id(), match_id=_match_id(match), seat=seat)
     return Call(lambda stub: stub.JoinMatch, request, _view)
 
 
@@ -277,7 +279,7 @@ def branch(
     release 1.0.0 does, this raises a Refusal that names the match that was made without it.
     """
     request = pb.BranchRequest(
-        request_id=_request_id(),
+        request_id=new_request_id(),
         match_id=_match_id(match),
         point=_point(at, rally, seq, luck, tried),
         seating=_seating(seats, invites, undo, clock, bots, open_seats),
@@ -296,7 +298,7 @@ def _upload(data: bytes | str, format: FileFormat, **more: Any) -> Call[NewMatch
     # The server checks this too, but its refusal can get lost in the middle of an upload.
     check_size("The file", len(data), MAX_RECORD_BYTES if format == "record" else MAX_ARCHIVE_BYTES)
     first = pb.ImportRequest(
-        request_id=_request_id(),
+        request_id=new_request_id(),
         format=number_of(_FORMATS, format, "format"),
         keep_notes=True,
         **more,

@@ -16,7 +16,8 @@ class Place(Struct, frozen=True):
     name is left open, unless `draws` says that it comes as it really came (`"same"`), or at
     `"random"`. `seed` makes random draws repeatable. With `seq`, the line is as it stood then.
 
-    The source may also be a `file`: the bytes of a record or an archive, in any encoding.
+    The source may also be a `file`: the bytes of a record or an archive, in any encoding. Or it
+    is the line up to a `node` of a `chapter` of a `study`, as `Chapter.place` gives it.
     """
 
     match: str = ""
@@ -27,6 +28,9 @@ class Place(Struct, frozen=True):
     seed: str = ""
     seq: int | None = None
     file: bytes = b""
+    study: str = ""
+    chapter: str = ""
+    node: str | None = None
 
 
 class NextDraw(Struct, frozen=True):

@@ -24,7 +24,8 @@ def player_id(key: str) -> str:
 class Invite(Struct, frozen=True):
     """An invite is written `MATCH:CODE@HOST:PORT`, with no address if the players share a store.
 
-    An invite to a whole tournament has the word `event` in place of a match.
+    An invite to a whole tournament has the word `event` in place of a match, and one to edit a
+    study has the study's id.
     """
 
     match: str
@@ -33,7 +34,7 @@ class Invite(Struct, frozen=True):
 
     @classmethod
     def parse(cls, text: str) -> "Invite":
-        found = re.fullmatch(r"([0-9a-z]{12}|event):(.+?)(?:@([^@]+))?", text.strip())
+        found = re.fullmatch(r"((?:study-)?[0-9a-z]{12}|event):(.+?)(?:@([^@]+))?", text.strip())
         if not found:
             raise Refusal(
                 Reason.BAD_INVITE, "An invite looks like MATCH:CODE@HOST:PORT. Copy all of it."

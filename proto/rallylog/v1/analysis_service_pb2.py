@@ -28,7 +28,7 @@ from rallylog.v1 import tree_pb2 as rallylog_dot_v1_dot_tree__pb2
 from rallylog.v1 import view_pb2 as rallylog_dot_v1_dot_view__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"rallylog/v1/analysis_service.proto\x12\x0brallylog.v1\x1a\x1arallylog/v1/analysis.proto\x1a\x1erallylog/v1/presentation.proto\x1a\x16rallylog/v1/tree.proto\x1a\x16rallylog/v1/view.proto\"\xbd\x01\n\x05Place\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06record\x18\x02 \x01(\tH\x00\x12\x0e\n\x04\x66ile\x18\x08 \x01(\x0cH\x00\x12\x11\n\x04step\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x10\n\x03seq\x18\x04 \x01(\rH\x02\x88\x01\x01\x12\r\n\x05tried\x18\x05 \x03(\t\x12!\n\x05\x64raws\x18\x06 \x01(\x0e\x32\x12.rallylog.v1.Draws\x12\x0c\n\x04seed\x18\x07 \x01(\tB\x08\n\x06sourceB\x07\n\x05_stepB\x06\n\x04_seq\"Q\n\x08NextDraw\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x0c\n\x04verb\x18\x02 \x01(\t\x12\x0c\n\x04pool\x18\x03 \x03(\t\x12\r\n\x05\x63ount\x18\x04 \x01(\r\x12\x0c\n\x04\x63\x61me\x18\x05 \x01(\t\"\x80\x01\n\x0fTryStepsRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\x12#\n\x06\x64\x65tail\x18\x02 \x01(\x0e\x32\x13.rallylog.v1.Detail\x12%\n\x07showing\x18\x03 \x01(\x0b\x32\x14.rallylog.v1.Showing\"\xb1\x02\n\x10TryStepsResponse\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.rallylog.v1.View\x12\r\n\x05tried\x18\x02 \x03(\t\x12#\n\x04\x64raw\x18\x03 \x01(\x0b\x32\x15.rallylog.v1.NextDraw\x12 \n\x05nodes\x18\x04 \x03(\x0b\x32\x11.rallylog.v1.Node\x12&\n\x08\x63\x61ptions\x18\x05 \x03(\x0b\x32\x14.rallylog.v1.Caption\x12\x37\n\x05marks\x18\x06 \x03(\x0b\x32(.rallylog.v1.TryStepsResponse.MarksEntry\x1a\x45\n\nMarksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x05value\x18\x02 \x01(\x0b\x32\x17.rallylog.v1.Scene.Mark:\x02\x38\x01\"6\n\x11GetOptionsRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\"A\n\x12GetOptionsResponse\x12+\n\ncomparison\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Comparison\"a\n\rWhatIfRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\x12\r\n\x05\x61sked\x18\x02 \x03(\t\x12\x10\n\x08rollouts\x18\x03 \x01(\r\x12\x0c\n\x04seed\x18\x04 \x01(\t\"=\n\x0eWhatIfResponse\x12+\n\ncomparison\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Comparison\"6\n\x11ReviewLineRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\"\x82\x01\n\x12ReviewLineResponse\x12\x10\n\x08progress\x18\x01 \x01(\x01\x12#\n\x06review\x18\x02 \x01(\x0b\x32\x13.rallylog.v1.Review\x12%\n\x07\x61\x63\x63ount\x18\x03 \x01(\x0b\x32\x14.rallylog.v1.Account\x12\x0e\n\x06\x63\x61\x63hed\x18\x04 \x01(\x08\"\x7f\n\x07\x43\x61ption\x12\x1f\n\x04told\x18\x01 \x01(\x0b\x32\x11.rallylog.v1.Told\x12\r\n\x05rally\x18\x02 \x01(\r\x12!\n\x05\x65nded\x18\x03 \x01(\x0b\x32\x12.rallylog.v1.Rally\x12!\n\x05score\x18\x04 \x01(\x0b\x32\x12.rallylog.v1.Score\"3\n\x0eGetTreeRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\"\xb2\x02\n\x0fGetTreeResponse\x12\x1f\n\x04tree\x18\x01 \x01(\x0b\x32\x11.rallylog.v1.Tree\x12&\n\x08\x63\x61ptions\x18\x02 \x03(\x0b\x32\x14.rallylog.v1.Caption\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05\x61\x62out\x18\x04 \x01(\t\x12\x36\n\x05names\x18\x05 \x03(\x0b\x32\'.rallylog.v1.GetTreeResponse.NamesEntry\x12\x0e\n\x06result\x18\x06 \x01(\t\x12\x0e\n\x06record\x18\x07 \x01(\t\x12\x0b\n\x03seq\x18\x08 \x01(\r\x12\x13\n\x0bhas_secrets\x18\t \x01(\x08\x12\x11\n\thas_cards\x18\n \x01(\x08\x1a,\n\nNamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"S\n\x0fMakeCardRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x64vice\x18\x03 \x01(\t\"C\n\x10MakeCardResponse\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\r\x12\x13\n\x0bwhy_earlier\x18\x03 \x01(\t*@\n\x05\x44raws\x12\x15\n\x11\x44RAWS_UNSPECIFIED\x10\x00\x12\x0e\n\nDRAWS_SAME\x10\x01\x12\x10\n\x0c\x44RAWS_RANDOM\x10\x02\x32\xce\x03\n\x0f\x41nalysisService\x12G\n\x08TrySteps\x12\x1c.rallylog.v1.TryStepsRequest\x1a\x1d.rallylog.v1.TryStepsResponse\x12M\n\nGetOptions\x12\x1e.rallylog.v1.GetOptionsRequest\x1a\x1f.rallylog.v1.GetOptionsResponse\x12\x43\n\x06WhatIf\x12\x1a.rallylog.v1.WhatIfRequest\x1a\x1b.rallylog.v1.WhatIfResponse0\x01\x12O\n\nReviewLine\x12\x1e.rallylog.v1.ReviewLineRequest\x1a\x1f.rallylog.v1.ReviewLineResponse0\x01\x12\x44\n\x07GetTree\x12\x1b.rallylog.v1.GetTreeRequest\x1a\x1c.rallylog.v1.GetTreeResponse\x12G\n\x08MakeCard\x12\x1c.rallylog.v1.MakeCardRequest\x1a\x1d.rallylog.v1.MakeCardResponseBn\n\x0brallylog.v1B\x14\x41nalysisServiceProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"rallylog/v1/analysis_service.proto\x12\x0brallylog.v1\x1a\x1arallylog/v1/analysis.proto\x1a\x1erallylog/v1/presentation.proto\x1a\x16rallylog/v1/tree.proto\x1a\x16rallylog/v1/view.proto\"\xeb\x01\n\x05Place\x12\x12\n\x08match_id\x18\x01 \x01(\tH\x00\x12\x10\n\x06record\x18\x02 \x01(\tH\x00\x12\x0e\n\x04\x66ile\x18\x08 \x01(\x0cH\x00\x12,\n\x07\x63hapter\x18\t \x01(\x0b\x32\x19.rallylog.v1.ChapterPlaceH\x00\x12\x11\n\x04step\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x10\n\x03seq\x18\x04 \x01(\rH\x02\x88\x01\x01\x12\r\n\x05tried\x18\x05 \x03(\t\x12!\n\x05\x64raws\x18\x06 \x01(\x0e\x32\x12.rallylog.v1.Draws\x12\x0c\n\x04seed\x18\x07 \x01(\tB\x08\n\x06sourceB\x07\n\x05_stepB\x06\n\x04_seq\"M\n\x0c\x43hapterPlace\x12\x10\n\x08study_id\x18\x01 \x01(\t\x12\x0f\n\x07\x63hapter\x18\x02 \x01(\t\x12\x11\n\x04node\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_node\"Q\n\x08NextDraw\x12\x0c\n\x04seat\x18\x01 \x01(\t\x12\x0c\n\x04verb\x18\x02 \x01(\t\x12\x0c\n\x04pool\x18\x03 \x03(\t\x12\r\n\x05\x63ount\x18\x04 \x01(\r\x12\x0c\n\x04\x63\x61me\x18\x05 \x01(\t\"\x80\x01\n\x0fTryStepsRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\x12#\n\x06\x64\x65tail\x18\x02 \x01(\x0e\x32\x13.rallylog.v1.Detail\x12%\n\x07showing\x18\x03 \x01(\x0b\x32\x14.rallylog.v1.Showing\"\xb1\x02\n\x10TryStepsResponse\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.rallylog.v1.View\x12\r\n\x05tried\x18\x02 \x03(\t\x12#\n\x04\x64raw\x18\x03 \x01(\x0b\x32\x15.rallylog.v1.NextDraw\x12 \n\x05nodes\x18\x04 \x03(\x0b\x32\x11.rallylog.v1.Node\x12&\n\x08\x63\x61ptions\x18\x05 \x03(\x0b\x32\x14.rallylog.v1.Caption\x12\x37\n\x05marks\x18\x06 \x03(\x0b\x32(.rallylog.v1.TryStepsResponse.MarksEntry\x1a\x45\n\nMarksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12&\n\x05value\x18\x02 \x01(\x0b\x32\x17.rallylog.v1.Scene.Mark:\x02\x38\x01\"6\n\x11GetOptionsRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\"A\n\x12GetOptionsResponse\x12+\n\ncomparison\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Comparison\"a\n\rWhatIfRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\x12\r\n\x05\x61sked\x18\x02 \x03(\t\x12\x10\n\x08rollouts\x18\x03 \x01(\r\x12\x0c\n\x04seed\x18\x04 \x01(\t\"=\n\x0eWhatIfResponse\x12+\n\ncomparison\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Comparison\"6\n\x11ReviewLineRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\"\x82\x01\n\x12ReviewLineResponse\x12\x10\n\x08progress\x18\x01 \x01(\x01\x12#\n\x06review\x18\x02 \x01(\x0b\x32\x13.rallylog.v1.Review\x12%\n\x07\x61\x63\x63ount\x18\x03 \x01(\x0b\x32\x14.rallylog.v1.Account\x12\x0e\n\x06\x63\x61\x63hed\x18\x04 \x01(\x08\"\x7f\n\x07\x43\x61ption\x12\x1f\n\x04told\x18\x01 \x01(\x0b\x32\x11.rallylog.v1.Told\x12\r\n\x05rally\x18\x02 \x01(\r\x12!\n\x05\x65nded\x18\x03 \x01(\x0b\x32\x12.rallylog.v1.Rally\x12!\n\x05score\x18\x04 \x01(\x0b\x32\x12.rallylog.v1.Score\"3\n\x0eGetTreeRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\"\xb2\x02\n\x0fGetTreeResponse\x12\x1f\n\x04tree\x18\x01 \x01(\x0b\x32\x11.rallylog.v1.Tree\x12&\n\x08\x63\x61ptions\x18\x02 \x03(\x0b\x32\x14.rallylog.v1.Caption\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05\x61\x62out\x18\x04 \x01(\t\x12\x36\n\x05names\x18\x05 \x03(\x0b\x32\'.rallylog.v1.GetTreeResponse.NamesEntry\x12\x0e\n\x06result\x18\x06 \x01(\t\x12\x0e\n\x06record\x18\x07 \x01(\t\x12\x0b\n\x03seq\x18\x08 \x01(\r\x12\x13\n\x0bhas_secrets\x18\t \x01(\x08\x12\x11\n\thas_cards\x18\n \x01(\x08\x1a,\n\nNamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"S\n\x0fMakeCardRequest\x12!\n\x05place\x18\x01 \x01(\x0b\x32\x12.rallylog.v1.Place\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06\x61\x64vice\x18\x03 \x01(\t\"C\n\x10MakeCardResponse\x12\x0c\n\x04\x63\x61rd\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\r\x12\x13\n\x0bwhy_earlier\x18\x03 \x01(\t*@\n\x05\x44raws\x12\x15\n\x11\x44RAWS_UNSPECIFIED\x10\x00\x12\x0e\n\nDRAWS_SAME\x10\x01\x12\x10\n\x0c\x44RAWS_RANDOM\x10\x02\x32\xce\x03\n\x0f\x41nalysisService\x12G\n\x08TrySteps\x12\x1c.rallylog.v1.TryStepsRequest\x1a\x1d.rallylog.v1.TryStepsResponse\x12M\n\nGetOptions\x12\x1e.rallylog.v1.GetOptionsRequest\x1a\x1f.rallylog.v1.GetOptionsResponse\x12\x43\n\x06WhatIf\x12\x1a.rallylog.v1.WhatIfRequest\x1a\x1b.rallylog.v1.WhatIfResponse0\x01\x12O\n\nReviewLine\x12\x1e.rallylog.v1.ReviewLineRequest\x1a\x1f.rallylog.v1.ReviewLineResponse0\x01\x12\x44\n\x07GetTree\x12\x1b.rallylog.v1.GetTreeRequest\x1a\x1c.rallylog.v1.GetTreeResponse\x12G\n\x08MakeCard\x12\x1c.rallylog.v1.MakeCardRequest\x1a\x1d.rallylog.v1.MakeCardResponseBn\n\x0brallylog.v1B\x14\x41nalysisServiceProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,42 +40,44 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRYSTEPSRESPONSE_MARKSENTRY']._serialized_options = b'8\001'
   _globals['_GETTREERESPONSE_NAMESENTRY']._loaded_options = None
   _globals['_GETTREERESPONSE_NAMESENTRY']._serialized_options = b'8\001'
-  _globals['_DRAWS']._serialized_start=1992
-  _globals['_DRAWS']._serialized_end=2056
+  _globals['_DRAWS']._serialized_start=2117
+  _globals['_DRAWS']._serialized_end=2181
   _globals['_PLACE']._serialized_start=160
-  _globals['_PLACE']._serialized_end=349
-  _globals['_NEXTDRAW']._serialized_start=351
-  _globals['_NEXTDRAW']._serialized_end=432
-  _globals['_TRYSTEPSREQUEST']._serialized_start=435
-  _globals['_TRYSTEPSREQUEST']._serialized_end=563
-  _globals['_TRYSTEPSRESPONSE']._serialized_start=566
-  _globals['_TRYSTEPSRESPONSE']._serialized_end=871
-  _globals['_TRYSTEPSRESPONSE_MARKSENTRY']._serialized_start=802
-  _globals['_TRYSTEPSRESPONSE_MARKSENTRY']._serialized_end=871
-  _globals['_GETOPTIONSREQUEST']._serialized_start=873
-  _globals['_GETOPTIONSREQUEST']._serialized_end=927
-  _globals['_GETOPTIONSRESPONSE']._serialized_start=929
-  _globals['_GETOPTIONSRESPONSE']._serialized_end=994
-  _globals['_WHATIFREQUEST']._serialized_start=996
-  _globals['_WHATIFREQUEST']._serialized_end=1093
-  _globals['_WHATIFRESPONSE']._serialized_start=1095
-  _globals['_WHATIFRESPONSE']._serialized_end=1156
-  _globals['_REVIEWLINEREQUEST']._serialized_start=1158
-  _globals['_REVIEWLINEREQUEST']._serialized_end=1212
-  _globals['_REVIEWLINERESPONSE']._serialized_start=1215
-  _globals['_REVIEWLINERESPONSE']._serialized_end=1345
-  _globals['_CAPTION']._serialized_start=1347
-  _globals['_CAPTION']._serialized_end=1474
-  _globals['_GETTREEREQUEST']._serialized_start=1476
-  _globals['_GETTREEREQUEST']._serialized_end=1527
-  _globals['_GETTREERESPONSE']._serialized_start=1530
-  _globals['_GETTREERESPONSE']._serialized_end=1836
-  _globals['_GETTREERESPONSE_NAMESENTRY']._serialized_start=1792
-  _globals['_GETTREERESPONSE_NAMESENTRY']._serialized_end=1836
-  _globals['_MAKECARDREQUEST']._serialized_start=1838
-  _globals['_MAKECARDREQUEST']._serialized_end=1921
-  _globals['_MAKECARDRESPONSE']._serialized_start=1923
-  _globals['_MAKECARDRESPONSE']._serialized_end=1990
-  _globals['_ANALYSISSERVICE']._serialized_start=2059
-  _globals['_ANALYSISSERVICE']._serialized_end=2521
+  _globals['_PLACE']._serialized_end=395
+  _globals['_CHAPTERPLACE']._serialized_start=397
+  _globals['_CHAPTERPLACE']._serialized_end=474
+  _globals['_NEXTDRAW']._serialized_start=476
+  _globals['_NEXTDRAW']._serialized_end=557
+  _globals['_TRYSTEPSREQUEST']._serialized_start=560
+  _globals['_TRYSTEPSREQUEST']._serialized_end=688
+  _globals['_TRYSTEPSRESPONSE']._serialized_start=691
+  _globals['_TRYSTEPSRESPONSE']._serialized_end=996
+  _globals['_TRYSTEPSRESPONSE_MARKSENTRY']._serialized_start=927
+  _globals['_TRYSTEPSRESPONSE_MARKSENTRY']._serialized_end=996
+  _globals['_GETOPTIONSREQUEST']._serialized_start=998
+  _globals['_GETOPTIONSREQUEST']._serialized_end=1052
+  _globals['_GETOPTIONSRESPONSE']._serialized_start=1054
+  _globals['_GETOPTIONSRESPONSE']._serialized_end=1119
+  _globals['_WHATIFREQUEST']._serialized_start=1121
+  _globals['_WHATIFREQUEST']._serialized_end=1218
+  _globals['_WHATIFRESPONSE']._serialized_start=1220
+  _globals['_WHATIFRESPONSE']._serialized_end=1281
+  _globals['_REVIEWLINEREQUEST']._serialized_start=1283
+  _globals['_REVIEWLINEREQUEST']._serialized_end=1337
+  _globals['_REVIEWLINERESPONSE']._serialized_start=1340
+  _globals['_REVIEWLINERESPONSE']._serialized_end=1470
+  _globals['_CAPTION']._serialized_start=1472
+  _globals['_CAPTION']._serialized_end=1599
+  _globals['_GETTREEREQUEST']._serialized_start=1601
+  _globals['_GETTREEREQUEST']._serialized_end=1652
+  _globals['_GETTREERESPONSE']._serialized_start=1655
+  _globals['_GETTREERESPONSE']._serialized_end=1961
+  _globals['_GETTREERESPONSE_NAMESENTRY']._serialized_start=1917
+  _globals['_GETTREERESPONSE_NAMESENTRY']._serialized_end=1961
+  _globals['_MAKECARDREQUEST']._serialized_start=1963
+  _globals['_MAKECARDREQUEST']._serialized_end=2046
+  _globals['_MAKECARDRESPONSE']._serialized_start=2048
+  _globals['_MAKECARDRESPONSE']._serialized_end=2115
+  _globals['_ANALYSISSERVICE']._serialized_start=2184
+  _globals['_ANALYSISSERVICE']._serialized_end=2646
 # @@protoc_insertion_point(module_scope)

@@ -54,6 +54,7 @@ class Place(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     RECORD_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
+    CHAPTER_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
     SEQ_FIELD_NUMBER: _builtins.int
     TRIED_FIELD_NUMBER: _builtins.int
@@ -69,11 +70,13 @@ class Place(_message.Message):
     step: _builtins.int
     """After this step of the source's line. Unset: after its last."""
     seq: _builtins.int
-    """The match's line as it stood after this event. Unset: as it stands now."""
+    """The match's line, or the study, as it stood after this event. Unset: as it stands now."""
     draws: Global___Draws.ValueType
     """What becomes of a draw that `tried` does not name, between its steps or after the last."""
     seed: _builtins.str
     """Decides random draws. Empty: they differ from call to call."""
+    @_builtins.property
+    def chapter(self) -> Global___ChapterPlace: ...
     @_builtins.property
     def tried(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 1,000 further steps, written as in a record: "bounce l9", "S bounce l9", "* power 10".
@@ -86,21 +89,22 @@ class Place(_message.Message):
         match_id: _builtins.str = ...,
         record: _builtins.str = ...,
         file: _builtins.bytes = ...,
+        chapter: Global___ChapterPlace | None = ...,
         step: _builtins.int | None = ...,
         seq: _builtins.int | None = ...,
         tried: _abc.Iterable[_builtins.str] | None = ...,
         draws: Global___Draws.ValueType = ...,
         seed: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "_step", b"_step", "file", b"file", "match_id", b"match_id", "record", b"record", "seq", b"seq", "source", b"source", "step", b"step"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "_step", b"_step", "chapter", b"chapter", "file", b"file", "match_id", b"match_id", "record", b"record", "seq", b"seq", "source", b"source", "step", b"step"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "_step", b"_step", "draws", b"draws", "file", b"file", "match_id", b"match_id", "record", b"record", "seed", b"seed", "seq", b"seq", "source", b"source", "step", b"step", "tried", b"tried"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seq", b"_seq", "_step", b"_step", "chapter", b"chapter", "draws", b"draws", "file", b"file", "match_id", b"match_id", "record", b"record", "seed", b"seed", "seq", b"seq", "source", b"source", "step", b"step", "tried", b"tried"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seq: _TypeAlias = _typing.Literal["seq"]  # noqa: Y015
     _WhichOneofArgType__seq: _TypeAlias = _typing.Literal["_seq", b"_seq"]  # noqa: Y015
     _WhichOneofReturnType__step: _TypeAlias = _typing.Literal["step"]  # noqa: Y015
     _WhichOneofArgType__step: _TypeAlias = _typing.Literal["_step", b"_step"]  # noqa: Y015
-    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["match_id", "record", "file"]  # noqa: Y015
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["match_id", "record", "file", "chapter"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seq) -> _WhichOneofReturnType__seq | None: ...
@@ -110,6 +114,37 @@ class Place(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
 
 Global___Place: _TypeAlias = Place  # noqa: Y015
+
+@_typing.final
+class ChapterPlace(_message.Message):
+    """A line in a chapter of a study. Whoever may read the study may analyse it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STUDY_ID_FIELD_NUMBER: _builtins.int
+    CHAPTER_FIELD_NUMBER: _builtins.int
+    NODE_FIELD_NUMBER: _builtins.int
+    study_id: _builtins.str
+    chapter: _builtins.str
+    """The chapter's id."""
+    node: _builtins.str
+    """The id of the node at which the line ends. Unset: the main line. GetTree ignores it."""
+    def __init__(
+        self,
+        *,
+        study_id: _builtins.str = ...,
+        chapter: _builtins.str = ...,
+        node: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "node", b"node"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_node", b"_node", "chapter", b"chapter", "node", b"node", "study_id", b"study_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__node: _TypeAlias = _typing.Literal["node"]  # noqa: Y015
+    _WhichOneofArgType__node: _TypeAlias = _typing.Literal["_node", b"_node"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__node) -> _WhichOneofReturnType__node | None: ...
+
+Global___ChapterPlace: _TypeAlias = ChapterPlace  # noqa: Y015
 
 @_typing.final
 class NextDraw(_message.Message):

@@ -285,11 +285,11 @@ class NewChapter(_message.Message):
     """Its line as it stands now, with the notes of the record that it was imported from."""
     file: _builtins.bytes
     """A record, an archive or a study's text, as it was saved. A study's text gives all of its
-    chapters, under their own names. Up to 3 MiB.
+    chapters, under their own names. Up to 2 MiB.
     """
     tree_json: _builtins.bytes
     """A Tree in proto3 JSON, since as a message it would have more fields than a request may.
-    Its nodes may have any ids. Up to 3 MiB.
+    Its nodes may have any ids. Up to 2 MiB.
     """
     def __init__(
         self,
@@ -571,7 +571,7 @@ class EditStudyResponse(_message.Message):
     def entry(self) -> Global___StudyEntry: ...
     @_builtins.property
     def study(self) -> Global___Study:
-        """As it stands now, without its trees."""
+        """As it stood just after that entry, without its trees."""
 
     def __init__(
         self,
@@ -614,21 +614,25 @@ Global___ReadStudyHistoryRequest: _TypeAlias = ReadStudyHistoryRequest  # noqa: 
 
 @_typing.final
 class ReadStudyHistoryResponse(_message.Message):
-    """Up to 200 entries, newest first. There are more unless the last has `seq` 1."""
+    """Up to 200 entries, newest first. Their `seq`s begin at 2, and may have gaps."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     ENTRIES_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    more: _builtins.bool
+    """There are earlier ones."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___StudyEntry]: ...
     def __init__(
         self,
         *,
         entries: _abc.Iterable[Global___StudyEntry] | None = ...,
+        more: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "more", b"more"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -791,7 +795,7 @@ Global___ListStudiesRequest: _TypeAlias = ListStudiesRequest  # noqa: Y015
 
 @_typing.final
 class ListStudiesResponse(_message.Message):
-    """A page of studies, without their trees."""
+    """A page of studies, without their trees, `invites` or `undoable_seq`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -872,7 +876,7 @@ class ShareStudyResponse(_message.Message):
     def entry(self) -> Global___StudyEntry: ...
     @_builtins.property
     def study(self) -> Global___Study:
-        """As it stands now, without its trees."""
+        """As it stood just after that entry, without its trees."""
 
     def __init__(
         self,

@@ -29,8 +29,8 @@ class StudyServiceStub:
     """Studies: chapters of variations with notes. Whoever knows a study's id reads and follows it, with
     no key. Its owner and the editors whom they have invited change it.
 
-    A call that changes a study needs a player key and a `request_id`, and makes one entry in its
-    history. Sent again unchanged, it makes no second one. An unknown or withdrawn study is refused
+    A call that changes a study needs a player key and a `request_id`, and is entered in its
+    history. Sent again unchanged, it takes effect once. An unknown or withdrawn study is refused
     with REASON_NO_STUDY, and a change that the caller may not make with REASON_NOT_EDITOR.
     """
 
@@ -91,8 +91,8 @@ class StudyServiceServicer:
     """Studies: chapters of variations with notes. Whoever knows a study's id reads and follows it, with
     no key. Its owner and the editors whom they have invited change it.
 
-    A call that changes a study needs a player key and a `request_id`, and makes one entry in its
-    history. Sent again unchanged, it makes no second one. An unknown or withdrawn study is refused
+    A call that changes a study needs a player key and a `request_id`, and is entered in its
+    history. Sent again unchanged, it takes effect once. An unknown or withdrawn study is refused
     with REASON_NO_STUDY, and a change that the caller may not make with REASON_NOT_EDITOR.
     """
 
@@ -132,7 +132,7 @@ class StudyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListStudies(self, request, context):
-        """The studies that the caller owns or edits, the last begun or joined first.
+        """The studies that the caller owns or edits, the newest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -219,8 +219,8 @@ class StudyService:
     """Studies: chapters of variations with notes. Whoever knows a study's id reads and follows it, with
     no key. Its owner and the editors whom they have invited change it.
 
-    A call that changes a study needs a player key and a `request_id`, and makes one entry in its
-    history. Sent again unchanged, it makes no second one. An unknown or withdrawn study is refused
+    A call that changes a study needs a player key and a `request_id`, and is entered in its
+    history. Sent again unchanged, it takes effect once. An unknown or withdrawn study is refused
     with REASON_NO_STUDY, and a change that the caller may not make with REASON_NOT_EDITOR.
     """
 

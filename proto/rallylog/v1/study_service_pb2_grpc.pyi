@@ -30,8 +30,8 @@ class StudyServiceStub:
     """Studies: chapters of variations with notes. Whoever knows a study's id reads and follows it, with
     no key. Its owner and the editors whom they have invited change it.
 
-    A call that changes a study needs a player key and a `request_id`, and makes one entry in its
-    history. Sent again unchanged, it makes no second one. An unknown or withdrawn study is refused
+    A call that changes a study needs a player key and a `request_id`, and is entered in its
+    history. Sent again unchanged, it takes effect once. An unknown or withdrawn study is refused
     with REASON_NO_STUDY, and a change that the caller may not make with REASON_NOT_EDITOR.
     """
 
@@ -50,7 +50,7 @@ class StudyServiceStub:
     WatchStudy: _grpc.UnaryStreamMultiCallable[_study_service_pb2.WatchStudyRequest, _study_service_pb2.WatchStudyResponse]
     """What has changed since a receipt, and from then on what changes. The first comes at once."""
     ListStudies: _grpc.UnaryUnaryMultiCallable[_study_service_pb2.ListStudiesRequest, _study_service_pb2.ListStudiesResponse]
-    """The studies that the caller owns or edits, the last begun or joined first."""
+    """The studies that the caller owns or edits, the newest first."""
     ShareStudy: _grpc.UnaryUnaryMultiCallable[_study_service_pb2.ShareStudyRequest, _study_service_pb2.ShareStudyResponse]
     """The owner decides who edits a study, and whether its link opens it."""
     JoinStudy: _grpc.UnaryUnaryMultiCallable[_study_service_pb2.JoinStudyRequest, _study_service_pb2.JoinStudyResponse]
@@ -63,8 +63,8 @@ class StudyServiceAsyncStub(StudyServiceStub):
     """Studies: chapters of variations with notes. Whoever knows a study's id reads and follows it, with
     no key. Its owner and the editors whom they have invited change it.
 
-    A call that changes a study needs a player key and a `request_id`, and makes one entry in its
-    history. Sent again unchanged, it makes no second one. An unknown or withdrawn study is refused
+    A call that changes a study needs a player key and a `request_id`, and is entered in its
+    history. Sent again unchanged, it takes effect once. An unknown or withdrawn study is refused
     with REASON_NO_STUDY, and a change that the caller may not make with REASON_NOT_EDITOR.
     """
 
@@ -80,7 +80,7 @@ class StudyServiceAsyncStub(StudyServiceStub):
     WatchStudy: _aio.UnaryStreamMultiCallable[_study_service_pb2.WatchStudyRequest, _study_service_pb2.WatchStudyResponse]  # type: ignore[assignment]
     """What has changed since a receipt, and from then on what changes. The first comes at once."""
     ListStudies: _aio.UnaryUnaryMultiCallable[_study_service_pb2.ListStudiesRequest, _study_service_pb2.ListStudiesResponse]  # type: ignore[assignment]
-    """The studies that the caller owns or edits, the last begun or joined first."""
+    """The studies that the caller owns or edits, the newest first."""
     ShareStudy: _aio.UnaryUnaryMultiCallable[_study_service_pb2.ShareStudyRequest, _study_service_pb2.ShareStudyResponse]  # type: ignore[assignment]
     """The owner decides who edits a study, and whether its link opens it."""
     JoinStudy: _aio.UnaryUnaryMultiCallable[_study_service_pb2.JoinStudyRequest, _study_service_pb2.JoinStudyResponse]  # type: ignore[assignment]
@@ -92,8 +92,8 @@ class StudyServiceServicer(metaclass=_abc_1.ABCMeta):
     """Studies: chapters of variations with notes. Whoever knows a study's id reads and follows it, with
     no key. Its owner and the editors whom they have invited change it.
 
-    A call that changes a study needs a player key and a `request_id`, and makes one entry in its
-    history. Sent again unchanged, it makes no second one. An unknown or withdrawn study is refused
+    A call that changes a study needs a player key and a `request_id`, and is entered in its
+    history. Sent again unchanged, it takes effect once. An unknown or withdrawn study is refused
     with REASON_NO_STUDY, and a change that the caller may not make with REASON_NOT_EDITOR.
     """
 
@@ -143,7 +143,7 @@ class StudyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _study_service_pb2.ListStudiesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_study_service_pb2.ListStudiesResponse, _abc.Awaitable[_study_service_pb2.ListStudiesResponse]]:
-        """The studies that the caller owns or edits, the last begun or joined first."""
+        """The studies that the caller owns or edits, the newest first."""
 
     @_abc_1.abstractmethod
     def ShareStudy(

@@ -6,8 +6,9 @@ from rallylog_engine import Reason, Refusal
 from rallylog_engine.toolkit import quoted
 from rallylog_replay.journals.events import JOURNAL_ID, kind_name_of
 from rallylog_replay.journals.kind import JournalKind
+from rallylog_replay.studies.kind import STUDY
 
-_KINDS: list[JournalKind[Any]] = []
+_KINDS: list[JournalKind[Any]] = [STUDY]
 JOURNAL_KINDS = {kind.name: kind for kind in _KINDS}
 
 

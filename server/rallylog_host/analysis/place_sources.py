@@ -1,4 +1,4 @@
-"""What a place is in: a match as one caller sees it, a record, or a file."""
+"""What a place is in: a match as one caller sees it, a record, a file, or a study's chapter."""
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
@@ -47,10 +47,26 @@ def in_match(log: Log, viewer: Viewer, place: pb.Place) -> PlaceSource:
     return PlaceSource(opening, viewer, view_at, log.known_luck, None, log.now, then.seq)
 
 
+def in_chapter(tree: Tree, place: pb.ChapterPlace, seq: int) -> PlaceSource:
+    """A draw came as it did on the way to the node, or else as it did on the main line."""
+    main = tree.main_line()[-1]
+    end = tree[place.node] if place.HasField("node") else main
+    record = Opening(tree.setup, end.line, tree.labels, result=tree.results.get(end.id))
+    viewer, game = Viewer((), tree.setup.seats), tree.setup.game
+
+    def known_luck() -> Mapping[str, str]:
+        return main.line.outcomes(game) | end.line.outcomes(game)
+
+    view_at = partial(_view_in_record, record, viewer)
+    return PlaceSource(record, viewer, view_at, known_luck, tree, seq=seq)
+
+
 def in_text(place: pb.Place) -> PlaceSource:
     """Gives the source that a place brings along, as its `record` or its `file`."""
     if place.HasField("seq"):
-        raise Refusal(Reason.BAD_REQUEST, "Only a place in a stored match can have a `seq`.")
+        raise Refusal(
+            Reason.BAD_REQUEST, "Only a place in a stored match or a study can have a `seq`."
+        )
     return _file(place.file) if place.HasField("file") else _record(place.record)
 
 

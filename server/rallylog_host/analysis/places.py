@@ -9,9 +9,10 @@ from typing import TypeVar
 from rallylog.v1 import analysis_service_pb2 as pb
 from rallylog_engine import Reason, Refusal
 from rallylog_host.analysis.lanes import Lane
-from rallylog_host.analysis.place_sources import PlaceSource, in_match
+from rallylog_host.analysis.place_sources import PlaceSource, in_chapter, in_match
 from rallylog_host.analysis.questions import RecordQuestion, Work
 from rallylog_host.analysis.spots import Spot, work_at
+from rallylog_host.studies.reading import as_it_stood, open_study
 from rallylog_replay.toolkit import Tree, check_may_analyse
 from rallylog_server.toolkit import SENDER, Cache, Caller, Turns
 
@@ -42,11 +43,14 @@ class Places:
                 if needs_tree and source.opening.annotations:
                     source = await self._with_tree(source)
                 return await self._in_pieces(work_at(source, place, work))
+            case "chapter":
+                source = await self._in_a_chapter(caller, place)
+                return await self._in_pieces(work_at(source, place, work))
             case "record" | "file":
                 done: T = pickle.loads(await self._reading.answer(RecordQuestion(place, work)))
                 return done
             case _:
-                cause = "A `place` needs a `match_id`, a `record` or a `file`."
+                cause = "A `place` needs a `match_id`, a `record`, a `file` or a `chapter`."
                 raise Refusal(Reason.BAD_REQUEST, cause)
 
     async def _in_a_match(self, caller: Caller, place: pb.Place) -> PlaceSource:
@@ -65,6 +69,15 @@ class Places:
         heavy = self._cache.heavy
         async with heavy.job(is_long=False):
             return source._replace(tree=await heavy.in_thread(lambda: Tree.of(source.opening)))
+
+    async def _in_a_chapter(self, caller: Caller, place: pb.Place) -> PlaceSource:
+        study = await open_study(self._cache, caller, place.chapter.study_id)
+        if place.HasField("seq"):
+            study = await as_it_stood(self._cache, study, place.seq)
+        tree = study.state.chapter(place.chapter.chapter).tree
+        return await self._cache.heavy.slices.run(
+            lambda: in_chapter(tree, place.chapter, study.seq)
+        )
 
     async def _in_pieces(self, work: Work[T]) -> T:
         """Long work takes turns and rests, so that all of it leaves the loop half free."""

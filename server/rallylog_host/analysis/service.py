@@ -99,6 +99,8 @@ class _Calls:
     async def _get_tree(
         self, cache: Cache, caller: Caller, request: pb.GetTreeRequest, response: pb.GetTreeResponse
     ) -> None:
+        if request.place.HasField("chapter"):
+            request.place.chapter.ClearField("node")
         listing = partial(Spot.tree, with_record=request.place.HasField("file"))
         with SENDER.get().holding(QUICK_QUESTIONS):
             response.CopyFrom(

@@ -24,13 +24,14 @@ from rallylog_engine.toolkit import (
     MAX_TEXT,
     check_size,
 )
+from rallylog_replay.toolkit import MAX_NOTE
 from rallylog_server.table import no_match
 
 M = TypeVar("M", bound=Message)
 _Bytes = bytes | memoryview
 
 MAX_LIST = 128  # entries in a list or a map
-_LIST_LIMITS = {"labels": MAX_LABELS, "tried": 1_000}
+_LIST_LIMITS = {"labels": MAX_LABELS, "tried": 1_000, "steps": 1_000}
 MOST_FIELDS = 2_000  # in one request, however deep, and known or not
 _LONG_TEXT_BYTES = 4_000  # Some texts may have space around their 200 characters.
 _SURELY_SANE_BYTES = 2 * MAX_LIST  # An entry takes two bytes at least. A tap has about 150.
@@ -98,7 +99,7 @@ def _check_fields(kind: Any, data: _Bytes, path: str, counts: Counter[str]) -> N
             _check_fields(field.message_type, value, f"{name}.", counts)
         elif field.type == field.TYPE_STRING and len(value) > _LONG_TEXT_BYTES:
             _check_long_text(name, value)
-        elif field.name == "file":
+        elif field.name in ("file", "tree_json"):
             check_size(f"`{name}`", len(value), MAX_PLACE_FILE_BYTES)
 
 
@@ -107,6 +108,11 @@ def _check_long_text(name: str, text: memoryview) -> None:
         check_size("The card", len(text), MAX_CARD_BYTES)
     elif name.endswith("record"):
         check_size(f"`{name}`", len(text), MAX_PLACE_RECORD_BYTES)
+    elif name.endswith(("note", "replaces")):
+        if len(text) > 4 * MAX_NOTE:  # A character has up to four bytes.
+            raise Refusal(
+                Reason.LIMIT, f"`{name}` is too long. The limit is {MAX_NOTE:,} characters."
+            )
     elif name.endswith("match_id"):
         raise no_match(bytes(text[:MAX_TEXT]).decode(errors="replace"))
     else:

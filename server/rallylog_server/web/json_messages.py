@@ -63,7 +63,7 @@ def _check_sizes(fields: dict[str, Any]) -> None:
 
 def _is_file(name: str, value: object) -> bool:
     """A file's bytes are quick to read, and have a limit of their own."""
-    return name in ("data", "file") and isinstance(value, str)
+    return name in ("data", "file", "treeJson", "tree_json") and isinstance(value, str)
 
 
 async def response_json(slices: Slices, kind: type[Message], data: bytes) -> bytes:

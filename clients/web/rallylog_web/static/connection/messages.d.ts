@@ -680,11 +680,18 @@ export interface Place {
   matchId?: string;
   record?: string;
   file?: string;
+  chapter?: ChapterPlace;
   step?: number;
   seq?: number;
   tried: string[];
   draws: Draws;
   seed: string;
+}
+
+export interface ChapterPlace {
+  studyId: string;
+  chapter: string;
+  node?: string;
 }
 
 export interface NextDraw {
@@ -1348,6 +1355,7 @@ export interface ReadStudyHistoryRequest {
 
 export interface ReadStudyHistoryResponse {
   entries: StudyEntry[];
+  more: boolean;
 }
 
 export interface WatchStudyRequest {

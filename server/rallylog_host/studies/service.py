@@ -1,0 +1,137 @@
+"""The table of `StudyService`'s calls, and those that change a study."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
+
+from rallylog.v1 import study_service_pb2 as pb
+from rallylog_engine import Reason
+from rallylog_engine.toolkit import check_length
+from rallylog_host.studies import asking, reading
+from rallylog_host.studies.following import Followers
+from rallylog_host.studies.messages import StudyJournal, entry_message, study_message
+from rallylog_replay.toolkit import STUDY, StudyState
+from rallylog_replay.toolkit import study_events as events
+from rallylog_server.toolkit import (
+    FILES,
+    SENDER,
+    Allowance,
+    Cache,
+    Caller,
+    Reception,
+    Single,
+    Streamed,
+    YieldedStream,
+    invite_hash,
+    methods_of,
+)
+
+_WAIT = "Wait for an answer, and send it again."
+STUDY_CALLS = Allowance(64, "64 open calls on studies", Reason.TOO_FAST, _WAIT)
+
+Change = pb.EditStudyRequest | pb.ShareStudyRequest | pb.JoinStudyRequest
+Fill = Callable[[Cache, Caller, Any, Any], Awaitable[None]]
+
+
+@asynccontextmanager
+async def studies_part(reception: Reception) -> AsyncIterator[None]:
+    watch = partial(YieldedStream, pb.WatchStudyRequest, Followers().watch)
+    export = partial(YieldedStream, pb.ExportStudyRequest, reading.export_study)
+    handlers: dict[str, Single | Streamed] = {
+        "CreateStudy": _apart_from_taps(_create),
+        "GetStudy": _apart_from_taps(reading.get_study),
+        "EditStudy": _apart_from_taps(_edit),
+        "ReadStudyHistory": _apart_from_taps(reading.read_history),
+        "WatchStudy": Streamed(watch),
+        "ListStudies": _apart_from_taps(reading.list_studies),
+        "ShareStudy": _apart_from_taps(_share),
+        "JoinStudy": _apart_from_taps(_join),
+        "ExportStudy": Streamed(export, FILES, may_finish=True),
+    }
+    reception.offer(methods_of(pb.DESCRIPTOR.services_by_name["StudyService"], handlers))
+    yield
+
+
+def _apart_from_taps(fill: Fill) -> Single:
+    """Any of these calls may have to load a study, so none takes a place that a tap waits for."""
+
+    async def counted(cache: Cache, caller: Caller, request: Any, response: Any) -> None:
+        with SENDER.get().holding(STUDY_CALLS):
+            await fill(cache, caller, request, response)
+
+    return Single(counted, places=0)
+
+
+async def _create(
+    cache: Cache, caller: Caller, request: pb.CreateStudyRequest, response: pb.CreateStudyResponse
+) -> None:
+    caller.check_can_command(request.request_id)
+    check_length("A study's title", request.title)
+    has_chapter = request.HasField("chapter")
+    read = await asking.chapters_from(cache, request.chapter) if has_chapter else None
+    written = await cache.journals.create(
+        STUDY,
+        caller,
+        request.request_id,
+        request.SerializeToString(deterministic=True),
+        lambda study: asking.beginning(request, read),
+    )
+    response.study.CopyFrom(study_message(written.journal, caller.player))
+
+
+async def _edit(
+    cache: Cache, caller: Caller, request: pb.EditStudyRequest, response: pb.EditStudyResponse
+) -> None:
+    caller.check_can_command(request.request_id)
+    if request.HasField("add_chapter"):
+        read = await asking.chapters_from(cache, request.add_chapter)
+
+        def add(study: StudyState) -> Iterable[object]:
+            study.check_may_edit(caller.player)  # This comes first, since the file may be long.
+            return asking.adding(read)
+
+        journal = await _append(cache, caller, request, add)
+    else:
+        body = asking.edit_of(request)
+        journal = await _append(cache, caller, request, lambda study: [body])
+    response.entry.CopyFrom(entry_message(journal.state, journal.state.history[-1]))
+    response.study.CopyFrom(study_message(journal, caller.player))
+
+
+async def _share(
+    cache: Cache, caller: Caller, request: pb.ShareStudyRequest, response: pb.ShareStudyResponse
+) -> None:
+    caller.check_can_command(request.request_id)
+    body = asking.sharing_of(caller, request)
+    journal = await _append(cache, caller, request, lambda study: [body])
+    response.entry.CopyFrom(entry_message(journal.state, journal.state.history[-1]))
+    response.study.CopyFrom(study_message(journal, caller.player))
+    if request.HasField("invite"):
+        response.code = asking.invite_code(caller, request)
+
+
+async def _join(
+    cache: Cache, caller: Caller, request: pb.JoinStudyRequest, response: pb.JoinStudyResponse
+) -> None:
+    check_length("The invite code", request.code)
+    joined = events.EditorJoined(request.editor_name, invite_hash(request.code))
+
+    def join(study: StudyState) -> Iterable[object]:
+        study.check_may_read(caller.player)
+        return [] if caller.player in study.editors else [joined]
+
+    caller.check_can_command(request.request_id)
+    journal = await _append(cache, caller, request, join)
+    response.study.CopyFrom(study_message(journal, caller.player))
+
+
+async def _append(
+    cache: Cache, caller: Caller, request: Change, decide: Callable[[StudyState], Iterable[object]]
+) -> StudyJournal:
+    """Gives the study as it stood just after the request, which a resent one gets again."""
+    await reading.open_study(cache, caller, request.study_id)
+    asked = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
+    journals, request_id = cache.journals, request.request_id
+    written = await journals.append(STUDY, request.study_id, caller, request_id, asked, decide)
+    return written.journal
