@@ -10,10 +10,10 @@ import { closeSheet, openSheet } from "../parts/sheet.js";
 const PLAIN = { tap: "", about: "", color: "", path: [], sign: "", isCard: false, isUnwise: false };
 
 /** @type {(draw: NextDraw) => Prompt} */
-export function drawPrompt({ came, verb }) {
+export function drawPrompt({ came }) {
   const choices = [
     { ...PLAIN, name: "random", key: "r", label: "Random", brief: "new luck" },
-    { ...PLAIN, name: "choose", key: "c", label: "Choose…", brief: `the ${verb}` },
+    { ...PLAIN, name: "choose", key: "c", label: "Choose…", brief: "any outcome" },
   ];
   const brief = came.replace("* ", "");
   if (came)
@@ -31,12 +31,20 @@ export function showOutcomes({ verb, pool, count, came }, onChoose) {
     closeSheet();
     onChoose(`* ${verb} ${picks.join(" ")}`);
   };
-  const title = `Choose the ${verb}`;
+  const title = "Choose what comes";
   if (count === 1) {
     const buttons = entries.map((entry) => {
       const odds = percent(pool.filter((each) => each === entry).length / pool.length);
       const attributes = { type: "button", class: "choice", onclick: () => choose([entry]) };
-      return html("button", attributes, html("b", {}, entry), " ", html("small", {}, odds));
+      return html(
+        "button",
+        attributes,
+        html("small", {}, verb),
+        " ",
+        html("b", {}, entry),
+        " ",
+        html("small", {}, odds),
+      );
     });
     openSheet(title, html("div", { class: "outcomes" }, buttons));
     return;
@@ -45,12 +53,12 @@ export function showOutcomes({ verb, pool, count, came }, onChoose) {
   const rows = picks.map((value, place) =>
     optionsRow({
       name: `pick-${place}`,
-      label: `No. ${place + 1}`,
+      label: `${place + 1}.`,
       value,
       options: entries.map((entry) => ({ value: entry, text: entry })),
       onChange: (entry) => picks.splice(place, 1, entry),
     }),
   );
   const done = mainButton(`${capitalized(verb)} these`, () => choose(picks));
-  openSheet(title, html("div", { class: "rows" }, rows), done);
+  openSheet(title, html("div", { class: "rows picks" }, rows), done);
 }

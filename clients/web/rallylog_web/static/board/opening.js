@@ -4,7 +4,7 @@ import { server } from "../server.js";
 import { given, matchOf } from "../match/frames.js";
 import { gameText, sideName, sidesOf } from "../match/names.js";
 import { html } from "../shared/dom.js";
-import { button, capitalized, mainButton } from "../parts/controls.js";
+import { button, mainButton, titleOf } from "../parts/controls.js";
 import { recallFile } from "../parts/files.js";
 import { toastError } from "../parts/messages.js";
 import { openSheet } from "../parts/sheet.js";
@@ -60,7 +60,7 @@ export async function openFileBoard(id, signal) {
   const kept = new BrowserKeeper(id, found, signal);
   /** @type {Keeper} */
   const keeper = Object.assign(kept, {
-    title: `${capitalized(found.about)} · ${name}`,
+    title: `${titleOf(found.about)} · ${name}`,
     names: found.names,
     home: links.menu(),
     actions: ACTIONS,

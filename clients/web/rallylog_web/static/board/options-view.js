@@ -1,27 +1,25 @@
-// The options with their chances: as a list, on the court, and on the choices' own buttons.
+// The options with their chances: as a list, and on the choices' own buttons.
 
 import { given } from "../match/frames.js";
-import { fill, html, percent, sideChip, svg } from "../shared/dom.js";
-import { boxAround, hasLength } from "../shared/marks.js";
+import { html, percent, sideChip, svg } from "../shared/dom.js";
 import { button } from "../parts/controls.js";
 import { toastError } from "../parts/messages.js";
-import { isAim } from "../table/state.js";
 
 /** @import { Comparison, Option } from "../connection/messages.js" */
 /** @import { Child } from "../shared/dom.js" */
-/** @import { Mark } from "../shared/scenes.js" */
-/** @import { Table } from "../table/table.js" */
 /** @import { Board } from "./screen.js" */
 
 const MOST_LISTED = 8;
-const MOST_ON_THE_COURT = 6;
 
 /** @param {Option} option */
 const rallyText = ({ method, rally }) =>
   `${method === "evaluator" ? "~" : ""}${percent(given(rally).p)}`;
 
-/** @type {(comparison: Comparison, most: number) => Option[]} The tap that was played is always among them. */
-const leading = ({ options }, most) =>
+/**
+ * Gives the best options, and the tap that was played.
+ * @type {(comparison: Comparison, most: number) => Option[]}
+ */
+export const leading = ({ options }, most) =>
   options.filter(({ played }, place) => played || place < most);
 
 /** @type {(board: Board) => Child[]} */
@@ -29,9 +27,7 @@ export function optionsPane(board) {
   const { weighing, position } = board;
   const { state, comparison } = weighing;
   const switched = { class: "switch", role: "switch", "aria-checked": String(weighing.isOn) };
-  const status = { sharpening: "Sharpening…", finished: "", off: "", refused: "", "no choice": "" }[
-    state
-  ];
+  const status = state === "sharpening" && "Sharpening…";
   const heading = html(
     "div",
     { class: "pane-top" },
@@ -49,7 +45,7 @@ export function optionsPane(board) {
   if (!comparison) return [heading, html("p", { class: "faint" }, instead)];
   const showLine = () => {
     const steps = weighing.comparison?.why?.line ?? [];
-    board.reviewing.showLine("The best line", board.node, steps);
+    board.reviewing.showLine("Best line", board.node, steps);
   };
   return [
     heading,
@@ -83,7 +79,6 @@ function optionRow(board, option, isBest) {
       type: "button",
       class: `entry weighed ${isBest || close ? "good" : ""}`,
       title: basis ?? "the evaluator's estimate",
-      "aria-label": `${tap}: ${rallyText(option)} of the rally, ${game} of the game. ${remarks}`,
       "data-key": tap,
       onclick: () => board.trying.make(tap).catch(toastError),
     },
@@ -100,8 +95,8 @@ function optionRow(board, option, isBest) {
       svg("rect", { width: p, height: 1 }),
       svg("rect", { class: "range", x: low, y: 0.38, width: high - low, height: 0.24 }),
     ),
-    html("b", {}, rallyText(option)),
-    html("span", { class: "faint" }, game),
+    html("b", {}, rallyText(option), html("span", { class: "offstage" }, " of the rally, ")),
+    html("span", { class: "faint" }, game, html("span", { class: "offstage" }, " of the game")),
   );
 }
 
@@ -116,89 +111,4 @@ export function chancesOfChoices({ weighing, trying }) {
     return option ? [[name, percent(given(option.rally).p)]] : [];
   });
   return Object.fromEntries(entries);
-}
-
-/**
- * Draws on the court the tap that was better than this step, or else the options that come next.
- * @type {(layer: SVGElement, board: Board) => void}
- */
-export function drawOnCourt(layer, board) {
-  const { table, position, weighing, retrying } = board;
-  fill(layer);
-  const better = betterMark(board);
-  if (better) return drawMark(layer, table, better, "better", piecesOn(table));
-  const { comparison } = weighing;
-  if (!comparison || comparison.options.length < 2 || retrying.isOn) return;
-  const taken = piecesOn(table);
-  const ends = new Set();
-  for (const option of leading(comparison, MOST_ON_THE_COURT)) {
-    const mark = position.marks[option.tap];
-    // Several taps may lead to one point, as the cards of a hand do. The best speaks for them.
-    if (!mark || ends.has(String(mark.end))) continue;
-    ends.add(String(mark.end));
-    const kind = option === comparison.options[0] ? "best" : option.close ? "close" : "behind";
-    const choice = table.choices.find(({ tap }) => tap === option.tap);
-    const square = choice && table.squares.pointOf(choice);
-    const chance = percent(given(option.rally).p);
-    if (square) {
-      const [x, y] = table.court.drawnAt(square);
-      layer.append(
-        plate(x, y, chance.replace("%", ""), `${kind} ${option.played ? "played" : ""}`),
-      );
-    } else if (choice && isAim(choice)) {
-      const at = table.court.pen.pointAlong(table.court.drawnMark(mark), 0.55);
-      layer.append(plate(...at, chance.replace("%", ""), kind));
-    } else if (ends.size <= 3) {
-      drawMark(
-        layer,
-        table,
-        { ...mark, word: `${option.tap} · ${chance}` },
-        `option ${kind}`,
-        taken,
-      );
-    }
-  }
-}
-
-/** @type {(board: Board) => Mark | undefined} */
-function betterMark({ node, position, reviewing, retrying: { state }, walking }) {
-  if (state.name === "judged") {
-    const tap = state.tap ?? state.comparison.options[0].tap;
-    const mark = position.marks[tap];
-    return mark && { ...mark, word: tap };
-  }
-  const { grade, best = "" } = reviewing.of(node)?.decision ?? {};
-  const mark = grade && state.name === "off" && !walking.followed && position.before?.marks[best];
-  return mark ? { ...mark, word: `better: ${best}` } : undefined;
-}
-
-/** @param {Table} table */
-function piecesOn({ state, court }) {
-  const { seats, ball } = given(state).scene;
-  const points = [ball, ...Object.values(seats).map(({ pawn }) => pawn)];
-  const pieces = points.flatMap((point) =>
-    point ? boxAround(court.drawnAt(point), court.pen.radius + 4) : [],
-  );
-  const tags = [...court.element.querySelectorAll(".tag rect")];
-  return [...pieces, ...tags.map((tag) => /** @type {SVGRectElement} */ (tag).getBBox())];
-}
-
-/** @type {(layer: SVGElement, table: Table, mark: Mark, kind: string, taken: ReturnType<typeof piecesOn>) => void} */
-function drawMark(layer, { court }, mark, kind, taken) {
-  const { pen } = court;
-  const drawn = court.drawnMark(mark);
-  if (hasLength(drawn)) layer.append(pen.arrow(drawn, `better ${kind}`, pen.radius));
-  layer.append(pen.ring(drawn.end, pen.radius + 5, `better ${kind}`));
-  taken.push(boxAround(drawn.end, pen.radius + 5));
-  pen.write(layer, { words: mark.word ?? "", at: drawn.end, gap: pen.radius + 11, kind }, taken);
-}
-
-/** @type {(x: number, y: number, words: string, kind: string) => SVGElement} */
-function plate(x, y, words, kind) {
-  return svg(
-    "g",
-    { class: `plate ${kind}`, transform: `translate(${x} ${y})` },
-    svg("circle", { r: 19 }),
-    svg("text", { class: words.length > 2 && "long" }, words),
-  );
 }

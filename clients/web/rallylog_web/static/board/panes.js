@@ -76,7 +76,10 @@ export class Panes {
     const { keeper, position, bottom, reviewing, retrying } = board;
     const { scene, score } = position.frame;
     const call = scene.call || `${score[bottom]}-${score[otherSide(bottom)]}`;
-    const mayRetry = reviewing.graded.length > 0 && !retrying.isOn;
+    const offLine = this.#offLineWords();
+    const action = offLine
+      ? button("Back to game", () => board.walking.leaveVariation(), { class: "main" })
+      : reviewing.graded.length > 0 && button("Retry mistakes", () => retrying.begin());
     return [
       html(
         "a",
@@ -88,16 +91,28 @@ export class Panes {
         {},
         html("b", { class: "call" }, call),
         " ",
-        html("span", { class: "faint" }, scene.conditions || keeper.title),
+        html(
+          "span",
+          { class: offLine ? "off-line" : "faint" },
+          offLine || scene.conditions || keeper.title,
+        ),
       ),
       html(
         "div",
         { class: "tools" },
-        mayRetry && button("Retry mistakes", () => retrying.begin(), { class: "retry" }),
+        !retrying.isOn && action,
         iconButton("share", "Share", () => share(board)),
         iconButton("more", "More", () => showMenu(board)),
       ),
     ];
+  }
+
+  /** Gives nothing while the board is on the played line. */
+  #offLineWords() {
+    const { walking, node, tree } = this.#board;
+    if (!walking.followed) return tree.isPlayed(node) ? "" : "A variation";
+    const { name, nodes } = walking.followed;
+    return `${name} ${nodes.indexOf(node) + 1}/${nodes.length}`;
   }
 
   #tabs() {

@@ -14,14 +14,12 @@ import { go, links } from "../routes.js";
 /** @import { Asked, Seating } from "../connection/messages.js" */
 /** @import { Board } from "./screen.js" */
 
-const FRIEND = "friend";
-
 /** @param {Board} board */
 export async function showPlayOn(board) {
   const { botLevels } = await games();
   const { keeper, position } = board;
   const toTap = position.draw?.seat ?? position.frame.next;
-  const chosen = { side: keeper.mySide ?? toTap[0], against: "strong", luck: "same" };
+  const chosen = { side: keeper.mySide ?? toTap[0], against: "bot", level: "strong", luck: "same" };
   /** @type {(name: keyof typeof chosen, label: string, texts: Record<string, string>) => HTMLElement} */
   const row = (name, label, texts) =>
     optionsRow({
@@ -29,13 +27,20 @@ export async function showPlayOn(board) {
       label,
       value: chosen[name],
       options: Object.entries(texts).map(([value, text]) => ({ value, text })),
-      onChange: (value) => Object.assign(chosen, { [name]: value }),
+      onChange: (value) => {
+        chosen[name] = value;
+        levels.hidden = chosen.against !== "bot";
+      },
     });
-  const opponents = [...botLevels, FRIEND].map((each) => [each, capitalized(each)]);
+  const levels = row(
+    "level",
+    "Bot",
+    Object.fromEntries(botLevels.map((each) => [each, capitalized(each)])),
+  );
   const play = mainButton("Play", async () => {
-    const { side, against, luck } = chosen;
+    const { side, against, level, luck } = chosen;
     const others = Object.keys(position.frame.scene.seats).filter((seat) => seat[0] !== side);
-    const bots = against === FRIEND ? [] : others.map((seat) => [seat, against]);
+    const bots = against === "bot" ? others.map((seat) => [seat, level]) : [];
     play.disabled = true;
     await branch(board, { seats: [side], bots: Object.fromEntries(bots) }, luck === "new").catch(
       toastError,
@@ -44,16 +49,13 @@ export async function showPlayOn(board) {
   });
   board.openSheet(
     "Play on from here",
-    html(
-      "p",
-      {},
-      "This starts a new match at this position, against a bot of some level or a friend.",
-    ),
+    html("p", {}, "This starts a new match at this position."),
     html(
       "div",
       { class: "rows" },
       row("side", "I am", SIDE_NAMES),
-      row("against", "Against", Object.fromEntries(opponents)),
+      row("against", "Against", { bot: "A bot", friend: "A friend" }),
+      levels,
       row("luck", "Draws", { same: "As they came", new: "New luck" }),
     ),
     play,

@@ -15,7 +15,7 @@ import { standingOf } from "./weighing.js";
 
 /** @typedef {{ kind: string, headline: string, text: string }} Remark */
 
-const [BETTER, PUNISHING] = ["The better line", "The punishing line"];
+const [BETTER, PUNISHING] = ["Better line", "Punishment"];
 
 /** @param {number} share */
 export function signed(share) {
@@ -81,8 +81,9 @@ export function remark(board) {
     "div",
     { class: `remark ${kind}`, "data-node": node.id },
     !why && html("p", {}, step),
-    (headline || text) && html("p", {}, html("b", { class: "grade" }, headline), " ", text),
+    headline && html("p", { class: "grade" }, html("b", {}, headline)),
     why && html("div", { class: "remark-actions" }, lessonButtons(board, node, why)),
+    text && html("p", {}, text),
     node.note && html("p", { class: "note" }, node.note),
   );
 }
@@ -102,8 +103,8 @@ function lessonButtons(board, node, { line, reply }) {
     ]);
   }
   return [
-    button("Better line", () => reviewing.showLine(BETTER, from, line)),
-    button("Punishment", () => reviewing.showLine(PUNISHING, from, reply)),
+    button(BETTER, () => reviewing.showLine(BETTER, from, line)),
+    button(PUNISHING, () => reviewing.showLine(PUNISHING, from, reply)),
     button("Both", () => compare().catch(toastError), { title: "Both lines, side by side" }),
     button("Retry", () => retrying.beginWith([node])),
   ];

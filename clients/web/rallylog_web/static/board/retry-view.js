@@ -84,7 +84,7 @@ export function retryButtons(board) {
     const { state: now, mistake } = retrying;
     if (now.name !== "judged") return;
     retrying.end();
-    reviewing.showLine("The better line", given(mistake.parent), now.comparison.why?.line ?? []);
+    reviewing.showLine("Better line", given(mistake.parent), now.comparison.why?.line ?? []);
   };
   return [button("Better line", showLine), mainButton(label, next)];
 }

@@ -106,8 +106,12 @@ function turningPoints({ reviewing, keeper }, { turningPoints: points }, row) {
     const look = after > before === (side === "S") ? "rise" : "fall";
     return row(
       node,
-      html("b", {}, `Rally ${rally} `),
-      html("span", { class: "entry-words" }, node.caption.told?.said),
+      html(
+        "span",
+        { class: "entry-words whole" },
+        html("b", {}, `Rally ${rally} `),
+        html("small", { class: "faint" }, `Most of all: ${node.caption.told?.said}`),
+      ),
       html(
         "span",
         { class: "figure" },

@@ -7,8 +7,7 @@
 import { guideOf } from "../games.js";
 import { otherSide } from "../match/names.js";
 import { showCards } from "../match/sheets.js";
-import { html, svg } from "../shared/dom.js";
-import { button } from "../parts/controls.js";
+import { html } from "../shared/dom.js";
 import { announce, toastError } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
 import { openSheet } from "../parts/sheet.js";
@@ -16,7 +15,8 @@ import { Table } from "../table/table.js";
 import { Address } from "./address.js";
 import { Editing } from "./editing.js";
 import { listenToBoardKeys } from "./keys.js";
-import { chancesOfChoices, drawOnCourt } from "./options-view.js";
+import { chancesOfChoices } from "./options-view.js";
+import { Overlay } from "./overlay.js";
 import { Panes } from "./panes.js";
 import { Positions } from "./positions.js";
 import { remarkOn } from "./remark.js";
@@ -33,6 +33,8 @@ import { Weighing } from "./weighing.js";
 /** @import { Keeper } from "./keeper.js" */
 /** @import { Position } from "./positions.js" */
 /** @import { TreeNode } from "./tree.js" */
+
+const SECRETS = "Other steps can be tried once the match is over and nothing is hidden.";
 
 /**
  * Opens the board at the place that the address names. A place that is not there is told of, and the
@@ -55,7 +57,7 @@ export async function openBoard(keeper, signal) {
 export class Board {
   #isTurnedRound = false;
   #glides = false;
-  #layer = svg("g", { class: "analysis" });
+  #overlay = new Overlay(this);
   #gauge = html("div", { class: "gauge", "aria-hidden": "true" }, html("div"));
 
   /**
@@ -174,30 +176,16 @@ export class Board {
       ...{ scene, next, score, shots: position.shots, glides: this.#glides, bottom: this.bottom },
       names: Object.fromEntries(seats.map((seat) => [seat, keeper.names[seat[0]]])),
       said: [told.said, told.ending, headline, text].filter(Boolean).join(" "),
-      wanted: resultText || wanted,
+      wanted: resultText || (keeper.hasSecrets ? `${wanted} ${SECRETS}` : wanted),
       prompt: mayChoose ? this.trying.prompt : undefined,
       advice: retrying.isOn ? retryAdvice(this) : undefined,
       chances: chancesOfChoices(this),
     });
-    // The court is drawn afresh when the table is turned round.
-    if (!this.#layer.isConnected) table.court.over.before(this.#layer);
-    drawOnCourt(this.#layer, this);
+    this.#overlay.draw();
     patch(table.tray, retrying.isOn && retryButtons(this));
-    patch(table.notices, this.#lineNotice());
     this.#drawGauge();
     this.panes.draw();
     Object.assign(this.element.dataset, { step: node.number, node: node.id });
-  }
-
-  #lineNotice() {
-    const { walking, node, tree } = this;
-    const { followed } = walking;
-    if (!followed && tree.isPlayed(node)) return undefined;
-    const words = followed
-      ? `${followed.name}: ${followed.nodes.indexOf(node) + 1} of ${followed.nodes.length}`
-      : "A variation";
-    const leave = button("Back to the game", () => walking.leaveVariation());
-    return html("p", { class: "off-line" }, html("span", {}, words), leave);
   }
 
   /** The near side's chance of the game, by the review or else by the options. */
