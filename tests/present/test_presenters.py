@@ -4,11 +4,14 @@ from random import Random
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from rallylog_engine import Reason, Refusal
 from rallylog_engine.games import GAMES
 from rallylog_engine.views import Viewer, view_of
 from rallylog_present.toolkit import PRESENTERS, Selection, die_name, presenter_of
+from rallylog_replay import read_record
+from rallylog_replay.toolkit import onlookers_view
 from tests.support.desk import MODES, Desk
 from tests.support.records import SAMPLES
 
@@ -90,3 +93,38 @@ def test_a_selection_that_is_not_for_the_step_is_refused(selection):
         with pytest.raises(Refusal, match="not for this step") as refused:
             presenter_of(view).prompt(view, selection)
         assert refused.value.reason is Reason.BAD_REQUEST
+
+
+def scenes_of(name):
+    line = line_of(name)
+    return [
+        (view, presenter_of(view).scene(before, view)) for before, view in itertools.pairwise(line)
+    ]
+
+
+def test_every_step_of_a_rally_has_that_rallys_call_and_server():
+    steps = scenes_of("rare-singles")
+    for (before, earlier), (_, scene) in itertools.pairwise(steps):
+        assert scene.call == (earlier.next_call if before.rally else earlier.call)
+        assert bool(earlier.next_call) == bool(before.rally)
+        if not before.rally:
+            assert scene.seats["S"].role == earlier.seats["S"].role
+
+
+@pytest.mark.parametrize(("card", "verb"), [("8", "beats"), ("7", "does not beat")])
+def test_a_duel_shows_both_cards_and_which_one_wins(card, verb):
+    record = "game: pickleball\nsituation: hit-duel\n"
+    start = read_record(record).opening
+    setup = replace(start.setup, situation=start.setup.situation | {"decks.S1": "7"})
+    line = setup.start()
+    scenes = []
+    for tap in ("volley S1", "hit", "flip", "power 7", "flip", f"power {card}"):
+        line = line.then(setup.game, line.state.next, tap)
+        before, view = (onlookers_view(setup, step) for step in (line.previous, line))
+        scenes.append(presenter_of(view).scene(before, view))
+    assert [[pile.faces for pile in scene.played] for scene in scenes[3:]] == [
+        ["7"],
+        ["7"],
+        ["7", card],
+    ]
+    assert scenes[-1].total == f"HIT duel: {card} {verb} 7"

@@ -589,6 +589,7 @@ class Scene(_message.Message):
     TOKENS_FIELD_NUMBER: _builtins.int
     TOKEN_SQUARES_FIELD_NUMBER: _builtins.int
     CALL_FIELD_NUMBER: _builtins.int
+    NEXT_CALL_FIELD_NUMBER: _builtins.int
     SHOTS_FIELD_NUMBER: _builtins.int
     PLAYED_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
@@ -600,7 +601,9 @@ class Scene(_message.Message):
     DINKS_FIELD_NUMBER: _builtins.int
     ball_square: _builtins.str
     call: _builtins.str
-    """The score as it is called."""
+    """The score as it is called for this step's rally."""
+    next_call: _builtins.str
+    """The call of the next rally. It is empty unless this step ended one, and the match goes on."""
     shots: _builtins.int
     """In this rally so far."""
     total: _builtins.str
@@ -646,6 +649,7 @@ class Scene(_message.Message):
         tokens: _abc.Iterable[Global___Scene.Token] | None = ...,
         token_squares: _abc.Iterable[_builtins.str] | None = ...,
         call: _builtins.str = ...,
+        next_call: _builtins.str = ...,
         shots: _builtins.int = ...,
         played: _abc.Iterable[Global___Scene.Pile] | None = ...,
         total: _builtins.str = ...,
@@ -658,7 +662,7 @@ class Scene(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["run", b"run", "shot", b"shot"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aims", b"aims", "ball", b"ball", "ball_square", b"ball_square", "call", b"call", "conditions", b"conditions", "dinks", b"dinks", "distance", b"distance", "path", b"path", "played", b"played", "run", b"run", "seats", b"seats", "shot", b"shot", "shots", b"shots", "token_squares", b"token_squares", "tokens", b"tokens", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aims", b"aims", "ball", b"ball", "ball_square", b"ball_square", "call", b"call", "conditions", b"conditions", "dinks", b"dinks", "distance", b"distance", "next_call", b"next_call", "path", b"path", "played", b"played", "run", b"run", "seats", b"seats", "shot", b"shot", "shots", b"shots", "token_squares", b"token_squares", "tokens", b"tokens", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from rallylog_engine import Aim, View
-from rallylog_engine.pickleball import Pickleball, ShotKind
+from rallylog_engine.pickleball import Phase, Pickleball, ShotKind
 from rallylog_engine.pickleball.toolkit import (
     CARD_NAMES,
+    CARDS,
     HIT_PHASES,
     SQUARES,
+    beats,
     called_score,
     cards_total,
     controller,
@@ -42,17 +44,21 @@ def scene(before: View | None, view: View) -> Scene:
     swinging = _with_fatigue(old, view.tap) if struck else state
     is_on_show = struck or (state.shot and not view.step)
     aims, dinks = ([a for a in view.aims if a.tap.startswith(verb)] for verb in ("aim", "dink"))
+    # A rally's last step is still served and called as that rally was.
+    in_rally = old if view.rally else state
+    played, total = _on_the_table(old, swinging, view) if not is_cleared else ([], "")
     return Scene(
-        seats={seat: _seat(state, seat) for seat in state.rules.seats},
+        seats={seat: _seat(state, seat, in_rally) for seat in state.rules.seats},
         ball=point_of(state.ball) if state.ball else None,
         ball_square=str(state.ball) if state.ball else None,
         path=[str(square) for square in state.shot.path] if state.shot else [],
         tokens=[point_of(token) for token in state.tokens],
         token_squares=[str(token) for token in state.tokens],
-        call=called_score(state) if state.next else "",
+        call=called_score(in_rally) if in_rally.next else "",
+        next_call=called_score(state) if view.rally and state.next else "",
         shots=state.shots,
-        played=[] if is_cleared else list(_played(swinging)),
-        total="" if is_cleared else _total_text(swinging),
+        played=played,
+        total=total,
         distance="" if is_cleared else distance_text(swinging),
         conditions="" if state.wind is None or state.shots > 1 else f"Wind {wind_name(state.wind)}",
         shot=_shot(before, view, swinging) if is_on_show else None,
@@ -73,12 +79,12 @@ def _with_fatigue(state: Pickleball, tap: str | None) -> Pickleball:
     return replace(state, swing=replace(state.swing, fatigued=True)) if tap == "fatigue" else state
 
 
-def _seat(state: Pickleball, seat: str) -> Seat:
+def _seat(state: Pickleball, seat: str, in_rally: Pickleball) -> Seat:
     player = state.players[seat]
     return Seat(
         square=str(player.pawn) if player.pawn else None,
         pawn=point_of(player.pawn) if player.pawn else None,
-        role=_role(state, seat),
+        role=_role(in_rally, seat),
         notes=list(_notes(state, seat)),
         piles={
             "hand": Pile("Hand", "card", pile_text(player.hand), "no Finesse cards"),
@@ -101,6 +107,16 @@ def _notes(state: Pickleball, seat: str) -> Iterator[str]:
         yield counted(player.aces, "Ace")
     if player.aces_due:
         yield f"{player.aces_due if player.aces else counted(player.aces_due, 'Ace')} due"
+
+
+def _on_the_table(old: Pickleball, swinging: Pickleball, view: View) -> tuple[list[Pile], str]:
+    """Gives the cards and what they come to. A duel's last flip has just swept both of its away."""
+    if old is state_of(view) or old.phase is not Phase.REPLY_FLIP or old.card_to_beat is None:
+        return list(_played(swinging)), _total_text(swinging)
+    flipped, to_beat = (view.tap or "").removeprefix("power "), CARD_NAMES[old.card_to_beat]
+    verb = "beats" if beats(CARDS[flipped], old.card_to_beat) else "does not beat"
+    piles = [Pile("To beat", "card", to_beat), Pile("Flipped", "card", flipped)]
+    return piles, f"HIT duel: {flipped} {verb} {to_beat}"
 
 
 def _played(state: Pickleball) -> Iterator[Pile]:

@@ -39,6 +39,7 @@
  * @property {Point[]} tokens
  * @property {string[]} token_squares
  * @property {string} call
+ * @property {string} next_call
  * @property {Pile[]} played
  * @property {string} total
  * @property {string} distance

@@ -203,6 +203,7 @@ export interface Scene {
   tokens: SceneToken[];
   tokenSquares: string[];
   call: string;
+  nextCall: string;
   shots: number;
   played: ScenePile[];
   total: string;

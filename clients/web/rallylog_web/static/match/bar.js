@@ -13,7 +13,10 @@ import { mayUndo, undo } from "./undoing.js";
 /** @param {MatchScreen} screen */
 export function bar(screen) {
   const { line, shown, hint, lesson, bottom } = screen;
-  const call = shown.scene.call || `${shown.score[bottom]}-${shown.score[otherSide(bottom)]}`;
+  // Between two rallies of a match in play, the players want to hear the next one's call.
+  const isBetween = shown.rally && shown.step === line.now.step;
+  const called = isBetween ? shown.scene.next_call : shown.scene.call;
+  const call = called || `${shown.score[bottom]}-${shown.score[otherSide(bottom)]}`;
   const isPlayer = line.now.seats.length > 0;
   const about = lesson.isOn ? "A guided rally" : gameText(line.match);
   return [

@@ -64,6 +64,7 @@ function sceneOf(scene) {
     seats: Object.fromEntries(seats.map((seat) => [seat, seatOf(scene.seats[seat])])),
     ball: pointIfAny(scene.ball),
     ball_square: scene.ballSquare,
+    next_call: scene.nextCall,
     tokens: scene.tokens.map(({ point }) => pointOf(point)),
     token_squares: scene.tokenSquares,
     shot: scene.shot ? markOf(scene.shot) : null,
