@@ -104,6 +104,7 @@ def main() -> None:
             page.locator("svg").screenshot(path=IMAGES / "screen.png", omit_background=True)
             page.emulate_media(reduced_motion="reduce")
             page.goto(f"{html.as_uri()}#step-{step + 1}")
+            page.wait_for_selector(".said")
             page.screenshot(path=IMAGES / "page.png")
             take_app_picture(browser, step, Path(home, "app.db"))
 

@@ -1,11 +1,9 @@
 """A source, saved as its replay page."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rallylog_cli import receipts, terminal
-from rallylog_cli.paths import user_path
 from rallylog_cli.saving import save
 from rallylog_cli.sources import OpenMatch, Source
 from rallylog_engine import Detail, Reason, Refusal
@@ -17,18 +15,16 @@ if TYPE_CHECKING:
     from rallylog_replay.analysis import Review
 
 
-def save_page(
-    source: Source, path: Path, review: "Review | None" = None, flags: Sequence[str] = ()
-) -> None:
-    """`flags` are the options that a suggested command needs after the source's name."""
+def save_page(source: Source, path: Path, review: "Review | None" = None) -> None:
     try:
         replay, verdict = _audited(source)
     except Refusal as refusal:
         if refusal.reason is not Reason.SECRET or not isinstance(source, OpenMatch):
             raise
         replay, verdict = _as_the_caller_sees(source), None
-    html = render_page(replay, verdict, review, source=_name_to_type(source), flags=flags)
-    # A file's name need not be Unicode.
+    # A page that hides secrets has no download, so its commands name the match.
+    html = render_page(replay, verdict, review, source=None if replay.sees_all else source.name)
+    # A failed audit may name the file, and a file's name need not be Unicode.
     save(path, html.encode(errors="replace"))
     if verdict and not verdict.ok:
         terminal.tell(f"Warning: the audit failed at event {verdict.seq}. {verdict.reason}")
@@ -40,7 +36,8 @@ def save_page(
 def _audited(source: Source) -> tuple[Replay, Verdict | None]:
     """Makes the replay and the verdict from one export, so that both are of the same log."""
     if (data := source.archive()) is None:
-        return Replay(source.setup, source.labels, source.line(Detail.POSITION)), None
+        line = source.line(Detail.POSITION)
+        return Replay(source.setup, source.labels, line, tree=source.annotated_tree()), None
     archive = Archive(data, source.name)
     is_copy = not isinstance(source, OpenMatch) or source.summary.imported
     verdict, log = audit_with_log(
@@ -58,12 +55,3 @@ def _as_the_caller_sees(match: OpenMatch) -> Replay:
         lambda seq, start: match.client.line(match.name, start, seq=seq),
         sees_all=False,
     )
-
-
-def _name_to_type(source: Source) -> str | None:
-    """Gives None for a pipe, which no later command could read again."""
-    if isinstance(source, OpenMatch):
-        return source.name
-    if source.name == "-" or not user_path(source.name).is_file():
-        return None
-    return f"./{source.name}" if source.name.startswith("-") else source.name

@@ -93,6 +93,6 @@ def write_page(source: "Source", path: Path, review: "Review | None" = None) -> 
     from rallylog_cli.pages import save_page
 
     check_is_not_the_source(path, source.name)
-    save_page(source, path, review, source.flags)
+    save_page(source, path, review)
     if not is_stdout(path):
         terminal.tell(f"Saved the page as {path}. Open it in a browser.")

@@ -1,8 +1,11 @@
 """Why a tap is better: its line, the reply to the tap played, and a sentence made from them."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
-from rallylog_engine import Step, View
+from rallylog_engine import IllegalTap, Setup, Step, View
+from rallylog_engine.toolkit import Viewer, view_of_step
 from rallylog_present.toolkit import PRESENTERS
 from rallylog_replay.analysis.lines import line_after
 from rallylog_replay.analysis.plans import Plan
@@ -27,6 +30,24 @@ def explained(decision: SeenDecision, best: Plan, played: Plan | None = None) ->
     reply = _views(decision, line_after(decision, played)) if played else None
     sentence = PRESENTERS[decision.game.name].explain(line, reply)
     return Explanation(_written(line), _written(reply or line), sentence)
+
+
+def views_along(
+    setup: Setup, decision: SeenDecision, number: int, written: Sequence[str]
+) -> list[View]:
+    """Gives the decision, which is after step `number`, and each step of an explanation's line.
+
+    The views are those of the seat that decided. They end before a step that hides its dice.
+    """
+    line = Step(number, None, None, decision.guess("line"), None)
+    for text in written:
+        by, _, tap = text.partition(" ")
+        try:
+            line = line.then(setup.game, by, tap)
+        except IllegalTap:
+            break
+    sees = (decision.seat,) if setup.game.has_secrets else setup.game.seats(line.state)
+    return [view_of_step(setup, step, Viewer((), sees)) for step in line.since(number)]
 
 
 def _views(decision: SeenDecision, line: list[Step]) -> list[View]:

@@ -1,6 +1,6 @@
 """The replay page: one self-contained HTML file for a match. The server never loads this."""
 
-from rallylog_replay.page.frames import step_link
+from rallylog_replay.page.lines import step_link
 from rallylog_replay.page.rendering import Link, render_page
 from rallylog_replay.page.replays import Replay, SideLine
 

@@ -5,6 +5,8 @@ The folder `shared` has the court, the cards and the colors, which the browser a
 
 import base64
 import hashlib
+import posixpath
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -12,11 +14,9 @@ _BASE_STYLES = ("shared/colors", "styles/base")
 _STYLES = (
     *_BASE_STYLES,
     *("shared/court", "shared/piles"),
-    *("styles/layout", "styles/cards", "styles/moves", "styles/review"),
+    *("styles/layout", "styles/cards", "styles/caption", "styles/moves", "styles/review"),
 )
-# A page from file:// can import nothing, so these are joined into one module, in this order.
-_SHARED_MODULES = ("dom", "marks", "court", "piles")
-_SCRIPTS = ("lines", "court", "cards", "caption", "moves", "graph", "commands", "controls", "main")
+_IMPORT = re.compile(r'^import [^;]*?"(.+)";\n', re.MULTILINE)
 
 
 def _read(path: str) -> str:
@@ -35,9 +35,21 @@ def styles() -> str:
 
 @cache
 def script() -> str:
-    shared = [line for name in _SHARED_MODULES for line in _read(f"shared/{name}.js").splitlines()]
-    without_imports = [line for line in shared if not line.startswith("import ")]
-    return "\n".join([*without_imports, *(_read(f"scripts/{name}.js") for name in _SCRIPTS)])
+    """Joins the modules into one, since a page from file:// can import nothing.
+
+    They then share a scope, so no two may give one name to different things.
+    """
+    modules: dict[str, str] = {}  # by path, each after those that it imports
+
+    def add(path: str) -> None:
+        if path not in modules:
+            source = _read(path)
+            for imported in _IMPORT.findall(source):
+                add(posixpath.normpath(posixpath.join(posixpath.dirname(path), imported)))
+            modules[path] = _IMPORT.sub("", source)
+
+    add("scripts/main.js")
+    return "\n".join(modules.values())
 
 
 def content_security_policy() -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from rallylog_present.toolkit import (
     side_names,
 )
 from rallylog_replay.page import words
-from rallylog_replay.page.packing import Packer
+from rallylog_replay.page.lines import Line
 from rallylog_replay.page.replays import Replay
 
 if TYPE_CHECKING:
@@ -37,7 +37,6 @@ class Remark(Struct, frozen=True, omit_defaults=True):
     text: str
     better: Mark | None = None
     why: str = ""
-    lines: tuple[tuple[str, str], ...] = ()  # each with its name
 
 
 class Frame(Struct, frozen=True):
@@ -56,11 +55,7 @@ class Frame(Struct, frozen=True):
     offers: list[tuple[str, str]]  # a color, and the legal taps that have it
     chances: tuple[float, float] | None = None  # South's, of the rally and of the game
     remark: Remark | None = None
-
-
-def step_link(step: int, seq: int | None = None) -> str:
-    """Gives the end of an address that opens a page at a step. `seq` names a side line."""
-    return f"#step-{step}" + (f"-seq-{seq}" if seq else "")
+    note: str = ""
 
 
 def reviewed_steps(replay: Replay, review: "Review | None") -> list["ReviewedStep"]:
@@ -69,22 +64,20 @@ def reviewed_steps(replay: Replay, review: "Review | None") -> list["ReviewedSte
     return [step for step, _ in takewhile(lambda pair: pair[0].tap == pair[1].tap, pairs)]
 
 
-def lines_of(replay: Replay, reviewed: Sequence["ReviewedStep"]) -> dict[str, Any]:
-    """Packs the frames of the line, and then those of each side line."""
-    line = replay.line
-    frames = [_frame(replay, *pair) for pair in zip([None, *line], line, strict=False)]
-    for step in reviewed:
-        frames[step.step] = replace(
-            frames[step.step],
-            chances=(round(step.south.rally, 3), round(step.south.game, 3)),
-            remark=_remark(replay, step),
-        )
-    packer = Packer()
-    lines = [{"seq": None, "first": 0, "frames": packer.pack(frames)}]
-    for side in replay.side_lines:
-        frames = [_frame(replay, *pair) for pair in pairwise(side.line)]
-        lines.append({"seq": side.seq, "first": side.line[1].step, "frames": packer.pack(frames)})
-    return {"lines": lines, "changes": packer.changes}
+def frames_of(replay: Replay, line: Line, reviewed: Sequence["ReviewedStep"]) -> list[Frame]:
+    """Gives a frame for each of the line's own steps. The review is of the main line alone."""
+    frames = {view.step: _frame(replay, before, view) for before, view in pairwise(line.views)}
+    if line.kind == "main":
+        frames = {0: _frame(replay, None, line.views[0])} | frames
+        for step in reviewed:
+            frames[step.step] = replace(
+                frames[step.step],
+                chances=(round(step.south.rally, 3), round(step.south.game, 3)),
+                remark=_remark(replay, step),
+            )
+    for number, note in line.notes.items():
+        frames[number] = replace(frames[number], note=note)
+    return list(frames.values())
 
 
 def _frame(replay: Replay, before: View | None, view: View) -> Frame:
@@ -143,10 +136,5 @@ def _remark(replay: Replay, step: "ReviewedStep") -> Remark | None:
     better = presenter_of(before).mark(before, made.best)
     best = f"{made.best} ({better.color})" if better.color else made.best
     text = f"Better was {best}, by {rally} of the rally and {game} of the game."
-    remark = Remark(
-        made.grade, text + _METHODS[made.method], replace(better, word=f"better: {best}")
-    )
-    if not (why := made.why):
-        return remark
-    lines = ("Played", "; ".join(why.reply)), ("Better", "; ".join(why.line))
-    return replace(remark, why=why.sentence, lines=lines)
+    mark, why = replace(better, word=f"better: {best}"), made.why.sentence if made.why else ""
+    return Remark(made.grade, text + _METHODS[made.method], mark, why)

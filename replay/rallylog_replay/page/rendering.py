@@ -3,18 +3,22 @@
 import shlex
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from msgspec import to_builtins
 
 from rallylog_engine.toolkit import SIDE_NAMES, USUAL_LABELS, counted
-from rallylog_present.toolkit import presenter_of, result_text, side_names
+from rallylog_present.toolkit import result_text, side_names
 from rallylog_replay.auditing import Verdict
 from rallylog_replay.page import assets, words
-from rallylog_replay.page.frames import lines_of, reviewed_steps, step_link
+from rallylog_replay.page.chapters import Chapter
+from rallylog_replay.page.downloads import Download, download_of, named_download
+from rallylog_replay.page.frames import reviewed_steps
 from rallylog_replay.page.graph import graph_of
-from rallylog_replay.page.replays import Replay
+from rallylog_replay.page.lines import step_link
+from rallylog_replay.page.packing import Packer, zipped, zipped_json
+from rallylog_replay.page.replays import Replay, replay_of_tree
+from rallylog_replay.trees import Tree
 
 if TYPE_CHECKING:
     from rallylog_replay.analysis import Review
@@ -34,45 +38,83 @@ def render_page(
     flags: Sequence[str] = (),
     index: Link | None = None,
 ) -> str:
-    """`render_page(Replay.of_log(log), audit(archive), source="final.jsonl")` is the HTML.
+    """`render_page(Replay.of_log(log), audit(archive))` is the HTML.
 
-    Suggested commands name `source` and end with `flags`; with no source there are none.
+    Suggested commands name the page's own download, or else `source`, and then end with `flags`.
     `index` is a link back to the site that the page belongs to.
     """
     last = replay.line[-1]
     names, reviewed = side_names(replay.labels), reviewed_steps(replay, review)
-    court = presenter_of(last).court(last)
     failed = verdict is not None and not verdict.ok
-    commands = source and {
-        "source": shlex.quote(source),
-        "flags": shlex.join(flags),
-        "can_branch": replay.sees_all and not failed,
+    download = download_of(replay)
+    commands = {
+        "source": shlex.quote(source) if source else download and download.name,
+        "flags": shlex.join(flags) if source else "",
+        "hasLog": bool(source or replay.archive),
+        "canBranch": replay.sees_all and not failed,
+        "seesAll": replay.sees_all,
     }
     graded = [step for step in reviewed if step.decision and step.decision.grade]
     graded.sort(key=lambda step: -step.decision.loss.game if step.decision else 0)
+    return _render(
+        "match.html",
+        [Chapter(replay, reviewed)],
+        download,
+        commands,
+        replay=replay,
+        last=last,
+        names=names,
+        result=result_text(last.result, names) if last.result else "Not finished",
+        other_labels={k: v for k, v in replay.labels.items() if k not in USUAL_LABELS},
+        verdict=verdict,
+        failed=failed,
+        review=review,
+        graph=graph_of(reviewed, last.step) if review else None,
+        graded=graded,
+        index=index,
+    )
+
+
+def render_study_page(
+    title: str, chapters: Sequence[tuple[str, Tree]], text: str, suffix: str = ".study"
+) -> str:
+    """Gives the HTML for a study whose chapters each have a name and a tree.
+
+    The page offers `text` as its download, in a file whose name ends in `suffix`.
+    """
+    numbered = enumerate(chapters, 1)
+    return _render(
+        "study.html",
+        [Chapter(replay_of_tree(tree), number=number) for number, (_, tree) in numbered],
+        named_download(title, suffix, text.encode()),
+        {"source": None, "flags": "", "hasLog": False, "canBranch": True, "seesAll": True},
+        title=title,
+        chapter_names=[name for name, _ in chapters],
+        review=None,
+        graph=None,
+    )
+
+
+def _render(
+    template: str,
+    chapters: list[Chapter],
+    download: Download | None,
+    commands: dict[str, Any],
+    **facts: object,
+) -> str:
+    packer = Packer()
+    packed = [chapter.packed(packer) for chapter in chapters]
+    data = {"chapters": packed, "changes": packer.changes, "commands": commands}
     return (
         templates_of("rallylog_replay.page")
-        .get_template("page.html")
+        .get_template(template)
         .render(
-            replay=replay,
-            last=last,
-            names=names,
-            result=result_text(last.result, names) if last.result else "Not finished",
-            other_labels={k: v for k, v in replay.labels.items() if k not in USUAL_LABELS},
-            court=court,
-            verdict=verdict,
-            failed=failed,
-            review=review,
-            graph=graph_of(reviewed, last.step) if review else None,
-            graded=graded,
-            index=index,
-            commands=commands,
-            data={
-                "names": names,
-                "court": to_builtins(court),
-                "commands": commands,
-                **lines_of(replay, reviewed),
-            },
+            chapters=chapters,
+            kinds={line.kind for chapter in chapters for line in chapter.lines},
+            download=download,
+            zipped_download=zipped(download.data) if download else "",
+            zipped_data=zipped_json(data),
+            **facts,
         )
     )
 
@@ -90,5 +132,4 @@ def templates_of(package: str) -> Environment:
     templates.globals.update(
         assets=assets, words=words, counted=counted, SIDE_NAMES=SIDE_NAMES, step_link=step_link
     )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates

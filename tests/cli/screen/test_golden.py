@@ -12,7 +12,8 @@ from rallylog_cli import boards
 from rallylog_cli.connecting import Where
 from rallylog_engine.fold import setup_of
 from rallylog_replay.page import Replay
-from rallylog_replay.page.frames import lines_of
+from rallylog_replay.page.chapters import Chapter
+from rallylog_replay.page.packing import Packer
 from tests.cli.screen.player import at_the_screen
 from tests.support.records import SAMPLES
 
@@ -30,8 +31,9 @@ async def test_a_position_looks_as_it_did(sample, step):
             await player.presses("enter")
         screen = player.text.replace(match, "MATCH").splitlines()
     text = [row.plain for row in boards.draw(setup, line[-1])]
-    packed = lines_of(Replay(setup, {}, line), [])
-    last_frame = [packed["changes"][place] for place in packed["lines"][0]["frames"][-1]]
+    packer = Packer()
+    packed = Chapter(Replay(setup, {}, line)).packed(packer)
+    last_frame = [packer.changes[place] for place in packed["lines"][0]["frames"][-1]]
     page = [f"{path} = {value}" for path, value in last_frame]
 
     shown = "".join(f"{row.rstrip()}\n" for row in [*text, "", *screen, "", *page])

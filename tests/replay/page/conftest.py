@@ -32,6 +32,9 @@ def visit(browser, tmp_path):
         page.on("pageerror", lambda error: trouble.append(error.stack))
         page.on("request", lambda sent: sent.is_navigation_request() or trouble.append(sent.url))
         page.goto(path.as_uri() + link)
+        # The script unzips its data first, which the page's `load` does not wait for.
+        if 'id="board"' in html:
+            page.wait_for_selector(".said")
         return page
 
     yield visit

@@ -1,5 +1,6 @@
 """`--html` on every kind of source, and the commands that its page suggests."""
 
+import re
 from pathlib import Path
 from random import Random
 
@@ -11,38 +12,40 @@ from rallylog_engine import Result
 from rallylog_engine.events import Drawn
 from rallylog_engine.pickleball.game import PickleballGame
 from rallylog_engine.strategy import Chances
-from rallylog_replay import read_record
+from rallylog_replay import read_record, write_archive, write_record
 from rallylog_replay.page import Replay, render_page, step_link
 from tests.replay.page.matches import (
     DICE_TENNIS,
+    OVERFLOWING,
     PICKLEBALL,
+    QUICKLY,
     commands_on,
+    downloaded,
     expect_step,
+    html_of,
+    is_clear_of_the_controls,
     page_of,
     review_of,
     reviewed,
+    unzipped,
 )
 from tests.support.command import User
 from tests.support.desk import Desk, rehashed
 from tests.support.records import SAMPLES
 
-QUICKLY = " --rollouts 1 --workers 1"
-
-
-def html_of(user, *command):
-    return user(*command, "--html", "-").out
-
 
 def test_a_record_says_what_its_audit_cannot_cover_and_its_commands_run(visit, me, tmp_path):
     Path("Ann's game.rally").write_text(PICKLEBALL + "S miss\n")
-    me("review", "Ann's game.rally", "--partial", "--workers", 1, "--html", "page.html")
+    me("review", tmp_path / "Ann's game.rally", "--partial", "--workers", 1, "--html", "page.html")
     html = Path("page.html").read_text(encoding="utf-8")
-    assert str(tmp_path) not in html
+    assert str(tmp_path) not in unzipped(html)
+    Path("Ann's game.rally").unlink()
     page = visit(html, step_link(10), permissions=["clipboard-read"])
     expect(page.locator("#verdict")).to_have_text("Rules checked only")
     expect(page.locator("#audit")).to_contain_text("a record, which has no log")
     expect(page.locator("#graph")).to_be_visible()
 
+    downloaded(page)
     branch, whatif = commands_on(page)
     page.get_by_role("button", name="Copy: Play on").click()
     expect(page.locator(".command button").first).to_have_attribute("data-label", "Copy")
@@ -50,17 +53,24 @@ def test_a_record_says_what_its_audit_cannot_cover_and_its_commands_run(visit, m
     assert "step 10" in me.typed(branch).out
     assert "N's options after step 10" in me.typed(whatif + QUICKLY).out
 
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".remark .grade")).to_have_text("mistake")
+    assert commands_on(page) == [branch, whatif]
+
 
 def test_a_stored_match_is_audited_and_can_be_branched_where_it_was_undone(visit, me):
     store = ("--store", "sqlite:///club.db")
     match = me.new("pickleball", *store)
     me("tap", match, "stand h1", "stand f11", *store)
     me("undo", match, "--taps", 2, *store)
-    page = visit(html_of(me, "replay", match, *store))
+    html = html_of(me, "replay", match, *store)
+    assert "club.db" not in unzipped(html)
+    page = visit(html)
     expect(page.locator("#verdict")).to_contain_text("Audit passed")
     expect(page.locator("#audit")).to_contain_text("The seed is not revealed")
     expect(page.locator("#audit")).not_to_contain_text("No receipt")
     expect(page.locator("#graph")).to_have_count(0)
+    assert me.json("audit", downloaded(page))["match"] == match
     page.locator(".side-line .move").last.click()
     assert "Last: N stand f11" in me.typed(commands_on(page)[0]).out
 
@@ -82,7 +92,8 @@ def test_a_live_match_with_secrets_shows_only_what_the_caller_may_see(visit, me,
     expect(page.locator("#seat-S .pile")).to_have_attribute("aria-label", f"Dice: {' '.join(ours)}")
     expect(page.locator("#seat-N .die.secret")).to_have_count(8)
     expect(page.locator(".side-line .move")).to_contain_text(["reroll" + " ?" * 7, "roll ?"])
-    assert " ".join(theirs[:7]) not in ran.out
+    assert " ".join(theirs[:7]) not in unzipped(ran.out)
+    expect(page.locator("#download")).to_have_count(0)
     expect(page.locator("#verdict")).to_have_text("Not audited")
     expect(page.locator("#audit")).to_contain_text("only what S may see")
     assert commands_on(page) == [f"rallylog whatif {match} --at 1"]
@@ -141,11 +152,26 @@ def test_a_review_counts_only_as_far_as_the_line_is_still_the_same(visit):
     expect(page.locator("#chances")).to_contain_text("game")
 
 
-def test_a_pipe_has_no_name_to_suggest(me):
+def test_a_piped_record_is_the_download_with_how_it_ended(visit, me):
+    record = "result: N wins by resignation\n" + DICE_TENNIS
     piped = me.start("replay", "-", "--html", "-", stdin=-1, encoding="utf-8")
-    html, _ = piped.communicate(DICE_TENNIS)
-    assert 'id="court"' in html
-    assert 'id="commands"' not in html
+    html, _ = piped.communicate(record)
+    saved = downloaded(visit(html))
+    assert re.fullmatch(r"ann-v-bo-\w{6}\.rally", saved.name)
+    assert saved.read_text() == write_record(read_record(record).opening)
+
+
+def test_a_live_branch_does_not_give_away_the_cards_to_come(visit, me):
+    branch = Desk.of_record(PICKLEBALL).branch("seed", step=3)
+    assert "power 6" in write_archive(branch.log).decode()
+    html = page_of(branch)
+    assert "power 6" not in unzipped(html)
+    assert read_record(downloaded(visit(html)).read_bytes()).opening.line.number == 3
+
+
+def test_a_program_may_name_the_source_of_the_commands(visit):
+    page = visit(page_of(Desk.of_record(PICKLEBALL), source="a b.jsonl", flags=["--json"]))
+    assert commands_on(page)[0] == "rallylog branch 'a b.jsonl' --at 0 --json"
 
 
 class Guesswork(PickleballGame):
@@ -172,7 +198,7 @@ def test_a_whole_doubles_game_with_a_review_is_under_a_megabyte(visit):
     record = read_record((SAMPLES / "advanced-doubles.rally").read_text()).opening
     review = review_of(Guesswork(), record.line)
     assert sum(sum(seat.grades.values()) for seat in review.seats.values()) > 200
-    html = page_of(Desk(record), review, source="advanced-doubles.rally")
+    html = page_of(Desk(record), review)
     assert len(html.encode()) < 1_000_000
 
     # Each step is stored as a change to the last, so a slip would carry on to the end.
@@ -181,9 +207,17 @@ def test_a_whole_doubles_game_with_a_review_is_under_a_megabyte(visit):
     assert ", ".join(pawns) in page.locator("#court").get_attribute("aria-label")
     expect(page.locator(".outcome")).to_contain_text("South wins the match.")
 
+    # Four seats' figures are the widest thing that a page has.
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.locator("#decisions summary").click()
+    assert page.evaluate(OVERFLOWING) == []
+    page.keyboard.press("Home")
+    for part in ("#court", ".seat >> nth=0", ".seat >> nth=3"):
+        assert is_clear_of_the_controls(page, part)
+
 
 @pytest.mark.parametrize("sample", ["rare-doubles", "rare-singles"])
 def test_rare_steps_have_a_page_too(me, sample):
     html = html_of(me, "replay", SAMPLES / f"{sample}.rally")
-    assert "off the board." in html
+    assert "off the board." in unzipped(html)
     assert len(html.encode()) < 1_000_000

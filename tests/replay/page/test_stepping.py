@@ -12,6 +12,7 @@ from tests.replay.page.matches import (
     BLUNDERS,
     RECORDS,
     SECOND_RALLY,
+    button,
     commands_on,
     expect_step,
     page_of,
@@ -20,10 +21,6 @@ from tests.replay.page.matches import (
 from tests.support.desk import Desk
 
 both_games = pytest.mark.parametrize("game", RECORDS)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def centre(locator):
@@ -60,7 +57,7 @@ def test_buttons_and_keys_step_through_the_match(visit, game):
     expect_step(page, SECOND_RALLY)
     page.locator(".move").nth(2).click()
     expect_step(page, SECOND_RALLY + 2)
-    expect(page.locator("[aria-current=step]")).to_contain_text(review.steps[14].tap)
+    expect(page.locator("#rallies [aria-current=step]")).to_contain_text(review.steps[14].tap)
     page.get_by_role("slider", name="Step").fill("5")
     expect_step(page, 5)
 
@@ -94,13 +91,14 @@ def test_any_step_has_a_link(visit, game):
     expect(page).to_have_url(re.compile("#step-8$"))
     button(page, "Copy link").click()
     expect(page.get_by_role("status")).not_to_have_text("Not copied")
-    expect(page.locator("#copy-link")).to_have_attribute("data-label", "Copy link")
+    expect(page.locator("#copy-link")).to_have_attribute("data-label", "Link")
     assert page.evaluate("navigator.clipboard.readText()") == page.url
 
     page.evaluate("location.hash = '#step-99999'")
     expect_step(page, review.steps[-1].step)
     page.locator("#verdict").click()
     expect(page.locator("#audit")).to_be_in_viewport()
+    page.reload()
     expect_step(page, review.steps[-1].step)
 
 
@@ -153,8 +151,7 @@ def test_a_review_adds_the_graph_and_the_better_tap(visit, game):
     expect(page.locator(".remark .grade")).to_have_text(blunder.decision.grade)
     expect(page.locator(".tag.better")).to_contain_text(f"better: {blunder.decision.best}")
     expect(page.locator(".mark.better").last).to_be_visible()
-    assert f"rallylog branch final.jsonl --at {blunder.step}" in commands_on(page)
-    assert f"rallylog whatif final.jsonl --at {blunder.step - 1}" in commands_on(page)
+    assert [text.split(" --")[1] for text in commands_on(page)] == [f"at {blunder.step - 1}"] * 2
 
     graded = [step.step for step in review.steps if step.decision and step.decision.grade]
     page.keyboard.press("Home")
@@ -190,11 +187,11 @@ def test_undone_taps_are_side_lines_even_within_side_lines(visit, game, first, k
     desk.tap(kept)
     page = visit(page_of(desk, source="m"), step_link(first))
     expect(page.locator(".side-line")).to_have_count(2)
-    expect(page.locator(".side-line .move")).to_contain_text(undone)
+    expect(page.locator(".side-line .move")).to_contain_text([undone[0], undone[2], undone[1]])
     squares = [tap.split()[1] for tap in undone]
 
     page.locator(".side-line .side-line .move").click()
-    expect_step(page, first + 1, "Undone step")
+    expect_step(page, first + 1, "Undone · step")
     expect(page).to_have_url(re.compile(f"{step_link(first + 1, inner)}$"))
     page.reload()
     south, north = ("South's ", "North's ") if game == "dice-tennis" else ("", "")
@@ -209,7 +206,7 @@ def test_undone_taps_are_side_lines_even_within_side_lines(visit, game, first, k
     page.keyboard.press("Escape")
     expect_step(page, first - 1)
     page.keyboard.press("u")
-    expect_step(page, first, "Undone step")
+    expect_step(page, first, "Undone · step")
     button(page, "Main line").click()
     page.keyboard.press("ArrowRight")
     expect(page.locator(".said")).to_have_text(f"South stands on {kept.split()[1]}.")
@@ -270,7 +267,8 @@ def test_a_graded_step_says_why_and_the_account_has_its_remainder(visit):
     step = next(step for step in review.steps if step.decision and step.decision.grade)
     page = visit(html, step_link(step.step))
     expect(page.locator(".remark .why")).to_have_text(step.decision.why.sentence)
-    expect(page.locator(".remark .line").last).to_contain_text("; ".join(step.decision.why.line))
+    taps = [written.partition(" ")[2] for written in step.decision.why.line]
+    expect(page.get_by_role("group", name="Better").locator("a")).to_contain_text(taps)
     expect(page.locator("#decisions")).to_contain_text(step.decision.why.sentence)
     remainder = page.locator("#account tr", has_text="Remainder")
     expect(remainder).to_contain_text(f"{abs(review.account().remainder):.1%}")

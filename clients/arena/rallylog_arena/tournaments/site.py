@@ -118,8 +118,8 @@ def _review(job: tuple[bytes, str, str]) -> _Reviewed:
         raise Refusal(Reason.STALE, f"Match {verdict.match} changed meanwhile. Run this again.")
     with ThreadPoolExecutor(1) as inline:
         found = review(log.now.setup.game, log.now.line, inline)
-    source, index = f"{ARCHIVES}/{log.now.id}.jsonl", Link(event, f"../{INDEX}")
-    page = render_page(Replay.of_log(log), verdict, found, source=source, index=index)
+    index = Link(event, f"../{INDEX}")
+    page = render_page(Replay.of_log(log), verdict, found, index=index)
     totals = {side: Totals(float, luck=found.luck_of(side)) for side in SIDES}
     for name, seat in found.seats.items():
         own = [*seat.grades.items(), ("decisions", seat.decisions), ("loss", seat.loss.game)]

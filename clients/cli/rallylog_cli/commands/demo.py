@@ -80,7 +80,7 @@ def demo(
         for match, verdict in verdicts.items():
             terminal.say(*verdict_lines(match, verdict))
         _chapter(8, "A page to step through and to share")
-        save_page(source, page := home.made_folder() / "demo.html", flags=where.flags())
+        save_page(source, page := home.made_folder() / "demo.html")
         terminal.say(f"Open {page.as_uri()}")
     if not all(verdict.ok for verdict in verdicts.values()):
         raise typer.Exit(REFUSED)

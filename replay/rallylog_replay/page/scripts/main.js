@@ -1,83 +1,153 @@
 // The step that is shown, playing, and the listeners that change them.
 
+import { showCaption } from "./caption.js";
+import { showCommands } from "./commands.js";
+import { JUMPS, listenToKeys, showControls, WALKS } from "./controls.js";
+import { byId } from "./data.js";
+import { listenToGraph, showChances } from "./graph.js";
+import { linkTo, pushAddress, replaceAddress, stepAt } from "./links.js";
+import { listRallies, showMoves } from "./moves.js";
+import { copy, saveDownload } from "./saving.js";
+import { chapterAt, isGraded, onMainLine } from "./steps.js";
+import { setTable, showCards, showCourt } from "./table.js";
+
+/** @import { Step } from "./steps.js" */
+
 const STEP_MS = 550;
-const ADDRESS_MS = 150;
 const PARTS = [showCards, showCaption, showMoves, showChances, showCommands, showControls];
 
+const chapterChoice = /** @type {HTMLSelectElement | null} */ (document.getElementById("chapter"));
+const speedChoice = /** @type {HTMLSelectElement} */ (byId("speed"));
+
+/** @type {Step} */
 let shown;
-let playTimer = null;
-let addressTimer = null;
+let playTimer = 0;
+let isDragging = false;
 
+/** @param {Step} step */
 function show(step) {
-  // Pieces glide between neighboring steps, and jump to any other.
-  showCourt(step, step.before === shown || step.after === shown);
-  shown = step;
+  const { chapter } = step.line;
   const focused = document.activeElement;
+  if (chapter !== shown?.line.chapter) {
+    setTable(chapter);
+    listRallies(chapter);
+    if (chapterChoice) chapterChoice.selectedIndex = (chapter.number ?? 1) - 1;
+  }
+  // Pieces glide between neighboring steps, and jump to any other.
+  showCourt(step, Boolean(shown) && (step.before === shown || shown.before === step));
+  shown = step;
   for (const showPart of PARTS) showPart(step);
-  if (!focused.isConnected || focused.hidden) byId("caption").focus({ preventScroll: true });
+  if (!focused?.getClientRects().length) byId("caption").focus({ preventScroll: true });
 }
 
-// Put off, because browsers refuse a page that changes its address as fast as a held key repeats.
-function updateAddress() {
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, "", linkTo(shown)), ADDRESS_MS);
-}
-
-function goTo(step) {
+/** @param {Step} [step] */
+function walkTo(step) {
   setPlaying(false);
   if (!step) return;
   show(step);
-  updateAddress();
+  replaceAddress(step);
 }
 
+/** @param {Step} [step] */
+function jumpTo(step) {
+  setPlaying(false);
+  if (!step || step === shown) return;
+  pushAddress(shown, step);
+  show(step);
+}
+
+/**
+ * A whole drag along the graph or the slider is one jump.
+ * @param {Step} step
+ */
+function dragTo(step) {
+  if (step === shown) return;
+  (isDragging ? walkTo : jumpTo)(step);
+  isDragging = true;
+}
+
+function bringCourtIntoView() {
+  const { top, bottom } = byId("court").getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) byId("board").scrollIntoView();
+}
+
+/** @param {boolean} isPlaying */
 function setPlaying(isPlaying) {
   clearTimeout(playTimer);
-  const beats = shown?.rally ? 3 : shown?.scene.shot || shown?.remark?.better ? 2 : 1;
-  playTimer = isPlaying ? setTimeout(playOn, (STEP_MS * beats) / byId("speed").value) : null;
+  const wait = (STEP_MS * beatsOf(shown)) / Number(speedChoice.value);
+  playTimer = isPlaying ? setTimeout(playOn, wait) : 0;
   byId("play").classList.toggle("playing", isPlaying);
   byId("play").setAttribute("aria-label", isPlaying ? "Pause" : "Play");
   // A screen reader could not keep up.
   byId("caption").setAttribute("aria-live", isPlaying ? "off" : "polite");
 }
 
+/** @param {Step} step */
+function beatsOf(step) {
+  if (step.rally || step.note) return 3;
+  return step.scene.shot || isGraded(step) ? 2 : 1;
+}
+
 function playOn() {
-  show(shown.after ?? (shown.seq ? onMainLine(shown) : mainLine.steps[0]));
-  updateAddress();
+  const { line, after } = shown;
+  walkTo(after ?? (line.kind === "main" ? line.steps[0] : onMainLine(shown)));
   setPlaying(Boolean(shown.after));
 }
 
-function act(action) {
-  if (action !== "play") goTo(MOVES[action](shown));
-  else if (playTimer) setPlaying(false);
+/** @param {string} action */
+function act(action, isHeld = false) {
+  if (action in WALKS) walkTo(WALKS[action](shown));
+  else if (action in JUMPS) {
+    const step = JUMPS[action](shown);
+    (isHeld ? walkTo : jumpTo)(step);
+    if (step) bringCourtIntoView();
+  } else if (playTimer) setPlaying(false);
   else playOn();
 }
 
-for (const action of ["play", ...Object.keys(MOVES)]) {
-  byId(action)?.addEventListener("click", () => act(action));
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element && event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const href = link.getAttribute("href") ?? "";
+  const step = stepAt(href);
+  if (step) {
+    jumpTo(step);
+    bringCourtIntoView();
+  } else {
+    // A link to a part of the page keeps the step in the address.
+    pushAddress(shown, shown);
+    byId(href.slice(1)).scrollIntoView();
+    byId(href.slice(1)).focus();
+  }
 }
 
-document.addEventListener("keydown", (event) => {
-  const action = actionOf(event);
-  if (!action) return;
-  event.preventDefault();
-  act(action);
-});
+/** @param {Step} start */
+function begin(start) {
+  show(stepAt(location.hash) ?? start);
+  for (const action of ["play", ...Object.keys({ ...WALKS, ...JUMPS })]) {
+    document.getElementById(action)?.addEventListener("click", () => act(action));
+  }
+  listenToKeys(act);
+  listenToGraph(start.line.steps, dragTo, bringCourtIntoView);
+  document.addEventListener("click", followLink);
+  document.addEventListener("pointerdown", () => {
+    isDragging = false;
+  });
+  window.addEventListener("popstate", () => walkTo(stepAt(location.hash)));
+  const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
+  scrubber.addEventListener("input", () => dragTo(shown.line.chapter.main[scrubber.valueAsNumber]));
+  chapterChoice?.addEventListener("change", () =>
+    jumpTo(chapterAt(chapterChoice.selectedIndex + 1)?.main[0]),
+  );
+  byId("copy-link").addEventListener("click", () =>
+    copy(new URL(linkTo(shown), location.href).href, byId("copy-link")),
+  );
+  // The words on the court are measured, and are larger on a narrow screen.
+  window.addEventListener("resize", () => showCourt(shown));
+}
 
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a");
-  const step = link && stepAt(link.getAttribute("href"));
-  if (!step || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  if (link.closest(".details")) byId("court").scrollIntoView({ block: "center" });
-  goTo(step);
-});
-
-window.addEventListener("hashchange", () => goTo(stepAt(location.hash)));
-byId("scrubber").addEventListener("input", ({ target }) => goTo(mainLine.steps[target.value]));
-byId("copy-link").addEventListener("click", ({ target }) =>
-  copy(new URL(linkTo(shown), location.href).href, target));
-// The words on the court are measured, and are larger on a narrow screen.
-window.addEventListener("resize", () => showCourt(shown));
-listenToGraph(goTo);
-
-show(stepAt(location.hash) ?? mainLine.steps[0]);
+document.getElementById("download")?.addEventListener("click", saveDownload);
+const firstChapter = chapterAt(1);
+if (firstChapter) begin(firstChapter.main[0]);
