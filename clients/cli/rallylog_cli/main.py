@@ -44,6 +44,7 @@ SECTIONS = {
     "Analyse": {
         "whatif": ("whatif:whatif", "Compare the taps that were open at a step."),
         "review": ("review:review", "Grade every decision, and tell luck from skill."),
+        "study": ("study:STUDY", "Keep variations and notes on matches, and share them."),
         "table": ("table:table", "Write games, rallies or steps as CSV or Parquet."),
         "simulate": ("simulate:simulate", "Measure what a setting does to the game."),
     },

@@ -1,6 +1,6 @@
 """A line's notes and variations, as `rallylog replay` prints them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rich.text import Text
@@ -13,9 +13,19 @@ _MARGIN = " " * 8  # as wide as a step's number
 _BAR = "| "
 
 
+Label = Callable[[Node], str]
+
+
+def _number(node: Node) -> str:
+    return str(node.line.number)
+
+
 class Remarks:
-    def __init__(self, tree: Tree | None, line: list[View]) -> None:
+    """`label` gives what stands before a variation's step."""
+
+    def __init__(self, tree: Tree | None, line: list[View], label: Label = _number) -> None:
         self._tree = tree
+        self._label = label
         # The match may have changed between the two readings, so steps are paired by their ids.
         self._ids = [START]
         if tree:
@@ -29,7 +39,8 @@ class Remarks:
 
     def lines(self, step: int) -> Iterator[Text]:
         if self._tree and self._ids[step] in self._tree:
-            yield from _lines(self._tree, self._tree[self._ids[step]], _MARGIN if step else "")
+            node = self._tree[self._ids[step]]
+            yield from _lines(self._tree, node, _MARGIN if step else "", self._label)
 
 
 def _json(tree: Tree, node: Node) -> dict[str, Any]:
@@ -45,15 +56,18 @@ def _step_json(tree: Tree, node: Node) -> dict[str, Any]:
     return {"step": node.line.number, "by": node.line.by, "tap": node.line.tap} | _json(tree, node)
 
 
-def _lines(tree: Tree, node: Node, margin: str) -> Iterator[Text]:
-    if node.note:
-        for line in node.note.split("\n"):
-            yield Text.assemble((margin, "dim"), (f"# {line}".rstrip(), "cyan"))
+def note_lines(note: str, margin: str = "") -> Iterator[Text]:
+    for line in note.splitlines():
+        yield Text.assemble((margin, "dim"), (f"# {line}".rstrip(), "cyan"))
+
+
+def _lines(tree: Tree, node: Node, margin: str, label: Label) -> Iterator[Text]:
+    yield from note_lines(node.note, margin)
     for variation in tree.variations_of(node.id):
         yield terminal.faint(f"{margin}Instead of {node.step}:")
         for each in variation:
-            number = f"{each.line.number}  "
+            number = f"{label(each)}  "
             yield Text.assemble(
                 (margin + _BAR + number, "dim"), f"{each.line.by:<2} {each.line.tap}"
             )
-            yield from _lines(tree, each, margin + _BAR + " " * len(number))
+            yield from _lines(tree, each, margin + _BAR + " " * len(number), label)

@@ -29,9 +29,11 @@ _ROLES: dict[int, StudyRole] = {pb.STUDY_ROLE_OWNER: "owner", pb.STUDY_ROLE_EDIT
 
 
 class StudyCall(NamedTuple, Generic[T]):
+    """`read` is given the response and the server's address."""
+
     method: str
     request: Any
-    read: Callable[[Any], T]
+    read: Callable[[Any, str], T]
 
 
 def create_study(
@@ -120,7 +122,7 @@ def undo_edit(study: Study | str) -> StudyCall[StudyEntry]:
 def invite_editor(study: Study | str, name: str = "") -> StudyCall[Invite]:
     """Gives an invite that makes one player an editor. `name` is whom it is for."""
     request = _share(study, invite=name).request
-    return StudyCall("ShareStudy", request, lambda response: Invite(_id(study), response.code))
+    return StudyCall("ShareStudy", request, _its_invite)
 
 
 def withdraw_invite(study: Study | str, seq: int) -> StudyCall[StudyEntry]:
@@ -213,7 +215,15 @@ def _read_trees(messages: Mapping[str, tree_pb2.Tree]) -> "dict[str, Tree]":
     return {chapter: tree_from_message(message) for chapter, message in messages.items()}
 
 
-def _its_study(response: Any) -> Study:
+def _its_entry(response: Any, address: str) -> StudyEntry:
+    return read_entry(response.entry)
+
+
+def _its_invite(response: pb.ShareStudyResponse, address: str) -> Invite:
+    return Invite(response.study.study_id, response.code, address)
+
+
+def _its_study(response: Any, address: str) -> Study:
     sent = {c.id: c.tree for c in response.study.chapters if c.HasField("tree")}
     return read_study(response.study, _read_trees(sent))
 
@@ -237,7 +247,7 @@ def _new_chapter(source: ChapterSource, name: str) -> pb.NewChapter:
 
 def _edit(study_id: str, **fields: Any) -> StudyCall[StudyEntry]:
     request = pb.EditStudyRequest(study_id=study_id, request_id=new_request_id(), **fields)
-    return StudyCall("EditStudy", request, lambda response: read_entry(response.entry))
+    return StudyCall("EditStudy", request, _its_entry)
 
 
 def _edit_in(chapter: Chapter, **fields: Any) -> StudyCall[StudyEntry]:
@@ -246,4 +256,4 @@ def _edit_in(chapter: Chapter, **fields: Any) -> StudyCall[StudyEntry]:
 
 def _share(study: Study | str, **fields: Any) -> StudyCall[StudyEntry]:
     request = pb.ShareStudyRequest(study_id=_id(study), request_id=new_request_id(), **fields)
-    return StudyCall("ShareStudy", request, lambda response: read_entry(response.entry))
+    return StudyCall("ShareStudy", request, _its_entry)

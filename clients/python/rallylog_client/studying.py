@@ -28,7 +28,7 @@ class _WithStudies(Connection):
 def _blocking(build: Callable[P, StudyCall[T]]) -> Callable[Concatenate["Studying", P], T]:
     def method(self: "Studying", /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = built(build, *args, **kwargs)
-        return call.read(self._ask(getattr(self._studies, call.method), call.request))
+        return call.read(self._ask(getattr(self._studies, call.method), call.request), self.address)
 
     return as_method(method, build)
 
@@ -38,7 +38,9 @@ def _awaited(
 ) -> Callable[Concatenate["AsyncStudying", P], Coroutine[Any, Any, T]]:
     async def method(self: "AsyncStudying", /, *args: P.args, **kwargs: P.kwargs) -> T:
         call = built(build, *args, **kwargs)
-        return call.read(await self._ask(getattr(self._studies, call.method), call.request))
+        return call.read(
+            await self._ask(getattr(self._studies, call.method), call.request), self.address
+        )
 
     return as_method(method, build)
 

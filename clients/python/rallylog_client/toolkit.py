@@ -3,8 +3,15 @@
 from rallylog_client.blocking import Lookout, carry_out, next_open
 from rallylog_client.calls import BranchLuck
 from rallylog_client.policy import Action, SeatedPlayer
+from rallylog_client.study_calls import StudyFormat
 from rallylog_client.values import Listed, first_open, player_id
 
 __all__ = ["Action", "SeatedPlayer", "carry_out"]  # what a seated player does next
-__all__ += ["BranchLuck", "Listed", "first_open", "player_id"]  # arguments, listings and ids
+__all__ += [
+    "BranchLuck",
+    "Listed",
+    "StudyFormat",
+    "first_open",
+    "player_id",
+]  # arguments, listings and ids
 __all__ += ["Lookout", "next_open"]  # waiting on the feed

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rallylog_engine import Refusal
 from rallylog_engine.toolkit import MATCH_ID, MAX_PLACE_FILE_BYTES, check_size, one_line, quoted
 from rallylog_present.toolkit import game_text
+from rallylog_replay.notes import MAX_NOTE
 from rallylog_replay.record_writer import write_tree
 from rallylog_replay.records import read_record
 from rallylog_replay.sources import ArchiveSource, File
@@ -113,10 +114,13 @@ def _chapter(record: str, own: list[_OwnLine], source: str) -> NewChapter:
     if origin and not MATCH_ID.fullmatch(match):
         raise BadFile(source, origin.number, f"{quoted(origin.value)} is not a match's id.")
     try:
-        tree = read_record(record, source).tree
+        read = read_record(record, source)
     except BadFile as bad:
         if bad.line and _GAME_LINE.match(record.split("\n")[bad.line - 1]) and "above" in bad.cause:
             cause = "Another record begins here. Put a line `chapter: NAME` above it."
             raise BadFile(source, bad.line, cause) from None
         raise
-    return NewChapter(tree, name.value if name else "", match)
+    if read.warnings:  # A note was cut, and a study must lose nothing.
+        cause = f"A note has at most {MAX_NOTE:,} characters. Shorten this one."
+        raise BadFile(source, read.warnings[0].line, cause)
+    return NewChapter(read.tree, name.value if name else "", match)

@@ -50,18 +50,27 @@ def replay(
             if not as_json:
                 return
         remarks = Remarks(opened.annotated_tree(), line)
-    rallies = {rally: rally_of(line, rally)} if rally else dict(enumerate(rallies_of(line), 1))
+    shown = rally_of(line, rally) if rally else range(len(line))
     if as_json:
-        shown = rallies[rally] if rally else range(len(line))
         terminal.say_json(*(told_step_json(line, step) | remarks.json(step) for step in shown))
         return
     terminal.say(terminal.heading(words.title_text(opened.setup, opened.labels)))
-    if not rally and (introduction := list(remarks.lines(0))):
-        terminal.say("", *introduction)
-    for number, steps in rallies.items():
-        terminal.say("", terminal.heading(f"Rally {number}"), *rally_lines(line, steps, remarks))
-    if not rally and (last := line[-1]).result and not last.rally:
-        terminal.say("", terminal.heading(words.result_text(last.result)))
+    if rally:
+        terminal.say("", terminal.heading(f"Rally {rally}"), *rally_lines(line, shown, remarks))
+    elif text := list(line_text(line, remarks)):
+        terminal.say(*text)
+
+
+def line_text(line: list[View], remarks: Remarks) -> Iterator[terminal.Line]:
+    if introduction := list(remarks.lines(0)):
+        yield from ("", *introduction)
+    for number, steps in enumerate(rallies_of(line), 1):
+        yield ""
+        yield terminal.heading(f"Rally {number}")
+        yield from rally_lines(line, steps, remarks)
+    if (last := line[-1]).result and not last.rally:
+        yield ""
+        yield terminal.heading(words.result_text(last.result))
 
 
 def rally_lines(line: list[View], steps: range, remarks: Remarks | None = None) -> Iterator[Text]:
