@@ -384,6 +384,8 @@ def test_eight_entrants_with_the_runner_and_the_server_killed_along_the_way(me, 
         for game in event["games"]:
             assert (game["by"] != "score") == ("Absent" in (game["south"], game["north"]))
         assert me.json("tournament", "audit", "open.toml", *ONE, *at)["ok"]
+        if store_url.startswith("sqlite"):
+            return  # The site is slow to make, and is the same from either store.
         me("tournament", "review", "open.toml", "-o", "site", *ONE, *at)
     assert me.json("tournament", "audit", "site", *ONE)["matches"] == 28
 

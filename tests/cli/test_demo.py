@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_demo_plays_for_real_and_what_it_suggests_runs(me, store_url):
     me.env["RALLYLOG_STORE"] = store_url
-    out = me("demo", "--points", 1, "--seed", "tour").out
+    out = me("demo", "--points", 1, "--seed", "a").out
     first, again = re.findall(r"gets `(power \w+)`", out)
     assert first == again
     branch, original = me("list", "--json").lines
@@ -60,7 +60,7 @@ def test_an_installed_copy_runs_the_demo_and_the_app_outside_the_checkout(tmp_pa
     shutil.rmtree(source)
     env = {"PATH": os.defpath, "RALLYLOG_HOME": str(tmp_path / "home")}
     if how == "wheel":  # An install from git builds the same wheel.
-        demo = ("demo", "--points", "1", "--seed", "tour")
+        demo = ("demo", "--points", "1", "--seed", "a")
         assert run(tmp_path / "venv/bin/rallylog", *demo, env=env).count(": ok.") == 2
     rules = "from rallylog_present.toolkit import *; print(PRESENTERS['pickleball'].guide.rules)"
     assert "Finesse" in run(tmp_path / "venv/bin/python", "-c", rules, env=env)
