@@ -59,6 +59,7 @@ export class StepsView {
     const board = this.#board;
     const { editing, keeper, tree, node } = board;
     const { variation } = editing;
+    const mayPromote = keeper.mayEdit && variation && variation.parent?.children[0] !== variation;
     const mayRemove = variation && !tree.isPlayed(variation);
     return [
       html("h2", {}, "Steps"),
@@ -67,9 +68,7 @@ export class StepsView {
         { class: "faint" },
         `${node.number}${tree.isPlayed(node) ? ` of ${tree.played.length - 1}` : ", in a variation"}`,
       ),
-      variation &&
-        keeper.mayEdit &&
-        iconButton("promote", "Promote this variation", () => editing.promote()),
+      mayPromote && iconButton("promote", "Promote this variation", () => editing.promote()),
       mayRemove && iconButton("remove", "Remove this variation", () => editing.askToRemove()),
       tree.variationOf(node) &&
         iconButton("both", "Two lines side by side", () => showSideBySide(board)),

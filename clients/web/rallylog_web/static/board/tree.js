@@ -149,11 +149,15 @@ export class StepTree {
   }
 
   /**
-   * Gives the first step of the variation that a node is in. The main line is in none.
+   * Gives the first step of the variation that a node is in. Steps beyond the played line are one too.
    * @param {TreeNode} node
    */
   variationOf(node) {
-    const firsts = lineTo(node).filter((each) => each.parent && each.parent.children[0] !== each);
+    const firsts = lineTo(node).filter((each) => {
+      const { parent } = each;
+      if (!parent) return false;
+      return parent.children[0] !== each || (this.isPlayed(parent) && !this.isPlayed(each));
+    });
     return firsts.at(-1);
   }
 
