@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from rallylog_client import Client
+from rallylog_client import Client, Place
 from tests.support.web import WebServer
 from tests.web.boards import (
     choose_file,
@@ -27,6 +27,7 @@ MARKUP = '<img src=x onerror="alert(1)">'
 ANNOTATED = """game: dice-tennis
 dice: 3
 south: Zoë
+result: N wins by resignation
 
 * roll 2 4 4; S keep; * roll 1 3 6; N keep
 S stand 4 (S stand 3; N stand 1)
@@ -75,7 +76,7 @@ def desktop(people):
 @pytest.fixture(scope="module")
 def me(server, people):
     """The SDK, with the key of the phone's owner."""
-    key = people[1].wait_for_function("localStorage.getItem('rallylog.key')").json_value()
+    key = people[1].evaluate("import('./server.js').then(({ server }) => server.key)")
     with Client(server.address, key=key) as client:
         yield client
 
@@ -130,7 +131,7 @@ def test_after_a_loss_a_phone_shows_what_turned_the_game_and_why(phone, lost, co
         expect_step(phone, worst.step)
 
     press(button(phone, "Both"))
-    expect(phone.locator(".half-chance")).to_have_text([re.compile(r"\d–\d")] * 2)
+    expect(phone.locator(".half-chance")).to_have_text([re.compile(r"^\d.\d")] * 2)
     expect_it_fits(phone)
     assert serious_faults(phone) == []
     press(button(phone, "Go here").last)
@@ -215,7 +216,7 @@ def test_the_whole_board_works_by_keys_and_back_returns_from_a_jump(desktop, peo
     keys.press("Home")
     expect_step(desktop, 0)
     keys.press("End")
-    expect(desktop.locator(".words")).to_contain_text("North wins the rally")
+    expect(desktop.locator(".words")).to_contain_text("Side out")
     keys.press("<")
     expect(desktop.locator(".remark")).to_contain_text("better is to")
     assert serious_faults(desktop) == []
@@ -249,14 +250,14 @@ def test_options_sharpen_on_the_court_and_leaving_the_place_ends_the_work(
       WebSocket.prototype.send = function (text) {
         const { call, cancel } = JSON.parse(text);
         send.call(this, text);
-        if (cancel && cancel === window.asked) window.isCancelled = true;
+        if (cancel && cancel === window.asked) document.body.dataset.cancelled = "yes";
         if (!call?.method.endsWith("WhatIf") || window.asked) return;
         window.asked = call.tag;
         setTimeout(() => { location.hash = "#/" });
       };
     }""")
     desktop.keyboard.press("Home")
-    desktop.wait_for_function("window.isCancelled")
+    expect(desktop.locator("body")).to_have_attribute("data-cancelled", "yes")
 
 
 def test_a_retry_hides_the_answer_and_judges_the_new_tap(phone, lost, costliest):
@@ -275,7 +276,7 @@ def test_a_retry_hides_the_answer_and_judges_the_new_tap(phone, lost, costliest)
     expect(advice).to_contain_text("That is what was played.")
     press(button(phone, "Try again"))
     make(phone, worst.decision.best)
-    expect(advice).to_contain_text(re.compile("That is the best tap|can't be told apart"))
+    expect(advice).to_contain_text("That is the best tap.")
     expect_it_fits(phone)
     press(button(phone, "Next"))
     for step in costliest[1:]:
@@ -285,6 +286,22 @@ def test_a_retry_hides_the_answer_and_judges_the_new_tap(phone, lost, costliest)
     expect(advice).to_contain_text(f"You found 1 of {len(costliest)}.")
     press(button(phone, "Back to the board"))
     expect(button(phone, "Review")).to_be_visible()
+
+
+def test_rollouts_judge_a_retry_that_the_review_did_not_weigh(desktop, pickleball):
+    advice = desktop.locator(".advice")
+    press(button(visit(desktop, f"#/analysis/{pickleball}/12"), "Retry"))
+    make(desktop, "dink c7")
+    expect(advice).to_contain_text(re.compile(r"There is better\. dink c7 loses \d+%"))
+    expect(desktop.locator(".table")).not_to_contain_text("dink b7", use_inner_text=True)
+    press(button(desktop, "Show the answer"))
+    expect(advice).to_contain_text("The best is dink b7.")
+    desktop.keyboard.press("Enter")
+    expect(advice).to_contain_text("You found 0 of 1.")
+
+    press(button(visit(desktop, f"#/analysis/{pickleball}/27"), "Retry"))
+    make(desktop, "bounce d11")
+    expect(advice).to_contain_text("bounce d11 can't be told apart from the best")
 
 
 def test_a_place_in_a_variation_becomes_a_card_and_a_real_branch(phone, me, pickleball):
@@ -298,7 +315,7 @@ def test_a_place_in_a_variation_becomes_a_card_and_a_real_branch(phone, me, pick
     expect(phone.get_by_role("dialog")).to_contain_text("--situation a-wide-serve.toml")
     card = saving.value.path().read_text("utf-8")
     opened = me.create("pickleball", situation_toml=card).view
-    assert opened.legal == me.try_steps(pickleball, at=0, tried=["stand j1"]).view.legal
+    assert opened.legal == me.try_steps(Place(pickleball, 0, tried=["stand j1"])).view.legal
     press(button(phone, "Close"))
 
     from_menu(phone, "Play on from here")
@@ -332,7 +349,12 @@ def test_a_file_opens_with_its_notes_and_is_imported_to_be_shared(phone, desktop
 def test_a_dropped_archive_is_played_on_with_a_friend_and_a_bad_file_says_why(desktop, me, lost):
     visit(desktop, "#/")
     drop_file(desktop, "typo.rally", ANNOTATED.replace("N stand 5", "N stand 9"))
-    expect(desktop.get_by_role("alert")).to_contain_text(re.compile("typo.rally: .*ine 7"))
+    expect(desktop.get_by_role("alert")).to_contain_text(re.compile("typo.rally: .*ine 8"))
+    drop_file(desktop, "unfinished.rally", ANNOTATED.replace("result:", "#"))
+    press(button(desktop, "Share"))
+    expect(desktop.get_by_role("dialog")).to_contain_text("it would hide the dice")
+    expect(button(desktop, "Import it as a match")).to_have_count(0)
+
     drop_file(desktop, "lost.jsonl", me.export(lost).decode())
     press(desktop.locator(".steps").get_by_role("button", name="South stands on 1"))
     expect_step(desktop, 7)

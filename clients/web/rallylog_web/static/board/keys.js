@@ -19,7 +19,7 @@ const KEYS = {
   "#": "write a note",
   Delete: "remove this variation",
   "%": "show or hide the options",
-  "!": "retry my mistakes",
+  "!": "retry my mistakes. Enter then goes on after each verdict.",
   "?": "these keys",
 };
 
@@ -48,7 +48,11 @@ export function listenToBoardKeys(board) {
   /** @type {(event: KeyboardEvent) => Record<string, (() => unknown) | false>} */
   function actionsFor({ shiftKey, target }) {
     const always = { Escape: leave, "?": showKeys };
-    if (retrying.isOn) return always;
+    const isOnAControl = target instanceof Element && target.closest("button, a");
+    const main = table.tray.querySelector("button.main");
+    // In a retry, Enter presses the button that leads on.
+    const Enter = main instanceof HTMLElement && !isOnAControl && (() => main.click());
+    if (retrying.isOn) return { ...always, Enter };
     const isAiming =
       Boolean(table.cursor && table.squares.pointOf(table.cursor)) && !isMouseOnTheTable;
     const isOnTheGraph = target instanceof Element && target.matches(".graph");

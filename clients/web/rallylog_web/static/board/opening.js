@@ -67,7 +67,7 @@ export async function openFileBoard(id, signal) {
     placeOf: (/** @type {Path} */ path) => ({ record, ...path }),
     linkTo: (/** @type {Path} */ path) => links.file(id, path),
     pathOfAddress: () => pathOn("file", [id]),
-    share: (/** @type {Board} */ board) => offerToImport(board, kept, data),
+    share: (/** @type {Board} */ board) => offerToImport(board, kept, data, Boolean(found.result)),
   });
   return openBoard(keeper, signal);
 }
@@ -78,8 +78,10 @@ function pathOn(screen, sources) {
   return name === screen && sources.includes(source) ? pathOfParts(rest) : undefined;
 }
 
-/** @type {(board: Board, keeper: BrowserKeeper, data: string) => void} */
-function offerToImport(board, keeper, data) {
+/** @type {(board: Board, keeper: BrowserKeeper, data: string, isOver: boolean) => void} */
+function offerToImport(board, keeper, data, isOver) {
+  const { secrets } = board.guide;
+  const mayImport = isOver || !secrets;
   const path = keeper.tree.pathTo(board.node);
   async function importIt() {
     const { view } = await server.call("Import", {
@@ -96,12 +98,18 @@ function offerToImport(board, keeper, data) {
   openSheet(
     "This file is only in your browser",
     html("p", {}, "A link to it would open for nobody else. Put it on this server, and it will."),
-    html("p", { class: "faint" }, "It is then a match that anyone on this server can find."),
+    html(
+      "p",
+      { class: "faint" },
+      mayImport
+        ? "Anyone on this server can find an imported match."
+        : `This game is not over, so as a match it would hide the ${secrets} from everyone else.`,
+    ),
     html(
       "div",
       { class: "actions" },
       ACTIONS.map(({ label, run }) => button(label, () => run(board))),
-      mainButton("Import it as a match", () => importIt().catch(toastError)),
+      mayImport && mainButton("Import it as a match", () => importIt().catch(toastError)),
     ),
   );
 }

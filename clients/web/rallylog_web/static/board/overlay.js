@@ -43,7 +43,7 @@ export class Overlay {
     const { node, position, reviewing, retrying, walking } = this.#board;
     const { state } = retrying;
     if (state.name === "judged") {
-      const tap = state.tap ?? state.comparison.options[0].tap;
+      const { tap } = state.verdict;
       return { ...position.marks[tap], word: tap };
     }
     const { grade, best = "" } = reviewing.of(node)?.decision ?? {};

@@ -41,11 +41,11 @@ export function remarkOn({ node, reviewing, weighing, tree }) {
   if (!standing) return undefined;
   const { rank, best, behind } = standing;
   if (rank === "best") return { kind: "sound", headline: "Best.", text: "" };
-  if (rank === "close") return toldApart(best.tap);
+  if (rank === "close") return toldApart(best);
   return {
     kind: "luck",
     headline: "",
-    text: `${best.tap} is better, by ${percent(behind)} of the rally.`,
+    text: `${best} is better, by ${percent(behind)} of the rally.`,
   };
 }
 

@@ -5,88 +5,96 @@ import { html, percent, sideChip } from "../shared/dom.js";
 import { button, mainButton } from "../parts/controls.js";
 import { closeSheet } from "../parts/sheet.js";
 import { seatOf, tapOf } from "./tree.js";
-import { standingOf } from "./weighing.js";
 
 /** @import { Child } from "../shared/dom.js" */
+/** @import { Verdict } from "./retrying.js" */
 /** @import { Board } from "./screen.js" */
 
-/**
- * Gives the standing of the new tap, once it is judged.
- * @param {Board} board
- */
-function verdictOf({ retrying: { state } }) {
-  return state.name === "judged" && state.tap ? standingOf(state.comparison, state.tap) : undefined;
-}
+/** @param {Verdict} verdict */
+export const isGood = ({ rank }) => rank === "best" || rank === "close";
 
 /**
  * Gives a headline and a sentence.
  * @type {(board: Board) => [string, string]}
  */
-export function retryWords(board) {
-  const { state, mistake, round } = board.retrying;
+export function retryWords({ retrying, keeper }) {
+  const { state, mistake, round } = retrying;
   switch (state.name) {
     case "off":
     case "waiting":
       return ["One moment…", ""];
     case "asking": {
-      const loss = percent(board.reviewing.of(mistake)?.decision?.loss?.rally ?? 0);
-      const name = board.keeper.names[seatOf(mistake)[0]];
+      const loss = percent(given(retrying.decision.loss).rally);
+      const name = keeper.names[seatOf(mistake)[0]];
       return [
         "Find a better tap.",
         `${name} played ${tapOf(mistake)}, and lost ${loss} of the rally.`,
       ];
     }
-    case "judging":
-      return [
-        state.tap ? `Judging ${state.tap}…` : "Working it out…",
-        "Rollouts are being played.",
-      ];
+    case "judging": {
+      const { tap, soFar } = state;
+      if (!soFar) return [`Judging ${tap}…`, ""];
+      const standing = isGood(soFar) ? "looks good" : `is ${percent(soFar.behind)} behind the best`;
+      return [`Judging ${tap}…`, `So far it ${standing}.`];
+    }
+    case "judged":
+      return verdictWords(
+        state.verdict,
+        tapOf(mistake),
+        percent(given(retrying.decision.loss).rally),
+      );
     case "over":
       return ["That was the last.", `You found ${round.solved.length} of ${round.steps.length}.`];
-    case "judged": {
-      const { options, why } = state.comparison;
-      const verdict = verdictOf(board);
-      if (!verdict) return [`The best is ${options[0].tap}.`, why?.sentence ?? ""];
-      const { rank, option, best, behind } = verdict;
-      const wins = `${option.tap} wins ${percent(given(option.rally).p)} of rallies`;
-      if (rank === "best") return ["That is the best tap.", `${wins}.`];
-      if (rank === "close")
-        return ["Good.", `${wins}. It can't be told apart from the best, ${best.tap}.`];
-      const headline = option.played ? "That is what was played." : "There is better.";
-      return [headline, `${wins}, which is ${percent(behind)} behind the best.`];
-    }
+  }
+}
+
+/** @type {(verdict: Verdict, played: string, loss: string) => [string, string]} */
+function verdictWords({ rank, tap, best, behind }, played, loss) {
+  switch (rank) {
+    case "best":
+      return ["That is the best tap.", `It saves the ${loss} that ${played} lost.`];
+    case "close":
+      return ["Good.", `${tap} can't be told apart from the best, ${best}.`];
+    case "worse":
+      return [
+        "There is better.",
+        `${tap} loses ${percent(behind)} of the rally. ${played} lost ${loss}.`,
+      ];
+    case "played":
+      return ["That is what was played.", `It loses ${loss} of the rally.`];
+    case "shown":
+      return [`The best is ${best}.`, `It saves the ${loss} that ${played} lost.`];
   }
 }
 
 /** @param {Board} board */
 export function retryAdvice(board) {
   const [headline, sentence] = retryWords(board);
-  const { name } = board.retrying.state;
-  const look = verdictOf(board)?.rank ?? name.replace("judged", "shown");
+  const { state } = board.retrying;
+  const look = state.name === "judged" ? state.verdict.rank : state.name;
   return html("span", { class: `verdict is-${look}` }, html("b", {}, headline), " ", sentence);
 }
 
 /** @type {(board: Board) => Child[]} The buttons that take the place of the choices. */
 export function retryButtons(board) {
-  const { retrying, reviewing } = board;
+  const { retrying } = board;
   const { state } = retrying;
   if (state.name === "over") return [mainButton("Back to the board", () => retrying.end())];
   if (state.name !== "judged") return [html("progress", { "aria-label": "Working" })];
-  const next = () => retrying.next();
-  const label = retrying.isLast ? "Finish" : "Next";
-  if (verdictOf(board)?.rank === "worse") {
+  if (!isGood(state.verdict) && state.verdict.rank !== "shown") {
     return [
       button("Show the answer", () => retrying.reveal()),
       mainButton("Try again", () => retrying.ask()),
     ];
   }
-  const showLine = () => {
-    const { state: now, mistake } = retrying;
-    if (now.name !== "judged") return;
-    retrying.end();
-    reviewing.showLine("Better line", given(mistake.parent), now.comparison.why?.line ?? []);
+  const why = () => {
+    const { best, why: explanation } = retrying.decision;
+    board.openSheet(`Why ${best}?`, html("p", {}, explanation?.sentence));
   };
-  return [button("Better line", showLine), mainButton(label, next)];
+  return [
+    button("Why?", why),
+    mainButton(retrying.isLast ? "Finish" : "Next", () => retrying.next()),
+  ];
 }
 
 /** @type {(board: Board) => Child[]} These take the place of the tabs and the arrows. */

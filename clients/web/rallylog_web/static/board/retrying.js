@@ -3,19 +3,28 @@
 import { server } from "../server.js";
 import { given } from "../match/frames.js";
 import { announce, toast, toastError } from "../parts/messages.js";
-import { retryWords, showSidePicker } from "./retry-view.js";
+import { isGood, retryWords, showSidePicker } from "./retry-view.js";
+import { tapOf } from "./tree.js";
 import { standingOf } from "./weighing.js";
 
-/** @import { Comparison } from "../connection/messages.js" */
 /** @import { Board } from "./screen.js" */
 /** @import { TreeNode } from "./tree.js" */
 
 /**
- * - "waiting": the page was reloaded in a retry, and the review has yet to come.
- * - "judged": `tap` is the new one. Without it, the answer was asked for.
+ * The review judges the tap that was played and the one that it prefers. Rollouts judge any other.
+ * With the rank "shown", the answer was asked for, and `tap` is the best.
+ * @typedef {object} Verdict
+ * @property {"best" | "close" | "worse" | "played" | "shown"} rank
+ * @property {string} tap
+ * @property {string} best
+ * @property {number} behind the best, as a share of the rally
+ */
+
+/**
+ * It is "waiting" for the position, or after a reload for the review.
  * @typedef {{ name: "off" | "waiting" | "asking" | "over" }
- *   | { name: "judging", tap?: string }
- *   | { name: "judged", tap?: string, comparison: Comparison }} RetryState
+ *   | { name: "judging", tap: string, soFar?: Verdict }
+ *   | { name: "judged", verdict: Verdict }} RetryState
  */
 
 /** @typedef {{ steps: number[], place: number, solved: number[] }} Round */
@@ -27,8 +36,6 @@ export class Retrying {
   state = { name: history.state?.retry ? "waiting" : "off" };
   /** @type {Round} */
   round = history.state?.retry ?? { steps: [], place: 0, solved: [] };
-  /** @type {Set<number>} The steps whose answers have been shown. */
-  #seen = new Set();
   #stop = () => {};
   #board;
 
@@ -49,6 +56,10 @@ export class Retrying {
   /** The step that was a mistake. */
   get mistake() {
     return this.#board.reviewing.line[this.round.steps[this.round.place]];
+  }
+
+  get decision() {
+    return given(this.#board.reviewing.of(this.mistake)?.decision);
   }
 
   get isLast() {
@@ -73,7 +84,6 @@ export class Retrying {
   /** @param {TreeNode[]} mistakes */
   beginWith(mistakes) {
     this.round = { steps: mistakes.map(({ number }) => number), place: 0, solved: [] };
-    this.#seen.clear();
     this.#board.address.markJump();
     this.ask();
   }
@@ -97,15 +107,23 @@ export class Retrying {
     if (this.state.name === "waiting") this.#enter({ name: "asking" });
   }
 
-  /** @param {string} [tap] Without one, the answer is shown. */
+  /** @param {string} tap */
   answer(tap) {
-    const board = this.#board;
+    const { best, loss } = this.decision;
+    if (tap === best) return this.#judge({ rank: "best", tap, best, behind: 0 });
+    if (tap === tapOf(this.mistake)) {
+      return this.#judge({ rank: "played", tap, best, behind: given(loss).rally });
+    }
     this.#enter({ name: "judging", tap });
-    const place = board.positions.placeOf(given(this.mistake.parent));
     this.#stop = server.stream(
       "WhatIf",
-      { place, asked: tap ? [tap] : [] },
-      ({ comparison }) => comparison?.finished && this.#judge(comparison, tap),
+      { place: this.#board.positions.placeOf(given(this.mistake.parent)), asked: [tap] },
+      ({ comparison }) => {
+        const verdict = { tap, ...given(standingOf(given(comparison), tap)) };
+        if (comparison?.finished) return this.#judge(verdict);
+        this.state = { name: "judging", tap, soFar: verdict };
+        this.#board.draw();
+      },
       (refusal) => {
         if (!refusal) return;
         toastError(refusal);
@@ -115,8 +133,8 @@ export class Retrying {
   }
 
   reveal() {
-    if (this.state.name !== "judged") return this.answer();
-    this.#judge(this.state.comparison);
+    const { best } = this.decision;
+    this.#judge({ rank: "shown", tap: best, best, behind: 0 });
   }
 
   next() {
@@ -138,14 +156,13 @@ export class Retrying {
     this.#enter({ name: "off" });
   }
 
-  /** @type {(comparison: Comparison, tap?: string) => void} */
-  #judge(comparison, tap) {
+  /** @param {Verdict} verdict */
+  #judge(verdict) {
     const { solved } = this.round;
     const step = this.mistake.number;
-    const isGood = tap && standingOf(comparison, tap)?.rank !== "worse";
-    if (isGood && !this.#seen.has(step) && !solved.includes(step)) solved.push(step);
-    if (!tap) this.#seen.add(step);
-    this.#enter({ name: "judged", tap, comparison });
+    this.#stop();
+    if (isGood(verdict) && !solved.includes(step)) solved.push(step);
+    this.#enter({ name: "judged", verdict });
   }
 
   /** @param {RetryState} state */

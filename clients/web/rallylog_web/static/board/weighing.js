@@ -82,6 +82,7 @@ export class Weighing {
  * Says how a tap stands among the options. Whether it can be told from the best is the server's word.
  * @param {Comparison} comparison
  * @param {string} tap
+ * @returns {{ rank: "best" | "close" | "worse", best: string, behind: number } | undefined}
  */
 export function standingOf({ options }, tap) {
   const [best] = options;
@@ -89,5 +90,5 @@ export function standingOf({ options }, tap) {
   if (!option) return undefined;
   const rank = option === best ? "best" : option.close ? "close" : "worse";
   const behind = Math.max(given(best.rally).p - given(option.rally).p, 0);
-  return { rank, option, best, behind };
+  return { rank, best: best.tap, behind };
 }
