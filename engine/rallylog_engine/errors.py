@@ -40,6 +40,9 @@ class Reason(StrEnum):
     NO_ANALYSIS = auto()
     NO_STUDY = auto()
     NOT_EDITOR = auto()
+    NO_TOURNAMENT = auto()
+    TOURNAMENT_OVER = auto()
+    UNCONFIRMED = auto()
 
 
 class Refusal(Exception):

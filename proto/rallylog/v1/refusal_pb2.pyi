@@ -96,6 +96,12 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """NOT_FOUND. No study has this id, or its owner has withdrawn it."""
     REASON_NOT_EDITOR: _Reason.ValueType  # 32
     """PERMISSION_DENIED. Only the study's editors may do this, or only its owner."""
+    REASON_NO_TOURNAMENT: _Reason.ValueType  # 33
+    """NOT_FOUND. No tournament has this id."""
+    REASON_TOURNAMENT_OVER: _Reason.ValueType  # 34
+    """FAILED_PRECONDITION. The tournament is over."""
+    REASON_UNCONFIRMED: _Reason.ValueType  # 35
+    """FAILED_PRECONDITION. The message is a warning. To go ahead, send the command with `confirmed`."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """What a program can act on. Treat a value that you don't know by its gRPC status."""
@@ -171,6 +177,12 @@ REASON_NO_STUDY: Reason.ValueType  # 31
 """NOT_FOUND. No study has this id, or its owner has withdrawn it."""
 REASON_NOT_EDITOR: Reason.ValueType  # 32
 """PERMISSION_DENIED. Only the study's editors may do this, or only its owner."""
+REASON_NO_TOURNAMENT: Reason.ValueType  # 33
+"""NOT_FOUND. No tournament has this id."""
+REASON_TOURNAMENT_OVER: Reason.ValueType  # 34
+"""FAILED_PRECONDITION. The tournament is over."""
+REASON_UNCONFIRMED: Reason.ValueType  # 35
+"""FAILED_PRECONDITION. The message is a warning. To go ahead, send the command with `confirmed`."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

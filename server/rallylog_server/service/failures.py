@@ -26,6 +26,8 @@ CODES = {
             Reason.NO_ANALYSIS,
             Reason.READ_ONLY,
             Reason.NEWER_FORMAT,
+            Reason.TOURNAMENT_OVER,
+            Reason.UNCONFIRMED,
         ),
         "PERMISSION_DENIED": (
             Reason.NO_SEAT,
@@ -36,7 +38,7 @@ CODES = {
             Reason.SECRET,
         ),
         "UNAUTHENTICATED": (Reason.NO_KEY, Reason.NO_ACCESS),
-        "NOT_FOUND": (Reason.NO_MATCH, Reason.NO_STUDY),
+        "NOT_FOUND": (Reason.NO_MATCH, Reason.NO_STUDY, Reason.NO_TOURNAMENT),
         "OUT_OF_RANGE": (Reason.NO_STEP,),
         "ALREADY_EXISTS": (Reason.SEAT_TAKEN, Reason.ID_IN_USE),
         "ABORTED": (Reason.STALE, Reason.LOG_GONE),

@@ -867,6 +867,262 @@ export interface Change {
   summary?: Summary;
 }
 
+export type TournamentStatus =
+  | "TOURNAMENT_STATUS_UNSPECIFIED"
+  | "TOURNAMENT_STATUS_SIGNING_UP"
+  | "TOURNAMENT_STATUS_RUNNING"
+  | "TOURNAMENT_STATUS_OVER";
+
+export type EntrantStatus =
+  | "ENTRANT_STATUS_UNSPECIFIED"
+  | "ENTRANT_STATUS_INVITED"
+  | "ENTRANT_STATUS_SIGNED_UP"
+  | "ENTRANT_STATUS_PRESENT"
+  | "ENTRANT_STATUS_WITHDRAWN";
+
+export type Errand =
+  | "ERRAND_UNSPECIFIED"
+  | "ERRAND_WATCH"
+  | "ERRAND_SIGN_UP"
+  | "ERRAND_CHECK_IN"
+  | "ERRAND_WAIT"
+  | "ERRAND_PLAY"
+  | "ERRAND_OUT"
+  | "ERRAND_OVER";
+
+export interface Tournament {
+  tournamentId: string;
+  seq: number;
+  hash: string;
+  name: string;
+  organiser: string;
+  terms?: TournamentTerms;
+  status: TournamentStatus;
+  words: string;
+  held: boolean;
+  created?: string;
+  entrants: Entrant[];
+  rounds: TournamentRound[];
+  plannedRounds: number;
+  minutes: number;
+  standings: Standing[];
+  tieBreaks: TieBreak[];
+  entries: TournamentEntry[];
+  outdatedRound: number;
+  obstacle: string;
+  you?: Standpoint;
+}
+
+export interface TournamentTerms {
+  game: string;
+  settings: Record<string, string>;
+  format: string;
+  games: number;
+  rounds: number;
+  bank?: number;
+  increment?: number;
+  clock?: number;
+  allowance?: number;
+  checkIn: boolean;
+  byInvite: boolean;
+  rated: boolean;
+  seedByRating: boolean;
+}
+
+export interface Entrant {
+  number: number;
+  name: string;
+  bot: string;
+  players: string[];
+  status: EntrantStatus;
+  seed: number;
+  rating?: number;
+}
+
+export interface TournamentRound {
+  number: number;
+  pairings: Pairing[];
+}
+
+export interface Pairing {
+  entrants: number[];
+  wins: number[];
+  games: PairedGame[];
+}
+
+export interface PairedGame {
+  matchId: string;
+  game: number;
+  attempt: number;
+  south: number;
+  north: number;
+  score?: Score;
+  result?: Result;
+  winner: number;
+  counts: boolean;
+  paused: boolean;
+}
+
+export interface Standing {
+  rank: number;
+  entrant: number;
+  name: string;
+  points: number;
+  games: number;
+  wins: number;
+  losses: number;
+  tieBreaks: number[];
+  bySeed: boolean;
+  withdrawn: boolean;
+}
+
+export interface TieBreak {
+  name: string;
+  meaning: string;
+}
+
+export interface TournamentEntry {
+  seq: number;
+  time?: string;
+  words: string;
+}
+
+export interface Standpoint {
+  organiser: boolean;
+  entrant: number;
+  errand: Errand;
+  words: string;
+  matchId: string;
+  invites: EntrantInvite[];
+  invitedAs: string;
+}
+
+export interface EntrantInvite {
+  entrant: number;
+  person: number;
+  code: string;
+}
+
+export interface PreviewTournamentRequest {
+  terms?: TournamentTerms;
+  entrants: number;
+}
+
+export interface PreviewTournamentResponse {
+  terms?: TournamentTerms;
+  plannedRounds: number;
+  minutes: number;
+}
+
+export interface NewEntrant {
+  name: string;
+  bot: string;
+  twoPeople: boolean;
+}
+
+export interface CreateTournamentRequest {
+  requestId: string;
+  name: string;
+  terms?: TournamentTerms;
+  entrants: NewEntrant[];
+  file: string;
+}
+
+export interface CreateTournamentResponse {
+  tournament?: Tournament;
+}
+
+export interface ListTournamentsRequest {
+  player: string;
+  pageToken: string;
+}
+
+export interface ListTournamentsResponse {
+  tournaments: Tournament[];
+  nextPageToken: string;
+}
+
+export interface GetTournamentRequest {
+  tournamentId: string;
+  code: string;
+}
+
+export interface GetTournamentResponse {
+  tournament?: Tournament;
+}
+
+export interface WatchTournamentRequest {
+  tournamentId: string;
+  code: string;
+}
+
+export interface WatchTournamentResponse {
+  tournament?: Tournament;
+}
+
+export interface EnterTournamentRequest {
+  tournamentId: string;
+  requestId: string;
+  signUp?: SignUp;
+  checkIn?: boolean;
+  withdraw?: boolean;
+}
+
+export interface SignUp {
+  name: string;
+  code: string;
+  twoPeople: boolean;
+}
+
+export interface EnterTournamentResponse {
+  tournament?: Tournament;
+}
+
+export interface DirectTournamentRequest {
+  tournamentId: string;
+  requestId: string;
+  confirmed: boolean;
+  entrant: number;
+  matchId: string;
+  reason: string;
+  start?: boolean;
+  hold?: boolean;
+  addRound?: boolean;
+  drawAgain?: number;
+  end?: boolean;
+  addEntrant?: NewEntrant;
+  rename?: string;
+  withdrawn?: boolean;
+  moveSeat?: number;
+  pause?: boolean;
+  addTime?: ExtraTime;
+  rule?: string;
+  replay?: boolean;
+  goOn?: GoOn;
+}
+
+export interface ExtraTime {
+  side: string;
+  seconds: number;
+}
+
+export interface GoOn {
+  step?: number;
+  rally?: number;
+}
+
+export interface DirectTournamentResponse {
+  tournament?: Tournament;
+}
+
+export interface ExportTournamentRequest {
+  tournamentId: string;
+}
+
+export interface ExportTournamentResponse {
+  data: string;
+}
+
 export type Reason =
   | "REASON_UNSPECIFIED"
   | "REASON_BAD_REQUEST"
@@ -900,7 +1156,10 @@ export type Reason =
   | "REASON_TOO_FAST"
   | "REASON_NO_ANALYSIS"
   | "REASON_NO_STUDY"
-  | "REASON_NOT_EDITOR";
+  | "REASON_NOT_EDITOR"
+  | "REASON_NO_TOURNAMENT"
+  | "REASON_TOURNAMENT_OVER"
+  | "REASON_UNCONFIRMED";
 
 export interface Refusal {
   reason: Reason;
@@ -1441,6 +1700,12 @@ export interface Calls {
   GetOptions: { request: Asked<GetOptionsRequest>; response: GetOptionsResponse };
   GetTree: { request: Asked<GetTreeRequest>; response: GetTreeResponse };
   MakeCard: { request: Asked<MakeCardRequest>; response: MakeCardResponse };
+  PreviewTournament: { request: Asked<PreviewTournamentRequest>; response: PreviewTournamentResponse };
+  CreateTournament: { request: Asked<CreateTournamentRequest>; response: CreateTournamentResponse };
+  ListTournaments: { request: Asked<ListTournamentsRequest>; response: ListTournamentsResponse };
+  GetTournament: { request: Asked<GetTournamentRequest>; response: GetTournamentResponse };
+  EnterTournament: { request: Asked<EnterTournamentRequest>; response: EnterTournamentResponse };
+  DirectTournament: { request: Asked<DirectTournamentRequest>; response: DirectTournamentResponse };
   CreateMatch: { request: Asked<CreateMatchRequest>; response: CreateMatchResponse };
   JoinMatch: { request: Asked<JoinMatchRequest>; response: JoinMatchResponse };
   Tap: { request: Asked<TapRequest>; response: TapResponse };
@@ -1472,6 +1737,8 @@ export interface Calls {
 export interface Streams {
   WhatIf: { request: Asked<WhatIfRequest>; response: WhatIfResponse };
   ReviewLine: { request: Asked<ReviewLineRequest>; response: ReviewLineResponse };
+  WatchTournament: { request: Asked<WatchTournamentRequest>; response: WatchTournamentResponse };
+  ExportTournament: { request: Asked<ExportTournamentRequest>; response: ExportTournamentResponse };
   Feed: { request: Asked<FeedRequest>; response: FeedResponse };
   Export: { request: Asked<ExportRequest>; response: ExportResponse };
   Watch: { request: Asked<WatchRequest>; response: WatchResponse };
