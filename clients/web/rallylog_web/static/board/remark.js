@@ -17,6 +17,13 @@ import { standingOf } from "./weighing.js";
 
 const [BETTER, PUNISHING] = ["Better line", "Punishment"];
 
+/** @type {Record<string, string>} */
+const GRADE_SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+/** @param {string} grade */
+export const gradeSign = (grade) =>
+  html("b", { class: `grade ${grade}`, role: "img", "aria-label": grade }, GRADE_SIGNS[grade]);
+
 /** @param {number} share */
 export function signed(share) {
   const size = percent(Math.abs(share));

@@ -15,9 +15,6 @@ import { seatOf } from "./tree.js";
  *   | { name: "done", review: Review, account: Account }} ReviewState
  */
 
-/** @type {Record<string, string>} */
-export const GRADE_SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
-
 export class Reviewing {
   /** @type {ReviewState} */
   state = { name: "working", progress: 0 };

@@ -4,7 +4,7 @@
 import { html, sideChip } from "../shared/dom.js";
 import { iconButton } from "../parts/controls.js";
 import { patch } from "../parts/patching.js";
-import { GRADE_SIGNS } from "./reviewing.js";
+import { gradeSign } from "./remark.js";
 import { showSideBySide } from "./side-by-side.js";
 import { endOfLine, lineTo } from "./tree.js";
 
@@ -59,15 +59,14 @@ export class StepsView {
     const board = this.#board;
     const { editing, keeper, tree, node } = board;
     const { variation } = editing;
+    const last = tree.played.length - 1;
+    const rally = `rally ${Math.max(node.caption.rally, 1)}`;
+    const where = tree.isPlayed(node) ? `${node.number} of ${last} · ${rally}` : rally;
     const mayPromote = keeper.mayEdit && variation && variation.parent?.children[0] !== variation;
     const mayRemove = variation && !tree.isPlayed(variation);
     return [
       html("h2", {}, "Steps"),
-      html(
-        "span",
-        { class: "faint" },
-        `${node.number}${tree.isPlayed(node) ? ` of ${tree.played.length - 1}` : ", in a variation"}`,
-      ),
+      html("span", { class: "faint" }, where),
       mayPromote && iconButton("promote", "Promote this variation", () => editing.promote()),
       mayRemove && iconButton("remove", "Remove this variation", () => editing.askToRemove()),
       tree.variationOf(node) &&
@@ -145,10 +144,7 @@ export class StepsView {
   /** @param {TreeNode} node */
   #sign(node) {
     const grade = this.#board.reviewing.gradeOf(node);
-    return (
-      grade &&
-      html("b", { class: `grade ${grade}`, role: "img", "aria-label": grade }, GRADE_SIGNS[grade])
-    );
+    return grade && gradeSign(grade);
   }
 
   /**

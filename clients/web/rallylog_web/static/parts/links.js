@@ -30,7 +30,11 @@ export function linkCard(title, address) {
   const send = () => navigator.share({ url: url.href }).catch(() => {}); // It was dismissed.
   const share = "share" in navigator && button("Send…", () => send);
 
-  qrCode(server, url.href).then((picture) => code.append(picture), toastError);
+  qrCode(server, url.href).then(
+    (picture) => code.append(picture),
+    // A link deep into a variation is too long for a code, and is as good without one.
+    (error) => (error.reason === "REASON_LIMIT" ? code.remove() : toastError(error)),
+  );
   const actions = html("div", { class: "actions" }, copy, share);
   return html(
     "section",
