@@ -60,6 +60,8 @@ def test_a_study_is_saved_as_text_and_imported_whole_by_someone_else(me, rival, 
     me("study", "move", study, 2, 1)
     me("study", "rename", study, "Die Rückhand", "--chapter", 2)
     me("study", "export", study, "-o", "final.study")
+    rival("study", "export", study, "-o", "final.html")
+    assert "Die Rückhand" in Path("final.html").read_text()
     copy = rival.json("study", "import", "final.study")["study"]
     assert rival("study", "export", copy, "-o", "-").out == Path("final.study").read_text()
     hers, his = (me.json("study", "show", each) for each in (study, copy))

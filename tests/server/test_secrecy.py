@@ -4,6 +4,7 @@ import hashlib
 import json
 from contextlib import ExitStack
 from itertools import combinations_with_replacement
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -18,10 +19,11 @@ from rallylog_engine.luck import Seed
 from rallylog_engine.opening import Opening
 from rallylog_host import HostOptions, hosting_in_background
 from rallylog_host.analysis import places
+from rallylog_host.studies import asking
 from rallylog_replay import Archive, audit
 from rallylog_server import serving_in_background
 from rallylog_wire import read_event
-from tests.support import analysis
+from tests.support import analysis, studies
 from tests.support.desk import Desk
 from tests.support.raw import RECORD, Raw, kinds, opponents, receipt, refused, request
 from tests.support.secrecy import (
@@ -30,6 +32,7 @@ from tests.support.secrecy import (
     every_analysis,
     every_probe,
     every_read,
+    every_study_call,
     outcome,
 )
 from tests.support.tampering import edit_log
@@ -205,6 +208,46 @@ def test_two_matches_that_differ_only_in_hidden_dice_are_analysed_alike(tmp_path
     assert "'finished': True" in str(first["bob"])
     assert "* roll ? ? ?" in str(first["bob"])
     assert "options" not in str(first[None])
+
+
+def studied(url, start, steps, monkeypatch):
+    """What each is told of a study that Ann and Bob edit, while they try to add their match."""
+    with ExitStack() as stack:
+        logs = stack.enter_context(capture_logs())
+        address = stack.enter_context(hosting_in_background(url))
+        raws = {name: stack.enter_context(Raw(address, name)) for name in ("ann", "bob", None)}
+        seating = pb.Seating(invites={"N": CODE})
+        match = start(raws["ann"], request_id="new", seating=seating).view.match_id
+        for name, method, fields in [("bob", "JoinMatch", {"code": CODE}), *steps]:
+            raws[name].send(method, request(method, match_id=match, **fields))
+        study = studies.send(raws["ann"], "CreateStudy", request_id="study").study.study_id
+        used, unused = (
+            studies.send(raws["ann"], "ShareStudy", study_id=study, invite="").code for _ in "12"
+        )
+        studies.send(raws["bob"], "JoinStudy", study_id=study, code=used)
+        got = [every_study_call(raw, match, study) for raw in raws.values()]
+        with monkeypatch.context() as patch:
+            patch.setattr(asking, "check_may_analyse", lambda match: None)
+            got += [every_study_call(raw, match, study) for raw in raws.values()]
+    stored = b"".join(
+        file.read_bytes() for file in Path(url.removeprefix("sqlite:///")).parent.iterdir()
+    )
+    for code in (used, unused):
+        assert code not in f"{got} {logs}"
+        assert code.encode() not in stored
+        assert hashlib.sha256(code.encode()).hexdigest().encode() in stored
+    return comparable(got, [match, study])
+
+
+def test_a_study_tells_nobody_of_hidden_dice_or_of_its_invites(tmp_path, monkeypatch):
+    rng, public = Random(0), (3, "1 2 6", 1)
+    first, second = (
+        studied(f"sqlite:///{tmp_path}/{name}.db", *with_given_luck(rng, public), monkeypatch)
+        for name in ("one", "two")
+    )
+    assert first == second  # Even Ann gets nothing, since her study is Bob's too.
+    assert all(reason in str(first) for reason in ("REASON_NO_ANALYSIS", "REASON_SECRET"))
+    assert ["invites" in str(each) for each in first] == [True, False, False] * 2
 
 
 def test_the_other_seat_gets_a_question_mark_for_each_die_and_no_legal_taps(ann, bob):

@@ -7,7 +7,7 @@ from google.protobuf.json_format import MessageToDict
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1 import view_pb2
-from tests.support import analysis
+from tests.support import analysis, studies
 from tests.support.raw import ARCHIVE, RECORD, command, receipt, refusal_in, request
 
 _VARYING = ("hash", "time", "commitment", "cursor", "ended")
@@ -102,3 +102,26 @@ def every_analysis(raw, match_id, taps):
             where = {"match_id": match_id, **place}
             got.append(outcome(analysis.ask, raw, method, place=where, **more))
     return got
+
+
+def every_study_call(raw, match_id, study_id):
+    """From each call of `StudyService`, with the match as a chapter wherever one is taken."""
+    named, chapter = {"study_id": study_id}, {"match_id": match_id}
+    asked = {
+        "CreateStudy": [{"chapter": chapter}],
+        "JoinStudy": [{**named, "code": "a-guess-at-the-code"}],
+        "EditStudy": [{**named, "add_chapter": chapter}],
+        "ShareStudy": [{**named, "withdraw_invite": 1}],
+        "GetStudy": [named, {**named, "seq": 2}, {"study_id": match_id}],
+        "ReadStudyHistory": [named],
+        "WatchStudy": [named],
+        "ListStudies": [{}],
+        "ExportStudy": [{**named, "format": "STUDY_FORMAT_TEXT"}],
+    }
+    assert asked.keys() == set(studies.METHODS)
+
+    def first_response(method, fields):
+        answer = studies.send(raw, method, **fields)
+        return next(answer) if method == "WatchStudy" else answer
+
+    return [outcome(first_response, method, each) for method in asked for each in asked[method]]

@@ -1,4 +1,4 @@
-"""The replay page: one self-contained HTML file for a match. The server never loads this."""
+"""The replay page: one self-contained HTML file for a match."""
 
 from rallylog_replay.page.lines import step_link
 from rallylog_replay.page.rendering import Link, render_page

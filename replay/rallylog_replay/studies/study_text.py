@@ -18,7 +18,9 @@ from rallylog_replay.studies.state import StudyState
 from rallylog_replay.text import BadFile, filled_lines, read_text
 from rallylog_replay.trees import Tree
 
-_OWN_LINE = re.compile(r"(?i)(?:[0-9]+\s*[.):]?\s*)?(study|chapter|from match)\s*[0-9]*\s*:(.*)")
+_OWN_LINE = re.compile(
+    r"(?i)(?:[0-9]+\s*[.):]?\s*)?(study|chapter|from(?=\s+match))(?:\s+match)?\s*[0-9]*\s*:(.*)"
+)
 _GAME_LINE = re.compile(r"(?im)^[\W0-9]*game\s*:")
 _SOFT_BREAKS = re.compile("[\v\f\x85\u2028\u2029]")
 _PIECE = 50_000  # characters, which fit one event in any script
@@ -106,7 +108,7 @@ def _own_lines(text: str, source: str) -> Iterator[_OwnLine]:
 
 def _chapter(record: str, own: list[_OwnLine], source: str) -> NewChapter:
     fields = {line.field: line for line in own}
-    name, origin = fields.get("chapter"), fields.get("from match")
+    name, origin = fields.get("chapter"), fields.get("from")
     if name and not _GAME_LINE.search(record):
         cause = "This chapter needs a record, with `game: pickleball` or `game: dice-tennis`."
         raise BadFile(source, name.number, cause)

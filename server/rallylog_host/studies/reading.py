@@ -106,15 +106,25 @@ async def list_studies(
 async def export_study(
     cache: Cache, caller: Caller, request: pb.ExportStudyRequest
 ) -> AsyncGenerator[bytes, None]:
-    if not (write := _WRITERS.get(request.format)):
+    if request.format not in (pb.STUDY_FORMAT_TEXT, pb.STUDY_FORMAT_PAGE):
         raise Refusal(Reason.BAD_REQUEST, "`format` must be the text or the page.")
     journal = await open_study(cache, caller, request.study_id)
     if request.HasField("seq"):
         journal = await as_it_stood(cache, journal, request.seq)
     study = journal.state
-    data = await off_the_loop(cache, study, lambda: write(study).encode())
+    if request.format == pb.STUDY_FORMAT_TEXT:
+        data = await off_the_loop(cache, study, lambda: write_study(study).encode())
+    else:
+        async with cache.heavy.job(is_long=True):
+            data = await cache.heavy.in_thread(partial(_page, study))
     for start in range(0, len(data), _PIECE_BYTES):
         yield pb.ExportStudyResponse(data=data[start : start + _PIECE_BYTES]).SerializeToString()
 
 
-_WRITERS = {pb.STUDY_FORMAT_TEXT: write_study}
+def _page(study: StudyState) -> bytes:
+    from rallylog_replay.page.toolkit import render_study_page  # Templates are slow to load.
+
+    if not study.order:
+        raise Refusal(Reason.NO_STEP, "A page needs a chapter, and this study has none.")
+    chapters = [(chapter.name, chapter.tree) for chapter in study.chapters]
+    return render_study_page(study.title, chapters, write_study(study)).encode()

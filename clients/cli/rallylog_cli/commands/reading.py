@@ -63,7 +63,8 @@ def replay(
 
 def line_text(line: list[View], remarks: Remarks) -> Iterator[terminal.Line]:
     if introduction := list(remarks.lines(0)):
-        yield from ("", *introduction)
+        yield ""
+        yield from introduction
     for number, steps in enumerate(rallies_of(line), 1):
         yield ""
         yield terminal.heading(f"Rally {number}")
