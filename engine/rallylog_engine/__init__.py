@@ -1,6 +1,7 @@
 """The games, their events and the fold. Pure: no I/O, no clock and no global randomness."""
 
 from rallylog_engine.annotations import Annotations, Variation
+from rallylog_engine.banks import Bank
 from rallylog_engine.changes import Change
 from rallylog_engine.errors import (
     DamagedLog,
@@ -17,11 +18,16 @@ from rallylog_engine.events import (
     Event,
     LuckGiven,
     Origin,
+    Outage,
+    Paused,
     Resigned,
+    Resumed,
     Ruled,
     Seated,
+    SeatMoved,
     SeedRevealed,
     Tapped,
+    TimeAdded,
     TimedOut,
     UndoDeclined,
     Undone,
@@ -36,14 +42,16 @@ from rallylog_engine.match import Match, Offer, Result
 from rallylog_engine.opening import Opening
 from rallylog_engine.rallies import RallyFacts, rallies_of
 from rallylog_engine.strategy import Chances, Strategy
-from rallylog_engine.views import Detail, SeenEvent, Summary, UnknownEvent, View
+from rallylog_engine.views import Clock, Detail, SeenEvent, Summary, UnknownEvent, View
 
 __all__ = [
     "CHANCE",
     "Aim",
     "Annotations",
+    "Bank",
     "Chances",
     "Change",
+    "Clock",
     "Created",
     "DamagedLog",
     "Detail",
@@ -61,6 +69,8 @@ __all__ = [
     "Offer",
     "Opening",
     "Origin",
+    "Outage",
+    "Paused",
     "Rally",
     "RallyFacts",
     "RallyFilter",
@@ -68,8 +78,10 @@ __all__ = [
     "Refusal",
     "Resigned",
     "Result",
+    "Resumed",
     "Ruled",
     "Score",
+    "SeatMoved",
     "Seated",
     "Seed",
     "SeedRevealed",
@@ -80,6 +92,7 @@ __all__ = [
     "Strategy",
     "Summary",
     "Tapped",
+    "TimeAdded",
     "TimedOut",
     "Unavailable",
     "UndoDeclined",

@@ -1,12 +1,13 @@
 """Commands: what a player asks for, turned into the events that record it."""
 
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
 
 from rallylog_engine import clock, undo
+from rallylog_engine.banks import whole_ms
 from rallylog_engine.errors import IllegalTap, Reason, Refusal, UnreadableTap, listed, quoted
 from rallylog_engine.events import (
     Body,
@@ -14,11 +15,17 @@ from rallylog_engine.events import (
     Ending,
     Entry,
     Event,
+    Outage,
+    Paused,
     Resigned,
+    Resumed,
     Ruled,
     Seated,
+    SeatMoved,
     SeedRevealed,
+    SinceFormat2,
     Tapped,
+    TimeAdded,
     TimedOut,
     UndoDeclined,
     Undone,
@@ -27,12 +34,14 @@ from rallylog_engine.events import (
     encode_event,
 )
 from rallylog_engine.fold import check_in_play, fold
-from rallylog_engine.game import CHANCE, side_of
+from rallylog_engine.game import CHANCE, other_side, side_of
 from rallylog_engine.labels import one_line
 from rallylog_engine.limits import MAX_EVENTS, check_length
 from rallylog_engine.luck import Seed
 from rallylog_engine.match import Match
 from rallylog_engine.notation import split_seat
+
+_MS = timedelta(milliseconds=1)
 
 
 class Cause(Struct, frozen=True, gc=False):
@@ -59,6 +68,11 @@ class Draft:
         self._cause = cause
         self._seed = seed
         self._luck = luck
+        self._outage_ms = 0
+
+    def excuse(self, outage: timedelta) -> None:
+        """Leave that much of the running clock's time uncharged. Call it before the command."""
+        self._outage_ms = outage // _MS
 
     def tap(self, text: str) -> None:
         """Tap for the seat that is next. The text may start with that seat's name."""
@@ -108,9 +122,30 @@ class Draft:
 
     def claim(self) -> None:
         check_in_play(self.match)
-        now = max(self._cause.time, self.match.event.time)
+        now = max(self._cause.time, self.match.event.time) - self._outage_ms * _MS
         self.add(TimedOut(read_side(clock.late_side(self.match, self._cause.player, now))))
         self.finish()
+
+    def pause(self) -> None:
+        self.add(Paused(2))
+
+    def resume(self) -> None:
+        self.add(Resumed(2))
+
+    def add_time(self, side: str, seconds: float) -> None:
+        """Give a side time. A player who names none gives it to the other side."""
+        if not side:
+            own = self.match.sides_of(self._cause.player)
+            if len(own) != 1:
+                raise Refusal(Reason.BAD_REQUEST, "Name the side that gets the time: S or N.")
+            side = other_side(own.pop())
+        self.add(TimeAdded(2, read_side(side), whole_ms(seconds, "Added time", "seconds")))
+
+    def move_seat(self, name: str, player: str) -> None:
+        """Give a seat, or both seats of a side, to another player."""
+        seats = self.match.setup.seats_named(name)
+        for seat in [seat for seat in seats if self.match.holders.get(seat) != player] or seats:
+            self.add(SeatMoved(2, seat, player))
 
     def rule(self, winner: str | None, reason: str) -> None:
         """Record the arbiter's ruling. With no winner the match is void."""
@@ -125,7 +160,13 @@ class Draft:
             if holder is None:
                 self.add(Seated(seat))
             elif holder != self._cause.player:
-                raise Refusal(Reason.SEAT_TAKEN, f"Someone else has already taken seat {seat}.")
+                cause = f"Someone else has already taken seat {seat}."
+                if self.match.arbiter and not self.match.result:
+                    cause += (
+                        " If it is yours on another device, the arbiter can move it to this one, "
+                        f"whose player id is {self._cause.player}"
+                    )
+                raise Refusal(Reason.SEAT_TAKEN, cause)
 
     def seat_other(self, seat: str, player: str) -> None:
         """Seat another player, such as a bot, in the same append. The event is that player's."""
@@ -157,6 +198,8 @@ class Draft:
             self.add(SeedRevealed(self._seed.text, self._seed.salt))
 
     def add(self, body: Body, secret: bool = False) -> None:
+        if self._outage_ms:
+            self._record_outage_before(body)
         last, cause = self.match, self._cause
         seq = last.seq + 1
         if seq > MAX_EVENTS and not isinstance(body, SeedRevealed if last.result else Ending):
@@ -173,6 +216,16 @@ class Draft:
         self.match = fold(last, event, hash)
         self.entries.append(Entry(data, hash))
         self.folded.append(self.match)
+
+    def _record_outage_before(self, body: Body) -> None:
+        """An outage alone never takes a log out of format 1.
+
+        Under seconds a tap it need not: the next tap starts afresh, and a claim only comes later.
+        """
+        ms, self._outage_ms = self._outage_ms, 0
+        is_needed = self.match.created.bank_ms or isinstance(body, SinceFormat2)
+        if is_needed and self.match.seq < MAX_EVENTS:
+            self.add(Outage(2, ms))
 
     def _own_seats(self) -> tuple[str, ...]:
         if seats := self.match.seats_of(self._cause.player):

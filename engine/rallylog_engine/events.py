@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rallylog_engine.annotations import Annotations
+from rallylog_engine.banks import Bank
 from rallylog_engine.errors import DamagedLog, Reason, Refusal, quoted
 from rallylog_engine.limits import MAX_CLOCK_SECONDS, MAX_TEXT
 
@@ -22,6 +23,7 @@ UndoPolicy = Literal["free", "fair", "off"]
 
 # Bounds, so that even a made-up archive fits in gRPC messages and in the games' caches.
 _Count = Annotated[int, Meta(ge=0, lt=2**31)]
+_Ms = Annotated[int, Meta(ge=0, le=MAX_CLOCK_SECONDS * 1000)]
 _Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 _Short = Annotated[str, Meta(max_length=64)]
 _Outcome = Annotated[str, Meta(pattern=r"^[ -~]{1,40}$")]
@@ -53,18 +55,24 @@ class Created(_Stored, frozen=True, tag="created"):
     labels: dict[str, str] = {}
     situation: dict[str, str] = {}
     origin: Origin | None = None
-    clock_ms: Annotated[int, Meta(ge=0, le=MAX_CLOCK_SECONDS * 1000)] = 0  # a tap; 0 is no clock
+    clock_ms: _Ms = 0  # a tap; 0 is no such clock
     annotations: Annotations | None = None  # only in the stored event, since they may be secret
+    bank_ms: _Ms = 0  # a side; 0 is no bank
+    increment_ms: _Ms = 0
 
     @property
     def clock(self) -> float | None:
-        """The clock allows this many seconds a tap. It is None if the match has no clock."""
+        """The clock allows this many seconds a tap. It is None if the match has no such clock."""
         return self.clock_ms / 1000 or None
+
+    @property
+    def bank(self) -> Bank | None:
+        return Bank(self.bank_ms / 1000, self.increment_ms / 1000) if self.bank_ms else None
 
 
 def format_needed(created: Created) -> int:
     """Gives the oldest format that can hold a match, which is the one that it is written in."""
-    return 2 if created.annotations else 1
+    return 2 if created.annotations or created.bank_ms else 1
 
 
 class LuckGiven(_Stored, frozen=True, tag="luck"):
@@ -119,6 +127,44 @@ class SeedRevealed(_Stored, frozen=True, tag="revealed"):
     salt: _Short
 
 
+class SinceFormat2(_Stored, frozen=True):
+    """Such an event may come in a log that began in format 1, so it names its own format.
+
+    Release 1.0.0 looks for that in an event that it cannot read. It then asks for an upgrade, and
+    does not call the log damaged.
+    """
+
+    format: Literal[2]
+
+
+class Paused(SinceFormat2, frozen=True, tag="paused"):
+    """The arbiter stopped the clocks. Taps still stand, and neither cost nor earn time."""
+
+
+class Resumed(SinceFormat2, frozen=True, tag="resumed"):
+    pass
+
+
+class TimeAdded(SinceFormat2, frozen=True, tag="time-added"):
+    side: Literal["S", "N"]
+    ms: _Ms
+
+
+class Outage(SinceFormat2, frozen=True, tag="outage"):
+    """The server vouches that nobody could play for `ms` of the time that the clock has run."""
+
+    ms: Annotated[int, Meta(gt=0, lt=2**45)]
+
+
+class SeatMoved(SinceFormat2, frozen=True, tag="seat-moved"):
+    """The arbiter gave a seat to the player `to`."""
+
+    seat: str
+    to: _Short
+
+
+ClockEvent = Paused | Resumed | TimeAdded | Outage
+
 Body = (
     Created
     | LuckGiven
@@ -132,6 +178,8 @@ Body = (
     | TimedOut
     | Ruled
     | SeedRevealed
+    | ClockEvent
+    | SeatMoved
 )
 
 

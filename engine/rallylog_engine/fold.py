@@ -18,11 +18,16 @@ from rallylog_engine.events import (
     Ending,
     Event,
     LuckGiven,
+    Outage,
+    Paused,
     Resigned,
+    Resumed,
     Ruled,
     Seated,
+    SeatMoved,
     SeedRevealed,
     Tapped,
+    TimeAdded,
     TimedOut,
     UndoDeclined,
     Undone,
@@ -30,11 +35,11 @@ from rallylog_engine.events import (
     check_format,
     format_needed,
 )
-from rallylog_engine.game import CHANCE, other_side
+from rallylog_engine.game import CHANCE, other_side, side_of
 from rallylog_engine.labels import one_line, settle_labels
 from rallylog_engine.line import Setup
 from rallylog_engine.luck import GENERATOR, Seed
-from rallylog_engine.match import Match, Result
+from rallylog_engine.match import Match, Result, is_bot
 
 MATCH_ID = re.compile(r"[0-9a-z]{12}")
 
@@ -65,6 +70,8 @@ def begin(event: Event, hash: str) -> Match:
         raise _impossible(f"It names format {created.format}, but is written in format {needed}.")
     if created.generator != GENERATOR:
         raise _impossible("It names a luck generator that never existed.")
+    if created.clock_ms if created.bank_ms else created.increment_ms:
+        raise _impossible("A clock is either seconds a tap, or a bank with its increment.")
     check_fit_in_a_log(created.annotations)
     for match_id in (created.match, created.origin.match if created.origin else created.match):
         if not MATCH_ID.fullmatch(match_id):
@@ -77,7 +84,8 @@ def begin(event: Event, hash: str) -> Match:
     start = setup.start()
     seats = setup.game.seats(start.state)
     public = replace(created, annotations=None) if created.annotations else created
-    return Match(event, public, setup, seats, event, hash, start, 1, event.time, holders={})
+    times = clock.first_times(created, start.state)
+    return Match(event, public, setup, seats, event, hash, start, 1, event.time, {}, times=times)
 
 
 def fold(match: Match, event: Event, hash: str) -> Match:
@@ -106,6 +114,7 @@ def fold(match: Match, event: Event, hash: str) -> Match:
         line_seq=event.seq,
         clock_from=event.time,
         offer=None,
+        times=match.times and clock.after_step(match, line.state, event.time),
     )
 
 
@@ -149,7 +158,9 @@ def _fold_table_event(match: Match, event: Event) -> Match:
         case Undone(to_step):
             undo.check_undo(match, player, to_step)
             line = match.line.back_to(to_step)
-            return replace(match, line=line, line_seq=event.seq, clock_from=event.time, offer=None)
+            times = clock.after_step(match, line.state, event.time, is_undo=True)
+            match = replace(match, times=times, clock_from=event.time)
+            return replace(match, line=line, line_seq=event.seq, offer=None)
         case UndoOffered(to_step):
             return replace(match, offer=undo.check_offer(match, player, to_step))
         case UndoDeclined():
@@ -157,7 +168,15 @@ def _fold_table_event(match: Match, event: Event) -> Match:
             return replace(match, offer=None)
         case Resigned() | TimedOut() | Ruled():
             result = _result_of(match, event, body, is_copied)
-            return replace(match, ended_off_board=result, offer=None)
+            times = clock.settled(match, event.time)
+            return replace(match, ended_off_board=result, offer=None, times=times)
+        case Paused() | Resumed() | TimeAdded() | Outage():
+            check_in_play(match)
+            times = clock.after_clock_event(match, body, player, event.time)
+            return replace(match, times=times, clock_from=event.time)
+        case SeatMoved(seat=seat, to=to):
+            _check_move(match, player, seat, to)
+            return replace(match, holders={**match.holders, seat: to})
         case SeedRevealed(text, salt):
             if match.revealed or not match.result:
                 raise _impossible("The seed is revealed once, when the match first ends.")
@@ -169,6 +188,22 @@ def _fold_table_event(match: Match, event: Event) -> Match:
             raise _impossible("A match is created only once.")
         case _:
             assert_never(body)
+
+
+def _check_move(match: Match, player: str, seat: str, to: str) -> None:
+    clock.check_is_arbiter(match, player, "move a seat")
+    check_in_play(match)
+    if (holder := match.holders.get(seat)) is None:
+        cause = f"Nobody has taken seat {quoted(seat)} yet, so its invite still works."
+    elif is_bot(holder) or is_bot(to):
+        cause = "A seat cannot be moved to or from a bot that the server plays."
+    elif to == holder:
+        cause = f"That player already holds seat {seat}."
+    elif to == player or other_side(side_of(seat)) in match.sides_of(to):
+        cause = "A seat cannot be moved to the arbiter, or to a player of the other side."
+    else:
+        return
+    raise Refusal(Reason.BAD_REQUEST, cause)
 
 
 def _result_of(match: Match, event: Event, ending: Ending, is_copied: bool) -> Result:

@@ -51,6 +51,22 @@ class Offer(Struct, frozen=True, gc=False):
     to_step: int
 
 
+class Times(Struct, frozen=True, gc=False):
+    """What each side has left, and the side whose turn it is."""
+
+    south: timedelta
+    north: timedelta
+    turn: str
+    paused: bool = False
+
+    def left(self, side: str) -> timedelta:
+        return self.south if side == "S" else self.north
+
+    def giving(self, side: str, left: timedelta) -> "Times":
+        south, north = (left, self.north) if side == "S" else (self.south, left)
+        return Times(south, north, self.turn, self.paused)
+
+
 class Match(Struct, frozen=True, eq=False):
     first: Event
     created: Created  # what anyone may know of the first event
@@ -60,12 +76,13 @@ class Match(Struct, frozen=True, eq=False):
     hash: str
     line: Step
     line_seq: int  # the event that last changed the line
-    clock_from: datetime  # when that was, or when a seat was last taken
+    clock_from: datetime  # when `times` were last settled
     holders: Mapping[str, str]  # seat: player
     luck_given: bool = False
     offer: Offer | None = None
     ended_off_board: Result | None = None
     revealed: Seed | None = None
+    times: Times | None = None  # None without a clock
 
     @property
     def id(self) -> str:
@@ -96,12 +113,20 @@ class Match(Struct, frozen=True, eq=False):
         return None if self.first.player in self.holders.values() else self.first.player
 
     @property
+    def is_clock_running(self) -> bool:
+        """A bank stands while a bot is to tap, since a bot is late only if its server is."""
+        if self.times is None or self.times.paused or self.status != "playing":
+            return False
+        to_tap = self.holders.get(self.line.state.next or "", "")
+        return not (self.created.bank_ms and is_bot(to_tap))
+
+    @property
     def deadline(self) -> datetime | None:
         """Gives the time after which a timeout can be claimed against the seat that is next."""
-        if not self.created.clock_ms or self.status != "playing":
+        if self.times is None or not self.is_clock_running:
             return None
         try:
-            return self.clock_from + timedelta(milliseconds=self.created.clock_ms)
+            return self.clock_from + self.times.left(self.times.turn)
         except OverflowError:  # a made-up log, in the year 9999
             return None
 

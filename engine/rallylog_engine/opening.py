@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rallylog_engine.annotations import Annotations, notes_along
-from rallylog_engine.clock import clock_ms
+from rallylog_engine.banks import Bank, clock_members
 from rallylog_engine.commands import Cause, Draft, read_side
 from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.events import (
@@ -111,7 +111,7 @@ def open_match(
     seats: Sequence[str],
     undo: UndoPolicy,
     seed_chosen: bool = False,
-    clock: float | None = None,
+    clock: float | Bank | None = None,
 ) -> Draft:
     """Drafts all the events that a new match begins with, and puts its creator in `seats`."""
     setup = opening.setup
@@ -128,9 +128,9 @@ def open_match(
         labels=settle_labels(opening.labels),
         situation=setup.situation,
         origin=opening.origin,
-        clock_ms=clock_ms(clock),
         annotations=opening.annotations,
     )
+    created = replace(created, **clock_members(clock))
     created = replace(created, format=format_needed(created))
     nonce = seed.nonce(1) if opening.annotations and setup.game.has_secrets else ""
     event = Event(1, cause.time, created, cause.player, cause.request, nonce)

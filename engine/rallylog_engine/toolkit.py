@@ -1,8 +1,8 @@
 """What rallylog's other packages may use of the engine. It is not promised to users."""
 
 from rallylog_engine.annotations import START, annotation_bytes, node_id, spelled
+from rallylog_engine.banks import banks_for, clock_members, clock_ms, read_clock, usual_bank
 from rallylog_engine.changes import ChangeKind, moments_of, time_of_end
-from rallylog_engine.clock import clock_ms
 from rallylog_engine.commands import Cause, Draft
 from rallylog_engine.errors import BadSetting, counted, did_you_mean, listed, quoted
 from rallylog_engine.events import (
@@ -42,4 +42,12 @@ from rallylog_engine.notation import legal_hint, plain, read_whole_number, split
 from rallylog_engine.opening import BranchPoint, branch_of, branch_of_record, open_match
 from rallylog_engine.rallies import rallies_along
 from rallylog_engine.trying import try_step
-from rallylog_engine.views import Viewer, seen_event, seen_step, summary_of, view_of, view_of_step
+from rallylog_engine.views import (
+    Viewer,
+    seen_event,
+    seen_step,
+    summary_of,
+    view_of,
+    view_of_step,
+    with_outage,
+)

@@ -36,7 +36,7 @@ def needs_consent(match: Match, player: str, to_step: int) -> bool:
     """Under `fair`, nobody alone takes back a draw they have seen or another player's tap."""
     if match.created.undo != "fair":
         return False
-    if match.created.clock_ms:  # An undo restarts the clock.
+    if match.times:  # An undo restarts a clock, or earns an increment again.
         return True
     seats = match.seats_of(player)
     return any(step.by not in seats for step in match.line.since(to_step + 1))

@@ -1,6 +1,6 @@
 """What a seat may see. Every answer, update and listing is built here, from typed data."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import IntEnum
 from typing import Any, cast
 
@@ -46,6 +46,18 @@ class Viewer(Struct, frozen=True, gc=False):
             )
 
 
+class Clock(Struct, frozen=True, gc=False):
+    """Each side's seconds, for the match or for its next tap, when the clock last started.
+
+    The side that is `running` has until the view's `deadline`, and never more than these.
+    """
+
+    south: float
+    north: float
+    running: str | None = None
+    paused: bool = False
+
+
 class View(Struct, frozen=True):
     """A position as one viewer may see it, and the `seq` and `hash` of the log that has it."""
 
@@ -67,6 +79,7 @@ class View(Struct, frozen=True):
     position: State | None = None
     deadline: datetime | None = None
     presentation: Any = None  # a `rallylog.v1.Presentation` message, if that detail was asked for
+    clock: Clock | None = None
 
     @property
     def my_turn(self) -> bool:
@@ -75,6 +88,15 @@ class View(Struct, frozen=True):
     @property
     def is_asked_to_undo(self) -> bool:
         return self.offer is not None and other_side(self.offer.side) in map(side_of, self.seats)
+
+    def seconds_left(self, side: str, now: datetime) -> float | None:
+        """Gives the time that a side has at `now`, or None if the view has no clock."""
+        if self.clock is None:
+            return None
+        left = self.clock.south if side == "S" else self.clock.north
+        if self.deadline and side == self.clock.running:
+            return max(0.0, min(left, (self.deadline - now).total_seconds()))
+        return left
 
     @property
     def colors(self) -> dict[str, str]:
@@ -168,7 +190,21 @@ def view_of(
         off_board=match.ended_off_board if is_last else None,
         offer=match.offer if is_last else None,
         deadline=match.deadline if is_last else None,
+        clock=_clock_of(match) if is_last and match.times else None,
     )
+
+
+def _clock_of(match: Match) -> Clock | None:
+    if (times := match.times) is None:
+        return None
+    running = times.turn if match.is_clock_running else None
+    south, north = times.south.total_seconds(), times.north.total_seconds()
+    return Clock(south, north, running, times.paused and not match.result)
+
+
+def with_outage(view: View, outage: timedelta) -> View:
+    """Moves a view's deadline by an outage that its log does not have."""
+    return replace(view, deadline=view.deadline + outage) if outage and view.deadline else view
 
 
 def view_of_step(
@@ -182,6 +218,7 @@ def view_of_step(
     off_board: Result | None = None,
     offer: Offer | None = None,
     deadline: datetime | None = None,
+    clock: Clock | None = None,
 ) -> View:
     """Gives a view of one step. The defaults suit a record, which has a line and no log."""
     game, state = setup.game, step.state
@@ -204,6 +241,7 @@ def view_of_step(
         luck=luck,
         offer=offer,
         deadline=deadline,
+        clock=clock,
         position=game.seen_by(state, viewer.sees) if detail >= Detail.POSITION else None,
     )
 

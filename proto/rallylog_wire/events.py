@@ -7,16 +7,22 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from rallylog.v1 import event_pb2 as pb
 from rallylog_engine import (
+    Bank,
     Created,
     Drawn,
     LuckGiven,
     Origin,
+    Outage,
+    Paused,
     Resigned,
+    Resumed,
     Ruled,
     Seated,
+    SeatMoved,
     SeedRevealed,
     SeenEvent,
     Tapped,
+    TimeAdded,
     TimedOut,
     UndoDeclined,
     Undone,
@@ -77,6 +83,18 @@ def write_event(event: SeenEvent, message: pb.Event) -> None:
         case SeedRevealed():
             message.seed_revealed.seed = body.seed
             message.seed_revealed.salt = body.salt
+        case Paused():
+            message.paused.SetInParent()
+        case Resumed():
+            message.resumed.SetInParent()
+        case TimeAdded():
+            message.time_added.side = body.side
+            message.time_added.seconds = body.ms / 1000
+        case Outage():
+            message.outage.seconds = body.ms / 1000
+        case SeatMoved():
+            message.seat_moved.seat = body.seat
+            message.seat_moved.to = body.to
         case UnknownEvent():
             pass
         case _:
@@ -122,10 +140,32 @@ def _read_body(message: pb.Event) -> Body | UnknownEvent:
             return Ruled(literal(message.ruled.winner) or None, message.ruled.reason)
         case "seed_revealed":
             return SeedRevealed(message.seed_revealed.seed, message.seed_revealed.salt)
+        case "paused":
+            return Paused(2)
+        case "resumed":
+            return Resumed(2)
+        case "time_added":
+            return TimeAdded(2, literal(message.time_added.side), _ms(message.time_added.seconds))
+        case "outage":
+            return Outage(2, _ms(message.outage.seconds))
+        case "seat_moved":
+            return SeatMoved(2, message.seat_moved.seat, message.seat_moved.to)
         case None:
             return UnknownEvent()
         case _:
             assert_never(kind)
+
+
+def _ms(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
+def bank_message(bank: Bank) -> pb.Bank:
+    return pb.Bank(seconds=bank.seconds, increment=bank.increment)
+
+
+def read_bank(message: pb.Bank) -> Bank:
+    return Bank(message.seconds, message.increment)
 
 
 def created_message(created: Created) -> pb.Created:
@@ -143,6 +183,7 @@ def created_message(created: Created) -> pb.Created:
         labels=created.labels,
         situation=created.situation,
         clock=created.clock,
+        bank=bank_message(created.bank) if created.bank else None,
         origin=pb.Origin(match_id=origin.match, seq=origin.seq, hash=origin.hash, step=origin.step)
         if origin
         else None,
@@ -163,7 +204,9 @@ def read_created(message: pb.Created) -> Created:
         seed_chosen=message.seed_chosen,
         labels=dict(sorted(message.labels.items())),
         situation=dict(sorted(message.situation.items())),
-        clock_ms=round(message.clock * 1000),
+        clock_ms=_ms(message.clock),
+        bank_ms=_ms(message.bank.seconds),
+        increment_ms=_ms(message.bank.increment),
         origin=Origin(origin.match_id, origin.seq, origin.hash, origin.step)
         if message.HasField("origin")
         else None,

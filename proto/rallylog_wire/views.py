@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from rallylog.v1 import view_pb2 as pb
-from rallylog_engine import Aim, Detail, Offer, Rally, Result, Score, State, Summary, View
+from rallylog_engine import Aim, Clock, Detail, Offer, Rally, Result, Score, State, Summary, View
 from rallylog_wire import dice_tennis, pickleball
 from rallylog_wire.enums import Words, literal
 from rallylog_wire.events import created_message, read_created, read_time, write_time
@@ -41,6 +41,10 @@ def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -
         message.offer.to_step = view.offer.to_step
     if view.deadline:
         write_time(view.deadline, message.deadline)
+    if view.clock:
+        clock = message.clock
+        clock.south, clock.north = view.clock.south, view.clock.north
+        clock.running, clock.paused = view.clock.running or "", view.clock.paused
     if view.presentation is not None:
         message.presentation.CopyFrom(view.presentation)
     match view.position:
@@ -107,7 +111,12 @@ def read_view(message: pb.View) -> View:
         position=position,
         deadline=read_time(message.deadline) if message.HasField("deadline") else None,
         presentation=message.presentation if message.HasField("presentation") else None,
+        clock=_read_clock(message.clock) if message.HasField("clock") else None,
     )
+
+
+def _read_clock(message: pb.Clock) -> Clock:
+    return Clock(message.south, message.north, message.running or None, message.paused)
 
 
 def summary_message(summary: Summary) -> pb.Summary:

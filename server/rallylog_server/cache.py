@@ -1,8 +1,9 @@
 """The matches that this server has folded. The store is the truth; this only saves reading it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from rallylog_engine import Log, Match
+from rallylog_engine import Log, Match, Unavailable
 from rallylog_engine.toolkit import MATCH_ID, annotation_bytes
 from rallylog_server.bots.reminders import Reminders
 from rallylog_server.catalogue.clerk import Clerk
@@ -12,6 +13,7 @@ from rallylog_server.holding import Weights
 from rallylog_server.journals.journals import Journals
 from rallylog_server.lookout import Lookout
 from rallylog_server.options import ServerOptions
+from rallylog_server.outages import Outages
 from rallylog_server.sharing.heavy import LONG_EVENTS, HeavyWork
 from rallylog_server.sharing.quota import Quota
 from rallylog_server.stores import Store
@@ -49,6 +51,7 @@ class Cache:
         self.rounds = Rounds(self.clerk, self._whole)
         self.feed = Feed(store)
         self.reminders = Reminders(store)
+        self.outages = Outages(store, self._tell_of_outage)
         self.journals = Journals(self.clerk, self.heavy, self.quota)
         self._tables: dict[str, Table] = {}
         self._logs, self._tips = Weights[Table](capacity), Weights[Table](capacity * _TIP_SHARE)
@@ -68,6 +71,9 @@ class Cache:
         async with self.table(match_id) as table:
             await table.refresh()
             table.check_exists()
+            if self.outages.is_behind_for(table.log.now):
+                with suppress(Unavailable):  # A store that takes no writes can still be read.
+                    await self.outages.catch_up()
             return table
 
     async def is_long(self, match_id: str) -> bool:
@@ -89,12 +95,18 @@ class Cache:
         self._lookout.may_have_grown(table.id, None)
 
     async def close(self) -> None:
+        await self.outages.close()
         await self.rounds.close()
         await self.clerk.close()
         self._lookout.close()
         self.journals.close()
         self.heavy.close()
         await self.quota.close()
+
+    def _tell_of_outage(self) -> None:
+        for table in self._tables.values():
+            if table.watchers and table.log and table.log.now.is_clock_running:
+                table.tell_watchers()
 
     def _whole(self, match_id: str) -> Table | None:
         table = self._tables.get(match_id)

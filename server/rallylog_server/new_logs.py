@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rallylog_bots.toolkit import read_level
-from rallylog_engine import Detail, Entry, Log, Opening, Reason, Refusal, Seed, Setup
+from rallylog_engine import Bank, Detail, Entry, Log, Opening, Reason, Refusal, Seed, Setup
 from rallylog_engine.toolkit import (
     MAX_TEXT,
     BranchPoint,
@@ -31,7 +31,7 @@ class Seating(Struct, frozen=True, omit_defaults=True):
     no_seat: bool = False
     invites: dict[str, str] = {}
     undo: UndoPolicy | None = None
-    clock: float | None = None
+    clock: float | Bank | None = None
     bots: dict[str, str] = {}
     open_seats: tuple[str, ...] = ()
 

@@ -19,6 +19,7 @@ class ServerOptions(Struct, frozen=True, kw_only=True):
     trusted_proxies: tuple[str, ...] = ()  # addresses or ranges whose `x-forwarded-for` is believed
     max_mib_per_day: int = 16_384  # that one client may store
     max_store_mib: int = 262_144  # that the store may hold
+    on_demand: bool = False  # It is started for each command, so its absence is no outage.
 
     def __repr__(self) -> str:
         return "<server options>"  # It has the access key.

@@ -6,13 +6,24 @@ the usual tap takes one round trip. A refusal or a repeat appends nothing, and s
 It counts only once the cache has been refreshed and the command has been decided again.
 """
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 from msgspec import Struct
 
-from rallylog_engine import Detail, Match, Reason, Refusal, SeenEvent, Tapped, View
-from rallylog_engine.toolkit import Cause, Draft, is_bot, seen_event
+from rallylog_engine import (
+    Detail,
+    Match,
+    Outage,
+    Reason,
+    Refusal,
+    SeatMoved,
+    SeenEvent,
+    Tapped,
+    View,
+)
+from rallylog_engine.toolkit import Cause, Draft, is_bot, quoted, seen_event, with_outage
 from rallylog_server.bots.reminders import bot_to_act
 from rallylog_server.cache import Cache
 from rallylog_server.logs import log
@@ -27,6 +38,7 @@ from rallylog_server.tally import TALLY
 from rallylog_server.tip import NeedsWholeLog
 
 _MOST_CONFLICTS = 50
+_PLAYER_ID = re.compile("[0-9a-f]{64}")
 
 
 class Command(Struct, frozen=True, gc=False):
@@ -88,6 +100,25 @@ async def answer_offer(cache: Cache, command: Command, accept: bool) -> Answer:
     return await carry_out(cache, command, answer)
 
 
+async def claim(cache: Cache, command: Command) -> Answer:
+    """Another server may have died just now, and the late side's connection with it."""
+    command.caller.check_can_command(command.request)
+    async with cache.table(command.match) as table:
+        await table.refresh_for_command()
+        if table.log and (deadline := table.log.now.deadline):
+            deadline += cache.outages.excused(table.log.now)
+            if deadline < cache.store.now():
+                await cache.outages.wait_for_beats_after(deadline)
+        return await _append(cache, table, command, Draft.claim, is_fresh=True)
+
+
+async def move_seat(cache: Cache, command: Command, seat: str, to: str) -> Answer:
+    command.caller.check_can_command(command.request)
+    if not _PLAYER_ID.fullmatch(player := to.strip().lower()):
+        raise Refusal(Reason.BAD_REQUEST, f"A player id is 64 hex digits, not {quoted(to)}.")
+    return await carry_out(cache, command, lambda draft: draft.move_seat(seat, player))
+
+
 async def carry_out(cache: Cache, command: Command, act: Callable[[Draft], None]) -> Answer:
     command.caller.check_can_command(command.request)
     async with cache.table(command.match) as table:
@@ -102,6 +133,8 @@ async def _append(
     is_fresh: bool = False,
 ) -> Answer:
     for _ in range(_MOST_CONFLICTS):
+        if table.known and cache.outages.is_behind_for(table.known.now):
+            await cache.outages.catch_up()
         try:
             decide = partial(_decide, cache, table, command, act)
             is_long = len(table.log) > LONG_EVENTS  # An undo or a repeat may walk all of it.
@@ -112,10 +145,10 @@ async def _append(
         else:
             if draft.entries and not earlier:
                 if await _store(cache, table, draft):
-                    return _answer(table, command, draft.folded)
+                    return _answer(cache, table, command, draft.folded)
             elif is_fresh:
                 TALLY.repeats += bool(earlier)
-                return _answer(table, command, earlier)
+                return _answer(cache, table, command, earlier)
         await table.refresh_for_command()
         is_fresh = True
     log.warning("too many conflicts", match=command.match)
@@ -136,6 +169,8 @@ async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
     intent = None
     if was_over or is_over or new.holders is not last.holders:
         intent = await cache.clerk.note(table.id, new.seq, new.hash)
+    if type(moved := new.event.body) is SeatMoved:
+        await cache.store.index(table.private.listed_as, [holder_term(moved.to)])
     append = cache.store.append(table.id, last.seq, last.hash, draft.entries)
     if not await cache.quota.count(player, size, append):
         TALLY.conflicts += 1
@@ -143,7 +178,7 @@ async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
             cache.clerk.withdraw(intent)
         return False
     table.add(draft.folded)
-    TALLY.taps += type(draft.folded[0].event.body) is Tapped
+    TALLY.taps += type(_as_asked(draft.folded)[0].event.body) is Tapped
     if reminder:
         cache.reminders.wake_bot(reminder)
     if intent:
@@ -152,6 +187,11 @@ async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
     elif _changes_rallies(last, draft):
         cache.rounds.rallies_changed(table.id)
     return True
+
+
+def _as_asked(folded: list[Match]) -> list[Match]:
+    """Gives a command's events without the outage that the server may have put before them."""
+    return folded[1:] if type(folded[0].event.body) is Outage else folded
 
 
 def _changes_rallies(last: Match, draft: Draft) -> bool:
@@ -176,17 +216,20 @@ def _decide(
     if not earlier:
         _check_not_stale(table, command.seen)
         draft = Draft(known.now, cause, seed, known.given_luck)
+        if known.now.times:
+            draft.excuse(cache.outages.excused(known.now, cause.time))
         act(draft)
         if table.tip and draft.match.line is known.now.line:
             raise NeedsWholeLog  # Anything but a tap may depend on earlier steps.
         return draft, []
     # A true repeat, carried out again from where it was, gives the same events.
+    asked = _as_asked(earlier)
     try:
-        draft = Draft(table.log.at(earlier[0].seq - 1), cause, seed, table.log.given_luck)
+        draft = Draft(table.log.at(asked[0].seq - 1), cause, seed, table.log.given_luck)
         act(draft)
     except Refusal:
         raise request_reused() from None
-    if [m.event.body for m in draft.folded] != [m.event.body for m in earlier]:
+    if [m.event.body for m in draft.folded] != [m.event.body for m in asked]:
         raise request_reused()
     return draft, earlier
 
@@ -202,10 +245,13 @@ def _check_not_stale(table: Table, seen: Seen | None) -> None:
         )
 
 
-def _answer(table: Table, command: Command, folded: list[Match]) -> Answer:
+def _answer(cache: Cache, table: Table, command: Command, folded: list[Match]) -> Answer:
     """Shows the match as the caller could see it then, so that a repeat gets the same."""
     match = folded[-1] if folded else table.log.now
     if command.detail is Detail.RECEIPT:  # The busiest callers' choice. It needs no viewer.
         return Answer(View(match.id, match.seq, match.hash), [])
     viewer = table.viewer(command.caller.player, match)
-    return Answer(view_for(match, viewer, command.detail), [seen_event(m, viewer) for m in folded])
+    view = view_for(match, viewer, command.detail)
+    if view.deadline:
+        view = with_outage(view, cache.outages.excused(match))
+    return Answer(view, [seen_event(m, viewer) for m in folded])

@@ -6,7 +6,7 @@ from itertools import islice
 
 from rallylog.v1.presentation_pb2 import Showing
 from rallylog_engine import DamagedLog, Detail, Entry, Reason, Refusal, SeenEvent, Summary, View
-from rallylog_engine.toolkit import KIB, NO_HASH, chain_hash, seen_event
+from rallylog_engine.toolkit import KIB, NO_HASH, chain_hash, seen_event, with_outage
 from rallylog_replay import line_of, write_record
 from rallylog_replay.toolkit import entry_line, header_line, record_lines
 from rallylog_server.cache import Cache
@@ -26,11 +26,14 @@ async def get_view(
 ) -> View:
     table = await cache.fresh(match_id)
     match, viewer = table.log.now, table.viewer(player)
+    outage = cache.outages.excused(match)
     if step is None and detail is not Detail.PRESENTATION:
-        return view_for(match, viewer, detail)
+        return with_outage(view_for(match, viewer, detail), outage)
     slices = cache.heavy.slices
     at = None if step is None else await slices.run(lambda: match.line.back_to(step))
-    return await slices.run(lambda: view_for(match, viewer, detail, at, showing))
+    return with_outage(
+        await slices.run(lambda: view_for(match, viewer, detail, at, showing)), outage
+    )
 
 
 async def get_summary(cache: Cache, match_id: str) -> Summary:
@@ -50,9 +53,10 @@ async def read_line(
     number = max(first, min(first + size - 1, match.line.number))
     last = await slices.run(lambda: match.line.back_to(number))
     views: list[View] = []
+    outage = cache.outages.excused(match)
     await slices.for_each(
         last.since(first),
-        lambda at: views.append(view_for(match, viewer, detail, at)),
+        lambda at: views.append(with_outage(view_for(match, viewer, detail, at), outage)),
         BUILT_AT_ONCE,
     )
     return views, last is not match.line

@@ -71,6 +71,8 @@ async def serving_with(
         stack.push_async_callback(store.close)
         cache = Cache(store, options=options)
         stack.push_async_callback(cache.close)
+        if not options.on_demand:
+            await cache.outages.start_beating()
         reception = Reception(cache, door, options)
         reception.offer(MATCH_METHODS)
         for part in parts:

@@ -59,7 +59,14 @@ class Table(Held):
         return self.tip or self.log
 
     def viewer(self, player: str, match: Match | None = None) -> Viewer:
-        return Viewer.of(match or self.log.now, player, self.private.imported)
+        """A player whose seat has been moved since `match` no longer sees by it, even there."""
+        now = self.known.now
+        has_lost_a_seat = (
+            match
+            and match.holders is not now.holders
+            and not set(match.seats_of(player)).issubset(now.seats_of(player))
+        )
+        return Viewer.of(now if has_lost_a_seat else match or now, player, self.private.imported)
 
     def end(self) -> Seen:
         return Seen(len(self.log), self.log.last_hash)

@@ -1,11 +1,12 @@
 """A watcher is a cursor into a cached log, so a slow one holds no queue of updates."""
 
 from collections.abc import Callable
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
 from rallylog_engine import Detail, SeenEvent, View
-from rallylog_engine.toolkit import seen_event
+from rallylog_engine.toolkit import seen_event, with_outage
 from rallylog_server.cache import Cache
 from rallylog_server.presenting import view_for
 from rallylog_server.reading import MOST_IN_A_PAGE
@@ -16,6 +17,7 @@ class Update(Struct, frozen=True):
     view: View
     events: list[SeenEvent]
     latest: bool
+    sent: datetime | None = None
 
 
 class Watcher:
@@ -29,6 +31,7 @@ class Watcher:
         after: Seen | None,
         detail: Detail,
         wake: Callable[[], None],
+        follows_clock: bool = False,
     ) -> None:
         self.match = match_id
         self.detail = detail
@@ -37,6 +40,8 @@ class Watcher:
         self._table = cache.table(match_id)
         self._seen = after
         self._wake = wake
+        self._follows_clock = follows_clock
+        self._outage = timedelta(0)  # that the last update allowed for
         self._is_ready = False
         self._is_stopped = False
         self._has_greeted = False
@@ -68,7 +73,7 @@ class Watcher:
         if seq < now.seq:
             most = 1 if self.detail is Detail.PRESENTATION else MOST_IN_A_PAGE
             folded = table.log.rest_of_command(seq, most)
-        elif self._has_greeted:
+        elif self._has_greeted and not self._has_deadline_moved():
             return None
         else:
             folded = []
@@ -76,7 +81,16 @@ class Watcher:
         self._seen, self._has_greeted = Seen(match.seq, match.hash), True
         events = [seen_event(each, viewer) for each in folded]
         past = None if match is now else match.line  # so that it has no prompt
-        return Update(view_for(match, viewer, self.detail, past), events, match is now)
+        view = view_for(match, viewer, self.detail, past)
+        if match.times is None:
+            return Update(view, events, match is now)
+        self._outage = self._cache.outages.excused(match)
+        sent = self._cache.store.now() if self._follows_clock else None
+        return Update(with_outage(view, self._outage), events, match is now, sent)
+
+    def _has_deadline_moved(self) -> bool:
+        now = self._table.log.now
+        return self._follows_clock and self._cache.outages.excused(now) != self._outage
 
     def _wake_if_ready(self) -> None:
         if self._is_ready:

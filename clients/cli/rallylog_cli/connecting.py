@@ -217,7 +217,8 @@ class Where(OptionGroup):
         access_key = access_key_to_ask_for(self.access_key) if listen else self.access_key
         options = ServerOptions(insecure=self.insecure, access_key=access_key)
         if not listen:  # The disk is the user's own, so no quota needs to protect it.
-            listen, options = "127.0.0.1:0", replace(options, max_mib_per_day=0, max_store_mib=0)
+            listen = "127.0.0.1:0"
+            options = replace(options, max_mib_per_day=0, max_store_mib=0, on_demand=True)
         with hosting_in_background(store_url(self.store), listen, options) as bound:
             yield bound
 

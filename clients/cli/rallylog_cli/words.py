@@ -9,14 +9,19 @@ from rallylog_engine import (
     Created,
     Drawn,
     LuckGiven,
+    Outage,
+    Paused,
     Resigned,
+    Resumed,
     Ruled,
     Seated,
+    SeatMoved,
     SeedRevealed,
     SeenEvent,
     Setup,
     Summary,
     Tapped,
+    TimeAdded,
     TimedOut,
     UndoDeclined,
     Undone,
@@ -120,6 +125,16 @@ def event_text(event: SeenEvent) -> str:
             return f"ruling: {f'{SIDE_NAMES[winner]} wins' if winner else 'void'}. {reason}"
         case SeedRevealed(seed, _):
             return f"seed revealed: {seed}"
+        case Paused():
+            return "clocks paused"
+        case Resumed():
+            return "clocks resumed"
+        case TimeAdded(side=side, ms=ms):
+            return f"{SIDE_NAMES[side]} gets {ms / 1000:,g} s more"
+        case Outage(ms=ms):
+            return f"outage of {ms / 1000:,.1f} s, which is not charged"
+        case SeatMoved(seat=seat, to=to):
+            return f"seat {seat} moved to player {to[:8]}"
         case UnknownEvent():
             return "an event that only a newer rallylog can show"
         case _:

@@ -7,7 +7,9 @@ from rallylog_client.searches import FilterKeywords
 from rallylog_client.studies import Chapter, Study, StudyEntry, StudyUpdate
 from rallylog_client.values import Invite, NewMatch, Unreadable, Update, new_key
 from rallylog_engine import (
+    Bank,
     Change,
+    Clock,
     Detail,
     FoundRally,
     IllegalTap,
@@ -22,9 +24,11 @@ from rallylog_engine import (
 
 __all__ = [
     "AsyncClient",
+    "Bank",
     "Change",
     "Chapter",
     "Client",
+    "Clock",
     "Detail",
     "FilterKeywords",
     "FoundRally",

@@ -9,7 +9,7 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog.v1.presentation_pb2 import Showing
 from rallylog_client.values import Invite, NewMatch, Update
-from rallylog_engine import Detail, Reason, Refusal, SeenEvent, Summary, View
+from rallylog_engine import Bank, Detail, Reason, Refusal, SeenEvent, Summary, View
 from rallylog_engine.toolkit import (
     MAX_ARCHIVE_BYTES,
     MAX_RECORD_BYTES,
@@ -20,7 +20,7 @@ from rallylog_engine.toolkit import (
     side_of,
 )
 from rallylog_wire import read_event, read_summary, read_view
-from rallylog_wire.toolkit import DETAILS, UNDO_POLICIES, Words
+from rallylog_wire.toolkit import DETAILS, UNDO_POLICIES, Words, bank_message
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -86,7 +86,7 @@ def _seating(
     seats: Sequence[str] | None,
     invites: Mapping[str, str] | None,
     undo: UndoPolicy | None,
-    clock: float | None,
+    clock: float | Bank | None,
     bots: Mapping[str, str] | None,
     open_seats: Sequence[str],
 ) -> pb.Seating:
@@ -95,7 +95,8 @@ def _seating(
         no_seat=seats is not None and not seats,
         invites=invites,
         undo=number_of(UNDO_POLICIES, undo, "undo"),
-        clock=clock,
+        clock=None if isinstance(clock, Bank) else clock,
+        bank=bank_message(clock) if isinstance(clock, Bank) else None,
         bots=bots,
         open_seats=[open_seats] if isinstance(open_seats, str) else open_seats,
     )
@@ -134,6 +135,12 @@ def _made_as_asked(
             f"This server is too old for bots and open seats. It made match {made.match} without "
             "them. Upgrade the server.",
         )
+    if seating.HasField("bank") and made.view.clock is None:
+        raise Refusal(
+            Reason.BAD_REQUEST,
+            f"This server is too old for a bank of time. It made match {made.match} without a "
+            "clock. Upgrade the server, or give seconds a tap.",
+        )
     if branch_seed and not response.seed_chosen:
         raise Refusal(
             Reason.BAD_REQUEST,
@@ -158,7 +165,7 @@ def create(
     seats: Sequence[str] | None = None,
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
-    clock: float | None = None,
+    clock: float | Bank | None = None,
     bots: Mapping[str, str] | None = None,
     open_seats: Sequence[str] = (),
     seed: str = "",
@@ -171,7 +178,8 @@ def create(
 
     You take `seats`: by default all, with `[]` none. Each other seat gets an invite, with your own
     code if `invites` has one. `situation` is a built-in card, or the name of `situation_toml`.
-    `clock` is seconds a tap. With a `request_id` of your own, even a rerun creates it only once.
+    `clock` is seconds a tap, or a `Bank` such as `Bank(600, 5)`.
+    With a `request_id` of your own, even a rerun creates it only once.
     `rules` is their version, by default the card's or else the server's newest. The server plays
     the `bots`, such as `{"N": "strong"}`, and anyone may `take_open_seat` of `open_seats`.
     """
@@ -254,6 +262,32 @@ def rule(
     return Call(lambda stub: stub.Rule, request, _view)
 
 
+def pause(match: View | str, *, detail: Detail = Detail.POSITION) -> Call[View]:
+    """As the arbiter, stop the clocks. Taps still stand, and neither cost nor earn time."""
+    return Call(lambda stub: stub.Pause, pb.PauseRequest(**_command(match, detail)), _view)
+
+
+def resume(match: View | str, *, detail: Detail = Detail.POSITION) -> Call[View]:
+    """As the arbiter, start the clocks again."""
+    return Call(lambda stub: stub.Resume, pb.ResumeRequest(**_command(match, detail)), _view)
+
+
+def add_time(
+    match: View | str, seconds: float, side: str = "", *, detail: Detail = Detail.POSITION
+) -> Call[View]:
+    """Give `side` time as the arbiter or, in a match that has none, give your opponent time."""
+    request = pb.AddTimeRequest(side=side, seconds=seconds, **_command(match, detail))
+    return Call(lambda stub: stub.AddTime, request, _view)
+
+
+def move_seat(
+    match: View | str, seat: str, to: str, *, detail: Detail = Detail.POSITION
+) -> Call[View]:
+    """As the arbiter, give a seat to the player whose id is `to`. Its holder then only watches."""
+    request = pb.MoveSeatRequest(seat=seat, to=to, **_command(match, detail))
+    return Call(lambda stub: stub.MoveSeat, request, _view)
+
+
 def branch(
     match: View | str,
     *,
@@ -266,7 +300,7 @@ def branch(
     seats: Sequence[str] | None = None,
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
-    clock: float | None = None,
+    clock: float | Bank | None = None,
     bots: Mapping[str, str] | None = None,
     open_seats: Sequence[str] = (),
     seed: str = "",
@@ -330,7 +364,7 @@ def branch_file(
     seats: Sequence[str] | None = None,
     invites: Mapping[str, str] | None = None,
     undo: UndoPolicy | None = None,
-    clock: float | None = None,
+    clock: float | Bank | None = None,
     bots: Mapping[str, str] | None = None,
     open_seats: Sequence[str] = (),
     seed: str = "",

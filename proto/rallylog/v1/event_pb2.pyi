@@ -78,6 +78,11 @@ class Event(_message.Message):
     SEED_REVEALED_FIELD_NUMBER: _builtins.int
     TIMED_OUT_FIELD_NUMBER: _builtins.int
     RULED_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
+    RESUMED_FIELD_NUMBER: _builtins.int
+    TIME_ADDED_FIELD_NUMBER: _builtins.int
+    OUTAGE_FIELD_NUMBER: _builtins.int
+    SEAT_MOVED_FIELD_NUMBER: _builtins.int
     seq: _builtins.int
     """1, 2, 3, ... with no gaps."""
     player: _builtins.str
@@ -116,6 +121,16 @@ class Event(_message.Message):
     def timed_out(self) -> Global___TimedOut: ...
     @_builtins.property
     def ruled(self) -> Global___Ruled: ...
+    @_builtins.property
+    def paused(self) -> Global___Paused: ...
+    @_builtins.property
+    def resumed(self) -> Global___Resumed: ...
+    @_builtins.property
+    def time_added(self) -> Global___TimeAdded: ...
+    @_builtins.property
+    def outage(self) -> Global___Outage: ...
+    @_builtins.property
+    def seat_moved(self) -> Global___SeatMoved: ...
     def __init__(
         self,
         *,
@@ -137,12 +152,17 @@ class Event(_message.Message):
         seed_revealed: Global___SeedRevealed | None = ...,
         timed_out: Global___TimedOut | None = ...,
         ruled: Global___Ruled | None = ...,
+        paused: Global___Paused | None = ...,
+        resumed: Global___Resumed | None = ...,
+        time_added: Global___TimeAdded | None = ...,
+        outage: Global___Outage | None = ...,
+        seat_moved: Global___SeatMoved | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "created", b"created", "drawn", b"drawn", "luck_given", b"luck_given", "resigned", b"resigned", "ruled", b"ruled", "seated", b"seated", "seed_revealed", b"seed_revealed", "tapped", b"tapped", "time", b"time", "timed_out", b"timed_out", "undo_declined", b"undo_declined", "undo_offered", b"undo_offered", "undone", b"undone"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "created", b"created", "drawn", b"drawn", "luck_given", b"luck_given", "outage", b"outage", "paused", b"paused", "resigned", b"resigned", "resumed", b"resumed", "ruled", b"ruled", "seat_moved", b"seat_moved", "seated", b"seated", "seed_revealed", b"seed_revealed", "tapped", b"tapped", "time", b"time", "time_added", b"time_added", "timed_out", b"timed_out", "undo_declined", b"undo_declined", "undo_offered", b"undo_offered", "undone", b"undone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "created", b"created", "drawn", b"drawn", "hash", b"hash", "luck_given", b"luck_given", "player", b"player", "request_id", b"request_id", "resigned", b"resigned", "ruled", b"ruled", "seated", b"seated", "seed_revealed", b"seed_revealed", "seq", b"seq", "step", b"step", "tapped", b"tapped", "time", b"time", "timed_out", b"timed_out", "undo_declined", b"undo_declined", "undo_offered", b"undo_offered", "undone", b"undone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "created", b"created", "drawn", b"drawn", "hash", b"hash", "luck_given", b"luck_given", "outage", b"outage", "paused", b"paused", "player", b"player", "request_id", b"request_id", "resigned", b"resigned", "resumed", b"resumed", "ruled", b"ruled", "seat_moved", b"seat_moved", "seated", b"seated", "seed_revealed", b"seed_revealed", "seq", b"seq", "step", b"step", "tapped", b"tapped", "time", b"time", "time_added", b"time_added", "timed_out", b"timed_out", "undo_declined", b"undo_declined", "undo_offered", b"undo_offered", "undone", b"undone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["created", "luck_given", "seated", "tapped", "drawn", "undone", "undo_offered", "undo_declined", "resigned", "seed_revealed", "timed_out", "ruled"]  # noqa: Y015
+    _WhichOneofReturnType_body: _TypeAlias = _typing.Literal["created", "luck_given", "seated", "tapped", "drawn", "undone", "undo_offered", "undo_declined", "resigned", "seed_revealed", "timed_out", "ruled", "paused", "resumed", "time_added", "outage", "seat_moved"]  # noqa: Y015
     _WhichOneofArgType_body: _TypeAlias = _typing.Literal["body", b"body"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_body) -> _WhichOneofReturnType_body | None: ...
 
@@ -227,6 +247,7 @@ class Created(_message.Message):
     SITUATION_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
+    BANK_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """The version of the log format."""
     match_id: _builtins.str
@@ -242,7 +263,7 @@ class Created(_message.Message):
     seed_chosen: _builtins.bool
     """Whether the creator chose the seed, and so could know every draw."""
     clock: _builtins.float
-    """Seconds a tap. Unset: no clock."""
+    """Seconds a tap. Unset: a bank, or no clock."""
     @_builtins.property
     def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Every setting, defaults included."""
@@ -259,6 +280,8 @@ class Created(_message.Message):
     def origin(self) -> Global___Origin:
         """Set only for a branch."""
 
+    @_builtins.property
+    def bank(self) -> Global___Bank: ...
     def __init__(
         self,
         *,
@@ -275,16 +298,45 @@ class Created(_message.Message):
         situation: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         origin: Global___Origin | None = ...,
         clock: _builtins.float | None = ...,
+        bank: Global___Bank | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "origin", b"origin"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bank", b"bank", "clock", b"clock", "origin", b"origin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "commitment", b"commitment", "format", b"format", "game", b"game", "generator", b"generator", "labels", b"labels", "match_id", b"match_id", "origin", b"origin", "rules", b"rules", "seed_chosen", b"seed_chosen", "settings", b"settings", "situation", b"situation", "undo", b"undo"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bank", b"bank", "clock", b"clock", "commitment", b"commitment", "format", b"format", "game", b"game", "generator", b"generator", "labels", b"labels", "match_id", b"match_id", "origin", b"origin", "rules", b"rules", "seed_chosen", b"seed_chosen", "settings", b"settings", "situation", b"situation", "undo", b"undo"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clock: _TypeAlias = _typing.Literal["clock"]  # noqa: Y015
     _WhichOneofArgType__clock: _TypeAlias = _typing.Literal["_clock", b"_clock"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__clock) -> _WhichOneofReturnType__clock | None: ...
 
 Global___Created: _TypeAlias = Created  # noqa: Y015
+
+@_typing.final
+class Bank(_message.Message):
+    """Each side's time for a whole match. It runs from when the last seat is taken, while that side is
+    to tap, but not for a bot that the server plays.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SECONDS_FIELD_NUMBER: _builtins.int
+    INCREMENT_FIELD_NUMBER: _builtins.int
+    seconds: _builtins.float
+    """From 0.001 seconds to 14 days."""
+    increment: _builtins.float
+    """The seconds that a side gains whenever its turn ends, however many taps the turn took."""
+    def __init__(
+        self,
+        *,
+        seconds: _builtins.float = ...,
+        increment: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["increment", b"increment", "seconds", b"seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Bank: _TypeAlias = Bank  # noqa: Y015
 
 @_typing.final
 class Origin(_message.Message):
@@ -585,3 +637,109 @@ class SeedRevealed(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SeedRevealed: _TypeAlias = SeedRevealed  # noqa: Y015
+
+@_typing.final
+class Paused(_message.Message):
+    """The arbiter stopped the clocks. Taps still stand, and neither cost nor earn time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Paused: _TypeAlias = Paused  # noqa: Y015
+
+@_typing.final
+class Resumed(_message.Message):
+    """The arbiter started the clocks again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Resumed: _TypeAlias = Resumed  # noqa: Y015
+
+@_typing.final
+class TimeAdded(_message.Message):
+    """A side was given time: in its bank, or for its next tap."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIDE_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    side: _builtins.str
+    seconds: _builtins.float
+    def __init__(
+        self,
+        *,
+        side: _builtins.str = ...,
+        seconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seconds", b"seconds", "side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TimeAdded: _TypeAlias = TimeAdded  # noqa: Y015
+
+@_typing.final
+class Outage(_message.Message):
+    """Nobody could play for so long while the clock ran, and that is not charged. The server puts it
+    in front of the next command's events.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SECONDS_FIELD_NUMBER: _builtins.int
+    seconds: _builtins.float
+    def __init__(
+        self,
+        *,
+        seconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seconds", b"seconds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Outage: _TypeAlias = Outage  # noqa: Y015
+
+@_typing.final
+class SeatMoved(_message.Message):
+    """The arbiter gave a seat to another player."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    TO_FIELD_NUMBER: _builtins.int
+    seat: _builtins.str
+    to: _builtins.str
+    """A player id."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.str = ...,
+        to: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "to", b"to"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatMoved: _TypeAlias = SeatMoved  # noqa: Y015

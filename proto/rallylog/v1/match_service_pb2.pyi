@@ -133,12 +133,13 @@ class Seating(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     OPEN_SEATS_FIELD_NUMBER: _builtins.int
+    BANK_FIELD_NUMBER: _builtins.int
     no_seat: _builtins.bool
     """The creator takes no seat at all."""
     undo: _event_pb2.UndoPolicy.ValueType
     clock: _builtins.float
     """Seconds a tap, from 0.001 to 14 days, counted from when the last seat was taken or the line
-    last changed. Unset: no clock.
+    last changed. Unset: a `bank`, or no clock.
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -163,6 +164,10 @@ class Seating(_message.Message):
     def open_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Seats that anyone may take, with JoinMatch and no code."""
 
+    @_builtins.property
+    def bank(self) -> _event_pb2.Bank:
+        """In place of `clock`. A server of release 1.0.0 ignores it, and its views have no `clock`."""
+
     def __init__(
         self,
         *,
@@ -173,10 +178,11 @@ class Seating(_message.Message):
         clock: _builtins.float | None = ...,
         bots: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         open_seats: _abc.Iterable[_builtins.str] | None = ...,
+        bank: _event_pb2.Bank | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bank", b"bank", "clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bots", b"bots", "clock", b"clock", "invites", b"invites", "no_seat", b"no_seat", "open_seats", b"open_seats", "seats", b"seats", "undo", b"undo"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bank", b"bank", "bots", b"bots", "clock", b"clock", "invites", b"invites", "no_seat", b"no_seat", "open_seats", b"open_seats", "seats", b"seats", "undo", b"undo"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clock: _TypeAlias = _typing.Literal["clock"]  # noqa: Y015
     _WhichOneofArgType__clock: _TypeAlias = _typing.Literal["_clock", b"_clock"]  # noqa: Y015
@@ -806,6 +812,258 @@ class RuleResponse(_message.Message):
 Global___RuleResponse: _TypeAlias = RuleResponse  # noqa: Y015
 
 @_typing.final
+class PauseRequest(_message.Message):
+    """See MatchService.Pause."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    match_id: _builtins.str
+    detail: _view_pb2.Detail.ValueType
+    @_builtins.property
+    def seen(self) -> Global___Receipt:
+        """As in TapRequest."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+        seen: Global___Receipt | None = ...,
+        detail: _view_pb2.Detail.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seen", b"seen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "match_id", b"match_id", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PauseRequest: _TypeAlias = PauseRequest  # noqa: Y015
+
+@_typing.final
+class PauseResponse(_message.Message):
+    """See MatchService.Pause."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> _view_pb2.View: ...
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]: ...
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.View | None = ...,
+        events: _abc.Iterable[_event_pb2.Event] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PauseResponse: _TypeAlias = PauseResponse  # noqa: Y015
+
+@_typing.final
+class ResumeRequest(_message.Message):
+    """See MatchService.Resume."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    match_id: _builtins.str
+    detail: _view_pb2.Detail.ValueType
+    @_builtins.property
+    def seen(self) -> Global___Receipt:
+        """As in TapRequest."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+        seen: Global___Receipt | None = ...,
+        detail: _view_pb2.Detail.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seen", b"seen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "match_id", b"match_id", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResumeRequest: _TypeAlias = ResumeRequest  # noqa: Y015
+
+@_typing.final
+class ResumeResponse(_message.Message):
+    """See MatchService.Resume."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> _view_pb2.View: ...
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]: ...
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.View | None = ...,
+        events: _abc.Iterable[_event_pb2.Event] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResumeResponse: _TypeAlias = ResumeResponse  # noqa: Y015
+
+@_typing.final
+class AddTimeRequest(_message.Message):
+    """See MatchService.AddTime."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    match_id: _builtins.str
+    detail: _view_pb2.Detail.ValueType
+    side: _builtins.str
+    """"S" or "N". Empty: the side that the caller plays against."""
+    seconds: _builtins.float
+    """From 0.001 to 14 days."""
+    @_builtins.property
+    def seen(self) -> Global___Receipt:
+        """As in TapRequest."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+        seen: Global___Receipt | None = ...,
+        detail: _view_pb2.Detail.ValueType = ...,
+        side: _builtins.str = ...,
+        seconds: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seen", b"seen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "match_id", b"match_id", "request_id", b"request_id", "seconds", b"seconds", "seen", b"seen", "side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddTimeRequest: _TypeAlias = AddTimeRequest  # noqa: Y015
+
+@_typing.final
+class AddTimeResponse(_message.Message):
+    """See MatchService.AddTime."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> _view_pb2.View: ...
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]: ...
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.View | None = ...,
+        events: _abc.Iterable[_event_pb2.Event] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddTimeResponse: _TypeAlias = AddTimeResponse  # noqa: Y015
+
+@_typing.final
+class MoveSeatRequest(_message.Message):
+    """See MatchService.MoveSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    TO_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    match_id: _builtins.str
+    detail: _view_pb2.Detail.ValueType
+    seat: _builtins.str
+    """In doubles, S or N stands for both seats of a side."""
+    to: _builtins.str
+    """A player id: the SHA-256 of the new key, in hex."""
+    @_builtins.property
+    def seen(self) -> Global___Receipt:
+        """As in TapRequest."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        match_id: _builtins.str = ...,
+        seen: Global___Receipt | None = ...,
+        detail: _view_pb2.Detail.ValueType = ...,
+        seat: _builtins.str = ...,
+        to: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seen", b"seen"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "match_id", b"match_id", "request_id", b"request_id", "seat", b"seat", "seen", b"seen", "to", b"to"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveSeatRequest: _TypeAlias = MoveSeatRequest  # noqa: Y015
+
+@_typing.final
+class MoveSeatResponse(_message.Message):
+    """See MatchService.MoveSeat."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def view(self) -> _view_pb2.View: ...
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]: ...
+    def __init__(
+        self,
+        *,
+        view: _view_pb2.View | None = ...,
+        events: _abc.Iterable[_event_pb2.Event] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveSeatResponse: _TypeAlias = MoveSeatResponse  # noqa: Y015
+
+@_typing.final
 class BranchPoint(_message.Message):
     """Where a branch leaves its parent, and with what luck."""
 
@@ -1102,6 +1360,7 @@ class PreviewMatchResponse(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     MINUTES_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
+    BANKS_FIELD_NUMBER: _builtins.int
     minutes: _builtins.int
     """About how long people take over a whole game."""
     @_builtins.property
@@ -1114,6 +1373,10 @@ class PreviewMatchResponse(_message.Message):
     def view(self) -> _view_pb2.View:
         """The starting position as a spectator sees it, with its presentation and court."""
 
+    @_builtins.property
+    def banks(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Bank]:
+        """A quick, a usual and a slow bank for a game of that length."""
+
     def __init__(
         self,
         *,
@@ -1121,10 +1384,11 @@ class PreviewMatchResponse(_message.Message):
         seats: _abc.Iterable[_builtins.str] | None = ...,
         minutes: _builtins.int = ...,
         view: _view_pb2.View | None = ...,
+        banks: _abc.Iterable[_event_pb2.Bank] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["minutes", b"minutes", "seats", b"seats", "settings", b"settings", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banks", b"banks", "minutes", b"minutes", "seats", b"seats", "settings", b"settings", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1688,8 +1952,13 @@ class WatchRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
+    FOLLOW_CLOCK_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     detail: _view_pb2.Detail.ValueType
+    follow_clock: _builtins.bool
+    """For a front end that shows the clocks. Updates then have `sent`, and one with no events comes
+    when an outage has moved the deadline.
+    """
     @_builtins.property
     def after(self) -> Global___Receipt:
         """Sends the events after this one, or refuses with REASON_LOG_GONE. Unset: from the first."""
@@ -1700,10 +1969,11 @@ class WatchRequest(_message.Message):
         match_id: _builtins.str = ...,
         after: Global___Receipt | None = ...,
         detail: _view_pb2.Detail.ValueType = ...,
+        follow_clock: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "detail", b"detail", "match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "detail", b"detail", "follow_clock", b"follow_clock", "match_id", b"match_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1720,22 +1990,28 @@ class WatchResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     LATEST_FIELD_NUMBER: _builtins.int
+    SENT_FIELD_NUMBER: _builtins.int
     latest: _builtins.bool
     """False while the watcher is catching up: more updates follow at once, so do not tap yet."""
     @_builtins.property
     def view(self) -> _view_pb2.View: ...
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]: ...
+    @_builtins.property
+    def sent(self) -> _timestamp_pb2.Timestamp:
+        """The store's time, by which a device can correct its own. See `follow_clock`."""
+
     def __init__(
         self,
         *,
         view: _view_pb2.View | None = ...,
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
         latest: _builtins.bool = ...,
+        sent: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["sent", b"sent", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "latest", b"latest", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "latest", b"latest", "sent", b"sent", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

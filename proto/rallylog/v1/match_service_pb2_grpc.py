@@ -99,6 +99,26 @@ class MatchServiceStub:
                 request_serializer=rallylog_dot_v1_dot_match__service__pb2.RuleRequest.SerializeToString,
                 response_deserializer=rallylog_dot_v1_dot_match__service__pb2.RuleResponse.FromString,
                 _registered_method=True)
+        self.Pause = channel.unary_unary(
+                '/rallylog.v1.MatchService/Pause',
+                request_serializer=rallylog_dot_v1_dot_match__service__pb2.PauseRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_match__service__pb2.PauseResponse.FromString,
+                _registered_method=True)
+        self.Resume = channel.unary_unary(
+                '/rallylog.v1.MatchService/Resume',
+                request_serializer=rallylog_dot_v1_dot_match__service__pb2.ResumeRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_match__service__pb2.ResumeResponse.FromString,
+                _registered_method=True)
+        self.AddTime = channel.unary_unary(
+                '/rallylog.v1.MatchService/AddTime',
+                request_serializer=rallylog_dot_v1_dot_match__service__pb2.AddTimeRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_match__service__pb2.AddTimeResponse.FromString,
+                _registered_method=True)
+        self.MoveSeat = channel.unary_unary(
+                '/rallylog.v1.MatchService/MoveSeat',
+                request_serializer=rallylog_dot_v1_dot_match__service__pb2.MoveSeatRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_match__service__pb2.MoveSeatResponse.FromString,
+                _registered_method=True)
         self.Branch = channel.unary_unary(
                 '/rallylog.v1.MatchService/Branch',
                 request_serializer=rallylog_dot_v1_dot_match__service__pb2.BranchRequest.SerializeToString,
@@ -243,7 +263,8 @@ class MatchServiceServicer:
 
     def Claim(self, request, context):
         """Ends the match against the side to tap, whose deadline has passed. It is for the arbiter, or
-        if there is none, for the other side. Until someone claims, a late tap stands.
+        if there is none, for the other side. Until someone claims, a late tap stands. With several
+        servers it may wait up to 4 seconds, to learn whether one of them was down.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -252,6 +273,35 @@ class MatchServiceServicer:
     def Rule(self, request, context):
         """Decides the match or makes it void, even after its end. It is for the match's *arbiter*: a
         creator who holds no seat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Pause(self, request, context):
+        """Stops the clocks. It is for the arbiter. Taps still stand, and neither cost nor earn time.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Resume(self, request, context):
+        """Starts the clocks again after Pause.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddTime(self, request, context):
+        """Gives a side time. It is for the arbiter, or if there is none, for the other side.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MoveSeat(self, request, context):
+        """Gives a seat to another player, such as the same person on another device. It is for the
+        arbiter. The player who held it is a spectator from then on.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -409,6 +459,26 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Rule,
                     request_deserializer=rallylog_dot_v1_dot_match__service__pb2.RuleRequest.FromString,
                     response_serializer=rallylog_dot_v1_dot_match__service__pb2.RuleResponse.SerializeToString,
+            ),
+            'Pause': grpc.unary_unary_rpc_method_handler(
+                    servicer.Pause,
+                    request_deserializer=rallylog_dot_v1_dot_match__service__pb2.PauseRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_match__service__pb2.PauseResponse.SerializeToString,
+            ),
+            'Resume': grpc.unary_unary_rpc_method_handler(
+                    servicer.Resume,
+                    request_deserializer=rallylog_dot_v1_dot_match__service__pb2.ResumeRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_match__service__pb2.ResumeResponse.SerializeToString,
+            ),
+            'AddTime': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddTime,
+                    request_deserializer=rallylog_dot_v1_dot_match__service__pb2.AddTimeRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_match__service__pb2.AddTimeResponse.SerializeToString,
+            ),
+            'MoveSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.MoveSeat,
+                    request_deserializer=rallylog_dot_v1_dot_match__service__pb2.MoveSeatRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_match__service__pb2.MoveSeatResponse.SerializeToString,
             ),
             'Branch': grpc.unary_unary_rpc_method_handler(
                     servicer.Branch,
@@ -721,6 +791,114 @@ class MatchService:
             '/rallylog.v1.MatchService/Rule',
             rallylog_dot_v1_dot_match__service__pb2.RuleRequest.SerializeToString,
             rallylog_dot_v1_dot_match__service__pb2.RuleResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Pause(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/Pause',
+            rallylog_dot_v1_dot_match__service__pb2.PauseRequest.SerializeToString,
+            rallylog_dot_v1_dot_match__service__pb2.PauseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Resume(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/Resume',
+            rallylog_dot_v1_dot_match__service__pb2.ResumeRequest.SerializeToString,
+            rallylog_dot_v1_dot_match__service__pb2.ResumeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddTime(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/AddTime',
+            rallylog_dot_v1_dot_match__service__pb2.AddTimeRequest.SerializeToString,
+            rallylog_dot_v1_dot_match__service__pb2.AddTimeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MoveSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.MatchService/MoveSeat',
+            rallylog_dot_v1_dot_match__service__pb2.MoveSeatRequest.SerializeToString,
+            rallylog_dot_v1_dot_match__service__pb2.MoveSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -74,11 +74,22 @@ class MatchServiceStub:
     """Gives the match up. It cannot be undone."""
     Claim: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ClaimRequest, _match_service_pb2.ClaimResponse]
     """Ends the match against the side to tap, whose deadline has passed. It is for the arbiter, or
-    if there is none, for the other side. Until someone claims, a late tap stands.
+    if there is none, for the other side. Until someone claims, a late tap stands. With several
+    servers it may wait up to 4 seconds, to learn whether one of them was down.
     """
     Rule: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.RuleRequest, _match_service_pb2.RuleResponse]
     """Decides the match or makes it void, even after its end. It is for the match's *arbiter*: a
     creator who holds no seat.
+    """
+    Pause: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.PauseRequest, _match_service_pb2.PauseResponse]
+    """Stops the clocks. It is for the arbiter. Taps still stand, and neither cost nor earn time."""
+    Resume: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.ResumeRequest, _match_service_pb2.ResumeResponse]
+    """Starts the clocks again after Pause."""
+    AddTime: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.AddTimeRequest, _match_service_pb2.AddTimeResponse]
+    """Gives a side time. It is for the arbiter, or if there is none, for the other side."""
+    MoveSeat: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.MoveSeatRequest, _match_service_pb2.MoveSeatResponse]
+    """Gives a seat to another player, such as the same person on another device. It is for the
+    arbiter. The player who held it is a spectator from then on.
     """
     Branch: _grpc.UnaryUnaryMultiCallable[_match_service_pb2.BranchRequest, _match_service_pb2.BranchResponse]
     """Starts a new match from a point of another. The caller must be able to see all of the parent:
@@ -171,11 +182,22 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Gives the match up. It cannot be undone."""
     Claim: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ClaimRequest, _match_service_pb2.ClaimResponse]  # type: ignore[assignment]
     """Ends the match against the side to tap, whose deadline has passed. It is for the arbiter, or
-    if there is none, for the other side. Until someone claims, a late tap stands.
+    if there is none, for the other side. Until someone claims, a late tap stands. With several
+    servers it may wait up to 4 seconds, to learn whether one of them was down.
     """
     Rule: _aio.UnaryUnaryMultiCallable[_match_service_pb2.RuleRequest, _match_service_pb2.RuleResponse]  # type: ignore[assignment]
     """Decides the match or makes it void, even after its end. It is for the match's *arbiter*: a
     creator who holds no seat.
+    """
+    Pause: _aio.UnaryUnaryMultiCallable[_match_service_pb2.PauseRequest, _match_service_pb2.PauseResponse]  # type: ignore[assignment]
+    """Stops the clocks. It is for the arbiter. Taps still stand, and neither cost nor earn time."""
+    Resume: _aio.UnaryUnaryMultiCallable[_match_service_pb2.ResumeRequest, _match_service_pb2.ResumeResponse]  # type: ignore[assignment]
+    """Starts the clocks again after Pause."""
+    AddTime: _aio.UnaryUnaryMultiCallable[_match_service_pb2.AddTimeRequest, _match_service_pb2.AddTimeResponse]  # type: ignore[assignment]
+    """Gives a side time. It is for the arbiter, or if there is none, for the other side."""
+    MoveSeat: _aio.UnaryUnaryMultiCallable[_match_service_pb2.MoveSeatRequest, _match_service_pb2.MoveSeatResponse]  # type: ignore[assignment]
+    """Gives a seat to another player, such as the same person on another device. It is for the
+    arbiter. The player who held it is a spectator from then on.
     """
     Branch: _aio.UnaryUnaryMultiCallable[_match_service_pb2.BranchRequest, _match_service_pb2.BranchResponse]  # type: ignore[assignment]
     """Starts a new match from a point of another. The caller must be able to see all of the parent:
@@ -307,7 +329,8 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_service_pb2.ClaimResponse, _abc.Awaitable[_match_service_pb2.ClaimResponse]]:
         """Ends the match against the side to tap, whose deadline has passed. It is for the arbiter, or
-        if there is none, for the other side. Until someone claims, a late tap stands.
+        if there is none, for the other side. Until someone claims, a late tap stands. With several
+        servers it may wait up to 4 seconds, to learn whether one of them was down.
         """
 
     @_abc_1.abstractmethod
@@ -318,6 +341,40 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_match_service_pb2.RuleResponse, _abc.Awaitable[_match_service_pb2.RuleResponse]]:
         """Decides the match or makes it void, even after its end. It is for the match's *arbiter*: a
         creator who holds no seat.
+        """
+
+    @_abc_1.abstractmethod
+    def Pause(
+        self,
+        request: _match_service_pb2.PauseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.PauseResponse, _abc.Awaitable[_match_service_pb2.PauseResponse]]:
+        """Stops the clocks. It is for the arbiter. Taps still stand, and neither cost nor earn time."""
+
+    @_abc_1.abstractmethod
+    def Resume(
+        self,
+        request: _match_service_pb2.ResumeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.ResumeResponse, _abc.Awaitable[_match_service_pb2.ResumeResponse]]:
+        """Starts the clocks again after Pause."""
+
+    @_abc_1.abstractmethod
+    def AddTime(
+        self,
+        request: _match_service_pb2.AddTimeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.AddTimeResponse, _abc.Awaitable[_match_service_pb2.AddTimeResponse]]:
+        """Gives a side time. It is for the arbiter, or if there is none, for the other side."""
+
+    @_abc_1.abstractmethod
+    def MoveSeat(
+        self,
+        request: _match_service_pb2.MoveSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_service_pb2.MoveSeatResponse, _abc.Awaitable[_match_service_pb2.MoveSeatResponse]]:
+        """Gives a seat to another player, such as the same person on another device. It is for the
+        arbiter. The player who held it is a spectator from then on.
         """
 
     @_abc_1.abstractmethod

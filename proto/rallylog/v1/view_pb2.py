@@ -29,7 +29,7 @@ from rallylog.v1 import pickleball_pb2 as rallylog_dot_v1_dot_pickleball__pb2
 from rallylog.v1 import presentation_pb2 as rallylog_dot_v1_dot_presentation__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rallylog/v1/view.proto\x12\x0brallylog.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1drallylog/v1/dice_tennis.proto\x1a\x17rallylog/v1/event.proto\x1a\x1crallylog/v1/pickleball.proto\x1a\x1erallylog/v1/presentation.proto\"\xaf\x04\n\x04View\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\t\x12\x0c\n\x04step\x18\x04 \x01(\r\x12\n\n\x02\x62y\x18\x05 \x01(\t\x12\x0b\n\x03tap\x18\x06 \x01(\t\x12\x0c\n\x04next\x18\x07 \x01(\t\x12\r\n\x05seats\x18\x08 \x03(\t\x12\r\n\x05legal\x18\t \x03(\t\x12\x1e\n\x04\x61ims\x18\n \x03(\x0b\x32\x10.rallylog.v1.Aim\x12!\n\x05score\x18\x0b \x01(\x0b\x32\x12.rallylog.v1.Score\x12!\n\x05rally\x18\x0c \x01(\x0b\x32\x12.rallylog.v1.Rally\x12#\n\x06result\x18\r \x01(\x0b\x32\x13.rallylog.v1.Result\x12\x1f\n\x04luck\x18\x0e \x01(\x0e\x32\x11.rallylog.v1.Luck\x12!\n\x05offer\x18\x0f \x01(\x0b\x32\x12.rallylog.v1.Offer\x12,\n\x08\x64\x65\x61\x64line\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x35\n\npickleball\x18\x10 \x01(\x0b\x32\x1f.rallylog.v1.PickleballPositionH\x00\x12\x36\n\x0b\x64ice_tennis\x18\x11 \x01(\x0b\x32\x1f.rallylog.v1.DiceTennisPositionH\x00\x12/\n\x0cpresentation\x18\x13 \x01(\x0b\x32\x19.rallylog.v1.PresentationB\n\n\x08position\"C\n\x03\x41im\x12\x0b\n\x03tap\x18\x01 \x01(\t\x12!\n\x05\x63olor\x18\x02 \x01(\x0e\x32\x12.rallylog.v1.Color\x12\x0c\n\x04path\x18\x03 \x03(\t\"%\n\x05Score\x12\r\n\x05south\x18\x01 \x01(\r\x12\r\n\x05north\x18\x02 \x01(\r\"\'\n\x05Rally\x12\x0e\n\x06winner\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"I\n\x06Result\x12\x0e\n\x06winner\x18\x01 \x01(\t\x12\x1f\n\x02\x62y\x18\x02 \x01(\x0e\x32\x13.rallylog.v1.Ending\x12\x0e\n\x06reason\x18\x03 \x01(\t\"&\n\x05Offer\x12\x0c\n\x04side\x18\x01 \x01(\t\x12\x0f\n\x07to_step\x18\x02 \x01(\r\"\xc9\x04\n\x07Summary\x12%\n\x07\x63reated\x18\x01 \x01(\x0b\x32\x14.rallylog.v1.Created\x12\x0f\n\x07\x63reator\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x07holders\x18\x04 \x03(\x0b\x32!.rallylog.v1.Summary.HoldersEntry\x12\x12\n\nfree_seats\x18\x05 \x03(\t\x12#\n\x06status\x18\x06 \x01(\x0e\x32\x13.rallylog.v1.Status\x12\x10\n\x08imported\x18\x07 \x01(\x08\x12\x0b\n\x03seq\x18\x08 \x01(\r\x12\x0c\n\x04step\x18\t \x01(\r\x12!\n\x05score\x18\n \x01(\x0b\x32\x12.rallylog.v1.Score\x12#\n\x06result\x18\x0b \x01(\x0b\x32\x13.rallylog.v1.Result\x12\x0c\n\x04hash\x18\x0c \x01(\t\x12\x12\n\nrequest_id\x18\r \x01(\t\x12)\n\x05\x65nded\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06pruned\x18\x0f \x01(\x08\x12,\n\x04\x62ots\x18\x10 \x03(\x0b\x32\x1e.rallylog.v1.Summary.BotsEntry\x12\x12\n\nopen_seats\x18\x11 \x03(\t\x1a.\n\x0cHoldersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a+\n\tBotsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*s\n\x06\x44\x65tail\x12\x16\n\x12\x44\x45TAIL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44\x45TAIL_RECEIPT\x10\x01\x12\x0f\n\x0b\x44\x45TAIL_TURN\x10\x02\x12\x13\n\x0f\x44\x45TAIL_POSITION\x10\x03\x12\x17\n\x13\x44\x45TAIL_PRESENTATION\x10\x04*\x82\x01\n\x05\x43olor\x12\x15\n\x11\x43OLOR_UNSPECIFIED\x10\x00\x12\x0e\n\nCOLOR_GRAY\x10\x01\x12\x10\n\x0c\x43OLOR_PURPLE\x10\x02\x12\x10\n\x0c\x43OLOR_YELLOW\x10\x03\x12\x0e\n\nCOLOR_BLUE\x10\x04\x12\x0f\n\x0b\x43OLOR_GREEN\x10\x05\x12\r\n\tCOLOR_RED\x10\x06*q\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x45NDING_SCORE\x10\x01\x12\x16\n\x12\x45NDING_RESIGNATION\x10\x02\x12\x12\n\x0e\x45NDING_TIMEOUT\x10\x03\x12\x11\n\rENDING_RULING\x10\x04*N\n\x04Luck\x12\x14\n\x10LUCK_UNSPECIFIED\x10\x00\x12\x0f\n\x0bLUCK_SECRET\x10\x01\x12\x0f\n\x0bLUCK_CHOSEN\x10\x02\x12\x0e\n\nLUCK_GIVEN\x10\x03*Y\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTATUS_WAITING\x10\x01\x12\x12\n\x0eSTATUS_PLAYING\x10\x02\x12\x0f\n\x0bSTATUS_OVER\x10\x03\x42\x63\n\x0brallylog.v1B\tViewProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16rallylog/v1/view.proto\x12\x0brallylog.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1drallylog/v1/dice_tennis.proto\x1a\x17rallylog/v1/event.proto\x1a\x1crallylog/v1/pickleball.proto\x1a\x1erallylog/v1/presentation.proto\"\xd2\x04\n\x04View\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0b\n\x03seq\x18\x02 \x01(\r\x12\x0c\n\x04hash\x18\x03 \x01(\t\x12\x0c\n\x04step\x18\x04 \x01(\r\x12\n\n\x02\x62y\x18\x05 \x01(\t\x12\x0b\n\x03tap\x18\x06 \x01(\t\x12\x0c\n\x04next\x18\x07 \x01(\t\x12\r\n\x05seats\x18\x08 \x03(\t\x12\r\n\x05legal\x18\t \x03(\t\x12\x1e\n\x04\x61ims\x18\n \x03(\x0b\x32\x10.rallylog.v1.Aim\x12!\n\x05score\x18\x0b \x01(\x0b\x32\x12.rallylog.v1.Score\x12!\n\x05rally\x18\x0c \x01(\x0b\x32\x12.rallylog.v1.Rally\x12#\n\x06result\x18\r \x01(\x0b\x32\x13.rallylog.v1.Result\x12\x1f\n\x04luck\x18\x0e \x01(\x0e\x32\x11.rallylog.v1.Luck\x12!\n\x05offer\x18\x0f \x01(\x0b\x32\x12.rallylog.v1.Offer\x12,\n\x08\x64\x65\x61\x64line\x18\x12 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12!\n\x05\x63lock\x18\x14 \x01(\x0b\x32\x12.rallylog.v1.Clock\x12\x35\n\npickleball\x18\x10 \x01(\x0b\x32\x1f.rallylog.v1.PickleballPositionH\x00\x12\x36\n\x0b\x64ice_tennis\x18\x11 \x01(\x0b\x32\x1f.rallylog.v1.DiceTennisPositionH\x00\x12/\n\x0cpresentation\x18\x13 \x01(\x0b\x32\x19.rallylog.v1.PresentationB\n\n\x08position\"F\n\x05\x43lock\x12\r\n\x05south\x18\x01 \x01(\x01\x12\r\n\x05north\x18\x02 \x01(\x01\x12\x0f\n\x07running\x18\x03 \x01(\t\x12\x0e\n\x06paused\x18\x04 \x01(\x08\"C\n\x03\x41im\x12\x0b\n\x03tap\x18\x01 \x01(\t\x12!\n\x05\x63olor\x18\x02 \x01(\x0e\x32\x12.rallylog.v1.Color\x12\x0c\n\x04path\x18\x03 \x03(\t\"%\n\x05Score\x12\r\n\x05south\x18\x01 \x01(\r\x12\r\n\x05north\x18\x02 \x01(\r\"\'\n\x05Rally\x12\x0e\n\x06winner\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"I\n\x06Result\x12\x0e\n\x06winner\x18\x01 \x01(\t\x12\x1f\n\x02\x62y\x18\x02 \x01(\x0e\x32\x13.rallylog.v1.Ending\x12\x0e\n\x06reason\x18\x03 \x01(\t\"&\n\x05Offer\x12\x0c\n\x04side\x18\x01 \x01(\t\x12\x0f\n\x07to_step\x18\x02 \x01(\r\"\xc9\x04\n\x07Summary\x12%\n\x07\x63reated\x18\x01 \x01(\x0b\x32\x14.rallylog.v1.Created\x12\x0f\n\x07\x63reator\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x32\n\x07holders\x18\x04 \x03(\x0b\x32!.rallylog.v1.Summary.HoldersEntry\x12\x12\n\nfree_seats\x18\x05 \x03(\t\x12#\n\x06status\x18\x06 \x01(\x0e\x32\x13.rallylog.v1.Status\x12\x10\n\x08imported\x18\x07 \x01(\x08\x12\x0b\n\x03seq\x18\x08 \x01(\r\x12\x0c\n\x04step\x18\t \x01(\r\x12!\n\x05score\x18\n \x01(\x0b\x32\x12.rallylog.v1.Score\x12#\n\x06result\x18\x0b \x01(\x0b\x32\x13.rallylog.v1.Result\x12\x0c\n\x04hash\x18\x0c \x01(\t\x12\x12\n\nrequest_id\x18\r \x01(\t\x12)\n\x05\x65nded\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06pruned\x18\x0f \x01(\x08\x12,\n\x04\x62ots\x18\x10 \x03(\x0b\x32\x1e.rallylog.v1.Summary.BotsEntry\x12\x12\n\nopen_seats\x18\x11 \x03(\t\x1a.\n\x0cHoldersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a+\n\tBotsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*s\n\x06\x44\x65tail\x12\x16\n\x12\x44\x45TAIL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x44\x45TAIL_RECEIPT\x10\x01\x12\x0f\n\x0b\x44\x45TAIL_TURN\x10\x02\x12\x13\n\x0f\x44\x45TAIL_POSITION\x10\x03\x12\x17\n\x13\x44\x45TAIL_PRESENTATION\x10\x04*\x82\x01\n\x05\x43olor\x12\x15\n\x11\x43OLOR_UNSPECIFIED\x10\x00\x12\x0e\n\nCOLOR_GRAY\x10\x01\x12\x10\n\x0c\x43OLOR_PURPLE\x10\x02\x12\x10\n\x0c\x43OLOR_YELLOW\x10\x03\x12\x0e\n\nCOLOR_BLUE\x10\x04\x12\x0f\n\x0b\x43OLOR_GREEN\x10\x05\x12\r\n\tCOLOR_RED\x10\x06*q\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x45NDING_SCORE\x10\x01\x12\x16\n\x12\x45NDING_RESIGNATION\x10\x02\x12\x12\n\x0e\x45NDING_TIMEOUT\x10\x03\x12\x11\n\rENDING_RULING\x10\x04*N\n\x04Luck\x12\x14\n\x10LUCK_UNSPECIFIED\x10\x00\x12\x0f\n\x0bLUCK_SECRET\x10\x01\x12\x0f\n\x0bLUCK_CHOSEN\x10\x02\x12\x0e\n\nLUCK_GIVEN\x10\x03*Y\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x12\n\x0eSTATUS_WAITING\x10\x01\x12\x12\n\x0eSTATUS_PLAYING\x10\x02\x12\x0f\n\x0bSTATUS_OVER\x10\x03\x42\x63\n\x0brallylog.v1B\tViewProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,32 +41,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SUMMARY_HOLDERSENTRY']._serialized_options = b'8\001'
   _globals['_SUMMARY_BOTSENTRY']._loaded_options = None
   _globals['_SUMMARY_BOTSENTRY']._serialized_options = b'8\001'
-  _globals['_DETAIL']._serialized_start=1604
-  _globals['_DETAIL']._serialized_end=1719
-  _globals['_COLOR']._serialized_start=1722
-  _globals['_COLOR']._serialized_end=1852
-  _globals['_ENDING']._serialized_start=1854
-  _globals['_ENDING']._serialized_end=1967
-  _globals['_LUCK']._serialized_start=1969
-  _globals['_LUCK']._serialized_end=2047
-  _globals['_STATUS']._serialized_start=2049
-  _globals['_STATUS']._serialized_end=2138
+  _globals['_DETAIL']._serialized_start=1711
+  _globals['_DETAIL']._serialized_end=1826
+  _globals['_COLOR']._serialized_start=1829
+  _globals['_COLOR']._serialized_end=1959
+  _globals['_ENDING']._serialized_start=1961
+  _globals['_ENDING']._serialized_end=2074
+  _globals['_LUCK']._serialized_start=2076
+  _globals['_LUCK']._serialized_end=2154
+  _globals['_STATUS']._serialized_start=2156
+  _globals['_STATUS']._serialized_end=2245
   _globals['_VIEW']._serialized_start=191
-  _globals['_VIEW']._serialized_end=750
-  _globals['_AIM']._serialized_start=752
-  _globals['_AIM']._serialized_end=819
-  _globals['_SCORE']._serialized_start=821
-  _globals['_SCORE']._serialized_end=858
-  _globals['_RALLY']._serialized_start=860
-  _globals['_RALLY']._serialized_end=899
-  _globals['_RESULT']._serialized_start=901
-  _globals['_RESULT']._serialized_end=974
-  _globals['_OFFER']._serialized_start=976
-  _globals['_OFFER']._serialized_end=1014
-  _globals['_SUMMARY']._serialized_start=1017
-  _globals['_SUMMARY']._serialized_end=1602
-  _globals['_SUMMARY_HOLDERSENTRY']._serialized_start=1511
-  _globals['_SUMMARY_HOLDERSENTRY']._serialized_end=1557
-  _globals['_SUMMARY_BOTSENTRY']._serialized_start=1559
-  _globals['_SUMMARY_BOTSENTRY']._serialized_end=1602
+  _globals['_VIEW']._serialized_end=785
+  _globals['_CLOCK']._serialized_start=787
+  _globals['_CLOCK']._serialized_end=857
+  _globals['_AIM']._serialized_start=859
+  _globals['_AIM']._serialized_end=926
+  _globals['_SCORE']._serialized_start=928
+  _globals['_SCORE']._serialized_end=965
+  _globals['_RALLY']._serialized_start=967
+  _globals['_RALLY']._serialized_end=1006
+  _globals['_RESULT']._serialized_start=1008
+  _globals['_RESULT']._serialized_end=1081
+  _globals['_OFFER']._serialized_start=1083
+  _globals['_OFFER']._serialized_end=1121
+  _globals['_SUMMARY']._serialized_start=1124
+  _globals['_SUMMARY']._serialized_end=1709
+  _globals['_SUMMARY_HOLDERSENTRY']._serialized_start=1618
+  _globals['_SUMMARY_HOLDERSENTRY']._serialized_end=1664
+  _globals['_SUMMARY_BOTSENTRY']._serialized_start=1666
+  _globals['_SUMMARY_BOTSENTRY']._serialized_end=1709
 # @@protoc_insertion_point(module_scope)

@@ -195,6 +195,7 @@ class View(_message.Message):
     LUCK_FIELD_NUMBER: _builtins.int
     OFFER_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
     PICKLEBALL_FIELD_NUMBER: _builtins.int
     DICE_TENNIS_FIELD_NUMBER: _builtins.int
     PRESENTATION_FIELD_NUMBER: _builtins.int
@@ -245,7 +246,13 @@ class View(_message.Message):
 
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
-        """Set while a clock runs: after this time, by the store's clock, a timeout can be claimed."""
+        """Set while a clock runs: after this time, by the store's clock, a timeout can be claimed.
+        An outage moves it.
+        """
+
+    @_builtins.property
+    def clock(self) -> Global___Clock:
+        """Set if the match has a clock of either kind, except at a past step."""
 
     @_builtins.property
     def pickleball(self) -> _pickleball_pb2.PickleballPosition: ...
@@ -274,19 +281,53 @@ class View(_message.Message):
         luck: Global___Luck.ValueType = ...,
         offer: Global___Offer | None = ...,
         deadline: _timestamp_pb2.Timestamp | None = ...,
+        clock: Global___Clock | None = ...,
         pickleball: _pickleball_pb2.PickleballPosition | None = ...,
         dice_tennis: _dice_tennis_pb2.DiceTennisPosition | None = ...,
         presentation: _presentation_pb2.Presentation | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "dice_tennis", b"dice_tennis", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "presentation", b"presentation", "rally", b"rally", "result", b"result", "score", b"score"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "deadline", b"deadline", "dice_tennis", b"dice_tennis", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "presentation", b"presentation", "rally", b"rally", "result", b"result", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aims", b"aims", "by", b"by", "deadline", b"deadline", "dice_tennis", b"dice_tennis", "hash", b"hash", "legal", b"legal", "luck", b"luck", "match_id", b"match_id", "next", b"next", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "presentation", b"presentation", "rally", b"rally", "result", b"result", "score", b"score", "seats", b"seats", "seq", b"seq", "step", b"step", "tap", b"tap"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aims", b"aims", "by", b"by", "clock", b"clock", "deadline", b"deadline", "dice_tennis", b"dice_tennis", "hash", b"hash", "legal", b"legal", "luck", b"luck", "match_id", b"match_id", "next", b"next", "offer", b"offer", "pickleball", b"pickleball", "position", b"position", "presentation", b"presentation", "rally", b"rally", "result", b"result", "score", b"score", "seats", b"seats", "seq", b"seq", "step", b"step", "tap", b"tap"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_position: _TypeAlias = _typing.Literal["pickleball", "dice_tennis"]  # noqa: Y015
     _WhichOneofArgType_position: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_position) -> _WhichOneofReturnType_position | None: ...
 
 Global___View: _TypeAlias = View  # noqa: Y015
+
+@_typing.final
+class Clock(_message.Message):
+    """Each side's seconds, for the match or for its next tap, when the clock last started."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOUTH_FIELD_NUMBER: _builtins.int
+    NORTH_FIELD_NUMBER: _builtins.int
+    RUNNING_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
+    south: _builtins.float
+    north: _builtins.float
+    running: _builtins.str
+    """The side whose time runs, or empty. It has until the view's `deadline`, and never more than
+    its seconds here.
+    """
+    paused: _builtins.bool
+    def __init__(
+        self,
+        *,
+        south: _builtins.float = ...,
+        north: _builtins.float = ...,
+        running: _builtins.str = ...,
+        paused: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["north", b"north", "paused", b"paused", "running", b"running", "south", b"south"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Clock: _TypeAlias = Clock  # noqa: Y015
 
 @_typing.final
 class Aim(_message.Message):

@@ -129,7 +129,7 @@ class _Bots:
         command = Command(caller, request, match.id, Seen(match.seq, match.hash), Detail.RECEIPT)
         game, state = match.setup.game, match.line.state
         if seat == bot_to_answer(match):
-            is_friendly = not (match.arbiter or match.created.clock_ms)
+            is_friendly = not (match.arbiter or match.times)
             await answer_offer(self._cache, command, accept=is_friendly)
             return
         tap, *others = game.legal(state)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rallylog.v1 import catalogue_pb2
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.presentation_pb2 import Showing
-from rallylog_engine import Detail, Reason, Refusal
+from rallylog_engine import Bank, Detail, Reason, Refusal
 from rallylog_engine.toolkit import BranchPoint, Draft
 from rallylog_server import playing, reading, starting
 from rallylog_server.cache import Cache
@@ -27,8 +27,10 @@ from rallylog_wire.toolkit import (
     UNDO_POLICIES,
     Words,
     rally_facts_message,
+    read_bank,
     read_match_filter,
     read_rally_filter,
+    write_time,
 )
 
 T = TypeVar("T")
@@ -73,6 +75,14 @@ def _command(caller: Caller, request: Any, seen: Seen | None) -> Command:
     return Command(caller, request.request_id, request.match_id, seen, detail_of(request))
 
 
+def _clock(seating: pb.Seating) -> float | Bank | None:
+    if not seating.HasField("bank"):
+        return seating.clock if seating.HasField("clock") else None
+    if seating.HasField("clock"):
+        raise Refusal(Reason.BAD_REQUEST, "Give `clock` or `bank`, not both.")
+    return read_bank(seating.bank)
+
+
 def _start(caller: Caller, request: Any) -> Start:
     asked = request.seating
     undo = _word(UNDO_POLICIES, asked.undo, "undo")
@@ -81,7 +91,7 @@ def _start(caller: Caller, request: Any) -> Start:
         asked.no_seat,
         dict(asked.invites),
         undo,
-        _optional(asked, "clock"),
+        _clock(asked),
         dict(asked.bots),
         tuple(asked.open_seats),
     )
@@ -199,7 +209,7 @@ async def claim(
     cache: Cache, caller: Caller, request: pb.ClaimRequest, response: pb.ClaimResponse
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
-    _write_answer(await carry_out(cache, command, Draft.claim), command.detail, response)
+    _write_answer(await playing.claim(cache, command), command.detail, response)
 
 
 async def rule(
@@ -209,6 +219,40 @@ async def rule(
         raise Refusal(Reason.BAD_REQUEST, "A ruling needs a `winner`, or `no_winner` set to true.")
     command, winner = _command(caller, request, _seen(request.seen)), request.winner or None
     answer = await carry_out(cache, command, lambda draft: draft.rule(winner, request.reason))
+    _write_answer(answer, command.detail, response)
+
+
+async def pause(
+    cache: Cache, caller: Caller, request: pb.PauseRequest, response: pb.PauseResponse
+) -> None:
+    command = _command(caller, request, _seen(request.seen))
+    answer = await carry_out(cache, command, Draft.pause)
+    _write_answer(answer, command.detail, response)
+
+
+async def resume(
+    cache: Cache, caller: Caller, request: pb.ResumeRequest, response: pb.ResumeResponse
+) -> None:
+    command = _command(caller, request, _seen(request.seen))
+    answer = await carry_out(cache, command, Draft.resume)
+    _write_answer(answer, command.detail, response)
+
+
+async def add_time(
+    cache: Cache, caller: Caller, request: pb.AddTimeRequest, response: pb.AddTimeResponse
+) -> None:
+    command = _command(caller, request, _seen(request.seen))
+    answer = await carry_out(
+        cache, command, lambda draft: draft.add_time(request.side, request.seconds)
+    )
+    _write_answer(answer, command.detail, response)
+
+
+async def move_seat(
+    cache: Cache, caller: Caller, request: pb.MoveSeatRequest, response: pb.MoveSeatResponse
+) -> None:
+    command = _command(caller, request, _seen(request.seen))
+    answer = await playing.move_seat(cache, command, request.seat, request.to)
     _write_answer(answer, command.detail, response)
 
 
@@ -292,13 +336,17 @@ def export(cache: Cache, caller: Caller, request: pb.ExportRequest) -> AsyncGene
 def watcher(
     cache: Cache, caller: Caller, request: pb.WatchRequest, wake: Callable[[], None]
 ) -> Watcher:
-    after = _seen(request.after)
-    return Watcher(cache, caller.player, request.match_id, after, detail_of(request), wake)
+    after, detail = _seen(request.after), detail_of(request)
+    return Watcher(
+        cache, caller.player, request.match_id, after, detail, wake, request.follow_clock
+    )
 
 
 def write_update(update: Update, detail: Detail, response: pb.WatchResponse) -> None:
     _write_answer(update, detail, response)
     response.latest = update.latest
+    if update.sent:
+        write_time(update.sent, response.sent)
 
 
 # The calls with one request and one response. `Play` carries those that `Command` has a field for.
@@ -311,6 +359,10 @@ CALLS = {
     "Resign": Single(resign),
     "Claim": Single(claim),
     "Rule": Single(rule),
+    "Pause": Single(pause),
+    "Resume": Single(resume),
+    "AddTime": Single(add_time),
+    "MoveSeat": Single(move_seat),
     "Branch": Single(branch, places=4),
     "ListGames": Single(menu.list_games, places=4),
     "PreviewMatch": Single(menu.preview_match, places=4),

@@ -394,6 +394,11 @@ export interface Event {
   seedRevealed?: SeedRevealed;
   timedOut?: TimedOut;
   ruled?: Ruled;
+  paused?: Paused;
+  resumed?: Resumed;
+  timeAdded?: TimeAdded;
+  outage?: Outage;
+  seatMoved?: SeatMoved;
 }
 
 export interface Created {
@@ -410,6 +415,12 @@ export interface Created {
   situation: Record<string, string>;
   origin?: Origin;
   clock?: number;
+  bank?: Bank;
+}
+
+export interface Bank {
+  seconds: number;
+  increment: number;
 }
 
 export interface Origin {
@@ -464,6 +475,26 @@ export interface Ruled {
 export interface SeedRevealed {
   seed: string;
   salt: string;
+}
+
+export interface Paused {
+}
+
+export interface Resumed {
+}
+
+export interface TimeAdded {
+  side: string;
+  seconds: number;
+}
+
+export interface Outage {
+  seconds: number;
+}
+
+export interface SeatMoved {
+  seat: string;
+  to: string;
 }
 
 export interface PickleballPosition {
@@ -620,9 +651,17 @@ export interface View {
   luck: Luck;
   offer?: Offer;
   deadline?: string;
+  clock?: Clock;
   pickleball?: PickleballPosition;
   diceTennis?: DiceTennisPosition;
   presentation?: Presentation;
+}
+
+export interface Clock {
+  south: number;
+  north: number;
+  running: string;
+  paused: boolean;
 }
 
 export interface Aim {
@@ -1186,6 +1225,7 @@ export interface Seating {
   clock?: number;
   bots: Record<string, string>;
   openSeats: string[];
+  bank?: Bank;
 }
 
 export interface CreateMatchRequest {
@@ -1298,6 +1338,58 @@ export interface RuleResponse {
   events: Event[];
 }
 
+export interface PauseRequest {
+  requestId: string;
+  matchId: string;
+  seen?: Receipt;
+  detail: Detail;
+}
+
+export interface PauseResponse {
+  view?: View;
+  events: Event[];
+}
+
+export interface ResumeRequest {
+  requestId: string;
+  matchId: string;
+  seen?: Receipt;
+  detail: Detail;
+}
+
+export interface ResumeResponse {
+  view?: View;
+  events: Event[];
+}
+
+export interface AddTimeRequest {
+  requestId: string;
+  matchId: string;
+  seen?: Receipt;
+  detail: Detail;
+  side: string;
+  seconds: number;
+}
+
+export interface AddTimeResponse {
+  view?: View;
+  events: Event[];
+}
+
+export interface MoveSeatRequest {
+  requestId: string;
+  matchId: string;
+  seen?: Receipt;
+  detail: Detail;
+  seat: string;
+  to: string;
+}
+
+export interface MoveSeatResponse {
+  view?: View;
+  events: Event[];
+}
+
 export interface BranchPoint {
   step?: number;
   rally?: number;
@@ -1342,6 +1434,7 @@ export interface PreviewMatchResponse {
   seats: string[];
   minutes: number;
   view?: View;
+  banks: Bank[];
 }
 
 export interface GetViewRequest {
@@ -1443,12 +1536,14 @@ export interface WatchRequest {
   matchId: string;
   after?: Receipt;
   detail: Detail;
+  followClock: boolean;
 }
 
 export interface WatchResponse {
   view?: View;
   events: Event[];
   latest: boolean;
+  sent?: string;
 }
 
 export interface PlayRequest {
@@ -1714,6 +1809,10 @@ export interface Calls {
   Resign: { request: Asked<ResignRequest>; response: ResignResponse };
   Claim: { request: Asked<ClaimRequest>; response: ClaimResponse };
   Rule: { request: Asked<RuleRequest>; response: RuleResponse };
+  Pause: { request: Asked<PauseRequest>; response: PauseResponse };
+  Resume: { request: Asked<ResumeRequest>; response: ResumeResponse };
+  AddTime: { request: Asked<AddTimeRequest>; response: AddTimeResponse };
+  MoveSeat: { request: Asked<MoveSeatRequest>; response: MoveSeatResponse };
   Branch: { request: Asked<BranchRequest>; response: BranchResponse };
   ListGames: { request: Asked<ListGamesRequest>; response: ListGamesResponse };
   PreviewMatch: { request: Asked<PreviewMatchRequest>; response: PreviewMatchResponse };
