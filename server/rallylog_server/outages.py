@@ -36,6 +36,7 @@ _NEWEST = 20  # outages, which are read at each beat
 _KEPT = timedelta(days=60)
 _CLOSING_SECONDS = 1
 _ASK_AGAIN_SECONDS = 0.2
+_NO_TIME = timedelta(0)
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -106,7 +107,7 @@ class Outages:
 
         Without `now` it includes what is yet to come, and so says how far the deadline has moved.
         """
-        total = timedelta(0)
+        total = _NO_TIME
         if not (self._gaps or self._missing) or (deadline := match.deadline) is None:
             return total
         counted_to = match.clock_from

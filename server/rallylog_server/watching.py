@@ -1,7 +1,7 @@
 """A watcher is a cursor into a cached log, so a slow one holds no queue of updates."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from msgspec import Struct
 
@@ -17,7 +17,6 @@ class Update(Struct, frozen=True):
     view: View
     events: list[SeenEvent]
     latest: bool
-    sent: datetime | None = None
 
 
 class Watcher:
@@ -82,11 +81,8 @@ class Watcher:
         events = [seen_event(each, viewer) for each in folded]
         past = None if match is now else match.line  # so that it has no prompt
         view = view_for(match, viewer, self.detail, past)
-        if match.times is None:
-            return Update(view, events, match is now)
         self._outage = self._cache.outages.excused(match)
-        sent = self._cache.store.now() if self._follows_clock else None
-        return Update(with_outage(view, self._outage), events, match is now, sent)
+        return Update(with_outage(view, self._outage), events, match is now)
 
     def _has_deadline_moved(self) -> bool:
         now = self._table.log.now

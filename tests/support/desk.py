@@ -32,6 +32,7 @@ class Desk:
         self.seed = Seed(str(seed), f"salt of {seed}")
         self.log = Log()
         self._start = START
+        self._outage = timedelta(0)
         seats = opening.setup.game.seats(opening.line.state)
         holders = holders or dict.fromkeys(seats, "ann")
         own = [seat for seat in seats if holders[seat] == "ann"]
@@ -82,11 +83,16 @@ class Desk:
     def do(self, player, command, *arguments):
         """The bodies of the events that a method of `Draft` adds."""
         draft = Draft(self.now, self._cause(player), self.seed, self.log.given_luck)
+        draft.excuse(self._outage)
         getattr(draft, command)(*arguments)
+        if draft.match.clock_from != self.now.clock_from:
+            self._outage = timedelta(0)
         self._keep(draft)
         return [match.event.body for match in draft.folded]
 
-    def wait(self, seconds):
+    def wait(self, seconds, outage=0):
+        """`outage` is how much of it the server was away for."""
+        self._outage += timedelta(seconds=outage)
         self._start += timedelta(seconds=seconds)
 
     def tap(self, *taps):

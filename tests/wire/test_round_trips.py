@@ -8,6 +8,7 @@ import pytest
 from rallylog.v1 import event_pb2, refusal_pb2, view_pb2
 from rallylog_cli.words import event_text, game_text
 from rallylog_engine import (
+    Bank,
     DamagedLog,
     Detail,
     IllegalTap,
@@ -86,7 +87,13 @@ def test_every_kind_of_event():
     timed.wait(2)
     for command in (("claim",), ("rule", "S", "Too strict."), ("rule", None, "Rain.")):
         timed.do("ann", *command)
-    assert {type(match.event.body) for match in (*desk.log, *timed.log)} == set(get_args(Body))
+    banked = Desk.of_mode("dice tennis", holders={"S": "cy", "N": "bob"}, clock=Bank(90, 2.5))
+    banked.wait(5, outage=1.5)
+    for command in (("pause",), ("resume",), ("add_time", "S", 0.5), ("move_seat", "S", "di")):
+        banked.do("ann", *command)
+    assert {type(match.event.body) for match in (*desk.log, *timed.log, *banked.log)} == set(
+        get_args(Body)
+    )
     check_log(desk.log)
     check_log(timed.log)
 

@@ -1956,8 +1956,8 @@ class WatchRequest(_message.Message):
     match_id: _builtins.str
     detail: _view_pb2.Detail.ValueType
     follow_clock: _builtins.bool
-    """For a front end that shows the clocks. Updates then have `sent`, and one with no events comes
-    when an outage has moved the deadline.
+    """For a front end that shows the clocks. An update with no events then comes whenever an
+    outage has moved the deadline.
     """
     @_builtins.property
     def after(self) -> Global___Receipt:
@@ -1990,28 +1990,22 @@ class WatchResponse(_message.Message):
     VIEW_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     LATEST_FIELD_NUMBER: _builtins.int
-    SENT_FIELD_NUMBER: _builtins.int
     latest: _builtins.bool
     """False while the watcher is catching up: more updates follow at once, so do not tap yet."""
     @_builtins.property
     def view(self) -> _view_pb2.View: ...
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]: ...
-    @_builtins.property
-    def sent(self) -> _timestamp_pb2.Timestamp:
-        """The store's time, by which a device can correct its own. See `follow_clock`."""
-
     def __init__(
         self,
         *,
         view: _view_pb2.View | None = ...,
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
         latest: _builtins.bool = ...,
-        sent: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["sent", b"sent", "view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "latest", b"latest", "sent", b"sent", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "latest", b"latest", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -30,7 +30,6 @@ from rallylog_wire.toolkit import (
     read_bank,
     read_match_filter,
     read_rally_filter,
-    write_time,
 )
 
 T = TypeVar("T")
@@ -345,8 +344,6 @@ def watcher(
 def write_update(update: Update, detail: Detail, response: pb.WatchResponse) -> None:
     _write_answer(update, detail, response)
     response.latest = update.latest
-    if update.sent:
-        write_time(update.sent, response.sent)
 
 
 # The calls with one request and one response. `Play` carries those that `Command` has a field for.

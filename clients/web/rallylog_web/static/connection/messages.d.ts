@@ -1543,7 +1543,6 @@ export interface WatchResponse {
   view?: View;
   events: Event[];
   latest: boolean;
-  sent?: string;
 }
 
 export interface PlayRequest {
