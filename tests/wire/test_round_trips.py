@@ -96,6 +96,7 @@ def test_every_kind_of_event():
     )
     check_log(desk.log)
     check_log(timed.log)
+    check_log(banked.log)
 
 
 def test_an_event_of_a_later_release_keeps_its_place_in_the_log():
