@@ -105,6 +105,7 @@ def main() -> None:
             page.emulate_media(reduced_motion="reduce")
             page.goto(f"{html.as_uri()}#step-{step + 1}")
             page.wait_for_selector(".said")
+            page.keyboard.press("]")  # on to a graded decision, with its reason and its lines
             page.screenshot(path=IMAGES / "page.png")
             take_app_picture(browser, step, Path(home, "app.db"))
 

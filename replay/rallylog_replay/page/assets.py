@@ -13,7 +13,7 @@ from importlib.resources import files
 _BASE_STYLES = ("shared/colors", "styles/base")
 _STYLES = (
     *_BASE_STYLES,
-    *("shared/court", "shared/piles"),
+    *("shared/court", "shared/piles", "shared/graph"),
     *("styles/layout", "styles/cards", "styles/caption", "styles/moves", "styles/review"),
 )
 _IMPORT = re.compile(r'^import [^;]*?"(.+)";\n', re.MULTILINE)

@@ -14,7 +14,6 @@ from rallylog_replay.page import assets, words
 from rallylog_replay.page.chapters import Chapter
 from rallylog_replay.page.downloads import Download, download_of, named_download
 from rallylog_replay.page.frames import reviewed_steps
-from rallylog_replay.page.graph import graph_of
 from rallylog_replay.page.lines import step_link
 from rallylog_replay.page.packing import Packer, zipped, zipped_json
 from rallylog_replay.page.replays import Replay, replay_of_tree
@@ -69,7 +68,6 @@ def render_page(
         verdict=verdict,
         failed=failed,
         review=review,
-        graph=graph_of(reviewed, last.step) if review else None,
         graded=graded,
         index=index,
     )
@@ -91,7 +89,6 @@ def render_study_page(
         title=title,
         chapter_names=[name for name, _ in chapters],
         review=None,
-        graph=None,
     )
 
 

@@ -142,7 +142,7 @@ def test_a_review_adds_the_graph_and_the_better_tap(visit, game):
     box = graph.bounding_box()
     graph.click(position={"x": box["width"] * blunder.step / last, "y": 2})
     expect_step(page, blunder.step)
-    assert centre(page.locator("#cursor"))[0] == pytest.approx(
+    assert centre(page.locator(".graph-cursor"))[0] == pytest.approx(
         box["x"] + box["width"] * blunder.step / last, abs=2
     )
     gauge = page.locator("#gauge").bounding_box()["height"]

@@ -1,10 +1,10 @@
 // The step that is shown, playing, and the listeners that change them.
 
 import { showCaption } from "./caption.js";
+import { drawGraph, showChances } from "./chances.js";
 import { showCommands } from "./commands.js";
 import { JUMPS, listenToKeys, showControls, WALKS } from "./controls.js";
 import { byId } from "./data.js";
-import { listenToGraph, showChances } from "./graph.js";
 import { linkTo, pushAddress, replaceAddress, stepAt } from "./links.js";
 import { listRallies, showMoves } from "./moves.js";
 import { copy, saveDownload } from "./saving.js";
@@ -66,6 +66,10 @@ function dragTo(step) {
   isDragging = true;
 }
 
+function endDrag() {
+  isDragging = false;
+}
+
 function bringCourtIntoView() {
   const { top, bottom } = byId("court").getBoundingClientRect();
   if (top < 0 || bottom > innerHeight) byId("board").scrollIntoView();
@@ -125,16 +129,14 @@ function followLink(event) {
 
 /** @param {Step} start */
 function begin(start) {
+  drawGraph(start.line.chapter, dragTo, bringCourtIntoView);
   show(stepAt(location.hash) ?? start);
   for (const action of ["play", ...Object.keys({ ...WALKS, ...JUMPS })]) {
     document.getElementById(action)?.addEventListener("click", () => act(action));
   }
   listenToKeys(act);
-  listenToGraph(start.line.steps, dragTo, bringCourtIntoView);
   document.addEventListener("click", followLink);
-  document.addEventListener("pointerdown", () => {
-    isDragging = false;
-  });
+  document.addEventListener("pointerdown", endDrag, { capture: true });
   window.addEventListener("popstate", () => walkTo(stepAt(location.hash)));
   const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
   scrubber.addEventListener("input", () => dragTo(shown.line.chapter.main[scrubber.valueAsNumber]));

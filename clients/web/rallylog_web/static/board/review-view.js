@@ -1,9 +1,9 @@
 // The review's pane: the graph, what it says of this step, and the whole game's account.
 
 import { fill, html, percent } from "../shared/dom.js";
+import { Graph } from "../shared/graph.js";
 import { button, iconButton } from "../parts/controls.js";
 import { patch } from "../parts/patching.js";
-import { Graph } from "./graph.js";
 import { remark } from "./remark.js";
 import { summary } from "./summary-view.js";
 

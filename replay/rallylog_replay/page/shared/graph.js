@@ -1,11 +1,18 @@
 // South's chance of the game, step by step. A touch or a drag on it goes to that step.
 
-import { fill, html, percent, svg } from "../shared/dom.js";
+import { fill, html, percent, svg } from "./dom.js";
 
-/** @import { ReviewedStep } from "../connection/messages.js" */
+/**
+ * @typedef {object} ReviewedStep As much of a review's step as the graph needs.
+ * @property {number} step
+ * @property {number} rally
+ * @property {{ game: number }} [south]
+ * @property {{ grade?: string }} [decision]
+ */
 
 const HEIGHT = 1000;
 const NEAR_A_DOT = 12; // pixels
+const SIDEWAYS = 8; // pixels
 
 /** @param {ReviewedStep} step */
 const southOf = (step) => step.south?.game ?? 0.5;
@@ -29,16 +36,27 @@ export class Graph {
     this.#steps = steps;
     this.#names = names;
     this.#width = Math.max(steps.length - 1, 1);
+    let [startX, hasPicked] = [0, false];
+    /** @type {(event: PointerEvent, slack: number) => void} */
+    const pick = (event, slack) => {
+      onPick(this.#stepUnder(event, slack).step, !hasPicked);
+      hasPicked = true;
+    };
+    // A finger may be about to scroll the page, so it picks once it moves sideways or lifts.
     /** @param {PointerEvent} event */
     const onpointerdown = (event) => {
       this.element.setPointerCapture(event.pointerId);
-      onPick(this.#stepUnder(event, NEAR_A_DOT).step, true);
+      [startX, hasPicked] = [event.clientX, false];
+      if (event.pointerType !== "touch") pick(event, NEAR_A_DOT);
     };
     /** @param {PointerEvent} event */
     const onpointermove = (event) => {
-      const step = this.#stepUnder(event, event.buttons ? 0 : NEAR_A_DOT);
-      this.#showTip(step);
-      if (event.buttons) onPick(step.step, false);
+      this.#showTip(this.#stepUnder(event, event.buttons ? 0 : NEAR_A_DOT));
+      if (event.buttons && (hasPicked || Math.abs(event.clientX - startX) > SIDEWAYS)) pick(event, 0);
+    };
+    /** @param {PointerEvent} event */
+    const onpointerup = (event) => {
+      if (!hasPicked && this.element.hasPointerCapture(event.pointerId)) pick(event, NEAR_A_DOT);
     };
     const onpointerleave = () => this.#tip.toggleAttribute("hidden", true);
     const range = { "aria-valuemin": 0, "aria-valuemax": steps.length - 1 };
@@ -50,7 +68,7 @@ export class Graph {
     };
     this.element = html(
       "div",
-      { class: "graph", ...slider, onpointerdown, onpointermove, onpointerleave },
+      { class: "graph", ...slider, onpointerdown, onpointermove, onpointerup, onpointerleave },
       this.#picture(),
       this.#cursor,
       this.#tip,
