@@ -153,6 +153,17 @@ def test_a_branch_with_a_bad_tried_step_is_not_made(ann, tried, reason, words):
     assert list(ann.matches()) == before
 
 
+def test_a_chapter_is_reviewed_once_for_all_its_readers_until_its_line_changes(ann, raw):
+    [chapter] = ann.study(ann.create_study(b"game: dice-tennis\ndice: 1\n* roll 4")).chapters
+    place = {"chapter": {"study_id": chapter.study, "chapter": chapter.id}}
+    first = ask(raw, "ReviewLine", place=place)
+    ann.set_note(chapter, "", "A short game.")
+    again = ask(raw, "ReviewLine", place=place)
+    assert (first.cached, again.cached, again.review) == (False, True, first.review)
+    ann.add_steps(chapter, chapter.tree.main_line()[-1].id, ["S keep"])
+    assert len(ask(raw, "ReviewLine", place=place).review.steps) == len(first.review.steps) + 1
+
+
 async def test_the_asyncio_client_gets_the_same(host, ann):
     place = Place(file=ACE.encode(), at=3)
     async with AsyncClient(host) as client:

@@ -427,7 +427,7 @@ class ReviewLineResponse(_message.Message):
     progress: _builtins.float
     """The share that is done, from 0 to 1."""
     cached: _builtins.bool
-    """Whether the review was found in the store."""
+    """Whether the review had been kept from an earlier call."""
     @_builtins.property
     def review(self) -> _analysis_pb2.Review:
         """Set in the last response, as is `account`."""

@@ -279,6 +279,7 @@ class NewChapter(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
     TREE_JSON_FIELD_NUMBER: _builtins.int
+    COPIED_FROM_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Empty: the sides' names, or else the game's."""
     match_id: _builtins.str
@@ -291,6 +292,8 @@ class NewChapter(_message.Message):
     """A Tree in proto3 JSON, since as a message it would have more fields than a request may.
     Its nodes may have any ids. Up to 2 MiB.
     """
+    copied_from: _builtins.str
+    """With `tree_json`: the id of the match that the tree began as. It becomes the chapter's `match_id`."""
     def __init__(
         self,
         *,
@@ -298,10 +301,11 @@ class NewChapter(_message.Message):
         match_id: _builtins.str = ...,
         file: _builtins.bytes = ...,
         tree_json: _builtins.bytes = ...,
+        copied_from: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "match_id", b"match_id", "source", b"source", "tree_json", b"tree_json"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "match_id", b"match_id", "name", b"name", "source", b"source", "tree_json", b"tree_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["copied_from", b"copied_from", "file", b"file", "match_id", b"match_id", "name", b"name", "source", b"source", "tree_json", b"tree_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["match_id", "file", "tree_json"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015

@@ -1,14 +1,23 @@
-"""A match's review, kept in the catalogue. It holds for one log and one version of the analysis."""
+"""Reviews that are kept for the next to ask: a match's in the catalogue, a chapter's in memory."""
 
 import asyncio
+import hashlib
 import zlib
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
+from functools import partial
 from weakref import WeakValueDictionary
+
+import msgspec
 
 from rallylog.v1 import analysis_service_pb2 as pb
 from rallylog_engine import Match, Unavailable
+from rallylog_host.analysis.questions import ReviewQuestion
 from rallylog_server.toolkit import Cache
+
+Responses = AsyncGenerator[bytes, None]
+
+_CHAPTERS_KEPT = 32
 
 # Two serialized messages, joined, are read as one.
 _CACHED = pb.ReviewLineResponse(cached=True).SerializeToString()
@@ -18,24 +27,55 @@ class KeptReviews:
     def __init__(self, cache: Cache) -> None:
         self._clerk = cache.clerk
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._of_chapters: dict[str, bytes] = {}  # the oldest first
 
-    async def of(
-        self, match: Match, version: bytes, make: Callable[[], AsyncGenerator[bytes, None]]
-    ) -> AsyncGenerator[bytes, None]:
+    def of(self, match: Match, version: bytes, make: Callable[[], Responses]) -> Responses:
+        """A match's review holds for one log and one version of the analysis."""
+        label = b"%s %s\n" % (match.hash.encode(), version)
+        read, keep = partial(self._read, match.id, label), partial(self._keep, match.id, label)
+        return self._made_once(match.hash, read, make, keep)
+
+    def of_chapter(
+        self, study: str, question: ReviewQuestion, make: Callable[[], Responses]
+    ) -> Responses:
+        """A chapter's review goes by its line, so a new note or variation leaves it standing."""
+        setup = question.setup
+        rules = setup.game.name, setup.game.rules_version, setup.settings, setup.situation
+        name = hashlib.sha256(msgspec.json.encode([study, rules, question.steps])).hexdigest()
+
+        async def read() -> bytes:
+            return self._of_chapters.get(name, b"")
+
+        async def keep(response: bytes) -> None:
+            self._of_chapters[name] = response
+            if len(self._of_chapters) > _CHAPTERS_KEPT:
+                del self._of_chapters[next(iter(self._of_chapters))]
+
+        return self._made_once(name, read, make, keep)
+
+    async def _made_once(
+        self,
+        name: str,
+        read: Callable[[], Awaitable[bytes]],
+        make: Callable[[], Responses],
+        keep: Callable[[bytes], Awaitable[None]],
+    ) -> Responses:
         """Yields the kept review, or else what `make` does, whose last response is then kept.
 
-        When a match ends, many ask at once. One of them has it made, and the others wait for that.
+        When a match ends or a study is shared, many ask at once. One of them has it made, and the
+        others wait for that.
         """
-        label = b"%s %s\n" % (match.hash.encode(), version)
-        async with self._locks.setdefault(match.hash, asyncio.Lock()):
-            if not (last := await self._read(match.id, label)):
+        async with self._locks.setdefault(name, asyncio.Lock()):
+            if kept := await read():
+                last = kept + _CACHED
+            else:
                 async with aclosing(make()) as responses:
                     async for response in responses:
                         if pb.ReviewLineResponse.FromString(response).HasField("review"):
                             last = response
                         else:
                             yield response
-                await self._keep(match.id, label, last)
+                await keep(last)
         yield last
 
     async def _read(self, match: str, label: bytes) -> bytes:
@@ -43,7 +83,7 @@ class KeptReviews:
         kept = await self._clerk.review(match)
         with suppress(zlib.error):
             if kept.startswith(label):
-                return zlib.decompress(kept.removeprefix(label)) + _CACHED
+                return zlib.decompress(kept.removeprefix(label))
         return b""
 
     async def _keep(self, match: str, label: bytes, response: bytes) -> None:

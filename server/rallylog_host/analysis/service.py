@@ -144,11 +144,14 @@ class _Calls:
         self, cache: Cache, caller: Caller, request: pb.ReviewLineRequest
     ) -> AsyncGenerator[bytes, None]:
         question, match = await self._places.at(caller, request.place, Spot.to_review)
+        make = partial(self._long.ask, question)
         if match:
             version = await self._version_for(match.setup.game)
-            found = self._reviews.of(match, version, partial(self._long.ask, question))
+            found = self._reviews.of(match, version, make)
+        elif request.place.HasField("chapter"):
+            found = self._reviews.of_chapter(request.place.chapter.study_id, question, make)
         else:
-            found = self._long.ask(question)
+            found = make()
         async with aclosing(found) as responses:
             async for response in responses:
                 yield response

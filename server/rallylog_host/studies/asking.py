@@ -43,7 +43,7 @@ async def chapters_from(matches: Cache, asked: pb.NewChapter) -> ReadChapters:
         case "file":
             return cache(partial(_from_file, asked.file, asked.name))
         case "tree_json":
-            return cache(partial(_from_json, asked.tree_json, asked.name))
+            return cache(partial(_from_json, asked.tree_json, asked.name, asked.copied_from))
         case _:
             cause = "A new chapter needs a `match_id`, a `file` or a `tree_json`."
             raise Refusal(Reason.BAD_REQUEST, cause)
@@ -80,14 +80,14 @@ def _from_file(data: bytes, name: str) -> StudyFile:
     return StudyFile(title, chapters)
 
 
-def _from_json(data: bytes, name: str) -> StudyFile:
+def _from_json(data: bytes, name: str, match_id: str) -> StudyFile:
     check_chapter_steps(data.count(b'"step"') - 1)  # The start may have an empty one.
     try:
         message = json_format.ParseDict(msgspec.json.decode(data, type=dict), tree_pb2.Tree())
     except (json_format.ParseError, ValueError, TypeError, RecursionError) as fault:
         cause = " ".join(str(fault).split())[:200]
         raise Refusal(Reason.BAD_REQUEST, f"`tree_json` is not a Tree. {cause}") from None
-    return StudyFile("", [NewChapter(tree_from_message(message), name)])
+    return StudyFile("", [NewChapter(tree_from_message(message), name, match_id)])
 
 
 def beginning(request: pb.CreateStudyRequest, read: ReadChapters | None) -> Iterator[object]:

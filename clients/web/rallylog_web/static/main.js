@@ -10,6 +10,8 @@ import { showConnection } from "./parts/connection.js";
 import { listenForDrops } from "./parts/files.js";
 import { closeSheet } from "./parts/sheet.js";
 import { goInstead, links, partsOfAddress } from "./routes.js";
+import { server } from "./server.js";
+import { showRefusedEdit } from "./study/refused.js";
 
 /**
  * @typedef {object} Screen
@@ -38,6 +40,12 @@ async function screenOfAddress(signal) {
       return (await import("./board/opening.js")).openMatchBoard(first, signal);
     case "file":
       return (await import("./board/opening.js")).openFileBoard(first, signal);
+    case "studies":
+      return (await import("./study/list.js")).openStudies(signal);
+    case "study":
+      return (await import("./study/opening.js")).openStudy(first, signal);
+    case "study-invite":
+      return (await import("./study/editors.js")).openInvite(first, second, signal);
     case "join":
       await joinMatch(first, second);
       if (!signal.aborted) goInstead(links.match(first));
@@ -70,6 +78,7 @@ async function showScreen(event) {
   screen.start?.();
 }
 
+server.edits.onLeftOneRefused = showRefusedEdit;
 showConnection();
 listenForDrops();
 addEventListener("hashchange", showScreen);

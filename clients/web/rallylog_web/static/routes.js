@@ -11,17 +11,23 @@ const encoded = (part) => encodeURIComponent(part).replaceAll("*", "%2A");
 
 /** @typedef {import("./board/tree.js").Path} Path */
 
+/** @param {string[]} tried */
+const partsOfTried = (tried) => tried.map((step) => step.replaceAll(" ", "_"));
+
+/** @param {string[]} parts */
+export const triedOfParts = (parts) =>
+  parts.filter(Boolean).map((each) => each.replaceAll("_", " "));
+
 /**
  * A place on a board is a step's number, and then each step that was tried from it.
  * @type {(path?: Path) => string[]}
  */
-export const partsOfPath = (path) =>
-  path ? [String(path.step), ...path.tried.map((step) => step.replaceAll(" ", "_"))] : [];
+export const partsOfPath = (path) => (path ? [String(path.step), ...partsOfTried(path.tried)] : []);
 
 /** @type {(parts: string[]) => Path} */
 export const pathOfParts = ([step, ...tried]) => ({
   step: /^\d+$/.test(step) ? Number(step) : 0,
-  tried: tried.filter(Boolean).map((each) => each.replaceAll("_", " ")),
+  tried: triedOfParts(tried),
 });
 
 export const links = {
@@ -33,6 +39,12 @@ export const links = {
   analysis: (matchId, path) => link("analysis", matchId, ...partsOfPath(path)),
   /** @type {(id: string, path?: Path) => string} */
   file: (id, path) => link("file", id, ...partsOfPath(path)),
+  studies: () => link("studies"),
+  /** @type {(studyId: string, chapter?: string, node?: string, tried?: string[]) => string} */
+  study: (studyId, chapter = "", node = "", tried = []) =>
+    link("study", ...[studyId, chapter, node].filter(Boolean), ...partsOfTried(tried)),
+  /** @type {(studyId: string, code: string) => string} */
+  studyInvite: (studyId, code) => link("study-invite", studyId, code),
   /** @type {(matchId: string, code: string) => string} */
   join: (matchId, code) => link("join", matchId, code),
   /** @type {(key: string, matchId: string) => string} */

@@ -14,6 +14,8 @@ const LONGEST_NOTE = 4000;
 export class Editing {
   /** @type {Promise<unknown>} */
   #edits = Promise.resolve();
+  /** @type {Map<string, { text: string, replaces: string }>} Notes that were left unsaved, by node. */
+  #drafts = new Map();
   #board;
 
   /** @param {Board} board */
@@ -43,7 +45,7 @@ export class Editing {
     if (!node) return;
     const remove = () => {
       closeSheet();
-      this.#remove(node).catch(toastError);
+      this.remove(node).catch(toastError);
     };
     openSheet(
       "Remove this variation?",
@@ -56,24 +58,41 @@ export class Editing {
     const { node, keeper } = this.#board;
     if (!keeper.mayEdit) return;
     const attributes = { rows: 5, maxlength: LONGEST_NOTE, "aria-label": "Note" };
-    const field = html("textarea", attributes, node.note);
+    // A touch beside the sheet closes it, so what was typed is offered again.
+    const { text, replaces } = this.#drafts.get(node.id) ?? {
+      text: node.note,
+      replaces: node.note,
+    };
+    const field = html("textarea", attributes, text);
+    field.addEventListener("input", () =>
+      this.#drafts.set(node.id, { text: field.value, replaces }),
+    );
     const problem = html("p", { class: "problem", role: "alert" });
     // The sheet stays until the note is safe, so a refusal loses no words.
-    const save = () =>
-      this.#send({ kind: "note", node, note: field.value.trim() }).then(closeSheet, (error) => {
-        problem.textContent = error.message;
-      });
+    const save = async () => {
+      if (field.readOnly) return;
+      const note = field.value.trim();
+      field.readOnly = true;
+      try {
+        if (note !== replaces) await this.#send({ kind: "note", node, note, replaces });
+        this.#drafts.delete(node.id);
+        sheet.close();
+      } catch (error) {
+        problem.textContent = /** @type {Error} */ (error).message;
+      }
+      field.readOnly = false;
+    };
     field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
       if (key === "Enter" && (ctrlKey || metaKey)) save();
     });
     const title = node.step ? `A note on ${node.step}` : "A note on the start";
-    openSheet(title, field, problem, mainButton("Save", save));
+    const sheet = openSheet(title, field, problem, mainButton("Save", save));
     field.focus();
     field.setSelectionRange(field.value.length, field.value.length);
   }
 
   /** @param {TreeNode} node */
-  async #remove(node) {
+  async remove(node) {
     await this.#edits;
     const { tree, keeper } = this.#board;
     if (node.isKept) return this.#send({ kind: "remove", node });

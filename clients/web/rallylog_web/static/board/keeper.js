@@ -12,11 +12,11 @@
 /**
  * The board sends one edit at a time, and has a node kept before it asks for anything else of it.
  * - "keep": keep this node, and the steps that lead to it.
- * - "note": set its note. An empty one removes it.
+ * - "note": set its note. An empty one removes it. `replaces` is the note that the writer saw.
  * - "remove": remove it, and all that follows it.
  * - "promote": make it the first of its parent's children.
  * @typedef {{ kind: "keep" | "remove" | "promote", node: TreeNode }
- *   | { kind: "note", node: TreeNode, note: string }} Edit
+ *   | { kind: "note", node: TreeNode, note: string, replaces: string }} Edit
  */
 
 /** @typedef {{ label: string, run: (board: Board) => unknown }} BoardAction */

@@ -9,6 +9,7 @@ import { recallFile } from "../parts/files.js";
 import { toastError } from "../parts/messages.js";
 import { openSheet } from "../parts/sheet.js";
 import { go, links, partsOfAddress, pathOfParts } from "../routes.js";
+import { keepAsAStudy } from "../study/keeping.js";
 import { BrowserKeeper } from "./browser-keeper.js";
 import { openBoard } from "./screen.js";
 import { showLink } from "./sheets.js";
@@ -18,7 +19,7 @@ import { showLink } from "./sheets.js";
 /** @import { Path } from "./tree.js" */
 
 /** @type {BoardAction[]} What the plain board offers, besides what every board does. */
-const ACTIONS = [];
+const ACTIONS = [{ label: "Keep as a study", run: keepAsAStudy }];
 
 /**
  * @param {string} source a match's id. After a dot may come the event that its line is taken at.
@@ -44,7 +45,7 @@ export async function openMatchBoard(source, signal) {
     names: { S: sideName(match, "S", mine), N: sideName(match, "N", mine) },
     mySide: mySides.length === 1 ? mySides[0] : undefined,
     home: links.match(matchId),
-    actions: ACTIONS,
+    actions: found.hasSecrets ? [] : ACTIONS,
     placeOf: (/** @type {Path} */ path) => ({ matchId, seq, ...path }),
     linkTo: (/** @type {Path} */ path) => links.analysis(named, path),
     pathOfAddress: () => pathOn("analysis", [source, named]),

@@ -165,7 +165,8 @@ export class Board {
   }
 
   draw() {
-    if (this.signal.aborted) return;
+    // If its step has been removed, the board is on its way to another.
+    if (this.signal.aborted || !this.tree.has(this.node)) return;
     const { table, position, retrying, keeper, node } = this;
     const { scene, next, score, told, wanted, resultText } = position.frame;
     const mayChoose = !retrying.isOn || retrying.state.name === "asking";

@@ -48,6 +48,8 @@ export class StepTree {
   played = [];
   /** A record's header. With the steps of any line, it is a record. */
   header = "";
+  /** How the played line ended off the board, as a record says it. */
+  result = "";
   /** @type {Map<string, TreeNode>} */
   #nodes = new Map();
 
@@ -85,10 +87,11 @@ export class StepTree {
    * Takes these as the kept nodes. Those that are only looked at stay, if their parents do.
    * @type {(tree: Api.Tree, captions: Api.Caption[]) => void}
    */
-  load({ header, nodes }, captions) {
+  load({ header, nodes, result }, captions) {
     const old = this.#nodes;
     const unkept = this.nodes.filter((node) => !node.isKept);
     this.header = header;
+    this.result = result;
     this.#nodes = new Map();
     nodes.forEach((given, place) => {
       const node = old.get(given.id) ?? this.#newNode(given, captions[place]);

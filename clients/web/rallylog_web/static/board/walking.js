@@ -31,6 +31,10 @@ export class Walking {
     this.#wanted = node;
   }
 
+  get wanted() {
+    return this.#wanted;
+  }
+
   get next() {
     const from = this.#wanted;
     if (!this.followed) return from.children.at(0);

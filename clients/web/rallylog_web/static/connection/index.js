@@ -10,6 +10,8 @@
 //   await server.command("Tap", view, { tap: "stand f1" });  // and Undo, AnswerOffer, Resign, Claim
 //   const prompt = await server.prompt(view, { selection: choice.selection });  // or { offering }
 //   await server.call("GetTree", { place: { file: await fileField(droppedFile) } });
+//   await server.edits.send({ studyId, retitle: "The final" });           // see edits.js
+//   const blob = await server.fileOf("ExportStudy", { studyId, format });
 //   const svg = await qrCode(server, link);
 //   server.key, server.useKey(key), server.useAccessKey(key);   // put keys only after a link's `#`
 //
@@ -20,6 +22,7 @@
 // Messages are those of proto/rallylog/v1 in camelCase, typed in messages.d.ts. A response has
 // every field but the messages that are unset. So no point is `[]`, and no square is "".
 
+import { StudyEdits } from "./edits.js";
 import { follow } from "./following.js";
 import { Keys, randomId } from "./keys.js";
 import { METHODS } from "./methods.js";
@@ -40,7 +43,9 @@ export class Connection {
   #keys = new Keys(() => this.#socket.startAfresh());
   /** @type {Socket} */
   #socket = new Socket(this.#keys);
-  #outbox = new Outbox(this.#keys);
+  /** @type {Outbox<CommandName>} */
+  #outbox = new Outbox(this.#keys, "rallylog.unanswered.");
+  edits = new StudyEdits(this, this.#keys);
 
   constructor() {
     for (const { name, request } of this.#outbox.left()) {
@@ -97,13 +102,18 @@ export class Connection {
     const whole = hasRequestId ? { requestId: randomId(), ...request } : request;
     if (!fitsInAFrame(whole)) return post(this.#keys, path, whole);
     return new Promise((resolve, reject) => {
-      this.#socket.open(path, () => whole, resolve, (refusal) => refusal && reject(refusal));
+      this.#socket.open(
+        path,
+        () => whole,
+        resolve,
+        (refusal) => refusal && reject(refusal),
+      );
     });
   }
 
   /**
-   * Opens a stream, and gives a function that ends it. After a lost connection Feed goes on from
-   * its cursor, and any other stream begins again.
+   * Opens a stream, and gives a function that ends it. After a lost connection Feed and
+   * WatchStudy go on from where they were, and any other stream begins again.
    * @template {keyof Streams} Name
    * @param {Name} name
    * @param {Streams[Name]["request"]} request
@@ -115,9 +125,35 @@ export class Connection {
     /** @param {any} response */
     const take = (response) => {
       if (name === "Feed") next = { ...request, after: response.cursor };
+      if (name === "WatchStudy")
+        next = { ...request, after: { seq: response.study.seq, hash: response.study.hash } };
       onResponse(response);
     };
     return this.#socket.open(METHODS[name].path, () => next, take, onEnd);
+  }
+
+  /**
+   * Gives the file that a stream has in pieces.
+   * @template {"Export" | "ExportStudy"} Name
+   * @param {Name} name
+   * @param {Streams[Name]["request"]} request
+   * @returns {Promise<Blob>}
+   */
+  fileOf(name, request) {
+    /** @type {Uint8Array<ArrayBuffer>[]} */
+    let pieces = [];
+    const fromTheStart = () => {
+      pieces = [];
+      return request;
+    };
+    /** @param {{ data: string }} piece */
+    const take = ({ data }) =>
+      pieces.push(Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0)));
+    return new Promise((resolve, reject) => {
+      this.#socket.open(METHODS[name].path, fromTheStart, take, (refusal) =>
+        refusal ? reject(refusal) : resolve(new Blob(pieces)),
+      );
+    });
   }
 
   /**
@@ -153,7 +189,12 @@ export class Connection {
    */
   async prompt(view, showing) {
     const { matchId, step } = view;
-    const now = await this.call("GetView", { matchId, step, showing, detail: "DETAIL_PRESENTATION" });
+    const now = await this.call("GetView", {
+      matchId,
+      step,
+      showing,
+      detail: "DETAIL_PRESENTATION",
+    });
     return now.view?.tap === view.tap ? now.view.presentation?.prompt : undefined;
   }
 

@@ -1647,6 +1647,7 @@ export interface NewChapter {
   matchId?: string;
   file?: string;
   treeJson?: string;
+  copiedFrom: string;
 }
 
 export interface CreateStudyRequest {

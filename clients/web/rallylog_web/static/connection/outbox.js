@@ -3,37 +3,46 @@
 
 import { forget, keptNames, recall, remember } from "./storage.js";
 
-/** @import { CommandName } from "./index.js" */
 /** @import { Keys } from "./keys.js" */
-/** @typedef {{ key: string, name: CommandName, request: { requestId: string } }} Kept */
+/**
+ * @template Name
+ * @typedef {{ key: string, name: Name, request: { requestId: string } }} Kept
+ */
 
-const PREFIX = "rallylog.unanswered.";
-
+/** @template Name of the calls that it keeps */
 export class Outbox {
   #keys;
+  #prefix;
 
-  /** @param {Keys} keys */
-  constructor(keys) {
+  /**
+   * @param {Keys} keys
+   * @param {string} prefix of its items' names
+   */
+  constructor(keys, prefix) {
     this.#keys = keys;
+    this.#prefix = prefix;
   }
 
   /**
-   * @param {CommandName} name
+   * @param {Name} name
    * @param {{ requestId: string }} request
    */
   keep(name, request) {
-    remember(PREFIX + request.requestId, JSON.stringify({ key: this.#keys.player, name, request }));
+    remember(
+      this.#prefix + request.requestId,
+      JSON.stringify({ key: this.#keys.player, name, request }),
+    );
   }
 
   /** @param {string} requestId */
   forget(requestId) {
-    forget(PREFIX + requestId);
+    forget(this.#prefix + requestId);
   }
 
   /** Gives what earlier pages of this player left unanswered. */
   left() {
-    /** @type {(Kept | null)[]} */
-    const kept = keptNames(PREFIX).map((name) => JSON.parse(recall(name) ?? "null"));
+    /** @type {(Kept<Name> | null)[]} */
+    const kept = keptNames(this.#prefix).map((name) => JSON.parse(recall(name) ?? "null"));
     return kept.filter((each) => each !== null).filter((each) => each.key === this.#keys.player);
   }
 }

@@ -36,7 +36,10 @@ export function fileField(file) {
  * @param {object} request
  */
 export async function post(keys, path, request) {
-  const headers = new Headers({ "Content-Type": "application/json", Authorization: `Bearer ${keys.player}` });
+  const headers = new Headers({
+    "Content-Type": "application/json",
+    Authorization: `Bearer ${keys.player}`,
+  });
   if (keys.access) headers.set("rallylog-access-key", keys.access);
   const url = new URL(`..${path}`, import.meta.url);
   let response;

@@ -109,7 +109,7 @@ function list(title, rows, ifNone) {
 }
 
 /** @type {(match: Match, me: string) => HTMLElement} */
-function description(match, me) {
+export function description(match, me) {
   const mine = match.seats.filter((seat) => match.holders[seat] === me && !match.bots[seat]);
   const [south, north] = ["S", "N"].map((side) => html("bdi", {}, sideName(match, side, mine)));
   return html(

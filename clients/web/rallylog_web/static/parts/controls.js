@@ -7,6 +7,9 @@ import { html, svg } from "../shared/dom.js";
 const ICONS = {
   back: "M15 5l-7 7 7 7",
   on: "M9 5l7 7-7 7",
+  dots: "M5 11a1 1 0 100 2 1 1 0 000-2M12 11a1 1 0 100 2 1 1 0 000-2M19 11a1 1 0 100 2 1 1 0 000-2",
+  up: "M5 15l7-7 7 7",
+  down: "M5 9l7 7 7-7",
   "rally-back": "M12 5l-7 7 7 7M19 5l-7 7 7 7",
   "rally-on": "M5 5l7 7-7 7M12 5l7 7-7 7",
   first: "M6 5v14M18 5l-8 7 8 7",

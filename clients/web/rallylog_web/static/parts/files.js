@@ -58,19 +58,37 @@ async function openFile(file) {
   else go(links.file(kept.id));
 }
 
-/** @param {File | undefined} file */
-function tryToOpen(file) {
-  if (file) openFile(file).catch((error) => toastError(`${file.name}: ${error.message}`));
+/** @param {File} file */
+export function tryToOpen(file) {
+  openFile(file).catch((error) => toastError(`${file.name}: ${error.message}`));
 }
 
-/** It names no kinds of file, since a phone would then gray out those that it does not know. */
-export function fileButton() {
+/** @type {(file: File) => unknown} */
+let takeDropped = tryToOpen;
+
+/**
+ * Lets a screen take dropped files for as long as it is shown.
+ * @type {(take: (file: File) => unknown, signal: AbortSignal) => void}
+ */
+export function takeDrops(take, signal) {
+  if (signal.aborted) return;
+  takeDropped = take;
+  signal.addEventListener("abort", () => {
+    takeDropped = tryToOpen;
+  });
+}
+
+/**
+ * It names no kinds of file, since a phone would then gray out those that it does not know.
+ * @param {(file: File) => unknown} take
+ */
+export function fileButton(label = "Open a file", take = tryToOpen) {
   const input = html("input", { type: "file", hidden: true });
   input.addEventListener("change", () => {
-    tryToOpen(input.files?.[0]);
+    if (input.files?.length) take(input.files[0]);
     input.value = "";
   });
-  return [button("Open a file", () => input.click()), input];
+  return [button(label, () => input.click()), input];
 }
 
 export function listenForDrops() {
@@ -87,13 +105,13 @@ export function listenForDrops() {
     if (!hasFiles(event)) return;
     event.preventDefault();
     classList.remove("dropping");
-    tryToOpen(event.dataTransfer?.files[0]);
+    if (event.dataTransfer?.files.length) takeDropped(event.dataTransfer.files[0]);
   });
 }
 
-/** @type {(name: string, text: string) => void} */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+/** @type {(name: string, content: string | Blob) => void} */
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   html("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -35,3 +35,13 @@ export function closeSheet() {
   sheet?.close();
   sheet?.remove();
 }
+
+/**
+ * Does something once no sheet is open, so that it takes away nothing that is being typed.
+ * @param {() => unknown} action
+ */
+export function afterTheSheet(action) {
+  const sheet = document.querySelector("dialog[open]");
+  if (sheet) sheet.addEventListener("close", () => afterTheSheet(action));
+  else action();
+}
