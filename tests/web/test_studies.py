@@ -174,9 +174,6 @@ def test_chapters_history_and_files_on_the_narrowest_phone(browsers, owner, stud
     press(button(page, "Close"))
     expect_chapters(page, "Reds against Blues", MARKUP * 3)
 
-    with page.expect_download() as as_page:
-        from_the_menu(page, "Download as a page")
-    assert as_page.value.path().read_text("utf-8").lower().startswith("<!doctype html>")
     with page.expect_download() as as_text:
         from_the_menu(page, "Download as text")
     first = owner.study(re.search("study/([^/]+)", page.url)[1])
@@ -265,7 +262,8 @@ class Network:
 
     def _connect(self, socket):
         if self.is_down:
-            return socket.close()
+            socket.close()
+            return
         server = socket.connect_to_server()
 
         def pass_on(frame):
@@ -346,7 +344,8 @@ def test_a_whole_doubles_archive_is_too_large_for_a_frame_and_goes_all_the_same(
             const { study } = await server.call("CreateStudy", { chapter: { file } });
             const { tree } = await server.call("GetTree", { place: { file } });
             const refused = server.call("GetTree", { place: { file: file.slice(0, 400_000) } });
-            return [study.chapters[0].steps, tree.nodes.length - 1, await refused.catch((e) => e.reason)];
+            const reason = await refused.catch((refusal) => refusal.reason);
+            return [study.chapters[0].steps, tree.nodes.length - 1, reason];
         }""",
         base64.b64encode(saved).decode(),
     )

@@ -18,6 +18,7 @@ from rallylog_server.toolkit import Cache
 Responses = AsyncGenerator[bytes, None]
 
 _CHAPTERS_KEPT = 32
+_PROGRESS_SECONDS = 0.25
 
 # Two serialized messages, joined, are read as one.
 _CACHED = pb.ReviewLineResponse(cached=True).SerializeToString()
@@ -28,6 +29,7 @@ class KeptReviews:
         self._clerk = cache.clerk
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._of_chapters: dict[str, bytes] = {}  # the oldest first
+        self._progress: dict[str, bytes] = {}  # the last response of each that is being made
 
     def of(self, match: Match, version: bytes, make: Callable[[], Responses]) -> Responses:
         """A match's review holds for one log and one version of the analysis."""
@@ -63,18 +65,25 @@ class KeptReviews:
         """Yields the kept review, or else what `make` does, whose last response is then kept.
 
         When a match ends or a study is shared, many ask at once. One of them has it made, and the
-        others wait for that.
+        others are told of its progress.
         """
+        while progress := self._progress.get(name):
+            yield progress
+            await asyncio.sleep(_PROGRESS_SECONDS)
         async with self._locks.setdefault(name, asyncio.Lock()):
             if kept := await read():
                 last = kept + _CACHED
             else:
-                async with aclosing(make()) as responses:
-                    async for response in responses:
-                        if pb.ReviewLineResponse.FromString(response).HasField("review"):
-                            last = response
-                        else:
-                            yield response
+                try:
+                    async with aclosing(make()) as responses:
+                        async for response in responses:
+                            if pb.ReviewLineResponse.FromString(response).HasField("review"):
+                                last = response
+                            else:
+                                self._progress[name] = response
+                                yield response
+                finally:
+                    self._progress.pop(name, None)
                 await keep(last)
         yield last
 

@@ -18,8 +18,10 @@ export async function keepAsAStudy(board) {
   const { keeper, node } = board;
   const studies = await myStudies();
   const attempts = new Attempts();
+  const isInAStudy = Boolean(keeper.panel);
+  const usual = isInAStudy ? keeper.title : `${keeper.names.S} against ${keeper.names.N}`;
   const title = field("Title", {
-    value: `${keeper.names.S} against ${keeper.names.N}`,
+    value: usual,
     required: true,
   });
   const me = myNameField();

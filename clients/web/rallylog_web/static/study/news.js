@@ -11,7 +11,7 @@ import { addressOf } from "./history.js";
 /** @import { StudyEntry } from "../connection/messages.js" */
 /** @import { FollowedStudy } from "./following.js" */
 
-const SHOWN_MS = 8000;
+const SHOWN_MS = 6000;
 
 /** @type {(followed: FollowedStudy, chapter: string, board: Board) => void} */
 export function showNews(followed, chapter, board) {

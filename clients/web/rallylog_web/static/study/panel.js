@@ -57,6 +57,10 @@ export function studyPanel(followed, openChapter) {
     );
   }
 
+  // The list has no size until its tab is chosen.
+  const showOpenChapter = () =>
+    chapters.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  new ResizeObserver(showOpenChapter).observe(chapters);
   followed.onChange(draw);
   draw();
   return html("div", { class: "study-panel" }, top, chapters, tools);
