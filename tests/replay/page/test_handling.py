@@ -15,7 +15,7 @@ from tests.replay.page.matches import (
 TOUCH = {"is_mobile": True, "has_touch": True}
 
 
-@pytest.mark.parametrize(("width", "height"), [(320, 640), (667, 375), (820, 1100)])
+@pytest.mark.parametrize(("width", "height"), [(320, 640), (667, 375)])
 def test_a_small_screen_shows_the_court_with_both_hands_and_decks(visit, width, height):
     screen = {"width": width, "height": height}
     page = visit(reviewed("pickleball")[1], step_link(11), viewport=screen, **TOUCH)

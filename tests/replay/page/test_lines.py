@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from rallylog_replay import read_record
@@ -20,8 +19,10 @@ from tests.replay.page.matches import (
     downloaded,
     expect_step,
     html_of,
+    page_of,
     reviewed,
 )
+from tests.support.desk import Desk
 
 MARKUP = "</script><b id=made>{{ 1 }}"
 ANNOTATED = f"""game: pickleball
@@ -42,13 +43,15 @@ def tree_of(record):
     return Tree.of(read_record(record).opening)
 
 
-@pytest.mark.parametrize("is_imported", [False, True])
-def test_notes_and_variations_are_on_the_page_and_in_its_download(visit, me, is_imported):
-    source = Path("game.rally")
-    source.write_text(ANNOTATED)
-    if is_imported:
-        source = me.json("import", source)["match"]
-    page = visit(html_of(me, "replay", source), step_link(11))
+def test_an_imported_match_keeps_its_notes_and_variations_on_the_page():
+    html = page_of(Desk.of_record(ANNOTATED))
+    assert "Holds the middle." in html
+    assert "#step-12-variation-" in html
+
+
+def test_notes_and_variations_are_on_the_page_and_in_its_download(visit, me):
+    Path("game.rally").write_text(ANNOTATED)
+    page = visit(html_of(me, "replay", "game.rally"), step_link(11))
     expect(page.locator("#caption .written")).to_have_text(f"Out by a mile. {MARKUP}")
     expect(page.locator("#made")).to_have_count(0)
     assert "Holds the middle." in me("replay", downloaded(page)).out
