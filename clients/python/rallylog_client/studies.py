@@ -1,14 +1,12 @@
 """A study, as the SDK gives it."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from msgspec import Struct
 
 from rallylog_client.places import Place
-
-if TYPE_CHECKING:
-    from rallylog_replay.toolkit import Tree
+from rallylog_replay import Tree
 
 StudyRole = Literal["reader", "editor", "owner"]
 
@@ -27,7 +25,7 @@ class Chapter(Struct, frozen=True):
     match: str
     game: str
     steps: int
-    tree: "Tree | None" = None
+    tree: Tree | None = None
 
     def place(self, node: str | None = None) -> Place:
         """Gives a node, or else the end of the main line, as a place to analyse."""

@@ -5,7 +5,7 @@ A request is built once, with its request id, so resending it is safe.
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from rallylog.v1 import study_service_pb2 as pb
 from rallylog.v1 import tree_pb2
@@ -14,14 +14,12 @@ from rallylog_client.studies import Chapter, Study, StudyEntry, StudyRole, Study
 from rallylog_client.values import Invite
 from rallylog_engine import Reason, Refusal, View
 from rallylog_engine.toolkit import MAX_PLACE_FILE_BYTES, check_size
-
-if TYPE_CHECKING:
-    from rallylog_replay.toolkit import Tree
+from rallylog_replay import Tree
 
 T = TypeVar("T")
 
 # A match or its id; the bytes of a record, an archive or a study's text; or a tree.
-ChapterSource: TypeAlias = "View | str | bytes | Tree"
+ChapterSource = View | str | bytes | Tree
 StudyFormat = Literal["text", "page"]
 
 _FORMATS = {"text": pb.STUDY_FORMAT_TEXT, "page": pb.STUDY_FORMAT_PAGE}
@@ -37,7 +35,7 @@ class StudyCall(NamedTuple, Generic[T]):
 
 
 def create_study(
-    source: "ChapterSource | None" = None, *, title: str = "", chapter: str = "", name: str = ""
+    source: ChapterSource | None = None, *, title: str = "", chapter: str = "", name: str = ""
 ) -> StudyCall[Study]:
     """Makes a study, and gives it without its trees. `create_study(match_id, title="The final")`
 
@@ -183,7 +181,7 @@ class Follower:
         return StudyUpdate(read_study(now, self._trees), tuple(map(read_entry, response.entries)))
 
 
-def read_study(message: pb.Study, trees: "Mapping[str, Tree]") -> Study:
+def read_study(message: pb.Study, trees: Mapping[str, Tree]) -> Study:
     id, seq = message.study_id, message.seq
     return Study(
         id=id,
@@ -209,7 +207,7 @@ def read_entry(entry: pb.StudyEntry) -> StudyEntry:
     )
 
 
-def _read_trees(messages: Mapping[str, tree_pb2.Tree]) -> "dict[str, Tree]":
+def _read_trees(messages: Mapping[str, tree_pb2.Tree]) -> dict[str, Tree]:
     from rallylog_replay.toolkit import tree_from_message  # Most clients only play.
 
     return {chapter: tree_from_message(message) for chapter, message in messages.items()}
