@@ -45,6 +45,10 @@ export const links = {
     link("study", ...[studyId, chapter, node].filter(Boolean), ...partsOfTried(tried)),
   /** @type {(studyId: string, code: string) => string} */
   studyInvite: (studyId, code) => link("study-invite", studyId, code),
+  /** @param {string} player an id, or a name that a player has taken */
+  player: (player) => link("player", player),
+  /** @type {(...gameAndMode: string[]) => string} */
+  ladder: (...gameAndMode) => link("ladder", ...gameAndMode.filter(Boolean)),
   /** @type {(matchId: string, code: string) => string} */
   join: (matchId, code) => link("join", matchId, code),
   /** @type {(key: string, matchId: string) => string} */
