@@ -16,6 +16,8 @@ LuckKind = Literal["secret", "chosen", "given"]
 Status = Literal["waiting", "playing", "over"]
 
 _BOT = "bot:"
+_DIRECTOR = "director:"
+_ACCOUNT_DIGITS = 48  # so that a director's id is no longer than a player's
 
 
 def bot_player(level: str, seat: str) -> str:
@@ -25,6 +27,20 @@ def bot_player(level: str, seat: str) -> str:
 
 def is_bot(player: str) -> bool:
     return player.startswith(_BOT)
+
+
+def director_of(organiser: str) -> str:
+    """Gives the id under which a server runs a player's tournaments. No key has it either."""
+    return _DIRECTOR + account_of(organiser)
+
+
+def is_director(player: str) -> bool:
+    return player.startswith(_DIRECTOR)
+
+
+def account_of(player: str) -> str:
+    """Gives the name that a player and their director share, such as for their quota."""
+    return player.removeprefix(_DIRECTOR)[:_ACCOUNT_DIGITS]
 
 
 def bots_among(holders: Mapping[str, str]) -> dict[str, str]:

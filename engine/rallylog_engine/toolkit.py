@@ -3,7 +3,7 @@
 from rallylog_engine.annotations import START, annotation_bytes, node_id, spelled
 from rallylog_engine.banks import banks_for, clock_members, clock_ms, read_clock, usual_bank
 from rallylog_engine.changes import ChangeKind, moments_of, time_of_end
-from rallylog_engine.commands import Cause, Draft
+from rallylog_engine.commands import Cause, Draft, read_side
 from rallylog_engine.errors import BadSetting, counted, did_you_mean, listed, quoted
 from rallylog_engine.events import (
     FORMAT,
@@ -37,7 +37,7 @@ from rallylog_engine.limits import (
     check_length,
     check_size,
 )
-from rallylog_engine.match import Status, bot_player, is_bot
+from rallylog_engine.match import Status, account_of, bot_player, director_of, is_bot, is_director
 from rallylog_engine.notation import legal_hint, plain, read_whole_number, split_seat, split_taps
 from rallylog_engine.opening import BranchPoint, branch_of, branch_of_record, open_match
 from rallylog_engine.rallies import rallies_along

@@ -20,4 +20,4 @@ from rallylog_wire.enums import Words
 from rallylog_wire.events import UNDO_POLICIES, bank_message, read_bank
 from rallylog_wire.frames import PLAY_FIELDS
 from rallylog_wire.loops import collect_cancelled_calls, ignore_results_for_closed_loops
-from rallylog_wire.views import DETAILS, STATUSES
+from rallylog_wire.views import DETAILS, ENDINGS, STATUSES

@@ -12,7 +12,7 @@ DETAILS = Words(pb.Detail, lambda word: Detail[word.upper()])
 STATUSES = Words(pb.Status, literal)
 
 _COLORS = Words(pb.Color, str)
-_ENDINGS = Words(pb.Ending, literal)
+ENDINGS = Words(pb.Ending, literal)
 _LUCK = Words(pb.Luck, literal)
 
 
@@ -64,7 +64,7 @@ def _write_outcome(of: View | Summary, message: pb.View | pb.Summary) -> None:
     score.north = of.score.north
     if of.result:
         message.result.winner = of.result.winner or ""
-        message.result.by = _ENDINGS.number[of.result.by]
+        message.result.by = ENDINGS.number[of.result.by]
         message.result.reason = of.result.reason
 
 
@@ -73,7 +73,7 @@ def _read_outcome(message: pb.View | pb.Summary) -> tuple[Score, Result | None]:
     if not message.HasField("result"):
         return score, None
     result = message.result
-    return score, Result(result.winner or None, _ENDINGS.read(result.by), result.reason)
+    return score, Result(result.winner or None, ENDINGS.read(result.by), result.reason)
 
 
 def read_view(message: pb.View) -> View:

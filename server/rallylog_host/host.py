@@ -9,6 +9,7 @@ from functools import partial
 
 from rallylog_host.analysis.service import analysis_part
 from rallylog_host.bots import bots_part
+from rallylog_host.club.service import club_part
 from rallylog_host.options import HostOptions
 from rallylog_host.studies.service import studies_part
 from rallylog_server import ServerOptions
@@ -51,7 +52,7 @@ def hosting_in_background(
 
 def _parts(options: HostOptions, announce_web: Callable[[str], None]) -> list[Part]:
     """Lists what runs beside the match service. The services come first, and then the edges."""
-    parts: list[Part] = [partial(analysis_part, options), bots_part, studies_part]
+    parts: list[Part] = [partial(analysis_part, options), bots_part, studies_part, club_part]
     if options.web:
         from rallylog_server.web.toolkit import web_part  # aiohttp is slow to load.
 

@@ -79,6 +79,7 @@ class Start(Struct, frozen=True):
     labels: dict[str, str] = {}
     detail: Detail = Detail.POSITION
     keeps_notes: bool = False  # of a record
+    holders: dict[str, str] = {}  # players whom a tournament's director seats, by seat
 
     def invites(self, free_seats: list[str]) -> dict[str, str]:
         own = {seat.strip().upper(): code.strip() for seat, code in self.seating.invites.items()}
@@ -132,6 +133,8 @@ class Founding(Struct, frozen=True):
         )
         for seat, level in bots.items():
             draft.seat_other(seat, bot_player(level, seat))
+        for seat, player in start.holders.items():
+            draft.seat_other(seat, player)
         return draft
 
 

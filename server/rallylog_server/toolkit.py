@@ -19,8 +19,12 @@ from rallylog_server.journals.backups import refile_journal, restore_journal
 from rallylog_server.journals.commands import Written
 from rallylog_server.journals.journals import Journals, News
 from rallylog_server.journals.listing import JournalPage, JournalRow, journal_ids
-from rallylog_server.markers import Marker
+from rallylog_server.logs import log
+from rallylog_server.markers import Marker, Pruned
+from rallylog_server.new_logs import NewGame, Seating, Start
 from rallylog_server.players import Caller, invite_hash
+from rallylog_server.playing import Command, carry_out
+from rallylog_server.register import id_of, item_of, time_of
 from rallylog_server.server import Part, cannot_listen, listening_socket, serving_with
 from rallylog_server.service.calls import detail_of, showing_of
 from rallylog_server.service.door import Credentials
@@ -32,8 +36,9 @@ from rallylog_server.service.visits import Visit
 from rallylog_server.service.yielded import YieldedStream
 from rallylog_server.sharing.senders import FILES, SENDER, Allowance
 from rallylog_server.sharing.turns import Turns
+from rallylog_server.starting import branch, create
 from rallylog_server.stores import Store, open_store, without_password
 from rallylog_server.stores.store import read_to_end
-from rallylog_server.table import Seen
+from rallylog_server.table import Seen, Table
 from rallylog_server.tally import BUCKET_SECONDS, TALLY, Tally
 from rallylog_server.web.options import DEFAULT_WEB_ADDRESS, web_url

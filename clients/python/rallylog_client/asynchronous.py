@@ -14,6 +14,7 @@ from rallylog.v1.catalogue_pb2 import FeedRequest, FeedResponse
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client import calls, searches
 from rallylog_client.calls import Call, Page
+from rallylog_client.competing import AsyncCompeting
 from rallylog_client.connection import (
     CALL_SECONDS,
     DEFAULT_PATIENCE,
@@ -64,7 +65,7 @@ def _paged(
     return as_method(method, build)
 
 
-class AsyncClient(AsyncStudying):
+class AsyncClient(AsyncStudying, AsyncCompeting):
     """The client for asyncio. It has the methods of `Client`, and they are awaited.
 
     With `one_stream`, commands and watches share one `Play` stream and travel in batches, which is

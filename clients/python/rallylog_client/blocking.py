@@ -13,6 +13,7 @@ from rallylog.v1.catalogue_pb2 import FeedRequest, FeedResponse
 from rallylog.v1.match_service_pb2_grpc import MatchServiceStub
 from rallylog_client import calls, searches
 from rallylog_client.calls import Call, Page
+from rallylog_client.competing import Competing
 from rallylog_client.connection import (
     CALL_SECONDS,
     DEFAULT_PATIENCE,
@@ -51,7 +52,7 @@ def _paged(build: Callable[P, Call[Page[T]]]) -> Callable[Concatenate["Client", 
     return as_method(method, build)
 
 
-class Client(Studying):
+class Client(Studying, Competing):
     """One player's connection to a server. It may be shared between threads.
 
         with Client("127.0.0.1:7411") as client:

@@ -2,8 +2,10 @@
 
 from rallylog_client.blocking import Lookout, carry_out, next_open
 from rallylog_client.calls import BranchLuck
+from rallylog_client.competing import send
 from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.study_calls import StudyFormat
+from rallylog_client.tournament_calls import creation, terms_message
 from rallylog_client.values import Listed, first_open, player_id
 
 __all__ = ["Action", "SeatedPlayer", "carry_out"]  # what a seated player does next
@@ -15,3 +17,4 @@ __all__ += [
     "player_id",
 ]  # arguments, listings and ids
 __all__ += ["Lookout", "next_open"]  # waiting on the feed
+__all__ += ["creation", "send", "terms_message"]  # a tournament whose entrants are in any order

@@ -10,6 +10,9 @@ from msgspec import Struct
 from rallylog_engine import Reason, Refusal, SeenEvent, Summary, View
 from rallylog_wire import Address
 
+_TO_A_SEAT = re.compile(r"((?:study-)?[0-9a-z]{12}|event):(.+?)(?:@([^@]+))?")
+_TO_A_TOURNAMENT = re.compile(r"(tournament-[0-9a-z]{12})(?::([^@]+))?(?:@([^@]+))?")
+
 
 def new_key() -> str:
     """A player key. Whoever has it holds that player's seats, so keep it like a password."""
@@ -25,7 +28,8 @@ class Invite(Struct, frozen=True):
     """An invite is written `MATCH:CODE@HOST:PORT`, with no address if the players share a store.
 
     An invite to a whole tournament has the word `event` in place of a match, and one to edit a
-    study has the study's id.
+    study has the study's id. One to a server's tournament has that one's id, and has no code
+    unless it is for a listed name.
     """
 
     match: str
@@ -34,12 +38,12 @@ class Invite(Struct, frozen=True):
 
     @classmethod
     def parse(cls, text: str) -> "Invite":
-        found = re.fullmatch(r"((?:study-)?[0-9a-z]{12}|event):(.+?)(?:@([^@]+))?", text.strip())
+        found = _TO_A_TOURNAMENT.fullmatch(text.strip()) or _TO_A_SEAT.fullmatch(text.strip())
         if not found:
             raise Refusal(
                 Reason.BAD_INVITE, "An invite looks like MATCH:CODE@HOST:PORT. Copy all of it."
             )
-        return cls(found[1], found[2], str(Address.parse(found[3])) if found[3] else None)
+        return cls(found[1], found[2] or "", str(Address.parse(found[3])) if found[3] else None)
 
     @classmethod
     def of(cls, invite: "Invite | str") -> "Invite":
@@ -49,12 +53,18 @@ class Invite(Struct, frozen=True):
     def is_for_event(self) -> bool:
         return self.match == "event"
 
+    @property
+    def is_for_tournament(self) -> bool:
+        """Tells whether it is to a tournament that a server runs, and not to a file's event."""
+        return self.match.startswith("tournament-")
+
     def to(self, match: Summary) -> "Invite":
         """Gives an invite with the same code to one match of the tournament."""
         return Invite(match.match, self.code, self.address)
 
     def __str__(self) -> str:
-        return f"{self.match}:{self.code}" + (f"@{self.address}" if self.address else "")
+        code = "" if self.is_for_tournament and not self.code else f":{self.code}"
+        return self.match + code + (f"@{self.address}" if self.address else "")
 
 
 class NewMatch(Struct, frozen=True):

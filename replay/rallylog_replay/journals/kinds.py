@@ -7,8 +7,9 @@ from rallylog_engine.toolkit import quoted
 from rallylog_replay.journals.events import JOURNAL_ID, kind_name_of
 from rallylog_replay.journals.kind import JournalKind
 from rallylog_replay.studies.kind import STUDY
+from rallylog_replay.tournaments.kind import TOURNAMENT
 
-_KINDS: list[JournalKind[Any]] = [STUDY]
+_KINDS: list[JournalKind[Any]] = [STUDY, TOURNAMENT]
 JOURNAL_KINDS = {kind.name: kind for kind in _KINDS}
 
 

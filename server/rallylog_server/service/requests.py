@@ -31,7 +31,7 @@ M = TypeVar("M", bound=Message)
 _Bytes = bytes | memoryview
 
 MAX_LIST = 128  # entries in a list or a map
-_LIST_LIMITS = {"labels": MAX_LABELS, "tried": 1_000, "steps": 1_000}
+_LIST_LIMITS = {"labels": MAX_LABELS, "tried": 1_000, "steps": 1_000, "entrants": 200}
 MOST_FIELDS = 2_000  # in one request, however deep, and known or not
 _LONG_TEXT_BYTES = 4_000  # Some texts may have space around their 200 characters.
 _SURELY_SANE_BYTES = 2 * MAX_LIST  # An entry takes two bytes at least. A tap has about 150.

@@ -12,7 +12,7 @@ from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 
 from rallylog_engine import Entry, Reason, Refusal
-from rallylog_engine.toolkit import KIB, MIB
+from rallylog_engine.toolkit import KIB, MIB, account_of
 from rallylog_server.logs import log
 from rallylog_server.options import ServerOptions
 from rallylog_server.sharing.senders import SENDER
@@ -79,7 +79,9 @@ class Quota:
 
     def _counters(self, player: str) -> tuple[str, ...]:
         """The names of the player's counter and of their address's."""
-        return (f"player:{player}", SENDER.get().network.counter) if self._per_day else ()
+        if not self._per_day:
+            return ()
+        return f"player:{account_of(player)}", SENDER.get().network.counter
 
     def _is_known(self, player: str) -> bool:
         knows_size = self._store_size is not None or not self._in_all

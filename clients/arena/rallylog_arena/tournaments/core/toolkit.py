@@ -15,7 +15,13 @@ from rallylog_arena.tournaments.core.ledger import (
 )
 from rallylog_arena.tournaments.core.pairing import first_outdated_round, is_finished, next_sheet
 from rallylog_arena.tournaments.core.ratings import Elo, SprtState
-from rallylog_arena.tournaments.core.schedule import due, is_between_rounds
+from rallylog_arena.tournaments.core.schedule import (
+    due,
+    is_between_rounds,
+    pairings_in_play,
+    winner_of,
+    wins_in,
+)
 from rallylog_arena.tournaments.core.scores import MEANINGS
 from rallylog_arena.tournaments.core.standings import (
     Meeting,
