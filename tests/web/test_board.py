@@ -147,6 +147,24 @@ def test_after_a_loss_a_phone_shows_what_turned_the_game_and_why(phone, lost, co
     expect_step(phone, graph.get_attribute("aria-valuemax"))
 
 
+def test_a_line_that_assumes_other_dice_is_played_as_far_as_it_can_be(desktop, lost):
+    press(button(visit(desktop, f"#/analysis/{lost}/28"), "Punishment"))
+    expect(desktop.get_by_role("alert")).to_contain_text("dice that the other side did not have")
+    expect(desktop.locator(".off-line")).to_have_text("Punishment 1/2")
+
+
+def test_the_graph_and_the_account_are_those_of_the_near_side(desktop, lost):
+    def heights():
+        points = desktop.locator(".graph polyline").get_attribute("points").split()
+        return [int(point.split(",")[1]) for point in points]
+
+    visit(desktop, f"#/analysis/{lost}")
+    souths = heights()
+    from_menu(desktop, "Turn the table round")
+    expect(desktop.get_by_role("region", name="Luck against skill")).to_contain_text("North: the")
+    assert heights() == pytest.approx([1000 - height for height in souths], abs=1)
+
+
 def test_other_taps_and_draws_make_a_variation_whose_link_opens_for_anyone(phone, desktop, lost):
     visit(phone, f"#/analysis/{lost}/1")
     press(button(phone, "Try"))

@@ -159,7 +159,9 @@ Global___Estimate: _TypeAlias = Estimate  # noqa: Y015
 
 @_typing.final
 class Explanation(_message.Message):
-    """Why a tap is better. Either list can be the `tried` of the Place where the tap was chosen."""
+    """Why a tap is better. Either list can be the `tried` of the Place where the tap was chosen.
+    In a game with secrets the other side has a likely hand, so with its real one a step may be refused.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

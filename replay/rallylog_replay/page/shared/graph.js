@@ -1,4 +1,4 @@
-// South's chance of the game, step by step. A touch or a drag on it goes to that step.
+// The bottom side's chance of the game, step by step. A touch or a drag on it goes to that step.
 
 import { fill, html, percent, svg } from "./dom.js";
 
@@ -17,22 +17,22 @@ const SIDEWAYS = 8; // pixels
 /** @param {ReviewedStep} step */
 const southOf = (step) => step.south?.game ?? 0.5;
 
-/** @param {ReviewedStep} step */
-const pointOf = (step) => `${step.step},${Math.round(HEIGHT * (1 - southOf(step)))}`;
-
 export class Graph {
   #cursor = html("span", { class: "graph-cursor" });
   #tip = html("span", { class: "graph-tip", hidden: true });
   #steps;
   #names;
   #width;
+  #bottom;
 
   /**
    * @param {ReviewedStep[]} steps
    * @param {Record<string, string>} names of the sides
    * @param {(step: number, isFirst: boolean) => void} onPick is told whether a drag begins here
+   * @param {string} bottom the side whose chance rises from the bottom
    */
-  constructor(steps, names, onPick) {
+  constructor(steps, names, onPick, bottom = "S") {
+    this.#bottom = bottom;
     this.#steps = steps;
     this.#names = names;
     this.#width = Math.max(steps.length - 1, 1);
@@ -83,7 +83,18 @@ export class Graph {
     this.element.setAttribute("aria-valuetext", this.#words(step));
   }
 
+  /**
+   * Gives how far down the graph a step is, from 0 to 1.
+   * @param {ReviewedStep} step
+   */
+  #depthOf(step) {
+    return this.#bottom === "S" ? 1 - southOf(step) : southOf(step);
+  }
+
   #picture() {
+    /** @param {ReviewedStep} step */
+    const pointOf = (step) => `${step.step},${Math.round(HEIGHT * this.#depthOf(step))}`;
+    const [lower, upper] = this.#bottom === "S" ? ["side-S", "side-N"] : ["side-N", "side-S"];
     const [steps, width] = [this.#steps, this.#width];
     const points = steps.map(pointOf).join(" ");
     const rallyEnds = steps.filter(({ rally }, place) => steps[place + 1]?.rally > rally);
@@ -95,8 +106,8 @@ export class Graph {
     return svg(
       "svg",
       { viewBox: `0 0 ${width} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" },
-      svg("polygon", { class: "side-N", points: `0,0 ${points} ${width},0` }),
-      svg("polygon", { class: "side-S", points: `0,${HEIGHT} ${points} ${width},${HEIGHT}` }),
+      svg("polygon", { class: `upper ${upper}`, points: `0,0 ${points} ${width},0` }),
+      svg("polygon", { class: lower, points: `0,${HEIGHT} ${points} ${width},${HEIGHT}` }),
       svg("path", {
         class: "rules",
         d: rallyEnds.map(({ step }) => `M${step},0V${HEIGHT}`).join(""),
@@ -117,7 +128,7 @@ export class Graph {
     const gapTo = (step) =>
       Math.hypot(
         left + (width * step.step) / this.#width - clientX,
-        top + height * (1 - southOf(step)) - clientY,
+        top + height * this.#depthOf(step) - clientY,
       );
     const dots = this.#steps.filter((step) => step.decision?.grade && gapTo(step) < slack);
     const share = Math.max(0, Math.min((clientX - left) / width, 1));

@@ -97,11 +97,11 @@ export function remark(board) {
 
 /** @type {(board: Board, node: TreeNode, why: Explanation) => Child[]} */
 function lessonButtons(board, node, { line, reply }) {
-  const { reviewing, retrying, positions } = board;
+  const { reviewing, retrying } = board;
   const from = given(node.parent);
   async function compare() {
     const [played, better] = await Promise.all(
-      [reply, line].map((steps) => positions.tryFrom(from, steps)),
+      [reply, line].map((steps) => reviewing.nodesOfLine(from, steps)),
     );
     board.draw();
     await showSideBySide(board, [

@@ -21,6 +21,7 @@ export class ReviewView {
   #graph;
   /** @type {Board["reviewing"]["state"] | undefined} */
   #drawn;
+  #bottom = "";
   #board;
 
   /** @param {Board} board */
@@ -31,7 +32,8 @@ export class ReviewView {
   draw() {
     const board = this.#board;
     const { reviewing, tree, node } = board;
-    if (reviewing.state !== this.#drawn) this.#drawState(reviewing.state);
+    const isDrawn = reviewing.state === this.#drawn && board.bottom === this.#bottom;
+    if (!isDrawn) this.#drawState(reviewing.state);
     this.#graph?.showStep(tree.playedAt(node).number);
     patch(this.#remark, remark(board));
     const again = button("Review the main line as it is now", () => reviewing.start());
@@ -47,6 +49,7 @@ export class ReviewView {
     const board = this.#board;
     const { reviewing, walking, keeper } = board;
     this.#drawn = state;
+    this.#bottom = board.bottom;
     this.#graph = undefined;
     fill(this.#account);
     if (state.name === "refused") {
@@ -56,10 +59,12 @@ export class ReviewView {
       const bar = html("progress", { value: state.progress, "aria-label": "The review" });
       fill(this.#top, html("p", { class: "progress" }, words, bar));
     } else {
-      this.#graph = new Graph(state.review.steps, keeper.names, (step, isFirst) => {
+      /** @type {(step: number, isFirst: boolean) => unknown} */
+      const onPick = (step, isFirst) => {
         const node = board.tree.find(reviewing.line[step].id);
         return isFirst ? walking.jumpTo(node) : walking.goTo(node);
-      });
+      };
+      this.#graph = new Graph(state.review.steps, keeper.names, onPick, board.bottom);
       fill(
         this.#top,
         iconButton("back", "Previous graded decision", () => reviewing.goToGraded(-1)),

@@ -2,7 +2,7 @@
 
 import { server } from "../server.js";
 import { given } from "../match/frames.js";
-import { announce, toastError } from "../parts/messages.js";
+import { announce, toast, toastError } from "../parts/messages.js";
 import { seatOf } from "./tree.js";
 
 /** @import { Account, Review, ReviewedStep } from "../connection/messages.js" */
@@ -82,9 +82,30 @@ export class Reviewing {
    * @type {(name: string, from: TreeNode, steps: string[]) => Promise<void>}
    */
   async showLine(name, from, steps) {
-    const { positions, walking } = this.#board;
-    const nodes = await positions.tryFrom(from, steps).catch(toastError);
-    if (nodes?.length) await walking.follow({ name, nodes });
+    const nodes = await this.nodesOfLine(from, steps).catch(toastError);
+    if (nodes?.length) await this.#board.walking.follow({ name, nodes });
+  }
+
+  /**
+   * An explanation knows only what the seat knew, so it may have the other side use dice that it did
+   * not hold. Such a line is played as far as it can be.
+   * @type {(from: TreeNode, steps: string[]) => Promise<TreeNode[]>}
+   */
+  async nodesOfLine(from, steps) {
+    const { positions, guide } = this.#board;
+    for (let count = steps.length; ; count--) {
+      try {
+        const nodes = await positions.tryFrom(from, steps.slice(0, count));
+        if (count < steps.length) {
+          toast(
+            `This line stops early. The rest assumes ${guide.secrets} that the other side did not have.`,
+          );
+        }
+        return nodes;
+      } catch (/** @type {any} */ error) {
+        if (error.reason !== "REASON_ILLEGAL_TAP" || !guide.secrets || count < 2) throw error;
+      }
+    }
   }
 
   /** @type {(review: Review, account: Account) => void} */

@@ -42,8 +42,7 @@ const section = (title, ...children) =>
 
 /** @type {(board: Board, review: Review, row: Row) => Child} */
 function turningPoints(board, { turningPoints: points }, row) {
-  const { reviewing, keeper } = board;
-  const side = keeper.mySide ?? "S";
+  const { reviewing, bottom: side } = board;
   /** @param {number} south */
   const chance = (south) => percent(side === "S" ? south : 1 - south);
   const rows = points.flatMap(({ rally, before, after, step }) => {
@@ -76,7 +75,7 @@ function turningPoints(board, { turningPoints: points }, row) {
 /** @type {(board: Board, row: Row) => Child} */
 function decisions(board, row) {
   const { reviewing, keeper } = board;
-  const sides = keeper.mySide === "N" ? ["N", "S"] : ["S", "N"];
+  const sides = board.bottom === "N" ? ["N", "S"] : ["S", "N"];
   const lists = sides.map((side) => {
     const rows = reviewing.gradedOf(side).map((node) => decisionRow(board, node, row));
     const rest = rows.slice(DECISIONS_SHOWN);
@@ -92,8 +91,7 @@ function decisions(board, row) {
 }
 
 /** @type {(board: Board, review: Review, account: Account) => Child} */
-function luckAndSkill({ keeper }, review, { start, luck, skill, remainder, result }) {
-  const side = keeper.mySide ?? "S";
+function luckAndSkill({ keeper, bottom: side }, review, { start, luck, skill, remainder, result }) {
   const sign = side === "S" ? 1 : -1;
   /** @param {number} south */
   const chance = (south) => percent(side === "S" ? south : 1 - south);
