@@ -43,6 +43,7 @@ ON_REQUEST = {
     "profile": profile.by_area,  # py-spy needs the right to trace a process
     "bystander-web": partial(bystander.beside_each_hog, ["nothing", *bystander.WEB_HOGS]),
     "bystander-analysis": partial(bystander.beside_each_hog, [bystander.ANALYSIS]),
+    "bystander-studies": partial(bystander.beside_each_hog, [bystander.STUDIES]),
 }
 
 

@@ -15,12 +15,13 @@ import psutil
 from benchmarks.speed.serving import durable_server
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_client import AsyncClient, new_key
-from tests.support import hogs, web_hogs
+from tests.support import hogs, study_hogs, web_hogs
 from tests.support.raw import RECORD, Raw
 from tests.support.web import WebServer
 
 LONG_STEPS = 98_700
 ANALYSIS = "what-ifs, reviews and hints that fill every line"
+STUDIES = "the largest studies, and the largest edits of them"
 HOGS = {
     "nothing": lambda raw, long: time.sleep(1) or Counter(),
     "lists and texts of 4 MiB": hogs.long_lists,
@@ -43,6 +44,7 @@ HOGS = {
     "1,000 followers of the feed": hogs.followers,
     ANALYSIS: hogs.analysis_of_all_kinds,
     "matches between expert bots": hogs.bots_alone,
+    STUDIES: study_hogs.largest_studies,
 }
 WEB_HOGS = {
     "JSON texts of up to 4 MiB": web_hogs.large_json,

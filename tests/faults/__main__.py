@@ -27,7 +27,9 @@ def main():
             f"{len(ledger.watchers):,} matches, {len(ledger.answered):,} commands answered, "
             f"{len(ledger.refused):,} refused, {ledger.resent:,} calls sent again, "
             f"{restarts} watches begun again, {len(ledger.follower.changes):,} changes followed, "
-            f"{ledger.follower.resumed:,} times resumed, {time.monotonic() - began:.0f} s."
+            f"{ledger.follower.resumed:,} times resumed, "
+            f"{len(ledger.edits):,} commands on {len(ledger.study_followers):,} studies, "
+            f"{time.monotonic() - began:.0f} s."
         )
         print(*(f"  {count:4} {name}" for name, count in sorted(faults.items())), sep="\n")
         print(*problems[:20], sep="\n", flush=True)

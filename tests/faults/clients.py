@@ -33,16 +33,18 @@ class Ledger:
     latest: dict = field(default_factory=dict)  # match: the last view that a command got
     resent: int = 0
     follower: "Follower | None" = None
+    edits: dict = field(default_factory=dict)  # request id: each (study, reason) it was given
+    study_followers: dict = field(default_factory=dict)  # by study, one for each server
 
 
 class Doors:
     """The servers' addresses. Each try of a call goes through one of them at random."""
 
-    def __init__(self, addresses, rng, options=()):
+    def __init__(self, addresses, rng, options=(), stub_kind=MatchServiceStub):
         self._channels = [
             grpc.aio.insecure_channel(each, (*CHANNEL_OPTIONS, *options)) for each in addresses
         ]
-        self._stubs = list(map(MatchServiceStub, self._channels))
+        self._stubs = list(map(stub_kind, self._channels))
         self._rng = rng
 
     def stub(self):

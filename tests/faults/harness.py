@@ -1,4 +1,4 @@
-"""One run: a store, two servers, seven tables, and faults in an order that the seed decides."""
+"""One run: a store, two servers, seven tables, a study, and faults in the seed's order."""
 
 import asyncio
 import tempfile
@@ -6,14 +6,16 @@ import time
 from collections import Counter
 from contextlib import AsyncExitStack
 from functools import partial
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from rallylog_server.background import run_to_its_end
-from tests.faults import catalogue_checks, checks
+from tests.faults import catalogue_checks, checks, study_checks
 from tests.faults.clients import REQUEST_MARK, Ledger, playing
 from tests.faults.proxy import Proxy
+from tests.faults.study_clients import editing
 from tests.faults.web_clients import WebRivals
 from tests.support.redis_processes import Cluster, Managed, RedisProcess, UnderSentinel
 from tests.support.waiting import DEADLINE_SECONDS, eventually
@@ -21,6 +23,7 @@ from tests.support.web import WebClient, WebServer
 
 STORES = ("redis", "managed", "sentinel", "cluster", "sqlite")
 FEED_SECONDS = 30  # for the follower to be told the last changes
+STUDY_SECONDS = 30  # for a study's followers to be told its last edits
 _ANSWERS_BETWEEN_FAULTS = 12
 
 
@@ -65,13 +68,16 @@ class Harness:
             self._tables = await stack.enter_async_context(
                 playing(addresses, self._seed, self._ledger, more=[on_the_web])
             )
+            self._editors = await stack.enter_async_context(
+                editing(addresses, self._seed, self._ledger)
+            )
             faults = await self._break_things(count)
             archives = await self._come_to_rest(url)
             feed_problems = await self._check_feed_and_catalogue(url, archives)
             listed = await asyncio.to_thread(checks.listed_matches, url)
             may_roll_back = store in ("managed", "sentinel")
             problems = list(checks.faults_in(self._ledger, archives, listed, may_roll_back))
-            problems += feed_problems
+            problems += feed_problems + await self._check_studies(url, may_roll_back)
             logs = [line for server in self._servers for line in server.logs]
             problems += [f"A server logged {line}." for line in logs if line["level"] == "error"]
             return Outcome(problems, faults, self._ledger)
@@ -94,15 +100,18 @@ class Harness:
         await eventually(lambda: self._check_tasks() or len(self._ledger.answered) >= wanted)
 
     def _check_tasks(self):
-        for each in (*self._tables, self._ledger.follower, *self._ledger.watchers.values()):
+        ledger = self._ledger
+        followers = ledger.follower, *chain.from_iterable(ledger.study_followers.values())
+        for each in (*self._tables, self._editors, *followers, *ledger.watchers.values()):
             if each.task.done() and not each.task.cancelled():
                 each.task.result()
 
     async def _come_to_rest(self, url):
-        for table in self._tables:
-            table.stop()
+        busy = *self._tables, self._editors
+        for each in busy:
+            each.stop()
         async with asyncio.timeout(DEADLINE_SECONDS):
-            await asyncio.gather(*(table.task for table in self._tables))
+            await asyncio.gather(*(each.task for each in busy))
         archives, deadline = await checks.stored_archives(url, self._ledger), time.monotonic() + 30
         for match, watcher in self._ledger.watchers.items():
             events = archives.get(match, b"\n").count(b"\n") - 1
@@ -126,6 +135,12 @@ class Harness:
         problems += [f"The feed lost the cursor {each}." for each in follower.lost_cursors]
         check = partial(catalogue_checks.faults_in_store, url, expected, follower.changes)
         return problems + await asyncio.to_thread(check)
+
+    async def _check_studies(self, url, may_roll_back):
+        check = study_checks.faults_in_studies
+        problems = await check(url, self._ledger, may_roll_back, STUDY_SECONDS)
+        self._check_tasks()
+        return problems
 
     # Each start gives the store's URL, and the one that the servers use.
 
@@ -169,7 +184,7 @@ class Harness:
     async def _start_cluster(self, stack):
         cluster = Cluster(stack)
         self._faults |= {
-            "move a live match's slot": partial(self._reshard, cluster),
+            "move a live log's slot": partial(self._reshard, cluster),
             "kill a node": partial(self._restart_node, cluster),
             "drop Redis's connections": partial(self._drop_connections, cluster.nodes),
         }
@@ -211,7 +226,9 @@ class Harness:
                 node.ask("CLIENT", "KILL", "TYPE", kind)
 
     async def _reshard(self, cluster):
-        with cluster.resharding(f"{{{await self._live_match()}}}") as move_a_key:
+        is_a_study = self._editors.study and self._rng.random() < 1 / 3
+        log = self._editors.study if is_a_study else await self._live_match()
+        with cluster.resharding(f"{{{log}}}") as move_a_key:
             for _ in range(2):  # its log and its private record
                 await asyncio.sleep(0.1)
                 move_a_key()

@@ -14,6 +14,7 @@ def test_nothing_is_lost_or_doubled(store):
     assert len(faults) == kinds[store]
     assert ledger.resent
     assert ledger.refused
+    assert any(len(answers) == 2 for answers in ledger.edits.values())
     followed = {change.kind for change in ledger.follower.changes}
     assert followed == {"created", "began", "ended", "reopened", "ruled"}
 
@@ -32,9 +33,12 @@ caused_by = Log.caused_by
 def forgetful(*asked):
     return [] if sys._getframe(1).f_code.co_name == "_decide" else caused_by(*asked)
 Log.caused_by = forgetful
+from rallylog_replay.toolkit import Journal
+Journal.caused_by = lambda *asked: ()
 """
     problems = run("redis", faults=14, seed=1, env=sabotaged(tmp_path, code)).problems
     assert any("was refused as stale, and is in a log" in problem for problem in problems)
+    assert any("and the studies have" in problem for problem in problems)
 
 
 def test_without_waiting_for_a_replica_a_failover_loses_answered_commands(tmp_path):
@@ -47,7 +51,7 @@ pipeline.Pipeline.__init__ = lambda self, primaries, writes: begin(self, primari
     assert any("was answered with event" in problem for problem in problems)
 
 
-def test_a_feed_that_drops_reopenings_is_found_out(tmp_path, monkeypatch):
+def test_a_feed_that_drops_reopenings_and_a_deaf_study_are_found_out(tmp_path, monkeypatch):
     code = """
 import rallylog_server.catalogue.filings as filings
 moments_of = filings.moments_of
@@ -55,8 +59,13 @@ def forgetful(log):
     for moment in moments_of(log):
         yield moment._replace(changes=[kind for kind in moment.changes if kind != "reopened"])
 filings.moments_of = forgetful
+from rallylog_server.journals.copies import JournalCopy
+async def deaf(copy): pass
+JournalCopy.refresh_for_watchers = deaf
 """
     monkeypatch.setattr(harness, "FEED_SECONDS", 0)
+    monkeypatch.setattr(harness, "STUDY_SECONDS", 0)
     problems = run("sqlite", faults=4, seed=1, env=sabotaged(tmp_path, code)).problems
     for reader in ("The follower", "The feed"):
         assert any(each.startswith(f"{reader} lacks") and "reopened" in each for each in problems)
+    assert any(each.startswith("A follower of study-") for each in problems)
