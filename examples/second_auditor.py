@@ -1,4 +1,4 @@
-"""`python examples/second_auditor.py ARCHIVE` checks a log's hashes, and a match's luck.
+"""`python examples/second_auditor.py ARCHIVE` checks a log's hashes, and a match's luck and timeout.
 
 It follows `docs/log-format.md` with only the standard library, and knows no rules.
 """
@@ -7,6 +7,7 @@ import hashlib
 import hmac
 import json
 import sys
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,40 @@ def outcome(created: dict[str, Any], seed: str, key: str, known: dict[str, str])
     return " ".join([verb, *(pool[pick] for pick in picks)])
 
 
+def is_late(events: list[dict[str, Any]]) -> bool:
+    """Checks the timeout that ends these events. With no undo, each tap shows whose turn it was."""
+    created, timeout, ms = events[0]["body"], events[-1], timedelta(milliseconds=1)
+    side, is_bank = timeout["body"]["side"], "bank_ms" in created
+    seated = [event for event in events if event["body"]["type"] == "seated"]
+    bots = {event["body"]["seat"] for event in seated if event["player"].startswith("bot:")}
+    taps = [event["body"]["seat"] for event in events if event["body"]["type"] == "tap"]
+    seats_to_tap = iter([*taps, side])
+    left = full = created.get("bank_ms", created.get("clock_ms", 0)) * ms
+    seat, since, is_paused = next(seats_to_tap), datetime.fromisoformat(events[0]["time"]), False
+    for event in events:
+        body, time = event["body"], datetime.fromisoformat(event["time"])
+        is_on = event["seq"] > seated[-1]["seq"] and not is_paused and seat[0] == side
+        if body["type"] in ("undo-offered", "undo-declined", "seat-moved"):
+            continue
+        spent = time - since - (body["ms"] * ms if body["type"] == "outage" else 0 * ms)
+        if event is timeout:
+            return bool(full and is_on and spent > left)
+        if is_on and not (is_bank and seat in bots):
+            left = max(left - spent, 0 * ms)
+        since = time
+        if body["type"] in ("paused", "resumed"):
+            is_paused = body["type"] == "paused"
+        elif body["type"] == "time-added" and body["side"] == side:
+            left += body["ms"] * ms
+        elif body["type"] == "tap":
+            if not is_bank and seat[0] == side:
+                left = full
+            seat = next(seats_to_tap)
+            if is_on and seat[0] != side:
+                left += created.get("increment_ms", 0) * ms
+    return False
+
+
 header, *lines = Path(sys.argv[1]).read_bytes().splitlines()
 events, last = [json.loads(line) for line in lines], "0" * 64
 if json.loads(header)["format"] != 1 or events[0]["body"]["format"] not in (1, 2):
@@ -60,6 +95,12 @@ if journal := json.loads(header).get("journal"):
     check(events[0]["body"].get("journal") == journal, events[0], "journal")
     print(f"ok {last}")
     sys.exit()
+
+kinds = [event["body"]["type"] for event in events]
+if "timeout" in kinds and "undo" not in kinds:
+    until_timeout = events[: kinds.index("timeout") + 1]
+    if "seated" in kinds[: len(until_timeout)]:  # Otherwise it was copied from a record.
+        check(is_late(until_timeout), until_timeout[-1], "timeout")
 
 reveals = [event for event in events if event["body"]["type"] == "revealed"]
 if not reveals:

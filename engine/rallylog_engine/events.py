@@ -69,6 +69,11 @@ class Created(_Stored, frozen=True, tag="created"):
     def bank(self) -> Bank | None:
         return Bank(self.bank_ms / 1000, self.increment_ms / 1000) if self.bank_ms else None
 
+    @property
+    def time_control(self) -> float | Bank | None:
+        """Gives the clock of either kind, as the `clock` of a new match takes it."""
+        return self.bank or self.clock
+
 
 def format_needed(created: Created) -> int:
     """Gives the oldest format that can hold a match, which is the one that it is written in."""

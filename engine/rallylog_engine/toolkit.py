@@ -9,6 +9,7 @@ from rallylog_engine.events import (
     FORMAT,
     NO_HASH,
     Body,
+    ClockEvent,
     UndoPolicy,
     chain_hash,
     check_format,

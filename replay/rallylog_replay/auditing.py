@@ -8,9 +8,11 @@ from msgspec import Struct
 from rallylog_engine import (
     Drawn,
     Log,
+    Outage,
     Refusal,
     Resigned,
     Ruled,
+    SeatMoved,
     Seed,
     SeedRevealed,
     Tapped,
@@ -181,6 +183,11 @@ def _caveats(log: Log, given: int, draws: int, has_receipts: bool) -> Iterator[s
             f"Luck was given: {given} of {draws} outcomes came from a record or a parent match. "
             "The creator may have chosen them."
         )
+    for match in log:
+        if type(body := match.event.body) is SeatMoved:
+            yield f"Event {match.seq}: the arbiter moved seat {body.seat} to player {body.to[:8]}."
+    if outages := [m.event.body.ms for m in log if type(m.event.body) is Outage]:
+        yield f"On the server's word, {sum(outages) / 1000:,.1f} s of outage were not charged."
     if now.created.seed_chosen:
         yield "The creator chose the seed, and so could know every draw."
     if not now.revealed:

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple, Protocol
 
 from rallylog_engine import (
+    Bank,
     Detail,
     Log,
     Opening,
@@ -67,7 +68,7 @@ class Source(ABC):
     name: str
     setup: Setup
     labels: dict[str, str]
-    clock: float | None = None
+    clock: float | Bank | None = None
     origin: Origin | None = None  # where a branch left its parent
     flags: Sequence[str] = ()  # what a next command needs, besides the name, to read the same
 
@@ -156,7 +157,7 @@ class MatchSource(Source):
         self._reader = reader
         self.summary: Summary = reader.summary(match)
         created = self.summary.created
-        self.name, self.labels, self.clock = match, created.labels, created.clock
+        self.name, self.labels, self.clock = match, created.labels, created.time_control
         self.setup, self.origin = setup_of(created), created.origin
 
     def view(self, at: int | None = None) -> View:

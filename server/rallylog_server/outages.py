@@ -77,7 +77,7 @@ class Outages:
     async def start_beating(self) -> None:
         self._beating = asyncio.create_task(self._keep_beating())
         with suppress(Refusal):  # A store that takes no writes can still be read.
-            await self._look()
+            await self.look()
 
     async def close(self) -> None:
         if self._beating:
@@ -93,14 +93,14 @@ class Outages:
 
     async def catch_up(self) -> None:
         while not self._is_current():
-            await self._look(unless_current=True)
+            await self.look(unless_current=True)
 
     async def wait_for_beats_after(self, time: datetime) -> None:
         """Waits until every other server is known to have been there at that time, or not."""
-        await self._look()
+        await self.look()
         while any(beat < time for beat in self._others):
             await asyncio.sleep(_ASK_AGAIN_SECONDS)
-            await self._look()
+            await self.look()
 
     def excused(self, match: Match, now: datetime | None = None) -> timedelta:
         """Gives the part of the running clock's time, up to `now`, that is not to be charged.
@@ -134,9 +134,10 @@ class Outages:
         while True:
             await asyncio.sleep(BEAT.total_seconds())
             with suppress(Refusal):
-                await self._look()
+                await self.look()
 
-    async def _look(self, unless_current: bool = False) -> None:
+    async def look(self, unless_current: bool = False) -> None:
+        """Reads the beats and the outages, and renews its own beat if it keeps one."""
         async with self._looking:
             if unless_current and self._is_current():
                 return

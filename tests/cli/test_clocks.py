@@ -35,3 +35,21 @@ def test_a_past_position_has_no_clock(me):
     match = me.new("pickleball", "--clock", 3600)
     assert "Clock:" in me("tap", match, "stand h1").out
     assert "Clock:" not in me("show", match, "--at", 0).out
+
+
+def test_the_arbiter_pauses_a_bank_adds_time_and_moves_a_seat(me, rival, server):
+    at = ("--server", server)
+    new = me.json("new", "pickleball", "--seat", "none", "--clock", "10+5", *at)
+    match = new["match"]
+    assert me.json("pause", match, *at)["clock"]["paused"]
+    shown = me("add-time", match, 30, "--side", "N", *at).out
+    assert "10:00 a side and 5 s a turn. S has 10:00 and N has 10:30. It is paused." in shown
+    assert "Name the side" in me.refused("add-time", match, 30, *at, status=2)
+    rival.json("join", new["invites"]["S"])
+    assert "64 hex digits" in me.refused("move-seat", match, "S", "bob", *at, status=2)
+    me("move-seat", match, "S", "ab" * 32, *at)
+    me("resume", match, *at)
+    log = me("log", match, *at).out
+    for told in ("5 s a turn", "clocks paused", "North gets 30 s more", "moved to player abab"):
+        assert told in log
+    assert "such as `10+5`" in me.refused("new", "pickleball", "--clock", "10m", status=2)

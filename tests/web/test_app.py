@@ -195,9 +195,40 @@ def test_a_clock_runs_out_and_the_other_side_claims(browsers, server):
     with Client(server.address) as client:
         client.create("dice-tennis", seats=["S"], open_seats=["N"], clock=0.5)
     button(north, "Play as North").tap()
-    expect(north.get_by_role("timer")).to_have_text("S 0:00")
+    expect(north.get_by_role("timer")).to_have_text(["N0:00.5", "S0:00.0"])
     button(north, "Claim the match").tap()
     expect(north.get_by_role("heading", name="You win!")).to_be_visible()
+
+
+def test_the_arbiter_pauses_adds_time_and_moves_a_seat_to_another_phone(browsers, server):
+    arbiter = prefer(browsers.open(**PHONE))
+    pick(arbiter, "Game", "Dice tennis")
+    for side in ("South", "North"):
+        pick(arbiter, side, "Anyone")
+    pick(arbiter, "Clock", "+10")
+    button(arbiter, "Invite and play").tap()
+    button(arbiter, "Close").tap()
+    match = arbiter.url.split("/")[-1]
+    with Client(server.address) as south, Client(server.address) as north:
+        north.take_open_seat(south.take_open_seat(match, "S"), "N")
+        expect(arbiter.locator(".clock.running")).to_contain_text("S")
+        for action in ("Pause the clocks", "Add a minute for North"):
+            button(arbiter, "Arbiter").tap()
+            button(arbiter, action).tap()
+        minutes = round(south.summary(match).created.bank.seconds / 60) + 1
+        phone = prefer(browsers.open(f"#/match/{match}", **DARK_PHONE))
+        expect(phone.get_by_role("timer").last).to_have_text(f"N{minutes}:00paused")
+        button(phone, "More").tap()
+        button(phone, "Take over my seat").tap()
+        arbiter.goto(phone.get_by_label("Link: For the arbiter to scan").input_value())
+        pick(arbiter, "Seat", "South")
+        button(arbiter, "Move it").tap()
+        expect(choice(phone, "keep")).to_be_visible()
+        assert not south.view(match).seats
+    button(arbiter, "Resume").tap()
+    expect(phone.locator(".clock.running")).to_be_in_viewport()
+    expect_all_in_view(phone)
+    is_accessible(phone)
 
 
 def test_two_people_on_one_device_never_see_each_others_dice(browsers):

@@ -5,7 +5,7 @@ from typing import Any
 
 from rallylog_arena.bots import Bot, SeatedBot, derived_key, take_turns
 from rallylog_bots.toolkit import LEVELS
-from rallylog_client import Client, NewMatch, Summary, View
+from rallylog_client import Bank, Client, NewMatch, Summary, View
 from rallylog_engine.toolkit import SIDES, find_game, side_of
 
 PERSON, GUEST = "you", "guest"
@@ -28,12 +28,17 @@ class HouseBots:
         self._owner = owner
 
     def start(
-        self, game: str, settings: Mapping[str, str], lineup: Lineup, situation: str = ""
+        self,
+        game: str,
+        settings: Mapping[str, str],
+        lineup: Lineup,
+        situation: str = "",
+        clock: float | Bank | None = None,
     ) -> NewMatch:
         """Creates a match under the rules that this release knows, and seats its bots."""
         rules = None if situation else find_game(game).rules_version
         new = self._owner.create(
-            game, settings, situation=situation, rules=rules, **seating(lineup)
+            game, settings, situation=situation, rules=rules, clock=clock, **seating(lineup)
         )
         self.seat(new, lineup)
         return new

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rallylog_arena.house import PERSON, HouseBots, Lineup, seating
 from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary, Unavailable, View
 from rallylog_client.toolkit import BranchLuck
-from rallylog_engine import Seated, SeedRevealed
+from rallylog_engine import Seated, SeatMoved, SeedRevealed
 from rallylog_engine.toolkit import setup_of
 from rallylog_replay.toolkit import allows_help
 
@@ -22,6 +22,7 @@ class Snapshot(NamedTuple):
     line: list[View]
     bots: dict[str, str]  # levels by seat
     last_event: SeenEvent | None = None
+    is_arbiter: bool = False
 
     @property
     def now(self) -> View:
@@ -99,7 +100,8 @@ class Sitting:
         line = list(self._client.line(self._match))
         summary = self._client.summary(self._match)
         setup_of(summary.created)  # refuses a match that this release could not draw
-        return Snapshot(summary, line, self._bots.levels(summary))
+        is_arbiter = summary.creator == self._client.player and not line[-1].seats
+        return Snapshot(summary, line, self._bots.levels(summary), is_arbiter=is_arbiter)
 
     def _refresh(self) -> None:
         with self._fetching:
@@ -115,9 +117,14 @@ class Sitting:
 
     def _caught_up(self, known: Snapshot) -> Snapshot:
         events = list(self._client.events(self._match, after=known.now))
-        if not events:
+        if not events and not known.now.deadline:
             return known
-        if any(isinstance(event.body, Seated | SeedRevealed) for event in events):
+        if not events:  # An outage may have moved the deadline.
+            now = self._client.view(self._match)
+            return (
+                known._replace(line=[*known.line[:-1], now]) if now.seq == known.now.seq else known
+            )
+        if any(isinstance(event.body, Seated | SeatMoved | SeedRevealed) for event in events):
             return self._load()._replace(last_event=events[-1])  # Secrets may have opened.
         start = min(known.now.step, *(event.step for event in events))
         fresh = self._client.line(self._match, start, seq=events[-1].seq)
@@ -127,10 +134,16 @@ class Sitting:
         while not self._closed.is_set():
             try:
                 self._refresh()
-                updates = self._client.watch(self._match, self.snapshot.now, detail=Detail.RECEIPT)
+                now = self.snapshot.now
+                updates = self._client.watch(
+                    self._match, now, detail=Detail.TURN, follow_clock=True
+                )
                 with closing(updates):
                     for update in updates:
-                        if update.view.seq > self.snapshot.now.seq:
+                        seen, now = update.view, self.snapshot.now
+                        if seen.seq > now.seq or (
+                            seen.seq == now.seq and seen.deadline != now.deadline
+                        ):
                             self._refresh()
             except Refusal as refusal:
                 self._report(refusal)

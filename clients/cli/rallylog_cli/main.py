@@ -54,6 +54,10 @@ SECTIONS = {
             "Run an event from one file, and prove its result.",
         ),
         "claim": ("playing:claim", "Claim a timeout."),
+        "pause": ("clocks:pause", "Stop a match's clocks as its arbiter."),
+        "resume": ("clocks:resume", "Start them again."),
+        "add-time": ("clocks:add_time", "Give a side more time."),
+        "move-seat": ("clocks:move_seat", "Move a seat to another device as the arbiter."),
         "rule": ("playing:rule", "Decide a match as its arbiter."),
     },
     "Keep and serve": {

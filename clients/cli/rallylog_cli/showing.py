@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.text import Text
 
-from rallylog_cli import boards, terminal, words
+from rallylog_cli import boards, clocks, terminal, words
 from rallylog_cli.saving import check_is_not_the_source, is_stdout
 from rallylog_engine import View
 from rallylog_present.toolkit import presenter_of
@@ -60,6 +60,7 @@ def view_json(view: View) -> dict[str, Any]:
         "luck": view.luck,
         "offer": view.offer,
         "deadline": view.deadline,
+        "clock": view.clock,
         "result": view.result,
         "position": view.position and presenter_of(view).position_json(view),
     }
@@ -83,7 +84,7 @@ def show_view(source: "Source", view: View, as_json: bool, is_past: bool = False
         terminal.say(Text.assemble((f"{card['title']}. ", "bold"), card["advice"]))
     terminal.say("", *boards.draw(source.setup, view, why=why))
     if source.clock and view.seq and not (view.result or is_past):
-        terminal.say("", words.clock_text(view, source.clock))
+        terminal.say("", clocks.clock_text(view, source.clock))
     if view.offer:
         terminal.say("", Text(words.offer_text(view), "bold yellow"))
 

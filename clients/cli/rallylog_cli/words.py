@@ -1,9 +1,9 @@
 """Matches, rallies and events as people say them."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import assert_never
 
+from rallylog_cli.clocks import terms_text
 from rallylog_engine import (
     CHANCE,
     Created,
@@ -56,22 +56,6 @@ def status_text(match: Summary) -> str:
     return str(match.result or "playing")
 
 
-def seconds_left(view: View, clock: float) -> float | None:
-    """Goes by this machine's clock, which may differ from the store's."""
-    if view.deadline is None:
-        return None
-    return min(max((view.deadline - datetime.now(UTC)).total_seconds(), 0), clock)
-
-
-def clock_text(view: View, clock: float) -> str:
-    left = seconds_left(view, clock)
-    if left is None:
-        now = " It runs once every seat is taken."
-    else:
-        now = f" {view.next} has {left:,.0f} s left." if left else f" {view.next} is out of time."
-    return f"Clock: {clock:,g} s a tap.{now}"
-
-
 def outcome_text(view: View) -> str:
     """Says what the view's last step decided, if anything."""
     parts = [f"{rally_text(view.rally)} {view.score}."] if view.rally else []
@@ -103,7 +87,7 @@ def event_text(event: SeenEvent) -> str:
         case Created():
             origin = body.origin
             branch = f", branched from {origin.match} at step {origin.step}" if origin else ""
-            clock = f", {body.clock:,g} s a tap" if body.clock else ""
+            clock = f", {terms_text(body.time_control)}" if body.time_control else ""
             return (
                 f"created: {game_text(body.game, body.settings)}, undo {body.undo}{clock}{branch}"
             )

@@ -137,12 +137,16 @@ class AsyncClient(AsyncStudying, AsyncCompeting):
         after: View | SeenEvent | None = None,
         *,
         detail: Detail = Detail.POSITION,
+        follow_clock: bool = False,
     ) -> AsyncGenerator[Update, None]:
-        """Yields the log from its start or `after`, then live, with no gap and no end."""
+        """Yields the log from its start or `after`, then live, with no gap and no end.
+
+        With `follow_clock`, updates with no events come too, since an outage may move the deadline.
+        """
         has_yielded = False
-        async with aclosing(self._follow(match, lambda: after, detail)) as updates:
+        async with aclosing(self._follow(match, lambda: after, detail, follow_clock)) as updates:
             async for update in updates:
-                if update.events or not has_yielded:
+                if update.events or follow_clock or not has_yielded:
                     after, has_yielded = update.view, True
                     yield update
 
@@ -247,12 +251,16 @@ class AsyncClient(AsyncStudying, AsyncCompeting):
                 return await self.view(player.view, detail=detail)
 
     async def _follow(
-        self, match: View | str, known: Callable[[], View | SeenEvent | None], detail: Detail
+        self,
+        match: View | str,
+        known: Callable[[], View | SeenEvent | None],
+        detail: Detail,
+        follow_clock: bool = False,
     ) -> AsyncGenerator[Update, None]:
         """Yields updates. Whenever it must connect, it asks for those after `known()`."""
         retries = self._retries()
         while True:
-            request = calls.built(calls.watch_request, match, known(), detail)
+            request = calls.built(calls.watch_request, match, known(), detail, follow_clock)
             try:
                 with self._while_open():
                     watch = self._play_stream().watch if self._one_stream else self._watch

@@ -124,12 +124,16 @@ class Client(Studying, Competing):
         after: View | SeenEvent | None = None,
         *,
         detail: Detail = Detail.POSITION,
+        follow_clock: bool = False,
     ) -> Generator[Update, None, None]:
-        """Yields the log from its start or `after`, then live, with no gap and no end."""
+        """Yields the log from its start or `after`, then live, with no gap and no end.
+
+        With `follow_clock`, updates with no events come too, since an outage may move the deadline.
+        """
         has_yielded = False
-        with closing(self._follow(match, lambda: after, detail)) as updates:
+        with closing(self._follow(match, lambda: after, detail, follow_clock)) as updates:
             for update in updates:
-                if update.events or not has_yielded:
+                if update.events or follow_clock or not has_yielded:
                     after, has_yielded = update.view, True
                     yield update
 
@@ -200,12 +204,16 @@ class Client(Studying, Competing):
                 stream.cancel()
 
     def _follow(
-        self, match: View | str, known: Callable[[], View | SeenEvent | None], detail: Detail
+        self,
+        match: View | str,
+        known: Callable[[], View | SeenEvent | None],
+        detail: Detail,
+        follow_clock: bool = False,
     ) -> Generator[Update, None, None]:
         """Yields updates. Whenever it must connect, it asks for those after `known()`."""
         retries = self._retries()
         while True:
-            request = calls.built(calls.watch_request, match, known(), detail)
+            request = calls.built(calls.watch_request, match, known(), detail, follow_clock)
             try:
                 with self._while_open():
                     stream = self._stub.Watch(request, metadata=self._metadata)

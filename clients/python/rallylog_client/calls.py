@@ -456,10 +456,13 @@ def events(match: View | str, after: View | SeenEvent | None = None) -> Call[Pag
 
 
 def watch_request(
-    match: View | str, after: View | SeenEvent | None, detail: Detail
+    match: View | str, after: View | SeenEvent | None, detail: Detail, follow_clock: bool
 ) -> pb.WatchRequest:
     return pb.WatchRequest(
-        match_id=_match_id(match), after=_receipt(after), detail=DETAILS.number[detail]
+        match_id=_match_id(match),
+        after=_receipt(after),
+        detail=DETAILS.number[detail],
+        follow_clock=follow_clock,
     )
 
 

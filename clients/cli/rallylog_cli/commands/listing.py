@@ -90,6 +90,7 @@ def summary_json(match: Summary | Unreadable) -> dict[str, Any]:
         "situation": created.situation.get("name"),
         "undo": created.undo,
         "clock": created.clock,
+        "bank": created.bank,
         "status": match.status,
         "imported": match.imported,
         "pruned": match.pruned,

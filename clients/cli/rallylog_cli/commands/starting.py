@@ -20,8 +20,8 @@ from rallylog_cli.showing import JsonOption, show_view, view_json
 from rallylog_cli.sources import OpenMatch, PartialOption, SourceArgument
 from rallylog_client import Client, Invite, NewMatch
 from rallylog_client.toolkit import first_open
-from rallylog_engine import Refusal, Setup
-from rallylog_engine.toolkit import MAX_CARD_BYTES, UndoPolicy, clock_ms, one_line
+from rallylog_engine import Bank, Refusal, Setup
+from rallylog_engine.toolkit import MAX_CARD_BYTES, UndoPolicy, one_line, read_clock
 from rallylog_replay import built_in_card, built_in_cards, read_card
 from rallylog_replay.toolkit import read_text
 
@@ -56,15 +56,21 @@ class Seating(OptionGroup):
         ),
     ] = None
     clock: Annotated[
-        float | None,
-        typer.Option(metavar="S", help="Seconds a tap, after which a timeout can be claimed."),
+        str | None,
+        typer.Option(
+            metavar="M+S|S",
+            help="Such as 10+5: minutes a side, plus seconds a turn. One number is seconds a tap.",
+        ),
     ] = None
 
     def __post_init__(self) -> None:
         try:
-            clock_ms(self.clock)
+            self.time_control()
         except Refusal as refusal:
             raise WrongUsage(refusal.message) from None
+
+    def time_control(self) -> float | Bank | None:
+        return None if self.clock is None else read_clock(self.clock)
 
     def bots(self, setup: Setup) -> dict[str, str]:
         """Gives the bots' levels by seat. In doubles, a side stands for both its seats."""
@@ -92,7 +98,7 @@ class Seating(OptionGroup):
             raise WrongUsage(f"Seat {min(shared)} cannot be both yours and a bot's.")
         invites_anyone = set(every) - {*own, *bots}
         undo = self.undo or ("fair" if invites_anyone else "free")
-        return {"seats": own, "undo": undo, "clock": self.clock}
+        return {"seats": own, "undo": undo, "clock": self.time_control()}
 
 
 def new(

@@ -9,7 +9,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from rallylog_arena.toolkit import GUEST, PERSON, Lineup, Sitting
-from rallylog_cli import home, receipts, terminal, words
+from rallylog_cli import clocks, home, receipts, terminal, words
 from rallylog_cli.screen import palette
 from rallylog_cli.screen.dialogs import Ask, Page, Pick, TypeIn, Wait
 from rallylog_cli.screen.form import Form
@@ -138,7 +138,8 @@ class GameApp(App[None]):
         self, game: str, settings: dict[str, str], lineup: Lineup, card: str = ""
     ) -> None:
         if GUEST not in lineup.values() or await self._agrees_to_host():
-            await self._open(await off_loop(self.venue.start, game, settings, lineup, card))
+            clock = None if card else self.menu.form.bank()
+            await self._open(await off_loop(self.venue.start, game, settings, lineup, card, clock))
 
     async def _start_card(self, card: Card, lineup: Lineup) -> None:
         """Starts a card. It has its own format, so a seat not in `lineup` goes by its side."""
@@ -199,8 +200,9 @@ class GameApp(App[None]):
             return
         created = game.created
         pairing = words.title_text(setup_of(created), created.labels)
-        text = f"{pairing}\n\nYou have {created.clock:,g} s a tap once both sides have sat down."
-        question = Ask("Your next game", text if created.clock else pairing, ("Sit down", "Later"))
+        if clock := created.time_control:
+            pairing += f"\n\nYou have {clocks.terms_text(clock)} once both sides have sat down."
+        question = Ask("Your next game", pairing, ("Sit down", "Later"))
         if await self.push_screen_wait(question) == "Sit down":
             await off_loop(self.venue.join, ticket := ticket._replace(match=game.match), event.code)
             await self._open(ticket)

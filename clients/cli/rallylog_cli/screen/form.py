@@ -2,21 +2,24 @@
 
 from rallylog_arena.toolkit import GUEST, PERSON, Lineup
 from rallylog_bots.toolkit import LEVELS
-from rallylog_engine import Setup
-from rallylog_engine.toolkit import side_of
+from rallylog_engine import Bank, Setup
+from rallylog_engine.toolkit import banks_for, side_of
 from rallylog_present.toolkit import PRESENTERS, Guide, MenuRow, called
 
 _PLAYERS = (PERSON, *LEVELS, GUEST)
 _ABOUT_SEATS = "Someone at this terminal, a bot of that level, or a guest who gets an invite."
+_NO_CLOCK = "none"
+_ABOUT_CLOCK = "Minutes for each side, plus seconds for each turn. The middle bank is the usual."
 
 
 class Form:
-    """Holds each row's value. A row is named after a setting or a seat, or `game` or `preset`."""
+    """Holds each row's value. A row is named after a setting or a seat, or has its own name."""
 
     def __init__(self) -> None:
         self._game = next(iter(PRESENTERS))
         self._settings: dict[str, dict[str, str]] = {game: {} for game in PRESENTERS}
         self._players = {"S": PERSON, "N": "casual"}
+        self._pace = 0  # The clock is kept as its option's place, so that it follows the game.
 
     @property
     def guide(self) -> Guide:
@@ -34,6 +37,19 @@ class Form:
         players = self._players
         return {seat: players.get(seat) or players[side_of(seat)] for seat in setup.seats}
 
+    def bank(self) -> Bank | None:
+        return self._banks()[self._pace]
+
+    def _banks(self) -> tuple[Bank | None, ...]:
+        return None, *banks_for(PRESENTERS[self._game].minutes(self.setup().settings))
+
+    def _clock_row(self) -> MenuRow:
+        options = tuple(str(bank or _NO_CLOCK) for bank in self._banks())
+        return MenuRow("clock", "Clock", _ABOUT_CLOCK, options)
+
+    def more_rows(self) -> list[MenuRow]:
+        return [*self.guide.more_rows, self._clock_row()]
+
     def main_rows(self) -> list[MenuRow]:
         rows = [
             MenuRow("game", "Game", "Press r for its rules.", tuple(PRESENTERS)),
@@ -50,6 +66,8 @@ class Form:
         setup = self.setup()
         if row.name == "game":
             return self._game
+        if row.name == "clock":
+            return row.options[self._pace]
         if row.name == "preset":
             more = {
                 r.name: self.settings[r.name]
@@ -67,6 +85,8 @@ class Form:
         """Raises the game's refusal, and changes nothing, if the settings do not go together."""
         if name == "game":
             self._game = value
+        elif name == "clock":
+            self._pace = self._clock_row().options.index(value)
         elif name in self.setup().seats:
             self._players[name] = value
         else:

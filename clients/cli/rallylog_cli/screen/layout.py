@@ -1,14 +1,13 @@
 """The table as one picture: tools, score, board and cards, the story, and the buttons."""
 
 from collections.abc import Callable, Sequence
-from math import ceil
 from typing import NamedTuple
 
 from rich.text import Text
 from textual.geometry import Size
 
 from rallylog_arena.toolkit import Snapshot
-from rallylog_cli import words
+from rallylog_cli import clocks
 from rallylog_cli.boards.colors import paddle_style
 from rallylog_cli.screen import lanes, palette, panel, squares
 from rallylog_cli.screen.controls import button_bar, button_rows
@@ -22,6 +21,7 @@ SMALLEST = Size(80, 24)
 _ROWS_ABOVE, _ROWS_BELOW = 2, 6
 _PANEL_WIDTH, _WIDEST_PANEL = 33, 46
 _LONGEST_NAME = 14
+_LOW_SECONDS = 10
 
 
 class Display(NamedTuple):
@@ -78,17 +78,25 @@ def _score(display: Display) -> Text:
     for side in SIDES:
         line.append(f" {_name(display.known, side)} ", paddle_style(display.court, side))
         line.append(f" {display.view.score.of(side)}  ", "bold")
+        line.append(_time_left(display.known, side))
     if call := display.shown.scene.call:
         line.append(f" {call}  ", palette.ACCENT)
     created = display.known.summary.created
-    if created.clock and (left := words.seconds_left(display.known.now, created.clock)) is not None:
-        minutes, seconds = divmod(ceil(left), 60)
-        line.append(
-            f" {display.known.now.next} {minutes}:{seconds:02} ",
-            palette.WARNING if left < 10 else "bold",
-        )
+    if (clock := display.known.now.clock) and clock.paused:
+        line.append(" Paused ", palette.WARNING)
     about = created.situation.get("title") or f"to {created.settings['points']}"
     return line.append(f" {about} · {created.match}", palette.FAINT)
+
+
+def _time_left(known: Snapshot, side: str) -> Text:
+    """Both banks are always shown, and seconds a tap only for the side that is to tap."""
+    now, created = known.now, known.summary.created
+    is_to_tap = side_of(now.next or "*") == side
+    if not (created.bank or (created.clock and is_to_tap)):
+        return Text()
+    left = clocks.seconds_left(now, side)
+    style = palette.WARNING if left < _LOW_SECONDS else "bold" if is_to_tap else palette.FAINT
+    return Text(f"{'▸' if is_to_tap and now.deadline else ' '}{clocks.time_text(left)}  ", style)
 
 
 def _name(known: Snapshot, side: str) -> str:

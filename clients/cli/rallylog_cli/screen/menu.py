@@ -42,7 +42,7 @@ def _button(name: str, key: str, label: str, about: str) -> Choice:
 _PLAY = _button(MenuAction.PLAY, "p", "Play", "Start a match with these choices.")
 _HOST = _button(MenuAction.PLAY, "h", "Host", "Start a match, and get an invite for each guest.")
 _BUTTONS = (
-    _button(_MORE, "o", "More", "Points, cards and the other settings."),
+    _button(_MORE, "o", "More", "Points, cards, a clock and the other settings."),
     _button(
         MenuAction.SITUATIONS,
         "s",
@@ -78,7 +78,7 @@ class MenuScreen(ChoosingScreen):
 
     @property
     def _rows(self) -> list[MenuRow]:
-        return list(self.form.guide.more_rows) if self._shows_more else self.form.main_rows()
+        return self.form.more_rows() if self._shows_more else self.form.main_rows()
 
     def redraw(self) -> None:
         hosts = GUEST in self.form.lineup(self.form.setup()).values()

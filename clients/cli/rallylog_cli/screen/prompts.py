@@ -10,6 +10,8 @@ from rallylog_engine import View
 from rallylog_engine.toolkit import counted, other_side
 from rallylog_present.toolkit import Choice, Prompt, called
 
+GIVEN_SECONDS = 30
+
 
 class Action(StrEnum):
     """Names a choice that has neither a tap nor a selection. The table carries it out."""
@@ -19,15 +21,18 @@ class Action(StrEnum):
     BRANCH = auto()
     CLAIM = auto()
     DECLINE = auto()
+    GIVE_TIME = auto()
     HINT = auto()
     INVITES = auto()
     LEAVE = auto()
     NOW = auto()
     ONWARD = auto()
+    PAUSE = auto()
     PLAY_ON = auto()
     RALLY_BACK = auto()
     RALLY_ON = auto()
     RESIGN = auto()
+    RESUME = auto()
     REVIEW = auto()
     RULES = auto()
     SIT_DOWN = auto()
@@ -120,11 +125,20 @@ def waiting(known: Snapshot) -> Prompt:
         return Prompt(wanted=f"{called(seat)} is thinking.")
     if seat in known.summary.free_seats:
         return Prompt(wanted=f"Nobody has taken seat {seat} yet.")
-    summary = known.summary
-    may_claim = (
-        known.now.deadline and known.now.seats and summary.creator in summary.holders.values()
+    return Prompt(_clock_choices(known), wanted=f"Waiting for {called(seat)}.")
+
+
+def _clock_choices(known: Snapshot) -> tuple[Choice, ...]:
+    """The clocks are the arbiter's business or, with no arbiter, the waiting side's."""
+    now, summary = known.now, known.summary
+    if not (known.is_arbiter or (now.seats and summary.creator in summary.holders.values())):
+        return ()
+    is_paused = bool(now.clock and now.clock.paused)
+    about_claim = "End the match against a side whose clock has run out."
+    offered = (
+        (_action(Action.PAUSE, "p", "Pause", "the clocks"), known.is_arbiter and now.deadline),
+        (_action(Action.RESUME, "p", "Resume", "the clocks"), is_paused),
+        (_action(Action.CLAIM, "c", "Claim", "a timeout", about_claim), now.deadline),
+        (_action(Action.GIVE_TIME, "+", "Give time", f"{GIVEN_SECONDS} seconds"), now.clock),
     )
-    claim = _action(
-        Action.CLAIM, "c", "Claim", "a timeout", "Win the match, once their clock has run out."
-    )
-    return Prompt((claim,) if may_claim else (), wanted=f"Waiting for {called(seat)}.")
+    return tuple(choice for choice, is_offered in offered if is_offered)

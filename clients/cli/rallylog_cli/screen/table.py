@@ -18,6 +18,7 @@ from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import Ticket
 from rallylog_client import Client, Reason, Refusal, View
 from rallylog_client.toolkit import BranchLuck
+from rallylog_engine.toolkit import ClockEvent
 from rallylog_present.toolkit import PRESENTERS, Choice, Prompt, Selection
 
 _TYPE_AHEAD_SECONDS = 0.5
@@ -49,8 +50,8 @@ class TableScreen(ChoosingScreen):
     def on_mount(self) -> None:
         self.sitting.start(lambda: self.post_message(self.Changed()))
         self._reconsider()
-        if self.known.summary.created.clock:
-            self.set_interval(0.5, self.redraw)
+        if self.known.summary.created.time_control:
+            self.set_interval(0.25, self.redraw)
         if self.ticket.invites:
             self._start(self._show_invites())
         elif card := self.known.summary.created.situation:
@@ -63,7 +64,13 @@ class TableScreen(ChoosingScreen):
         before, self.known = self.known.now, self.sitting.snapshot
         if self._at is not None:
             self._at = min(self._at, self.known.now.step)
-        if self.known.now.hash == before.hash or self._at is not None:
+        is_same_turn = (self.known.now.step, self.known.now.seats) == (before.step, before.seats)
+        event = self.known.last_event
+        # A change of the clocks alone must not cost a player the dice that they have picked.
+        is_only_time = (
+            is_same_turn and before.my_turn and event and isinstance(event.body, ClockEvent)
+        )
+        if self.known.now.hash == before.hash or self._at is not None or is_only_time:
             self.redraw()
         else:
             self._reconsider()
@@ -202,6 +209,12 @@ class TableScreen(ChoosingScreen):
                 await self._send(lambda client: client.answer_offer(now, accept=accept))
             case Action.CLAIM:
                 await self._send(lambda client: client.claim(self.ticket.match))
+            case Action.GIVE_TIME:
+                await self._give_time()
+            case Action.PAUSE:
+                await self._send(lambda client: client.pause(self.ticket.match))
+            case Action.RESUME:
+                await self._send(lambda client: client.resume(self.ticket.match))
             case Action.RESIGN:
                 await self._resign()
             case Action.HINT:
@@ -242,6 +255,16 @@ class TableScreen(ChoosingScreen):
         if await self._ask(question) == "Resign":
             self._look_at(None)
             await self._send(lambda client: client.resign(self.ticket.match))
+
+    async def _give_time(self) -> None:
+        side, seconds = "", prompts.GIVEN_SECONDS
+        if self.known.is_arbiter:
+            side = await self._ask(
+                Ask("Add time", f"Who gets {seconds} s?", ("Nobody", "South", "North"))
+            )
+            if side in (None, "Nobody"):
+                return
+        await self._send(lambda client: client.add_time(self.ticket.match, seconds, side))
 
     async def _hint(self) -> None:
         view = self.view

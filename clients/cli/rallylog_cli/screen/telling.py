@@ -1,7 +1,16 @@
 """What just happened, in as much detail as there is room for."""
 
 from rallylog_arena.toolkit import Snapshot
-from rallylog_engine import Seated, UndoDeclined, Undone, View
+from rallylog_engine import (
+    Paused,
+    Resumed,
+    Seated,
+    SeatMoved,
+    TimeAdded,
+    UndoDeclined,
+    Undone,
+    View,
+)
 from rallylog_present.toolkit import Presenter, called
 
 _MOST_STEPS = 16
@@ -15,6 +24,14 @@ def story(presenter: Presenter, known: Snapshot, step: int | None, room: int) ->
                 return "Taken back."
             case UndoDeclined():
                 return "The undo was declined."
+            case Paused():
+                return "The arbiter has paused the clocks."
+            case Resumed():
+                return "The clocks run again."
+            case TimeAdded(side=side, ms=ms):
+                return f"{called(side)} gets {ms / 1000:,g} s more."
+            case SeatMoved(seat=seat):
+                return f"The arbiter has moved seat {seat} to another device."
             case Seated(seat) if not known.now.step:
                 return f"{called(seat)} is seated."
     told = _sentences(presenter, known.line, known.now.step if step is None else step)

@@ -10,7 +10,7 @@ from rallylog_arena.toolkit import GUEST, HouseBots, Lineup
 from rallylog_cli.connecting import AmbientKey, Where, address_for_guests, is_same_server
 from rallylog_cli.failures import as_usage
 from rallylog_cli.joining import own_matches, take_seat
-from rallylog_client import Client, Invite, Summary
+from rallylog_client import Bank, Client, Invite, Summary
 from rallylog_client.toolkit import next_open
 from rallylog_wire import Address
 
@@ -59,9 +59,14 @@ class Venue:
         self.guests_address = address_for_guests(bound)
 
     def start(
-        self, game: str, settings: Mapping[str, str], lineup: Lineup, situation: str = ""
+        self,
+        game: str,
+        settings: Mapping[str, str],
+        lineup: Lineup,
+        situation: str = "",
+        clock: Bank | None = None,
     ) -> Ticket:
-        made = HouseBots(self.client).start(game, settings, lineup, situation)
+        made = HouseBots(self.client).start(game, settings, lineup, situation, clock)
         invites = {
             seat: str(Invite(invite.match, invite.code, self.guests_address))
             for seat, invite in made.invites.items()

@@ -1,6 +1,7 @@
 // Shows the screen that the address names.
 
 import { fill } from "./shared/dom.js";
+import { showMove } from "./match/arbiter.js";
 import { openMatch } from "./match/screen.js";
 import { joinMatch } from "./match/starting.js";
 import { openMenu } from "./menu/screen.js";
@@ -50,6 +51,15 @@ async function screenOfAddress(signal) {
       await joinMatch(first, second);
       if (!signal.aborted) goInstead(links.match(first));
       return loading();
+    case "move-seat": {
+      const screen = await openMatch(first, signal);
+      const start = () => {
+        history.replaceState(null, "", links.match(first));
+        screen.start();
+        showMove(screen, second);
+      };
+      return { element: screen.element, start };
+    }
     case "device":
       return deviceQuestion(first, second);
     default:

@@ -51,6 +51,8 @@ export const links = {
   ladder: (...gameAndMode) => link("ladder", ...gameAndMode.filter(Boolean)),
   /** @type {(matchId: string, code: string) => string} */
   join: (matchId, code) => link("join", matchId, code),
+  /** @type {(matchId: string, player: string) => string} */
+  moveSeat: (matchId, player) => link("move-seat", matchId, player),
   /** @type {(key: string, matchId: string) => string} */
   device: (key, matchId) => link("device", key, matchId),
 };

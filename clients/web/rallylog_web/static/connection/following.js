@@ -38,15 +38,19 @@ export function follow(socket, matchId, onUpdate, onRefusal) {
   /** @param {{ view: Update["view"] & { presentation: { court: Court } } }} response */
   function begin({ view }) {
     last = { kind: "start", view, court: view.presentation.court, latest: true };
-    const request = () => ({ matchId, detail, after: { seq: last.view.seq, hash: last.view.hash } });
+    const request = () => {
+      const { seq, hash } = last.view;
+      return { matchId, detail, after: { seq, hash }, followClock: true };
+    };
     stop = socket.open(METHODS.Watch.path, request, take, ended);
     onUpdate(last);
   }
 
   /** @param {{ view: Update["view"], events: Event[], latest: boolean }} response */
   function take({ view, events: [event], latest }) {
-    // A watch greets with no event. That is news only if the player's key has changed.
-    if (!event && last.latest && `${view.seats}` === `${last.view.seats}`) return;
+    // A watch greets with no event. That is news only after a change of key, or an outage.
+    const isAsBefore = `${view.seats}` === `${last.view.seats}` && view.deadline === last.view.deadline;
+    if (!event && last.latest && isAsBefore) return;
     const kind = event?.tapped || event?.drawn ? "step" : "other";
     last = { kind, view, court: last.court, event, latest };
     onUpdate(last);

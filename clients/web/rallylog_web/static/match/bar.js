@@ -3,7 +3,7 @@
 import { html } from "../shared/dom.js";
 import { icon, iconButton } from "../parts/controls.js";
 import { links } from "../routes.js";
-import { clock } from "./clock.js";
+import { arbiterButton } from "./arbiter.js";
 import { gameText, otherSide } from "./names.js";
 import { showMenu } from "./sheets.js";
 import { mayUndo, undo } from "./undoing.js";
@@ -28,11 +28,12 @@ export function bar(screen) {
       " ",
       html("span", { class: "faint" }, shown.scene.conditions || about),
     ),
-    clock(screen) ?? html("span"),
     html(
       "div",
       { class: "tools" },
-      !isPlayer && html("span", { class: "badge" }, line.now.result ? "Finished" : "Watching"),
+      !isPlayer &&
+        (arbiterButton(screen) ??
+          html("span", { class: "badge" }, line.now.result ? "Finished" : "Watching")),
       isPlayer &&
         line.match.allowsUndo &&
         !lesson.isOn &&

@@ -36,10 +36,10 @@ const scoreOf = (score) => ({ S: score?.south ?? 0, N: score?.north ?? 0 });
 
 /** @param {Api.View} view with its presentation */
 export function frameOf(view) {
-  const { step, by, next, seats, legal, rally, result, offer } = view;
+  const { step, by, next, seats, legal, rally, result, offer, clock } = view;
   const { scene, told, prompt, mayAnalyse, ...words } = given(view.presentation);
   return {
-    ...{ view, step, by, next, seats, legal, rally, result, offer, prompt, mayAnalyse },
+    ...{ view, step, by, next, seats, legal, rally, result, offer, clock, prompt, mayAnalyse },
     score: scoreOf(view.score),
     deadline: view.deadline ? Date.parse(view.deadline) : undefined,
     scene: sceneOf(given(scene)),
@@ -96,9 +96,9 @@ export function courtOf(court) {
 /** @param {Api.Summary} summary */
 export function matchOf(summary) {
   const { creator, holders, bots, freeSeats, openSeats, result } = summary;
-  const { matchId, game, settings, labels, situation, clock, undo } = given(summary.created);
+  const { matchId, game, settings, labels, situation, clock, bank, undo } = given(summary.created);
   return {
-    ...{ id: matchId, game, settings, labels, situation, clock, undo },
+    ...{ id: matchId, game, settings, labels, situation, clock, bank, undo },
     ...{ creator, holders, bots, freeSeats, openSeats, result },
     allowsUndo: undo !== "UNDO_POLICY_OFF",
     seats: [...new Set([...Object.keys(holders), ...Object.keys(bots), ...freeSeats])].sort(),

@@ -120,6 +120,7 @@ export class Rematch {
       bots: Object.fromEntries(bots),
       openSeats: this.#others.map(opposite),
       clock: match.clock,
+      bank: match.bank,
       undo: match.undo,
     };
     await createMatch({ game: match.game, settings, labels, seating });

@@ -4,6 +4,7 @@
 // table one at a time, unless `Stepping` shows an earlier one. Each feature is a small controller
 // that reads this screen, and calls `draw` when it has changed. `draw` makes the table's state anew.
 
+import { reopen } from "../routes.js";
 import { server } from "../server.js";
 import { games, guideOf } from "../games.js";
 import { html } from "../shared/dom.js";
@@ -13,7 +14,7 @@ import { isForTheScreen } from "../table/keys.js";
 import { Table } from "../table/table.js";
 import { bar } from "./bar.js";
 import { Choosing } from "./choosing.js";
-import { claimNotice } from "./clock.js";
+import { Clocks } from "./clock.js";
 import { Handover } from "./handover.js";
 import { Hint } from "./hint.js";
 import { showInvites, waitingNotice } from "./invites.js";
@@ -69,6 +70,7 @@ export class MatchScreen {
       onInspect: () => showCards(this.table, guide),
       signal,
     });
+    this.clocks = new Clocks(this);
     this.table.aside.append(this.#story, this.#steppingAside);
     this.element = this.table.element;
   }
@@ -77,10 +79,9 @@ export class MatchScreen {
   start() {
     const { line, signal } = this;
     line.onFrame = (frame, event) => this.#onFrame(frame, event);
-    const ticking = line.match.clock && setInterval(() => this.draw(), 250);
     document.addEventListener("keydown", (event) => this.#onKey(event), { signal });
     signal.addEventListener("abort", () => {
-      clearInterval(ticking);
+      this.clocks.stop();
       this.playback.stop();
       this.choosing.reset();
     });
@@ -102,6 +103,12 @@ export class MatchScreen {
 
   get mySides() {
     return sidesOf(this.line.now.seats);
+  }
+
+  /** The arbiter is the match's creator, if they hold no seat. */
+  get arbiter() {
+    const { creator, holders } = this.line.match;
+    return Object.values(holders).includes(creator) ? undefined : creator;
   }
 
   get bottom() {
@@ -174,6 +181,7 @@ export class MatchScreen {
       advice: advice?.text,
       pointedAt: advice?.tap && prompt?.choices.find(({ tap }) => tap === advice.tap)?.name,
     });
+    this.clocks.draw();
     const isLookingOn = stepping.frame || line.now.result || !line.now.seats.length;
     patch(table.bar, bar(this));
     patch(table.notices, this.#notices());
@@ -198,7 +206,7 @@ export class MatchScreen {
       html("p", { class: "banner", "data-step": shown.step }, html("b", {}, ending), " ", why);
     const past = stepping.frame && `Step ${shown.step} of ${this.line.now.step}`;
     // Each keeps its place, so that one which comes or goes does not disturb the others.
-    return [offerNotice(this) ?? claimNotice(this) ?? waitingNotice(this), banner, card]
+    return [offerNotice(this) ?? this.clocks.notice() ?? waitingNotice(this), banner, card]
       .concat(past && html("p", { class: "past" }, past))
       .map((each) => each || html("span", { hidden: true }));
   }
@@ -214,6 +222,8 @@ export class MatchScreen {
     if (event.undoOffered) announce("An undo is asked for.");
     if (event.undoDeclined) toast("The undo was declined.");
     if (event.seated) this.#onSeated(event.seated.seat).catch(toastError);
+    if (event.seatMoved) reopen(); // What this viewer may see and do has changed.
+    this.clocks.tell(event);
     this.playback.add(frame);
     this.rematch.awaitOffer();
     if (this.shown !== frame) this.draw();

@@ -8,6 +8,8 @@ import { closeSheet, openSheet } from "../parts/sheet.js";
 import { showRules } from "../pages/rules.js";
 import { showDeviceLink, showSettings } from "../pages/settings.js";
 import { go, links } from "../routes.js";
+import { askForASeat, mayAskForASeat } from "./arbiter.js";
+import { GIVEN_SECONDS } from "./clock.js";
 import { gameText } from "./names.js";
 
 /** @import { Child } from "../shared/dom.js" */
@@ -64,6 +66,8 @@ export function showMenu(screen) {
       item("Turn the table round", () => screen.turnRound()),
       item("Share with spectators", watching),
       isPlaying && item("Move to another device", () => showDeviceLink(match.id)),
+      screen.clocks.mayGiveTime && item(`Give ${GIVEN_SECONDS} seconds`, () => screen.clocks.giveTime()),
+      mayAskForASeat(screen) && item("Take over my seat", () => askForASeat(screen)),
       item("Settings", showSettings),
       isPlaying && item("Resign", () => askToResign(screen)),
     ),

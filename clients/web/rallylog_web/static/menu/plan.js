@@ -7,6 +7,9 @@ import { recall, remember } from "../parts/remembered.js";
 
 /** @typedef {"me" | "bot" | "friend" | "anyone"} Player */
 
+/** The banks of a preview, in its order. */
+export const PACES = ["quick", "usual", "slow"];
+
 export class Plan {
   /** @type {PreviewMatchResponse | undefined} */
   preview;
@@ -25,7 +28,7 @@ export class Plan {
       /** @type {Record<string, string>} */
       labels: {},
       level: "casual",
-      clock: "",
+      clock: "", // a pace, or seconds a tap
       undo: "",
     };
     this.guides = guides;
@@ -90,6 +93,7 @@ export class Plan {
       bots: Object.fromEntries(this.seatsOf("bot").map((seat) => [seat, level])),
       openSeats: this.seatsOf("anyone"),
       clock: Number(clock) || undefined,
+      bank: this.preview?.banks[PACES.indexOf(clock)],
       undo: undo ? /** @type {UndoPolicy} */ (`UNDO_POLICY_${undo.toUpperCase()}`) : undefined,
     };
     return {

@@ -1,5 +1,6 @@
 // The rows of the menu.
 
+import { PACES } from "./plan.js";
 import { SIDE_NAMES, seatTitle } from "../match/names.js";
 import { html } from "../shared/dom.js";
 import { capitalized, optionsRow, textRow } from "../parts/controls.js";
@@ -8,13 +9,8 @@ import { capitalized, optionsRow, textRow } from "../parts/controls.js";
 /** @import { Plan, Player } from "./plan.js" */
 
 const PLAYERS = { me: "Me", bot: "Bot", friend: "Friend", anyone: "Anyone" };
-const CLOCKS = [
-  ["", "None"],
-  ["15", "15 s"],
-  ["30", "30 s"],
-  ["60", "1 min"],
-  ["86400", "1 day"],
-];
+const ABOUT_BANKS = "Minutes for each side, plus seconds for each turn.";
+const ABOUT_DAILY = "A day for each tap.";
 
 /** @param {string[]} values */
 const optionsOf = (values) =>
@@ -44,6 +40,25 @@ function settingRow(plan, row, changed, isExplained) {
     kind: `paddle paddle-${color}`,
   }));
   return optionsRow({ name, label, value, onChange, options: paddles, kind: "paddles" });
+}
+
+/** @type {(plan: Plan, changed: () => void) => HTMLElement} */
+function clockRow(plan, changed) {
+  const banks = (plan.preview?.banks ?? []).map(({ seconds, increment }, place) => ({
+    value: PACES[place],
+    text: `${seconds / 60}+${increment}`,
+  }));
+  return optionsRow({
+    name: "clock",
+    label: "Clock",
+    about: plan.chosen.clock && (PACES.includes(plan.chosen.clock) ? ABOUT_BANKS : ABOUT_DAILY),
+    options: [{ value: "", text: "None" }, ...banks, { value: "86400", text: "Daily" }],
+    value: plan.chosen.clock,
+    onChange: (clock) => {
+      plan.change({ clock });
+      changed();
+    },
+  });
 }
 
 /** @type {(plan: Plan, changed: () => void) => HTMLElement[]} */
@@ -80,6 +95,7 @@ export function mainRows(plan, changed) {
     ...settings(false),
     ...seats,
     ...(plan.seatsOf("bot").length ? [level] : []),
+    clockRow(plan, changed),
     ...settings(true),
   ];
 }
@@ -94,14 +110,6 @@ export function moreRows(plan, changed) {
         plan.change({ labels: { ...plan.chosen.labels, [side.toLowerCase()]: name } }),
     }),
   );
-  const clock = optionsRow({
-    name: "clock",
-    label: "Clock",
-    about: "The time for each tap. When it runs out, the other side may claim the match.",
-    options: CLOCKS.map(([value, text]) => ({ value, text })),
-    value: plan.chosen.clock,
-    onChange: (value) => plan.change({ clock: value }),
-  });
   const undo = optionsRow({
     name: "undo",
     label: "Undo",
@@ -111,5 +119,5 @@ export function moreRows(plan, changed) {
     onChange: (value) => plan.change({ undo: value }),
   });
   const settings = plan.guide.moreRows.map((row) => settingRow(plan, row, changed, true));
-  return [...names, clock, undo, ...settings];
+  return [...names, undo, ...settings];
 }

@@ -1,7 +1,8 @@
 // The table: one component that is handed a state and reports choices. It knows of no server.
 //
-// Whoever owns it fills the slots: `bar` at the top, `notices` over the court, `aside` beside it
-// on a wide screen, and `tray`, which takes the place of the buttons when there is no prompt.
+// Whoever owns it fills the slots: `bar` at the top, `clocks` under it, `notices` over the court,
+// `aside` beside it on a wide screen, and `tray`, which takes the place of the buttons when there
+// is no prompt.
 
 import { CourtView } from "../shared/court.js";
 import { html, svg } from "../shared/dom.js";
@@ -26,6 +27,7 @@ import { Squares, turnedPrompt } from "./state.js";
 
 export class Table {
   bar = html("header", { class: "bar" });
+  clocks = html("div", { class: "clocks" });
   notices = html("div", { class: "notices" });
   aside = html("div", { class: "aside" });
   tray = html("div", { class: "tray" });
@@ -58,7 +60,7 @@ export class Table {
     this.element = html(
       "div",
       { class: `table ${court.layout}`, tabindex: -1, ...paddles },
-      this.bar,
+      html("div", { class: "table-top" }, this.bar, this.clocks),
       this.#far,
       html("div", { class: "stage" }, this.court.element, this.notices),
       this.aside,
