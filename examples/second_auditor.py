@@ -1,4 +1,4 @@
-"""`python examples/second_auditor.py ARCHIVE` checks a log's hashes, and a match's luck and timeout.
+"""`python examples/second_auditor.py ARCHIVE` checks a log's hashes, luck and timeout.
 
 It follows `docs/log-format.md` with only the standard library, and knows no rules.
 """
@@ -67,15 +67,15 @@ def is_late(events: list[dict[str, Any]]) -> bool:
         if event is timeout:
             return bool(full and is_on and spent > left)
         if is_on and not (is_bank and seat in bots):
-            left = max(left - spent, 0 * ms)
+            left -= spent
         since = time
         if body["type"] in ("paused", "resumed"):
             is_paused = body["type"] == "paused"
         elif body["type"] == "time-added" and body["side"] == side:
-            left += body["ms"] * ms
+            left = max(left, 0 * ms) + body["ms"] * ms
         elif body["type"] == "tap":
-            if not is_bank and seat[0] == side:
-                left = full
+            if seat[0] == side:
+                left = max(left, 0 * ms) if is_bank else full
             seat = next(seats_to_tap)
             if is_on and seat[0] != side:
                 left += created.get("increment_ms", 0) * ms

@@ -25,12 +25,12 @@ def first_times(created: Created, start: State) -> Times | None:
 
 
 def settled(match: Match, now: datetime, outage: timedelta = _NO_TIME) -> Times | None:
-    """Gives what each side has left at `now`. No side has less than nothing."""
+    """Gives what each side has left at `now`. A side that is late has less than nothing."""
     times = match.times
     if times is None or not match.is_clock_running:
         return times
     spent = now - match.clock_from - outage
-    return times.giving(times.turn, max(times.left(times.turn) - spent, _NO_TIME))
+    return times.giving(times.turn, times.left(times.turn) - spent)
 
 
 def after_step(match: Match, state: State, now: datetime, is_undo: bool = False) -> Times | None:
@@ -45,9 +45,15 @@ def after_step(match: Match, state: State, now: datetime, is_undo: bool = False)
     following = _side_to_tap(state, side)
     if created.clock_ms:
         times = times.giving(side, created.clock_ms * _MS)
-    elif following != side and not is_undo and match.status == "playing" and not times.paused:
-        times = times.giving(side, times.left(side) + created.increment_ms * _MS)
+    else:
+        earns = following != side and not is_undo and match.status == "playing" and not times.paused
+        times = _adding(times, side, created.increment_ms if earns else 0)
     return times if following == side else replace(times, turn=following)
+
+
+def _adding(times: Times, side: str, ms: int) -> Times:
+    """A side that was late, and was let off, owes nothing."""
+    return times.giving(side, max(times.left(side), _NO_TIME) + ms * _MS)
 
 
 def _side_to_tap(state: State, otherwise: str) -> str:
@@ -68,7 +74,7 @@ def after_clock_event(match: Match, body: ClockEvent, player: str, now: datetime
             return replace(times, paused=not times.paused)
         case TimeAdded(side=side, ms=ms):
             _check_may_act_on(match, player, side, "add time", f"give side {side} time")
-            return times.giving(side, times.left(side) + ms * _MS)
+            return _adding(times, side, ms)
         case Outage():
             if not match.is_clock_running or outage > now - match.clock_from:
                 raise Refusal(Reason.DAMAGED_LOG, "The clock has not run for as long as that.")

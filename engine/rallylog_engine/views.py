@@ -198,7 +198,7 @@ def _clock_of(match: Match) -> Clock | None:
     if (times := match.times) is None:
         return None
     running = times.turn if match.is_clock_running else None
-    south, north = times.south.total_seconds(), times.north.total_seconds()
+    south, north = (max(left.total_seconds(), 0.0) for left in (times.south, times.north))
     return Clock(south, north, running, times.paused and not match.result)
 
 

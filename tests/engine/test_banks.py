@@ -1,6 +1,6 @@
 """Banks of time, and what the arbiter can do under either kind of clock."""
 
-import subprocess
+import runpy
 import sys
 from datetime import timedelta
 from pathlib import Path
@@ -155,16 +155,15 @@ def play_with_an_arbiter(mode, seed, clock, undoes):
         match rng.choice(["tap", "tap", "tap", "pause", "add", "move"]):
             case "tap":
                 desk.play(rng, taps=1)
+                assert desk.now.times.left(resting) == before
                 if desk.now.result or (undoes and rng.random() < 0.3):
                     desk.do(player, "undo")
-                assert desk.now.times.left(resting) >= min(before, timedelta(seconds=60))
             case "pause":
                 desk.do("ann", "resume" if desk.now.times.paused else "pause")
             case "add":
                 desk.do("ann", "add_time", side, 7)
             case "move":
                 desk.do("ann", "move_seat", side, f"device {number}")
-        assert min(left(desk)) >= 0
     desk.do("ann", "add_time", side_of(desk.state.next), 5)
     if desk.now.times.paused:
         desk.do("ann", "resume")
@@ -189,16 +188,18 @@ def test_random_play_with_an_arbiter_folds_again_and_passes_the_audit(mode, cloc
 
 
 @EITHER_KIND
-def test_the_second_auditor_finds_the_same_deadline(clock, tmp_path):
+def test_the_second_auditor_finds_the_same_deadline(clock, tmp_path, monkeypatch, capsys):
     def says(archive):
         (path := tmp_path / "match.jsonl").write_bytes(archive)
-        run = subprocess.run([sys.executable, "-S", SECOND_AUDITOR, path], capture_output=True)
-        return (run.stdout + run.stderr).decode()
+        monkeypatch.setattr(sys, "argv", ["", str(path)])
+        runpy.run_path(SECOND_AUDITOR)
+        return capsys.readouterr().out
 
-    for seed in range(3):
+    for seed in range(10):
         desk = play_with_an_arbiter("advanced doubles", seed, clock, undoes=False)
         assert says(write_archive(desk.log)) == f"ok {desk.now.hash}\n"
-        assert "wrong timeout" in says(just_too_early(desk))
+        with pytest.raises(SystemExit, match="wrong timeout"):
+            says(just_too_early(desk))
 
 
 def test_a_clock_as_people_write_it():

@@ -3,7 +3,9 @@
 from datetime import timedelta
 
 import pytest
+from grpc import StatusCode
 
+from rallylog.v1 import refusal_pb2
 from rallylog_client import Bank, Client, Reason, Refusal
 from rallylog_engine import Outage, Tapped
 from rallylog_replay import Archive, audit
@@ -133,10 +135,10 @@ async def test_one_death_among_two_servers_costs_only_the_time_to_reconnect(stor
 
 
 def test_a_bank_is_kept_by_a_match_that_is_only_a_tip(sqlite_url, time, monkeypatch):
-    monkeypatch.setattr(Cache.__init__, "__defaults__", (10, None))
+    monkeypatch.setattr(Cache.__init__, "__defaults__", (40, None))
     with serving_in_background(sqlite_url) as address, Client(address) as ann:
         view = ann.create("pickleball", clock=Bank(60, 5)).view
-        for _ in range(4):
+        for _ in range(15):
             ann.create("pickleball")
         loads = TALLY.cache_loads
         time.passes(3)
@@ -162,7 +164,8 @@ def test_after_a_move_the_old_key_sees_and_does_what_a_spectator_does(address):
         watches = [raw.Watch(**match, after=receipt(seen)) for raw in (old, spectator)]
         assert all(map(next, watches))
 
-        new_id = refused(lambda: new.JoinMatch(**match, code=made.invites["S"])).message[-64:]
+        taken = StatusCode.FAILED_PRECONDITION, refusal_pb2.REASON_SEAT_TAKEN
+        new_id = refused(*taken, new.JoinMatch, **match, code=made.invites["S"]).message[-64:]
         answers = [
             ann.Pause(**match),
             ann.AddTime(**match, side="S", seconds=5),
@@ -176,6 +179,6 @@ def test_after_a_move_the_old_key_sees_and_does_what_a_spectator_does(address):
         assert olds == spectators
         assert every_read(old, made.view.match_id) == every_read(spectator, made.view.match_id)
         assert old.send("Tap", reroll).view.tap == "roll ?"
-        assert "no seat" in refused(lambda: old.Resign(**match)).message
-        assert "taken" in refused(lambda: old.JoinMatch(**match, code=made.invites["S"])).message
+        refused(StatusCode.PERMISSION_DENIED, refusal_pb2.REASON_NO_SEAT, old.Resign, **match)
+        refused(*taken, old.JoinMatch, **match, code=made.invites["S"])
         assert len(new.ListMatches(holder=new_id).matches) == 1
