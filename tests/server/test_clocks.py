@@ -3,9 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from grpc import StatusCode
 
-from rallylog.v1 import refusal_pb2
 from rallylog_client import Bank, Client, Reason, Refusal
 from rallylog_engine import Outage, Tapped
 from rallylog_replay import Archive, audit
@@ -152,7 +150,7 @@ def test_after_a_move_the_old_key_sees_and_does_what_a_spectator_does(address):
         Raw(address, "old") as old,
         Raw(address, "new") as new,
         Raw(address, "bob") as bob,
-        Raw(address) as spectator,
+        Raw(address, "spectator") as spectator,
     ):
         made = ann.CreateMatch(game="dice-tennis", seating={"no_seat": True, "clock": 600})
         match = {"match_id": made.view.match_id}
@@ -164,7 +162,7 @@ def test_after_a_move_the_old_key_sees_and_does_what_a_spectator_does(address):
         watches = [raw.Watch(**match, after=receipt(seen)) for raw in (old, spectator)]
         assert all(map(next, watches))
 
-        taken = StatusCode.FAILED_PRECONDITION, refusal_pb2.REASON_SEAT_TAKEN
+        taken = "ALREADY_EXISTS", "SEAT_TAKEN"
         new_id = refused(*taken, new.JoinMatch, **match, code=made.invites["S"]).message[-64:]
         answers = [
             ann.Pause(**match),
@@ -179,6 +177,6 @@ def test_after_a_move_the_old_key_sees_and_does_what_a_spectator_does(address):
         assert olds == spectators
         assert every_read(old, made.view.match_id) == every_read(spectator, made.view.match_id)
         assert old.send("Tap", reroll).view.tap == "roll ?"
-        refused(StatusCode.PERMISSION_DENIED, refusal_pb2.REASON_NO_SEAT, old.Resign, **match)
+        refused("PERMISSION_DENIED", "NO_SEAT", old.Resign, **match)
         refused(*taken, old.JoinMatch, **match, code=made.invites["S"])
         assert len(new.ListMatches(holder=new_id).matches) == 1

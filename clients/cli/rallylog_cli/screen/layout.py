@@ -96,7 +96,7 @@ def _time_left(known: Snapshot, side: str) -> Text:
         return Text()
     left = clocks.seconds_left(now, side)
     style = palette.WARNING if left < _LOW_SECONDS else "bold" if is_to_tap else palette.FAINT
-    return Text(f"{'▸' if is_to_tap and now.deadline else ' '}{clocks.time_text(left)}  ", style)
+    return Text(f"{'▸' if is_to_tap and now.deadline else ' '} {clocks.time_text(left)}  ", style)
 
 
 def _name(known: Snapshot, side: str) -> str:
