@@ -41,8 +41,8 @@ def read_clock(text: str) -> float | Bank:
                 "A clock is minutes a side plus seconds a turn, such as `10+5`, or seconds a tap, "
                 f"such as `30`. It cannot be {quoted(text)}.",
             ) from None
-    clock_members(clock)
-    return clock
+    kept = {name: ms / 1000 for name, ms in clock_members(clock).items()}  # as a log will have it
+    return kept.get("clock_ms") or Bank(kept["bank_ms"], kept["increment_ms"])
 
 
 def clock_members(clock: float | Bank | None) -> dict[str, int]:

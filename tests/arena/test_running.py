@@ -13,7 +13,7 @@ from rallylog_arena.tournaments import arbiter, callables
 from rallylog_arena.tournaments.ledger import Ledger, Slot, TournamentGame
 from rallylog_arena.tournaments.pairing import next_sheet
 from rallylog_arena.tournaments.plan import read_plan
-from rallylog_client import Client, Invite
+from rallylog_client import Bank, Client, Invite
 from rallylog_engine import games
 from rallylog_engine.dice_tennis import DICE_TENNIS
 from tests.arena.events import KEY, toml, write
@@ -390,11 +390,12 @@ def test_eight_entrants_with_the_runner_and_the_server_killed_along_the_way(me, 
     assert me.json("tournament", "audit", "site", *ONE)["matches"] == 28
 
 
-def test_after_an_outage_the_runner_allows_a_full_clock(monkeypatch, address):
+def test_after_its_own_outage_the_runner_allows_its_functions_a_full_clock(monkeypatch, address):
     now = [0.0]
     monkeypatch.setattr(arbiter, "monotonic", lambda: now[0])
     ledger = Ledger("Open", "")
-    ledger.add_sheet(next_sheet(ledger, read_plan(toml({"Ann": {}, "Bo": {}}, clock=60), "f")))
+    entrants = {name: {"python": "mine:choose"} for name in ("Ann", "Bo")}
+    ledger.add_sheet(next_sheet(ledger, read_plan(toml(entrants, clock=60), "f")))
     with Client(address) as organiser:
         made = organiser.create("dice-tennis", seats=[], clock=0.001)  # late at once, by the server
         for seat, invite in made.invites.items():
@@ -414,3 +415,21 @@ def test_after_an_outage_the_runner_allows_a_full_clock(monkeypatch, address):
                 judge.forget()
             judge.watch_over(ledger, game)
             assert bool(organiser.view(made.match).result) == is_over
+
+
+def test_the_runner_claims_against_a_guest_when_the_server_says_that_the_bank_is_spent(address):
+    ledger = Ledger("Open", "")
+    plan = read_plan(toml({"Ann": {}, "Bo": {}}, clock="10+5"), "f")
+    ledger.add_sheet(next_sheet(ledger, plan))
+    assert ledger.terms.clock == Bank(600, 5)
+    with Client(address) as organiser:
+        made = organiser.create("dice-tennis", seats=[], clock=Bank(0.001))
+        organiser.pause(made.match)
+        for seat, invite in made.invites.items():
+            organiser.with_key(seat * 20).join(invite)
+        game = TournamentGame(Slot(1, 1, 1), 0, 1, organiser.summary(made.match))
+        judge = arbiter.Arbiter(organiser)
+        for _ in range(2):
+            judge.watch_over(ledger, game)
+        organiser.resume(made.match)
+        until(lambda: judge.watch_over(ledger, game) or organiser.view(made.match).result)

@@ -92,7 +92,9 @@ class Sitting:
 
     def branch(self, step: int, luck: BranchLuck) -> str:
         lineup = self.snapshot.lineup
-        made = self._client.branch(self._match, at=step, luck=luck, **seating(lineup))
+        is_rematch = step == 0 and luck == "fresh"
+        clock = self.snapshot.summary.created.time_control if is_rematch else None
+        made = self._client.branch(self._match, at=step, luck=luck, clock=clock, **seating(lineup))
         HouseBots(self._client).seat(made, lineup)
         return made.match
 

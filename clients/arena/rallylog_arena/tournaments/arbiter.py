@@ -1,19 +1,22 @@
 """The runner as arbiter: timeouts, and entrants who do not come."""
 
+from datetime import UTC, datetime
 from time import monotonic
 
 from rallylog_arena.tournaments.ledger import NO_SHOW, Ledger, TournamentGame
-from rallylog_client import Client, Detail, Reason, Refusal
+from rallylog_client import Bank, Client, Detail, Reason, Refusal
 from rallylog_engine.toolkit import MAX_EVENTS, other_side, side_of
 
 _LONGEST_COMMAND = 3  # events: a tap and the draws that it calls up
+_PATIENCE_SECONDS = 60  # with a function whose bank has run out
 _TOO_LATE = (Reason.STALE, Reason.MATCH_OVER, Reason.NO_TIMEOUT, Reason.NOT_ARBITER)
 
 
 class Arbiter:
-    """The arbiter counts only the time in which it has itself seen the server answer.
+    """A guest is late when the server says so, and the server allows for its own outages.
 
-    So after an outage, of the server or of the runner, everyone gets a full clock or allowance.
+    It cannot know of the runner's. So for an entrant who has yet to come, and for a function that
+    the runner plays, the arbiter counts only the time in which it has itself been watching.
     """
 
     def __init__(self, client: Client) -> None:
@@ -32,15 +35,15 @@ class Arbiter:
         seen, since = self._since.get(match.match, (None, 0.0))
         if seen != stage:
             self._since[match.match] = stage, monotonic()
-        elif monotonic() - since > (terms.allowance if match.free_seats else terms.clock):
-            try:
-                if match.free_seats:
-                    self._rule_on_absence(ledger, game)
-                else:
-                    self._claim(ledger, game)
-            except Refusal as refusal:
-                if refusal.reason not in _TOO_LATE:
-                    raise
+            return
+        try:
+            if not match.free_seats:
+                self._claim(ledger, game, monotonic() - since)
+            elif monotonic() - since > terms.allowance:
+                self._rule_on_absence(ledger, game)
+        except Refusal as refusal:
+            if refusal.reason not in _TOO_LATE:
+                raise
 
     def ends_if_full(self, game: TournamentGame) -> bool:
         """Makes a game void if its log is full, since some settings let nobody ever score."""
@@ -49,11 +52,17 @@ class Arbiter:
             self._client.rule(view, None, f"It reached the limit of {MAX_EVENTS:,} events.")
         return is_full
 
-    def _claim(self, ledger: Ledger, game: TournamentGame) -> None:
-        view = self._client.view(game.match.match)
+    def _claim(self, ledger: Ledger, game: TournamentGame, watched: float) -> None:
+        """`watched` is the seconds for which it has seen the game stand still."""
+        if ledger.is_between_bots(game.slot):  # A built-in bot is late only if the runner is.
+            return
+        view = self._client.view(game.match.match, detail=Detail.TURN)
+        if view.step != game.match.step or not view.deadline or view.deadline > datetime.now(UTC):
+            return
         late = ledger.entrants_in(game.slot)[side_of(view.next or "S")]
-        # A built-in bot is late only if the runner is.
-        if view.step == game.match.step and not late.is_bot:
+        clock = ledger.terms.clock
+        patience = min(clock.seconds, _PATIENCE_SECONDS) if isinstance(clock, Bank) else clock
+        if late.is_guest or (not late.is_bot and watched > patience):
             self._client.claim(view)
 
     def _rule_on_absence(self, ledger: Ledger, game: TournamentGame) -> None:

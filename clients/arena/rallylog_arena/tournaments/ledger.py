@@ -192,7 +192,7 @@ class Ledger:
     def _is_as_agreed(self, match: Summary, slot: Slot) -> bool:
         created, terms = match.created, self.terms
         return (
-            (created.game, created.rules, created.settings, created.clock)
+            (created.game, created.rules, created.settings, created.time_control)
             == (terms.game, terms.rules, terms.settings, terms.clock)
             and created.undo == "off"
             and not created.situation

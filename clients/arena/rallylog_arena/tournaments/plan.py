@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from rallylog_bots.toolkit import LEVELS, read_level
-from rallylog_engine import Refusal, Setup
+from rallylog_engine import Bank, Refusal, Setup
 from rallylog_engine.toolkit import (
     MAX_CARD_BYTES,
     MAX_CLOCK_SECONDS,
@@ -20,6 +20,7 @@ from rallylog_engine.toolkit import (
     one_line,
     plain,
     quoted,
+    read_clock,
 )
 from rallylog_replay.toolkit import TomlFile
 
@@ -52,7 +53,7 @@ class Terms(Struct, frozen=True):
     format: Format
     games: int  # in each pairing
     rounds: int | None  # of a Swiss
-    clock: float
+    clock: float | Bank  # A number is seconds a tap.
     allowance: float
     sprt: Sprt | None = None
 
@@ -170,10 +171,19 @@ def _terms(fields: dict[str, Any]) -> Terms:
         format=format,
         games=_number("games", fields.get("games", 2), 1, _MOST_GAMES, whole=True),
         rounds=rounds,
-        clock=clock_ms(_number("clock", fields.get("clock", 60), 0.001, MAX_CLOCK_SECONDS)) / 1000,
+        clock=_clock(fields.get("clock", 60)),
         allowance=_number("allowance", fields.get("allowance", 600), 0.001, MAX_CLOCK_SECONDS),
         sprt=_sprt(fields["sprt"]) if "sprt" in fields else None,
     )
+
+
+def _clock(written: object) -> float | Bank:
+    if not isinstance(written, str):
+        return clock_ms(_number("clock", written, 0.001, MAX_CLOCK_SECONDS)) / 1000
+    try:
+        return read_clock(written)
+    except Refusal as refusal:
+        raise BadSetting("clock", refusal.message) from None
 
 
 def _setup(game: str, table: object) -> Setup:

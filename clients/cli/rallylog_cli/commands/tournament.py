@@ -185,7 +185,7 @@ class _Reporter:
         terminal.tell(f"  {game_text(played(ledger, game))}")
 
     def outage(self, refusal: Unavailable | None) -> None:
-        back = "The server is back. Everyone has a full clock."
+        back = "The server is back. No clock was charged meanwhile."
         terminal.tell(f"{refusal.message} Waiting for it." if refusal else back)
 
 

@@ -9,6 +9,7 @@ from rallylog_present.toolkit import PRESENTERS, Guide, MenuRow, called
 _PLAYERS = (PERSON, *LEVELS, GUEST)
 _ABOUT_SEATS = "Someone at this terminal, a bot of that level, or a guest who gets an invite."
 _NO_CLOCK = "none"
+_USUAL_PACE = 2  # among no clock and the three banks
 _ABOUT_CLOCK = "Minutes for each side, plus seconds for each turn. The middle bank is the usual."
 
 
@@ -19,7 +20,7 @@ class Form:
         self._game = next(iter(PRESENTERS))
         self._settings: dict[str, dict[str, str]] = {game: {} for game in PRESENTERS}
         self._players = {"S": PERSON, "N": "casual"}
-        self._pace = 0  # The clock is kept as its option's place, so that it follows the game.
+        self._chosen_pace: int | None = None  # It is an option's place, so it follows the game.
 
     @property
     def guide(self) -> Guide:
@@ -36,6 +37,13 @@ class Form:
         """Says who plays each seat. One that the menu has not shown is played as its side is."""
         players = self._players
         return {seat: players.get(seat) or players[side_of(seat)] for seat in setup.seats}
+
+    @property
+    def _pace(self) -> int:
+        """Until the player chooses, only a game with a guest has a clock."""
+        if self._chosen_pace is not None:
+            return self._chosen_pace
+        return _USUAL_PACE if GUEST in self.lineup(self.setup()).values() else 0
 
     def bank(self) -> Bank | None:
         return self._banks()[self._pace]
@@ -86,7 +94,7 @@ class Form:
         if name == "game":
             self._game = value
         elif name == "clock":
-            self._pace = self._clock_row().options.index(value)
+            self._chosen_pace = self._clock_row().options.index(value)
         elif name in self.setup().seats:
             self._players[name] = value
         else:

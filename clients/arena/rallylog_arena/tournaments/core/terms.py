@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rallylog_bots.toolkit import LEVELS
-from rallylog_engine import Setup
+from rallylog_engine import Bank, Setup
 
 Format = Literal["round-robin", "knockout", "swiss"]
 FORMATS: tuple[Format, ...] = ("round-robin", "knockout", "swiss")
@@ -34,7 +34,7 @@ class Terms(Struct, frozen=True):
     format: Format
     games: int  # in each pairing
     rounds: int | None  # of a Swiss. With None, the size of the field decides.
-    clock: float
+    clock: float | Bank  # A number is seconds a tap.
     allowance: float
     sprt: Sprt | None = None
 

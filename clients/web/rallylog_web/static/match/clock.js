@@ -12,6 +12,7 @@ import { notice } from "./notice.js";
 /** @import { MatchScreen } from "./screen.js" */
 
 export const GIVEN_SECONDS = 15;
+const LOW_SECONDS = 20;
 const TENTHS_BELOW = 10;
 
 /** @param {number} seconds */
@@ -56,7 +57,7 @@ export class Clocks {
     if (!clock.running || this.#wasLate) return;
     const left = this.#secondsLeft(clock.running);
     const wait = left % (left < TENTHS_BELOW ? 0.1 : 1);
-    // After an outage a clock stands for a while, and then this wait may never shorten.
+    // After an outage a clock stands for a while, and the wait stays as short as it is.
     this.#timer = setTimeout(() => this.#tick(), Math.max(wait * 1000 + 2, 30));
   }
 
@@ -113,7 +114,7 @@ export class Clocks {
     const { match, now } = this.#screen.line;
     const left = this.#secondsLeft(side);
     const full = match.bank?.seconds ?? match.clock ?? 0;
-    const isLow = left < Math.min(full / 4, 30);
+    const isLow = left < Math.min(full / 2, LOW_SECONDS);
     const looks = ["clock", side === now.clock?.running && "running", isLow && "low"];
     return html(
       "span",

@@ -28,7 +28,8 @@ export class Plan {
       /** @type {Record<string, string>} */
       labels: {},
       level: "casual",
-      clock: "", // a pace, or seconds a tap
+      /** @type {string | undefined} a pace, seconds a tap, or "" for none */
+      clock: undefined,
       undo: "",
     };
     this.guides = guides;
@@ -47,6 +48,12 @@ export class Plan {
 
   get seats() {
     return this.preview?.seats ?? [];
+  }
+
+  /** Until the player chooses, only a game with another person has a clock. */
+  get clock() {
+    const hasGuests = this.seatsOf("friend").length + this.seatsOf("anyone").length > 0;
+    return this.chosen.clock ?? (hasGuests ? "usual" : "");
   }
 
   /** @param {string} seat */
@@ -85,7 +92,8 @@ export class Plan {
 
   /** Gives the request for CreateMatch. A seat that it does not name gets an invite. */
   request() {
-    const { level, clock, undo, labels } = this.chosen;
+    const { level, undo, labels } = this.chosen;
+    const { clock } = this;
     const seats = this.seatsOf("me");
     const seating = {
       seats,

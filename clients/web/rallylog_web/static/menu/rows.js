@@ -51,9 +51,9 @@ function clockRow(plan, changed) {
   return optionsRow({
     name: "clock",
     label: "Clock",
-    about: plan.chosen.clock && (PACES.includes(plan.chosen.clock) ? ABOUT_BANKS : ABOUT_DAILY),
+    about: plan.clock && (PACES.includes(plan.clock) ? ABOUT_BANKS : ABOUT_DAILY),
     options: [{ value: "", text: "None" }, ...banks, { value: "86400", text: "Daily" }],
-    value: plan.chosen.clock,
+    value: plan.clock,
     onChange: (clock) => {
       plan.change({ clock });
       changed();
