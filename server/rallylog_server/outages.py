@@ -144,6 +144,9 @@ class Outages:
             # The time is taken first, so a freeze in the middle of this is found by the next look.
             store, now = self._store, self._store.now()
             beats = await store.find(_BEATS, None, _MOST_READ)
+            if store.now() - now > BEAT:  # The store may have been frozen already, so ask anew.
+                now = store.now()
+                beats = await store.find(_BEATS, None, _MOST_READ)
             if self._beating:
                 beats = await self._beat(beats, now)
             count = _NEWEST if self._is_current() else _MOST_READ

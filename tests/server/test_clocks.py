@@ -132,6 +132,24 @@ async def test_one_death_among_two_servers_costs_only_the_time_to_reconnect(stor
         await store.close()
 
 
+async def test_an_outage_begins_at_the_last_beat_that_the_store_took(sqlite_url, time, monkeypatch):
+    match = Desk.of_mode("basic singles", clock=Bank(600)).now
+    store = await open_store(sqlite_url)
+    server, find, freezes = Outages(store, lambda: None), store.find, [60]
+
+    async def find_after_a_freeze(*arguments):
+        time.passes(freezes.pop() if freezes else 0)
+        return await find(*arguments)
+
+    await server.start_beating()
+    time.passes(2)
+    monkeypatch.setattr(store, "find", find_after_a_freeze)
+    await server.look()
+    assert server.excused(match, time.now) == timedelta(seconds=62)
+    await server.close()
+    await store.close()
+
+
 def test_a_bank_is_kept_by_a_match_that_is_only_a_tip(sqlite_url, time, monkeypatch):
     monkeypatch.setattr(Cache.__init__, "__defaults__", (40, None))
     with serving_in_background(sqlite_url) as address, Client(address) as ann:
