@@ -79,6 +79,7 @@ def test_an_invited_editor_is_followed_live_and_their_work_is_removed_only_by_fo
     assert "Following “The final”" in follower.stderr.readline()
     assert "Ask its owner" in rival.refused("study", "note", study, 6, "Too far right.")
     command = me("study", "invite", study, "Bob").out.partition(": ")[2]
+    assert "study join" in rival.refused("join", shlex.split(command)[3], status=2)
     assert "You edit “The final” as Bob." in rival(*shlex.split(command)[1:]).out
     rival("study", "note", study, 6, "Too far right.")
     assert "add --force" in me.refused("study", "remove", study, 5)

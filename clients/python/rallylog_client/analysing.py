@@ -74,12 +74,12 @@ class Analysing(_WithAnalysis):
         request = built(calls.make_card, place, title, advice)
         return calls.read_card(self._ask(self._analysis.MakeCard, request))
 
-    def _ask(self, method: Any, request: Any) -> Any:
+    def _ask(self, method: Any, request: Any, seconds: float = CALL_SECONDS) -> Any:
         retries = self._retries()
         while True:
             try:
                 with self._while_open():
-                    return method(request, metadata=self._metadata, timeout=CALL_SECONDS)
+                    return method(request, metadata=self._metadata, timeout=seconds)
             except grpc.RpcError as error:
                 time.sleep(retries.pause_after(error))
 
@@ -147,12 +147,12 @@ class AsyncAnalysing(_WithAnalysis):
         request = built(calls.make_card, place, title, advice)
         return calls.read_card(await self._ask(self._analysis.MakeCard, request))
 
-    async def _ask(self, method: Any, request: Any) -> Any:
+    async def _ask(self, method: Any, request: Any, seconds: float = CALL_SECONDS) -> Any:
         retries = self._retries()
         while True:
             try:
                 with self._while_open():
-                    return await method(request, metadata=self._metadata, timeout=CALL_SECONDS)
+                    return await method(request, metadata=self._metadata, timeout=seconds)
             except grpc.RpcError as error:
                 await asyncio.sleep(retries.pause_after(error))
 

@@ -9,7 +9,7 @@ from rallylog.v1.study_service_pb2_grpc import StudyServiceStub
 from rallylog_client import study_calls as calls
 from rallylog_client.analysing import Analysing, AsyncAnalysing
 from rallylog_client.calls import built
-from rallylog_client.connection import Connection, as_method
+from rallylog_client.connection import FILE_SECONDS, Connection, as_method
 from rallylog_client.studies import Study, StudyEntry, StudyUpdate
 from rallylog_client.study_calls import Follower, StudyCall, StudyFormat
 
@@ -99,7 +99,7 @@ class Studying(Analysing, _WithStudies):
         def whole_file(request: Any, **options: Any) -> bytes:
             return b"".join(piece.data for piece in self._studies.ExportStudy(request, **options))
 
-        data: bytes = self._ask(whole_file, built(calls.export, study, format, seq))
+        data: bytes = self._ask(whole_file, built(calls.export, study, format, seq), FILE_SECONDS)
         return data
 
 
@@ -162,5 +162,7 @@ class AsyncStudying(AsyncAnalysing, _WithStudies):
             pieces = self._studies.ExportStudy(request, **options)
             return b"".join([piece.data async for piece in pieces])
 
-        data: bytes = await self._ask(whole_file, built(calls.export, study, format, seq))
+        data: bytes = await self._ask(
+            whole_file, built(calls.export, study, format, seq), FILE_SECONDS
+        )
         return data

@@ -247,6 +247,8 @@ def join(
 ) -> None:
     """Take the seat that an invite is for. With a tournament's, that of your next game."""
     parsed = Invite.parse(invite)
+    if parsed.match.startswith("study-"):
+        raise WrongUsage("That invite is to edit a study. Use `rallylog study join`.")
     where = where.invited_to(parsed)
     with where.connect() as client:
         seat: Invite | None = parsed
