@@ -30,6 +30,7 @@ class SprtState(Struct, frozen=True):
     lower: float
     upper: float
     accepted: Literal["elo0", "elo1"] | None
+    model: Literal["logistic"] = "logistic"  # of Elo: see `expected_score`
 
 
 def expected_score(elo: float) -> float:

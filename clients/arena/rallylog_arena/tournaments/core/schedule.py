@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, count
+from itertools import chain, count, islice
 
 from rallylog_arena.tournaments.core.ledger import Ledger, Pairing, Slot
 from rallylog_arena.tournaments.core.ratings import SprtState, sprt
@@ -36,21 +36,27 @@ def sprt_of(ledger: Ledger) -> SprtState | None:
     return sprt(test, pair_wins)
 
 
-def due(ledger: Ledger) -> Iterator[Slot]:
-    """Yields the games that are still to be created, in the order in which to play them."""
+def due(ledger: Ledger, each_at_most: int | None = None) -> Iterator[Slot]:
+    """Yields the games that are still to be created, in the order in which to play them.
+
+    An SPRT has a great many, so a caller can ask for only the first few of each pairing.
+    """
     is_decided = bool((test := sprt_of(ledger)) and test.accepted)
     for round, number, pairing in ledger.pairings():
-        games = ledger.games_of(round, number)
-        for game in list(games.values()):
-            if game.is_to_be_played_again:
-                yield ledger.unused_slot(round, number, game.slot.game)
-        if None in pairing or is_decided:
-            continue
-        for n in range(1, ledger.terms.games + 1):
-            if n not in games:
-                yield ledger.unused_slot(round, number, n)
-        if _needs_decider(ledger, round, number, pairing):
-            yield ledger.unused_slot(round, number, len(games) + 1)
+        for game in islice(_games_due(ledger, round, number, pairing, is_decided), each_at_most):
+            yield ledger.unused_slot(round, number, game)
+
+
+def _games_due(
+    ledger: Ledger, round: int, number: int, pairing: Pairing, is_decided: bool
+) -> Iterator[int]:
+    games = ledger.games_of(round, number)
+    yield from [n for n, game in games.items() if game.is_to_be_played_again]
+    if None in pairing or is_decided:
+        return
+    yield from (n for n in range(1, ledger.terms.games + 1) if n not in games)
+    if _needs_decider(ledger, round, number, pairing):
+        yield len(games) + 1
 
 
 def _needs_decider(ledger: Ledger, round: int, number: int, pairing: Pairing) -> bool:
@@ -70,7 +76,7 @@ def _needs_decider(ledger: Ledger, round: int, number: int, pairing: Pairing) ->
 def pairings_in_play(ledger: Ledger) -> set[tuple[int, int]]:
     """Gives the round and number of each pairing with a game that is due or under way."""
     under_way = (game.slot for game in ledger.games() if not game.result)
-    return {(slot.round, slot.pairing) for slot in chain(due(ledger), under_way)}
+    return {(slot.round, slot.pairing) for slot in chain(due(ledger, each_at_most=1), under_way)}
 
 
 def is_between_rounds(ledger: Ledger) -> bool:

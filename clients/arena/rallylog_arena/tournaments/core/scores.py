@@ -1,7 +1,8 @@
 """Points and tie-breaks."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
+from rallylog_arena.tournaments.core.history import Outing, history_of, points_in
 from rallylog_arena.tournaments.core.ledger import Ledger
 from rallylog_arena.tournaments.core.schedule import winner_of
 from rallylog_arena.tournaments.core.terms import Format
@@ -22,37 +23,69 @@ MEANINGS = {
 }
 
 
-def points_of(ledger: Ledger) -> Counter[int]:
-    """Counts each entrant's wins. In a Swiss, a bye is worth all the games of a pairing."""
-    points = Counter(winner for game in ledger.games() if (winner := game.winner) is not None)
-    for _, _, (first, second) in ledger.pairings():
-        if first is not None and second is None and ledger.terms.format == "swiss":
-            points[first] += ledger.terms.games
-    return points
-
-
-def scores_of(ledger: Ledger) -> dict[str, Counter[int]]:
+def scores_of(ledger: Ledger) -> dict[str, dict[int, float]]:
     """Gives every score that MEANINGS names, for each entrant."""
-    scores: dict[str, Counter[int]] = {name: Counter() for name in MEANINGS}
-    points = scores["points"] = points_of(ledger)
+    scores: dict[str, dict[int, float]] = {name: defaultdict(int) for name in MEANINGS}
+    history = history_of(ledger)
+    points = [points_in(outings) for outings in history]
+    for each, worths in enumerate(_worth_of_opponents(ledger, history)):
+        scores["points"][each] = points[each]
+        for outing, worth in zip(history[each], worths, strict=True):
+            scores["buchholz"][each] += worth
+            scores["sonneborn_berger"][each] += outing.points * worth
+            if outing.opponent is not None and points[outing.opponent] == points[each]:
+                scores["head_to_head"][each] += outing.points
     for game in ledger.games():
-        if (winner := game.winner) is not None:
-            loser = game.opponent_of(winner)
-            if points[winner] == points[loser]:
-                scores["head_to_head"][winner] += 1
-            scores["sonneborn_berger"][winner] += points[loser]
+        if game.winner is not None:
             lead = game.score.south - game.score.north
-            scores["difference"].update({game.south: lead, game.north: -lead})
+            scores["difference"][game.south] += lead
+            scores["difference"][game.north] -= lead
+    scores["rounds_passed"].update(_rounds_passed(ledger))
+    return scores
+
+
+def _worth_of_opponents(ledger: Ledger, history: list[list[Outing]]) -> list[list[float]]:
+    """Gives the points of each entrant's opponent in each round, as tie-breaks count them.
+
+    In a Swiss, rounds that were not played count as in article 16 of FIDE's tie-break regulations
+    of March 2026: as if against a stand-in who has the entrant's own points, up to a limit.
+    """
+    points = [points_in(outings) for outings in history]
+    if ledger.terms.format != "swiss" or not ledger.has_fide_tiebreaks:
+        return [[0 if o.opponent is None else points[o.opponent] for o in own] for own in history]
+    draw = ledger.terms.games / 2
+    adjusted = [points_in(own) + draw * _rounds_after_leaving(own) for own in history]
+
+    def worth(each: int, outing: Outing) -> float:
+        if outing.opponent is None:
+            return min(points[each], draw * len(ledger.sheets))
+        if outing.kind == "walkover":
+            return min(points[each], adjusted[outing.opponent])
+        return adjusted[outing.opponent]
+
+    return [[worth(each, outing) for outing in own] for each, own in enumerate(history)]
+
+
+def _rounds_after_leaving(outings: list[Outing]) -> int:
+    """Counts the rounds that an entrant was left out of, since they last came to one."""
+    count = 0
+    for outing in reversed(outings):
+        if outing.kind == "absent":
+            count += 1
+        elif outing.kind != "walkover" or outing.points:
+            break
+    return count
+
+
+def _rounds_passed(ledger: Ledger) -> Counter[int]:
+    rounds: Counter[int] = Counter()
     for round, number, pairing in ledger.pairings():
-        first, second = pairing
-        if first is not None and second is not None:
-            scores["buchholz"].update({first: points[second], second: points[first]})
         for each in pairing:
             if each is not None:
-                scores["rounds_passed"][each] = round - 1
+                rounds[each] = round - 1
         games = ledger.games_of(round, number).values()
         is_over = len(games) >= ledger.terms.games and all(game.is_settled for game in games)
         passed = winner_of(ledger, round, number, pairing) if is_over or None in pairing else None
         if passed is not None:
-            scores["rounds_passed"][passed] = round
-    return scores
+            rounds[passed] = round
+    return rounds

@@ -33,6 +33,10 @@ class Meeting(Struct, frozen=True):
     wins: tuple[int, ...]
     in_play: bool = False  # It has a game that has not ended, or not begun.
 
+    @property
+    def has_result(self) -> bool:
+        return any(self.wins) or not self.in_play
+
 
 class Played(Struct, frozen=True):
     """One attempt at a game. `by` is None while it is in play, and only the last one counts."""
@@ -59,6 +63,11 @@ class Played(Struct, frozen=True):
         return "wins" if self.by == "score" else f"wins by {self.by}"
 
     @property
+    def shown_score(self) -> tuple[int, int] | None:
+        """A game in play has no score to show, and nor has one that ended before any point."""
+        return self.score if self.by and any(self.score) else None
+
+    @property
     def outcome(self) -> str:
         return f"{self.winner or ''} {self.verdict}".lstrip()
 
@@ -76,10 +85,10 @@ class Standings(Struct, frozen=True):
     sprt: SprtState | None
 
     def wins_against(self) -> dict[tuple[str, str], int]:
-        """Gives the cross table. Two entrants who have not been paired have no entry."""
+        """Gives the cross table. Two entrants who have no result yet have no entry."""
         table: Counter[tuple[str, str]] = Counter()
         for meeting in self.pairings:
-            if len(meeting.entrants) == 2:
+            if len(meeting.entrants) == 2 and meeting.has_result:
                 first, second = meeting.entrants
                 table.update({(first, second): meeting.wins[0], (second, first): meeting.wins[1]})
         return dict(table)
@@ -110,7 +119,7 @@ def _rows(ledger: Ledger) -> list[Row]:
     losses = Counter(loser for _, _, loser in results)
     counts = Counter(each for game in games for each in (game.south, game.north))
 
-    def place(each: int) -> list[int]:
+    def place(each: int) -> list[float]:
         first, *rest = (-scores[name][each] for name in order)
         # A walkover in a final leaves no match behind to count a round by.
         gave_way = ledger.terms.format == "knockout" and each in ledger.withdrawn
@@ -122,17 +131,21 @@ def _rows(ledger: Ledger) -> list[Row]:
         Row(
             rank=rank,
             name=entrants[each].name,
-            points=scores["points"][each],
+            points=int(scores["points"][each]),
             games=counts[each],
             wins=wins[each],
             losses=losses[each],
-            tiebreaks={name: scores[name][each] for name in order if name != "points"},
+            tiebreaks={name: _plainly(scores[name][each]) for name in order if name != "points"},
             elo=ratings.get(each),
             withdrawn=each in ledger.withdrawn,
             by_seed=sharing[tuple(place(each))] > 1,
         )
         for rank, each in enumerate(ranked, 1)
     ]
+
+
+def _plainly(figure: float) -> int | float:
+    return int(figure) if figure == int(figure) else figure
 
 
 def _meetings(ledger: Ledger) -> list[Meeting]:

@@ -43,7 +43,7 @@ class Terms(Struct, frozen=True):
         return Setup.of(self.game, self.settings, rules=self.rules)
 
 
-class Entrant(Struct, frozen=True, array_like=True, omit_defaults=True):
+class Entrant(Struct, frozen=True, array_like=True):
     name: str
     player: str = GUEST  # or a bot's level, or `module:name`
     people: tuple[str, ...] = ()  # In doubles, these two each hold one seat of the side.
