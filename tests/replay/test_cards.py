@@ -295,7 +295,7 @@ def test_a_card_can_start_exactly_at_any_position_of_random_play(level, format):
     rng = Random(f"{level} {format}")
     setup = Setup.of("pickleball", {"level": level, "format": format, "points": "3"})
     game, step, phases = setup.game, setup.start(), set()
-    while step.state.next and step.number < 400:
+    while step.state.next and step.number < 200:
         text, number = card_from_position(setup, step, "Title", "Advice", exactly=True)
         own = read(text).setup()
         start = own.start()

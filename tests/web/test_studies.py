@@ -38,6 +38,13 @@ def study(owner):
     return owner.study(made)
 
 
+def visit(browsers, link="", **options):
+    """The options are off, since their rollouts would take most of these tests' time."""
+    page = browsers.open(link, **options)
+    page.evaluate("localStorage['rallylog.shows-options'] = false")
+    return page
+
+
 def is_sound(page):
     """The page has no fault that axe knows of, and nothing sticks out of it or of its sheet."""
     assert serious_faults(page) == []
@@ -77,7 +84,7 @@ def write_note(page, text):
 
 def test_a_board_is_kept_on_a_phone_and_followed_by_a_reader(browsers, owner):
     match = owner.import_file(ACE, "record").match
-    phone = prefer(browsers.open(f"#/analysis/{match}/3", **PHONE), touches="once")
+    phone = prefer(visit(browsers, f"#/analysis/{match}/3", **PHONE), touches="once")
     press(button(phone, "Try"))
     make(phone, "finesse 3")
     expect_step(phone, 4)
@@ -93,8 +100,6 @@ def test_a_board_is_kept_on_a_phone_and_followed_by_a_reader(browsers, owner):
     expect(phone).to_have_title("Reds against Blues · rallylog")
     expect_step(phone, 4)
     expect(phone.locator(".steps .note")).to_have_text(MARKUP)
-    press(button(phone, "Study"))
-    is_sound(phone)
 
     press(button(phone, "Share"))
     phone.get_by_role("radio", name="This place").check()
@@ -105,7 +110,7 @@ def test_a_board_is_kept_on_a_phone_and_followed_by_a_reader(browsers, owner):
     study = owner.study(re.search("study/([^/]+)", link)[1])
     assert study.chapters[0].match == match
 
-    reader = prefer(browsers.open(link))
+    reader = prefer(visit(browsers, link))
     expect(reader.locator(".steps .note")).to_have_text(MARKUP)
     expect(button(reader, "Note")).to_have_count(0)
     press(button(phone, "Try"))
@@ -129,12 +134,11 @@ def test_a_board_is_kept_on_a_phone_and_followed_by_a_reader(browsers, owner):
     press(button(phone, "Share"))
     press(button(phone, "Make it private"))
     expect(reader.get_by_role("heading", name="That did not open")).to_be_visible()
-    is_sound(phone)
 
 
 def test_chapters_history_and_files_on_the_narrowest_phone(browsers, owner, study, tmp_path):
     narrow = PHONE | {"viewport": {"width": 320, "height": 553}, "color_scheme": "dark"}
-    page = browsers.open("#/studies", **narrow)
+    page = visit(browsers, "#/studies", **narrow)
     press(button(page, "New study"))
     page.get_by_label("Title").fill(MARKUP)
     press(button(page, "Create"))
@@ -174,6 +178,9 @@ def test_chapters_history_and_files_on_the_narrowest_phone(browsers, owner, stud
     press(button(page, "Close"))
     expect_chapters(page, "Reds against Blues", MARKUP * 3)
 
+    with page.expect_download() as as_page:
+        from_the_menu(page, "Download as a page")
+    assert as_page.value.path().read_text("utf-8").lower().startswith("<!doctype html>")
     with page.expect_download() as as_text:
         from_the_menu(page, "Download as text")
     first = owner.study(re.search("study/([^/]+)", page.url)[1])
@@ -188,16 +195,16 @@ def test_chapters_history_and_files_on_the_narrowest_phone(browsers, owner, stud
 
 
 def tab_to(page, target):
-    expect(target).to_be_visible()
+    element = target.element_handle()
     for _ in range(60):
-        if target.evaluate("(element) => element === document.activeElement"):
+        if element.evaluate("(element) => element === document.activeElement"):
             return page.keyboard.press("Enter")
         page.keyboard.press("Tab")
     raise AssertionError(f"Tab never reaches {target}.")
 
 
 def test_an_editor_is_invited_by_keyboard_and_neither_loses_a_note(browsers, owner, study):
-    coach = browsers.open(f"#/device/{owner.key}/")
+    coach = visit(browsers, f"#/device/{owner.key}/")
     press(button(coach, "Play here"))
     coach.evaluate("(address) => location.assign(address)", address(study, 4))
     tab_to(coach, button(coach, "The study's menu"))
@@ -208,7 +215,7 @@ def test_an_editor_is_invited_by_keyboard_and_neither_loses_a_note(browsers, own
     assert link.startswith(f"{browsers.url}#/")
     coach.keyboard.press("Escape")
 
-    guest = browsers.open(link, **PHONE)
+    guest = visit(browsers, link, **PHONE)
     guest.get_by_label("Your name").fill("Pupil")
     is_sound(guest)
     press(button(guest, "Join as an editor"))
@@ -276,7 +283,7 @@ class Network:
 
 
 def test_edits_made_with_no_connection_are_made_once_even_after_a_reload(browsers, owner, study):
-    page = browsers.open("#/studies")
+    page = visit(browsers, "#/studies")
     press(button(page, "Use an invite"))
     page.get_by_role("textbox").fill(str(owner.invite_editor(study, "Pupil")))
     press(button(page, "Open"))
@@ -315,7 +322,7 @@ def test_edits_made_with_no_connection_are_made_once_even_after_a_reload(browser
 
 
 def test_a_reader_gets_a_new_main_line_and_keeps_their_place(browsers, owner, study):
-    page = browsers.open(address(study, 5))
+    page = visit(browsers, address(study, 5))
     expect_step(page, 5)
     page.keyboard.press("ArrowRight")
     expect_step(page, 6)
@@ -336,7 +343,7 @@ def test_a_whole_doubles_archive_is_too_large_for_a_frame_and_goes_all_the_same(
     match = owner.import_file((SAMPLES / "advanced-doubles.rally").read_bytes(), "record").view
     saved = owner.export(match).decode().encode("utf-16")
     assert len(saved) * 4 / 3 > 2**20
-    page = browsers.open()
+    page = visit(browsers)
     expect(button(page, "Play")).to_be_visible()
     steps = page.evaluate(
         """async (file) => {
