@@ -225,3 +225,11 @@ def test_a_card_from_the_middle_of_a_hit_says_where_it_starts(me):
     ran = me("situations", "--from", SAMPLES / "advanced-doubles.rally", "--at", 38)
     assert "from step 36, not 38" in ran.err
     assert 'ball = "m7"' in ran.out
+
+
+def test_an_exact_card_starts_a_match_in_the_middle_of_a_serve(me):
+    Path("serve.rally").write_text("game: pickleball\nS stand h1; N stand f11; S finesse 2")
+    me("situations", "--from", "serve.rally", "--exactly", "-o", "card.toml")
+    match = me.new("pickleball", "--situation", "card.toml")
+    started, source = (me("show", each, "--json").lines[0] for each in (match, "serve.rally"))
+    assert (started["legal"], started["position"]) == (source["legal"], source["position"])

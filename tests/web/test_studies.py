@@ -338,6 +338,11 @@ def test_a_reader_gets_a_new_main_line_and_keeps_their_place(browsers, owner, st
     expect(page.locator(".tried[aria-current]")).to_have_text("* power 10")
     expect(page.locator(".tried")).to_have_text(listed)
 
+    # A link counts even if the board moves before the browser has told of it.
+    both_at_once = "(link) => { location.assign(link); document.querySelector('.tried').click(); }"
+    page.evaluate(both_at_once, address(study, 2))
+    expect_step(page, 2)
+
 
 def test_a_whole_doubles_archive_is_too_large_for_a_frame_and_goes_all_the_same(browsers, owner):
     match = owner.import_file((SAMPLES / "advanced-doubles.rally").read_bytes(), "record").view

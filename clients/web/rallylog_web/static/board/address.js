@@ -9,6 +9,7 @@ export class Address {
   #isJump = false;
   #timer = 0;
   #writtenAt = -Infinity;
+  #known = location.hash;
   #board;
 
   /** @param {Board} board */
@@ -38,15 +39,19 @@ export class Address {
     clearTimeout(this.#timer);
     this.#timer = 0;
     this.#isJump = false;
+    this.#known = location.hash;
   }
 
   #write() {
     const { keeper, retrying, signal } = this.#board;
+    // Back or a link has moved the address, and the board is about to hear of it.
+    if (location.hash !== this.#known) return;
     const isJump = this.#isJump && this.link !== location.hash;
     this.forget();
     if (signal.aborted || !keeper.pathOfAddress()) return;
     this.#writtenAt = performance.now();
     // The state is for a reload, which must not give a retry's answer away.
     history[isJump ? "pushState" : "replaceState"](retrying.saved, "", this.link);
+    this.#known = location.hash;
   }
 }
