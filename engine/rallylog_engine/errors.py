@@ -43,6 +43,8 @@ class Reason(StrEnum):
     NO_TOURNAMENT = auto()
     TOURNAMENT_OVER = auto()
     UNCONFIRMED = auto()
+    NO_PLAYER = auto()
+    NAME_TAKEN = auto()
 
 
 class Refusal(Exception):

@@ -59,6 +59,7 @@ class Created(_Stored, frozen=True, tag="created"):
     annotations: Annotations | None = None  # only in the stored event, since they may be secret
     bank_ms: _Ms = 0  # a side; 0 is no bank
     increment_ms: _Ms = 0
+    rated: bool = False
 
     @property
     def clock(self) -> float | None:
@@ -77,7 +78,7 @@ class Created(_Stored, frozen=True, tag="created"):
 
 def format_needed(created: Created) -> int:
     """Gives the oldest format that can hold a match, which is the one that it is written in."""
-    return 2 if created.annotations or created.bank_ms else 1
+    return 2 if created.annotations or created.bank_ms or created.rated else 1
 
 
 class LuckGiven(_Stored, frozen=True, tag="luck"):

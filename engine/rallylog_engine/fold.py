@@ -40,6 +40,7 @@ from rallylog_engine.labels import one_line, settle_labels
 from rallylog_engine.line import Setup
 from rallylog_engine.luck import GENERATOR, Seed
 from rallylog_engine.match import Match, Result, is_bot
+from rallylog_engine.rated import check_fit_to_rate, check_stays_on_one_side
 
 MATCH_ID = re.compile(r"[0-9a-z]{12}")
 
@@ -73,6 +74,8 @@ def begin(event: Event, hash: str) -> Match:
     if created.clock_ms if created.bank_ms else created.increment_ms:
         raise _impossible("A clock is either seconds a tap, or a bank with its increment.")
     check_fit_in_a_log(created.annotations)
+    if created.rated:
+        check_fit_to_rate(created)
     for match_id in (created.match, created.origin.match if created.origin else created.match):
         if not MATCH_ID.fullmatch(match_id):
             raise _impossible(f"{quoted(match_id)} is not a match id.")
@@ -154,6 +157,8 @@ def _fold_table_event(match: Match, event: Event) -> Match:
         case Seated(seat):
             if seat not in match.seats or seat in match.holders:
                 raise _impossible(f"Seat {quoted(seat)} is not free.")
+            if match.created.rated:
+                check_stays_on_one_side(match, player, seat)
             return replace(match, holders={**match.holders, seat: player}, clock_from=event.time)
         case Undone(to_step):
             undo.check_undo(match, player, to_step)

@@ -112,6 +112,7 @@ def open_match(
     undo: UndoPolicy,
     seed_chosen: bool = False,
     clock: float | Bank | None = None,
+    rated: bool = False,
 ) -> Draft:
     """Drafts all the events that a new match begins with, and puts its creator in `seats`."""
     setup = opening.setup
@@ -129,6 +130,7 @@ def open_match(
         situation=setup.situation,
         origin=opening.origin,
         annotations=opening.annotations,
+        rated=rated,
     )
     created = replace(created, **clock_members(clock))
     created = replace(created, format=format_needed(created))

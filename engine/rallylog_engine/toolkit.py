@@ -42,6 +42,7 @@ from rallylog_engine.match import Status, account_of, bot_player, director_of, i
 from rallylog_engine.notation import legal_hint, plain, read_whole_number, split_seat, split_taps
 from rallylog_engine.opening import BranchPoint, branch_of, branch_of_record, open_match
 from rallylog_engine.rallies import rallies_along
+from rallylog_engine.rated import rated_player, rated_sides
 from rallylog_engine.trying import try_step
 from rallylog_engine.views import (
     Viewer,

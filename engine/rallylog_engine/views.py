@@ -12,6 +12,7 @@ from rallylog_engine.events import Body, Created, Drawn, LuckGiven, Tapped
 from rallylog_engine.game import Aim, Rally, Score, State, other_side, side_of
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.match import LuckKind, Match, Offer, Result, Status, bots_among
+from rallylog_engine.rated import counts_for_ratings
 
 
 class Detail(IntEnum):
@@ -138,6 +139,7 @@ class Summary(Struct, frozen=True):
     ended: datetime | None = None
     pruned: bool = False  # Its log has been moved to a backup.
     open_seats: tuple[str, ...] = ()  # the free seats that anyone may take
+    counts_for_ratings: bool = False
 
     @property
     def match(self) -> str:
@@ -262,4 +264,5 @@ def summary_of(match: Match, imported: bool = False, ended: datetime | None = No
         hash=match.hash,
         request=match.first.request,
         ended=ended,
+        counts_for_ratings=not imported and counts_for_ratings(match),
     )

@@ -134,6 +134,7 @@ def summary_message(summary: Summary) -> pb.Summary:
         pruned=summary.pruned,
         bots=summary.bots,
         open_seats=summary.open_seats,
+        counts_for_ratings=summary.counts_for_ratings,
     )
     if summary.ended:
         write_time(summary.ended, message.ended)
@@ -161,4 +162,5 @@ def read_summary(message: pb.Summary) -> Summary:
         ended=read_time(message.ended) if message.HasField("ended") else None,
         pruned=message.pruned,
         open_seats=tuple(message.open_seats),
+        counts_for_ratings=message.counts_for_ratings,
     )

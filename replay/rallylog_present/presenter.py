@@ -1,7 +1,7 @@
 """All that a front end needs from a game. None asks anything else about which game it has."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import Struct
@@ -92,6 +92,12 @@ class Presenter:
 
     # The taps of a game between casual bots, for each of the points that win it.
     taps_a_point: Callable[[Mapping[str, str]], float] = lambda settings: 20
+
+    # Names what has a ladder of its own, such as "basic singles".
+    mode: Callable[[Mapping[str, str]], str] = lambda settings: ""
+    # What insights are added up by: each kind's title, and the kind of a choice among some taps.
+    decision_kinds: Mapping[str, str] = field(default_factory=lambda: {"tap": "Any tap"})
+    kind_of_decision: Callable[[Any, Collection[str]], str] = lambda state, taps: "tap"
 
     def minutes(self, settings: Mapping[str, str]) -> int:
         """Says about how long people take over a game. A long time is rounded to 5 minutes."""

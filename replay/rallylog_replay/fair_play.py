@@ -5,8 +5,9 @@ from rallylog_engine.toolkit import is_bot
 
 
 def allows_help(summary: Summary, now: View) -> bool:
-    """A tournament game has no hints, review or branches until it is over."""
-    return now.result is not None or not _is_in_a_tournament(summary.created)
+    """A rated or tournament game has no hints, review or branches until it is over."""
+    created = summary.created
+    return now.result is not None or not (created.rated or _is_in_a_tournament(created))
 
 
 def check_may_analyse(match: Match) -> None:

@@ -24,6 +24,8 @@ from rallylog_replay import Archive, built_in_card, read_card, read_record
 from rallylog_replay.toolkit import audited_log
 from rallylog_server.players import MIN_SECRET, Caller
 
+_MUST_PLAY = "Whoever creates a rated match must play in it."
+
 
 # A request's fingerprint leaves defaults out, so a field added later changes no earlier one.
 class Seating(Struct, frozen=True, omit_defaults=True):
@@ -34,6 +36,19 @@ class Seating(Struct, frozen=True, omit_defaults=True):
     clock: float | Bank | None = None
     bots: dict[str, str] = {}
     open_seats: tuple[str, ...] = ()
+    rated: bool = False
+
+    def rated_between_players(self) -> "Seating":
+        """Only a tournament may also rate a bot's game, or one that an arbiter can rule on."""
+        if self.bots:
+            cause = "A game against a built-in bot is rated only in a tournament."
+        elif self.no_seat:
+            cause = _MUST_PLAY
+        elif not self.clock:
+            cause = "A rated match needs a clock, so that nobody escapes a loss by leaving."
+        else:
+            return replace(self, rated=True)
+        raise Refusal(Reason.BAD_REQUEST, cause)
 
     def levels(self, setup: Setup) -> dict[str, str]:
         """Gives the bots' levels by seat. A seat's own entry counts before its side's."""
@@ -121,16 +136,20 @@ class Founding(Struct, frozen=True):
         start, seating = self.start, self.start.seating
         seats, bots = seating.creators_seats(opening.setup), seating.levels(opening.setup)
         is_alone = len(seats) + len(bots) == len(opening.setup.seats)
+        usual_undo: UndoPolicy = "free" if is_alone else "fair"
         draft = open_match(
             start.caller.match_id(start.request),
             replace(opening, labels=opening.labels | start.labels),
             Cause(start.caller.player, start.request, self.time),
             self.seed,
             seats=seats,
-            undo=seating.undo or ("free" if is_alone else "fair"),
+            undo=seating.undo or ("off" if seating.rated else usual_undo),
             seed_chosen=self.seed_chosen,
             clock=seating.clock,
+            rated=seating.rated,
         )
+        if seating.rated and not (seats or seating.no_seat):
+            raise Refusal(Reason.BAD_REQUEST, _MUST_PLAY)
         for seat, level in bots.items():
             draft.seat_other(seat, bot_player(level, seat))
         for seat, player in start.holders.items():

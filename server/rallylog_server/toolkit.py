@@ -14,6 +14,8 @@ from rallylog_server.backups import (
 from rallylog_server.bots.turns import playing_bots
 from rallylog_server.cache import Cache
 from rallylog_server.catalogue.clerk import Clerk, clerk_of
+from rallylog_server.catalogue.listing import list_matches
+from rallylog_server.catalogue.results import RatedResult, ResultsEnd, results_after
 from rallylog_server.edge.access import check_may_listen
 from rallylog_server.journals.backups import refile_journal, restore_journal
 from rallylog_server.journals.commands import Written

@@ -173,6 +173,7 @@ def create(
     situation_toml: str = "",
     rules: int | None = None,
     request_id: str = "",
+    rated: bool = False,
 ) -> Call[NewMatch]:
     """Start a match: `create("pickleball", {"level": "advanced"}, seats=["S"])`.
 
@@ -182,6 +183,7 @@ def create(
     With a `request_id` of your own, even a rerun creates it only once.
     `rules` is their version, by default the card's or else the server's newest. The server plays
     the `bots`, such as `{"N": "strong"}`, and anyone may `take_open_seat` of `open_seats`.
+    A `rated` match counts for its players' ratings. It needs a clock and an opponent.
     """
     request = pb.CreateMatchRequest(
         request_id=request_id or new_request_id(),
@@ -193,12 +195,17 @@ def create(
         situation=situation,
         situation_toml=situation_toml,
         rules=rules or 0,
+        rated=rated,
     )
-    return Call(
-        lambda stub: stub.CreateMatch,
-        request,
-        partial(_made_as_asked, request.seating, "", pb.BranchPoint()),
-    )
+    return Call(lambda stub: stub.CreateMatch, request, partial(_created_as_asked, request))
+
+
+def _created_as_asked(request: pb.CreateMatchRequest, response: Any, address: str) -> NewMatch:
+    made = _made_as_asked(request.seating, "", pb.BranchPoint(), response, address)
+    if request.rated and not response.rated:
+        cause = f"This server is too old for ratings. It made match {made.match} without them."
+        raise Refusal(Reason.BAD_REQUEST, f"{cause} Upgrade the server.")
+    return made
 
 
 def join(invite: Invite | str) -> Call[View]:

@@ -248,6 +248,7 @@ class Created(_message.Message):
     ORIGIN_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     BANK_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     format: _builtins.int
     """The version of the log format."""
     match_id: _builtins.str
@@ -264,6 +265,8 @@ class Created(_message.Message):
     """Whether the creator chose the seed, and so could know every draw."""
     clock: _builtins.float
     """Seconds a tap. Unset: a bank, or no clock."""
+    rated: _builtins.bool
+    """It was created as rated. See Summary.counts_for_ratings."""
     @_builtins.property
     def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Every setting, defaults included."""
@@ -299,10 +302,11 @@ class Created(_message.Message):
         origin: Global___Origin | None = ...,
         clock: _builtins.float | None = ...,
         bank: Global___Bank | None = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bank", b"bank", "clock", b"clock", "origin", b"origin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bank", b"bank", "clock", b"clock", "commitment", b"commitment", "format", b"format", "game", b"game", "generator", b"generator", "labels", b"labels", "match_id", b"match_id", "origin", b"origin", "rules", b"rules", "seed_chosen", b"seed_chosen", "settings", b"settings", "situation", b"situation", "undo", b"undo"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "bank", b"bank", "clock", b"clock", "commitment", b"commitment", "format", b"format", "game", b"game", "generator", b"generator", "labels", b"labels", "match_id", b"match_id", "origin", b"origin", "rated", b"rated", "rules", b"rules", "seed_chosen", b"seed_chosen", "settings", b"settings", "situation", b"situation", "undo", b"undo"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clock: _TypeAlias = _typing.Literal["clock"]  # noqa: Y015
     _WhichOneofArgType__clock: _TypeAlias = _typing.Literal["_clock", b"_clock"]  # noqa: Y015

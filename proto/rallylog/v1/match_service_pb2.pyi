@@ -246,6 +246,7 @@ class CreateMatchRequest(_message.Message):
     SITUATION_TOML_FIELD_NUMBER: _builtins.int
     DETAIL_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """With the player key it decides the match's id, so a repeat creates nothing new."""
     game: _builtins.str
@@ -260,6 +261,10 @@ class CreateMatchRequest(_message.Message):
     rules: _builtins.int
     """The version of the game's rules, for a client that knows them itself.
     0: the Situation card's, or else the server's newest.
+    """
+    rated: _builtins.bool
+    """The result counts for the players' ratings. The match needs a clock and a seat for its creator,
+    and has no bots, undo, seed or Situation.
     """
     @_builtins.property
     def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
@@ -297,10 +302,11 @@ class CreateMatchRequest(_message.Message):
         situation_toml: _builtins.str = ...,
         detail: _view_pb2.Detail.ValueType = ...,
         rules: _builtins.int = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["seating", b"seating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "game", b"game", "labels", b"labels", "request_id", b"request_id", "rules", b"rules", "seating", b"seating", "seed", b"seed", "settings", b"settings", "situation", b"situation", "situation_toml", b"situation_toml"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "game", b"game", "labels", b"labels", "rated", b"rated", "request_id", b"request_id", "rules", b"rules", "seating", b"seating", "seed", b"seed", "settings", b"settings", "situation", b"situation", "situation_toml", b"situation_toml"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -334,6 +340,9 @@ class CreateMatchResponse(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     INVITES_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    rated: _builtins.bool
+    """The match is rated. A server of release 1.0.0 never sets this."""
     @_builtins.property
     def view(self) -> _view_pb2.View: ...
     @_builtins.property
@@ -345,10 +354,11 @@ class CreateMatchResponse(_message.Message):
         *,
         view: _view_pb2.View | None = ...,
         invites: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invites", b"invites", "rated", b"rated", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

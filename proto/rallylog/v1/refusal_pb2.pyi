@@ -102,6 +102,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """FAILED_PRECONDITION. The tournament is over."""
     REASON_UNCONFIRMED: _Reason.ValueType  # 35
     """FAILED_PRECONDITION. The message is a warning. To go ahead, send the command with `confirmed`."""
+    REASON_NO_PLAYER: _Reason.ValueType  # 36
+    """Nobody has that name on this server."""
+    REASON_NAME_TAKEN: _Reason.ValueType  # 37
+    """Another player has that name, or a built-in bot does."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """What a program can act on. Treat a value that you don't know by its gRPC status."""
@@ -183,6 +187,10 @@ REASON_TOURNAMENT_OVER: Reason.ValueType  # 34
 """FAILED_PRECONDITION. The tournament is over."""
 REASON_UNCONFIRMED: Reason.ValueType  # 35
 """FAILED_PRECONDITION. The message is a warning. To go ahead, send the command with `confirmed`."""
+REASON_NO_PLAYER: Reason.ValueType  # 36
+"""Nobody has that name on this server."""
+REASON_NAME_TAKEN: Reason.ValueType  # 37
+"""Another player has that name, or a built-in bot does."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -525,6 +525,7 @@ class Summary(_message.Message):
     PRUNED_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     OPEN_SEATS_FIELD_NUMBER: _builtins.int
+    COUNTS_FOR_RATINGS_FIELD_NUMBER: _builtins.int
     creator: _builtins.str
     """A player id. Empty for an imported archive, which is nobody's."""
     status: Global___Status.ValueType
@@ -539,6 +540,8 @@ class Summary(_message.Message):
     """Of the command that created the match."""
     pruned: _builtins.bool
     """Its log has been moved to a backup, so only this summary can be read."""
+    counts_for_ratings: _builtins.bool
+    """It was played here as rated, between different players. Both sides tapped, and one has won."""
     @_builtins.property
     def created(self) -> _event_pb2.Created:
         """Its id, game, settings, labels, undo policy and origin."""
@@ -591,10 +594,11 @@ class Summary(_message.Message):
         pruned: _builtins.bool = ...,
         bots: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         open_seats: _abc.Iterable[_builtins.str] | None = ...,
+        counts_for_ratings: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["created", b"created", "ended", b"ended", "result", b"result", "score", b"score", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "created", b"created", "creator", b"creator", "ended", b"ended", "free_seats", b"free_seats", "hash", b"hash", "holders", b"holders", "imported", b"imported", "open_seats", b"open_seats", "pruned", b"pruned", "request_id", b"request_id", "result", b"result", "score", b"score", "seq", b"seq", "status", b"status", "step", b"step", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "counts_for_ratings", b"counts_for_ratings", "created", b"created", "creator", b"creator", "ended", b"ended", "free_seats", b"free_seats", "hash", b"hash", "holders", b"holders", "imported", b"imported", "open_seats", b"open_seats", "pruned", b"pruned", "request_id", b"request_id", "result", b"result", "score", b"score", "seq", b"seq", "status", b"status", "step", b"step", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from rallylog_engine.dice_tennis import DICE_TENNIS, DiceTennis
-from rallylog_present.dice_tennis import choices, recounting, scene, story, teaching
+from rallylog_present.dice_tennis import choices, decisions, recounting, scene, story, teaching
 from rallylog_present.presenter import Guide, MenuRow, Presenter
 
 __all__: list[str] = []
@@ -33,5 +33,7 @@ PRESENTER = Presenter(
     tap_lines=choices.tap_lines,
     prompt=choices.prompt,
     selection_for=choices.selection_for,
+    decision_kinds=decisions.KINDS,
+    kind_of_decision=decisions.kind_of_decision,
     taps_a_point=lambda settings: 5 + 1.8 * int(settings["dice"]),
 )

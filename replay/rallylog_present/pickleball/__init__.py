@@ -1,7 +1,16 @@
 """What a person is shown of pickleball."""
 
 from rallylog_engine.pickleball import PICKLEBALL, Pickleball
-from rallylog_present.pickleball import choices, court, guide, listing, recounting, scene, story
+from rallylog_present.pickleball import (
+    choices,
+    court,
+    decisions,
+    guide,
+    listing,
+    recounting,
+    scene,
+    story,
+)
 from rallylog_present.presenter import Presenter
 
 __all__: list[str] = []
@@ -20,5 +29,8 @@ PRESENTER = Presenter(
     tap_lines=listing.tap_lines,
     prompt=choices.prompt,
     selection_for=choices.selection_for,
+    mode=lambda settings: f"{settings['level']} {settings['format']}",
+    decision_kinds=decisions.KINDS,
+    kind_of_decision=decisions.kind_of_decision,
     taps_a_point=lambda settings: 190 if settings["format"] == "doubles" else 90,
 )

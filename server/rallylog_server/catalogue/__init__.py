@@ -10,6 +10,7 @@ the feed has not told yet. Filing twice does no harm, so any server may do it at
     intents.py   the notes that make sure of a filing, even if a server dies
     clerk.py     when a match is filed
     listing.py   pages of matches and of rallies
+    results.py   the results that count for ratings
     feed.py      reading the feed
 """
 

@@ -14,6 +14,7 @@ from rallylog_server.catalogue.cells import Cells, rallies_cell, review_cell, ro
 from rallylog_server.catalogue.feed import Head, add_to_feed, last_told, told_cell
 from rallylog_server.catalogue.filings import CatalogueRow, Filing
 from rallylog_server.catalogue.index import EXTENT, add_to_index, place_cell
+from rallylog_server.catalogue.results import enter_result
 from rallylog_server.stores.store import HEAD, Shelf, Store
 from rallylog_server.tally import TALLY
 
@@ -134,6 +135,9 @@ class Committer:
             if not add_to_feed(feed, head, filing, self._store.now(), _CHANGES_AT_ONCE):
                 unfinished.add(filing.match)
                 continue
+            old, new = catalogue.get(row_cell(filing.match), CatalogueRow), filing.row
+            summaries = (row.summary if row else None for row in (old, new))
+            await enter_result(catalogue, filing.match, *summaries)
             catalogue.put(row_cell(filing.match), filing.row)
             catalogue.put(rallies_cell(filing.match), filing.rallies or None)
             if not filing.row or filing.row.summary.pruned:

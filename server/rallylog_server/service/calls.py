@@ -133,6 +133,9 @@ async def create_match(
         request.situation_toml,
         request.rules or None,
     )
+    if request.rated:
+        start = replace(start, seating=start.seating.rated_between_players())
+        response.rated = True
     write_started(await starting.create(cache, start, game), start.detail, response)
 
 

@@ -416,6 +416,7 @@ export interface Created {
   origin?: Origin;
   clock?: number;
   bank?: Bank;
+  rated: boolean;
 }
 
 export interface Bank {
@@ -709,6 +710,7 @@ export interface Summary {
   pruned: boolean;
   bots: Record<string, string>;
   openSeats: string[];
+  countsForRatings: boolean;
 }
 
 export type Draws =
@@ -1198,7 +1200,9 @@ export type Reason =
   | "REASON_NOT_EDITOR"
   | "REASON_NO_TOURNAMENT"
   | "REASON_TOURNAMENT_OVER"
-  | "REASON_UNCONFIRMED";
+  | "REASON_UNCONFIRMED"
+  | "REASON_NO_PLAYER"
+  | "REASON_NAME_TAKEN";
 
 export interface Refusal {
   reason: Reason;
@@ -1239,11 +1243,13 @@ export interface CreateMatchRequest {
   situationToml: string;
   detail: Detail;
   rules: number;
+  rated: boolean;
 }
 
 export interface CreateMatchResponse {
   view?: View;
   invites: Record<string, string>;
+  rated: boolean;
 }
 
 export interface JoinMatchRequest {
