@@ -17,7 +17,7 @@ from rallylog_engine.events import (
     encode_event,
     unreadable_event,
 )
-from rallylog_engine.filters import names_on, sides_of
+from rallylog_engine.filters import names_on, plain_name, sides_of
 from rallylog_engine.fold import MATCH_ID, setup_of
 from rallylog_engine.game import SIDE_NAMES, SIDES, other_side, side_of
 from rallylog_engine.games import GAMES, find_game

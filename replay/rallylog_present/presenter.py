@@ -93,7 +93,8 @@ class Presenter:
     # The taps of a game between casual bots, for each of the points that win it.
     taps_a_point: Callable[[Mapping[str, str]], float] = lambda settings: 20
 
-    # Names what has a ladder of its own, such as "basic singles".
+    # Each has a ladder of its own, such as "basic singles". `mode` is given a match's settings.
+    modes: tuple[str, ...] = ("",)
     mode: Callable[[Mapping[str, str]], str] = lambda settings: ""
     # What insights are added up by: each kind's title, and the kind of a choice among some taps.
     decision_kinds: Mapping[str, str] = field(default_factory=lambda: {"tap": "Any tap"})

@@ -1,6 +1,7 @@
 """What this package offers to rallylog's own packages. It is not promised to programs."""
 
 from rallylog_engine.toolkit import START, node_id, spelled
+from rallylog_replay import names
 from rallylog_replay.archives import NotAMatch, check_chain, header_line
 from rallylog_replay.auditing import audit_with_log, audited_log
 from rallylog_replay.cards import PLAIN_ADVICE, PLAIN_TITLE, card_from_position, has_cards

@@ -13,7 +13,7 @@ from rallylog_host.club.service import club_part
 from rallylog_host.options import HostOptions
 from rallylog_host.studies.service import studies_part
 from rallylog_server import ServerOptions
-from rallylog_server.toolkit import Part, in_background, serving_with
+from rallylog_server.toolkit import Part, Reception, in_background, serving_with
 
 _DEFAULTS = ServerOptions()
 _HOST_DEFAULTS = HostOptions()
@@ -52,9 +52,16 @@ def hosting_in_background(
 
 def _parts(options: HostOptions, announce_web: Callable[[str], None]) -> list[Part]:
     """Lists what runs beside the match service. The services come first, and then the edges."""
-    parts: list[Part] = [partial(analysis_part, options), bots_part, studies_part, club_part]
+    parts: list[Part] = [partial(_analysis_and_club, options), bots_part, studies_part]
     if options.web:
         from rallylog_server.web.toolkit import web_part  # aiohttp is slow to load.
 
         parts.append(partial(web_part, options.web, announce_web))
     return parts
+
+
+@asynccontextmanager
+async def _analysis_and_club(options: HostOptions, reception: Reception) -> AsyncIterator[None]:
+    """The club's insights are made of the analysis's reviews."""
+    async with analysis_part(options, reception) as analysis, club_part(analysis, reception):
+        yield

@@ -44,6 +44,7 @@ SECTIONS = {
     "Analyse": {
         "whatif": ("whatif:whatif", "Compare the taps that were open at a step."),
         "review": ("review:review", "Grade every decision, and tell luck from skill."),
+        "insights": ("insights:insights", "Add up a player's reviews, and find what to retry."),
         "study": ("study:STUDY", "Keep variations and notes on matches, and share them."),
         "table": ("table:table", "Write games, rallies or steps as CSV or Parquet."),
         "simulate": ("simulate:simulate", "Measure what a setting does to the game."),
@@ -53,6 +54,8 @@ SECTIONS = {
             "tournament:TOURNAMENT",
             "Run an event from one file, and prove its result.",
         ),
+        "name": ("players:name", "Take a name on a server, or see yours and your ratings."),
+        "ladder": ("players:ladder", "Rank the players of each game and mode."),
         "claim": ("playing:claim", "Claim a timeout."),
         "pause": ("clocks:pause", "Stop a match's clocks as its arbiter."),
         "resume": ("clocks:resume", "Start them again."),

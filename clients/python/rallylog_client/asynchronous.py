@@ -26,6 +26,7 @@ from rallylog_client.connection import (
 )
 from rallylog_client.play_stream import PlayStream
 from rallylog_client.policy import Action, SeatedPlayer
+from rallylog_client.ranking import AsyncRanking
 from rallylog_client.searches import FilterKeywords
 from rallylog_client.studying import AsyncStudying
 from rallylog_client.values import Invite, Update, first_open
@@ -65,7 +66,7 @@ def _paged(
     return as_method(method, build)
 
 
-class AsyncClient(AsyncStudying, AsyncCompeting):
+class AsyncClient(AsyncStudying, AsyncCompeting, AsyncRanking):
     """The client for asyncio. It has the methods of `Client`, and they are awaited.
 
     With `one_stream`, commands and watches share one `Play` stream and travel in batches, which is

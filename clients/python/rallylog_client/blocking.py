@@ -23,6 +23,7 @@ from rallylog_client.connection import (
     as_method,
 )
 from rallylog_client.policy import Action, SeatedPlayer
+from rallylog_client.ranking import Ranking
 from rallylog_client.searches import FilterKeywords
 from rallylog_client.studying import Studying
 from rallylog_client.values import Invite, Listed, Update, first_open
@@ -52,7 +53,7 @@ def _paged(build: Callable[P, Call[Page[T]]]) -> Callable[Concatenate["Client", 
     return as_method(method, build)
 
 
-class Client(Studying, Competing):
+class Client(Studying, Competing, Ranking):
     """One player's connection to a server. It may be shared between threads.
 
         with Client("127.0.0.1:7411") as client:

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from rallylog.v1 import club_service_pb2 as rallylog_dot_v1_dot_club__service__pb2
+from rallylog.v1 import players_pb2 as rallylog_dot_v1_dot_players__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -26,7 +27,9 @@ if _version_not_supported:
 
 
 class ClubServiceStub:
-    """A club's tournaments. The server runs them: it draws each round, seats the entrants in their
+    """A club's players and tournaments.
+
+    The server runs a tournament: it draws each round, seats the entrants in their
     games, keeps the clocks and records the results. Anyone may follow one, with no key.
 
     To play, call EnterTournament with `sign_up`, and then WatchTournament. Whenever `you.errand` is
@@ -84,10 +87,37 @@ class ClubServiceStub:
                 request_serializer=rallylog_dot_v1_dot_club__service__pb2.ExportTournamentRequest.SerializeToString,
                 response_deserializer=rallylog_dot_v1_dot_club__service__pb2.ExportTournamentResponse.FromString,
                 _registered_method=True)
+        self.TakeName = channel.unary_unary(
+                '/rallylog.v1.ClubService/TakeName',
+                request_serializer=rallylog_dot_v1_dot_players__pb2.TakeNameRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_players__pb2.TakeNameResponse.FromString,
+                _registered_method=True)
+        self.GetNames = channel.unary_unary(
+                '/rallylog.v1.ClubService/GetNames',
+                request_serializer=rallylog_dot_v1_dot_players__pb2.GetNamesRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_players__pb2.GetNamesResponse.FromString,
+                _registered_method=True)
+        self.GetPlayer = channel.unary_unary(
+                '/rallylog.v1.ClubService/GetPlayer',
+                request_serializer=rallylog_dot_v1_dot_players__pb2.GetPlayerRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_players__pb2.GetPlayerResponse.FromString,
+                _registered_method=True)
+        self.GetLadder = channel.unary_unary(
+                '/rallylog.v1.ClubService/GetLadder',
+                request_serializer=rallylog_dot_v1_dot_players__pb2.GetLadderRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_players__pb2.GetLadderResponse.FromString,
+                _registered_method=True)
+        self.GetInsights = channel.unary_stream(
+                '/rallylog.v1.ClubService/GetInsights',
+                request_serializer=rallylog_dot_v1_dot_players__pb2.GetInsightsRequest.SerializeToString,
+                response_deserializer=rallylog_dot_v1_dot_players__pb2.GetInsightsResponse.FromString,
+                _registered_method=True)
 
 
 class ClubServiceServicer:
-    """A club's tournaments. The server runs them: it draws each round, seats the entrants in their
+    """A club's players and tournaments.
+
+    The server runs a tournament: it draws each round, seats the entrants in their
     games, keeps the clocks and records the results. Anyone may follow one, with no key.
 
     To play, call EnterTournament with `sign_up`, and then WatchTournament. Whenever `you.errand` is
@@ -156,6 +186,43 @@ class ClubServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def TakeName(self, request, context):
+        """Gives the caller a name in the place of the one that they had. Names are compared without
+        case, and one that somebody else has is refused with REASON_NAME_TAKEN.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetNames(self, request, context):
+        """Gives the names of several players.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPlayer(self, request, context):
+        """Gives a player's name and ratings. A name that nobody has is refused with REASON_NO_PLAYER.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetLadder(self, request, context):
+        """Ranks the players of one game and mode, by every rated game that has ended.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetInsights(self, request, context):
+        """Adds up the reviews of a player's last finished games. It answers at once with those that
+        there are, and again after each missing one that it makes, the newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ClubServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -199,6 +266,31 @@ def add_ClubServiceServicer_to_server(servicer, server):
                     request_deserializer=rallylog_dot_v1_dot_club__service__pb2.ExportTournamentRequest.FromString,
                     response_serializer=rallylog_dot_v1_dot_club__service__pb2.ExportTournamentResponse.SerializeToString,
             ),
+            'TakeName': grpc.unary_unary_rpc_method_handler(
+                    servicer.TakeName,
+                    request_deserializer=rallylog_dot_v1_dot_players__pb2.TakeNameRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_players__pb2.TakeNameResponse.SerializeToString,
+            ),
+            'GetNames': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetNames,
+                    request_deserializer=rallylog_dot_v1_dot_players__pb2.GetNamesRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_players__pb2.GetNamesResponse.SerializeToString,
+            ),
+            'GetPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlayer,
+                    request_deserializer=rallylog_dot_v1_dot_players__pb2.GetPlayerRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_players__pb2.GetPlayerResponse.SerializeToString,
+            ),
+            'GetLadder': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetLadder,
+                    request_deserializer=rallylog_dot_v1_dot_players__pb2.GetLadderRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_players__pb2.GetLadderResponse.SerializeToString,
+            ),
+            'GetInsights': grpc.unary_stream_rpc_method_handler(
+                    servicer.GetInsights,
+                    request_deserializer=rallylog_dot_v1_dot_players__pb2.GetInsightsRequest.FromString,
+                    response_serializer=rallylog_dot_v1_dot_players__pb2.GetInsightsResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'rallylog.v1.ClubService', rpc_method_handlers)
@@ -208,7 +300,9 @@ def add_ClubServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class ClubService:
-    """A club's tournaments. The server runs them: it draws each round, seats the entrants in their
+    """A club's players and tournaments.
+
+    The server runs a tournament: it draws each round, seats the entrants in their
     games, keeps the clocks and records the results. Anyone may follow one, with no key.
 
     To play, call EnterTournament with `sign_up`, and then WatchTournament. Whenever `you.errand` is
@@ -426,6 +520,141 @@ class ClubService:
             '/rallylog.v1.ClubService/ExportTournament',
             rallylog_dot_v1_dot_club__service__pb2.ExportTournamentRequest.SerializeToString,
             rallylog_dot_v1_dot_club__service__pb2.ExportTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TakeName(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.ClubService/TakeName',
+            rallylog_dot_v1_dot_players__pb2.TakeNameRequest.SerializeToString,
+            rallylog_dot_v1_dot_players__pb2.TakeNameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetNames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.ClubService/GetNames',
+            rallylog_dot_v1_dot_players__pb2.GetNamesRequest.SerializeToString,
+            rallylog_dot_v1_dot_players__pb2.GetNamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.ClubService/GetPlayer',
+            rallylog_dot_v1_dot_players__pb2.GetPlayerRequest.SerializeToString,
+            rallylog_dot_v1_dot_players__pb2.GetPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetLadder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/rallylog.v1.ClubService/GetLadder',
+            rallylog_dot_v1_dot_players__pb2.GetLadderRequest.SerializeToString,
+            rallylog_dot_v1_dot_players__pb2.GetLadderResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetInsights(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/rallylog.v1.ClubService/GetInsights',
+            rallylog_dot_v1_dot_players__pb2.GetInsightsRequest.SerializeToString,
+            rallylog_dot_v1_dot_players__pb2.GetInsightsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from grpc import aio as _aio
 from rallylog.v1 import club_service_pb2 as _club_service_pb2
+from rallylog.v1 import players_pb2 as _players_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -27,7 +28,9 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class ClubServiceStub:
-    """A club's tournaments. The server runs them: it draws each round, seats the entrants in their
+    """A club's players and tournaments.
+
+    The server runs a tournament: it draws each round, seats the entrants in their
     games, keeps the clocks and records the results. Anyone may follow one, with no key.
 
     To play, call EnterTournament with `sign_up`, and then WatchTournament. Whenever `you.errand` is
@@ -61,10 +64,26 @@ class ClubServiceStub:
     """One of the organiser's commands. Anyone else is refused with REASON_NOT_ARBITER."""
     ExportTournament: _grpc.UnaryStreamMultiCallable[_club_service_pb2.ExportTournamentRequest, _club_service_pb2.ExportTournamentResponse]
     """Gives a tournament's journal as a file, in pieces, for an audit."""
+    TakeName: _grpc.UnaryUnaryMultiCallable[_players_pb2.TakeNameRequest, _players_pb2.TakeNameResponse]
+    """Gives the caller a name in the place of the one that they had. Names are compared without
+    case, and one that somebody else has is refused with REASON_NAME_TAKEN.
+    """
+    GetNames: _grpc.UnaryUnaryMultiCallable[_players_pb2.GetNamesRequest, _players_pb2.GetNamesResponse]
+    """Gives the names of several players."""
+    GetPlayer: _grpc.UnaryUnaryMultiCallable[_players_pb2.GetPlayerRequest, _players_pb2.GetPlayerResponse]
+    """Gives a player's name and ratings. A name that nobody has is refused with REASON_NO_PLAYER."""
+    GetLadder: _grpc.UnaryUnaryMultiCallable[_players_pb2.GetLadderRequest, _players_pb2.GetLadderResponse]
+    """Ranks the players of one game and mode, by every rated game that has ended."""
+    GetInsights: _grpc.UnaryStreamMultiCallable[_players_pb2.GetInsightsRequest, _players_pb2.GetInsightsResponse]
+    """Adds up the reviews of a player's last finished games. It answers at once with those that
+    there are, and again after each missing one that it makes, the newest first.
+    """
 
 @_typing.type_check_only
 class ClubServiceAsyncStub(ClubServiceStub):
-    """A club's tournaments. The server runs them: it draws each round, seats the entrants in their
+    """A club's players and tournaments.
+
+    The server runs a tournament: it draws each round, seats the entrants in their
     games, keeps the clocks and records the results. Anyone may follow one, with no key.
 
     To play, call EnterTournament with `sign_up`, and then WatchTournament. Whenever `you.errand` is
@@ -95,9 +114,25 @@ class ClubServiceAsyncStub(ClubServiceStub):
     """One of the organiser's commands. Anyone else is refused with REASON_NOT_ARBITER."""
     ExportTournament: _aio.UnaryStreamMultiCallable[_club_service_pb2.ExportTournamentRequest, _club_service_pb2.ExportTournamentResponse]  # type: ignore[assignment]
     """Gives a tournament's journal as a file, in pieces, for an audit."""
+    TakeName: _aio.UnaryUnaryMultiCallable[_players_pb2.TakeNameRequest, _players_pb2.TakeNameResponse]  # type: ignore[assignment]
+    """Gives the caller a name in the place of the one that they had. Names are compared without
+    case, and one that somebody else has is refused with REASON_NAME_TAKEN.
+    """
+    GetNames: _aio.UnaryUnaryMultiCallable[_players_pb2.GetNamesRequest, _players_pb2.GetNamesResponse]  # type: ignore[assignment]
+    """Gives the names of several players."""
+    GetPlayer: _aio.UnaryUnaryMultiCallable[_players_pb2.GetPlayerRequest, _players_pb2.GetPlayerResponse]  # type: ignore[assignment]
+    """Gives a player's name and ratings. A name that nobody has is refused with REASON_NO_PLAYER."""
+    GetLadder: _aio.UnaryUnaryMultiCallable[_players_pb2.GetLadderRequest, _players_pb2.GetLadderResponse]  # type: ignore[assignment]
+    """Ranks the players of one game and mode, by every rated game that has ended."""
+    GetInsights: _aio.UnaryStreamMultiCallable[_players_pb2.GetInsightsRequest, _players_pb2.GetInsightsResponse]  # type: ignore[assignment]
+    """Adds up the reviews of a player's last finished games. It answers at once with those that
+    there are, and again after each missing one that it makes, the newest first.
+    """
 
 class ClubServiceServicer(metaclass=_abc_1.ABCMeta):
-    """A club's tournaments. The server runs them: it draws each round, seats the entrants in their
+    """A club's players and tournaments.
+
+    The server runs a tournament: it draws each round, seats the entrants in their
     games, keeps the clocks and records the results. Anyone may follow one, with no key.
 
     To play, call EnterTournament with `sign_up`, and then WatchTournament. Whenever `you.errand` is
@@ -174,5 +209,49 @@ class ClubServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_club_service_pb2.ExportTournamentResponse], _abc.AsyncIterator[_club_service_pb2.ExportTournamentResponse]]:
         """Gives a tournament's journal as a file, in pieces, for an audit."""
+
+    @_abc_1.abstractmethod
+    def TakeName(
+        self,
+        request: _players_pb2.TakeNameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.TakeNameResponse, _abc.Awaitable[_players_pb2.TakeNameResponse]]:
+        """Gives the caller a name in the place of the one that they had. Names are compared without
+        case, and one that somebody else has is refused with REASON_NAME_TAKEN.
+        """
+
+    @_abc_1.abstractmethod
+    def GetNames(
+        self,
+        request: _players_pb2.GetNamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.GetNamesResponse, _abc.Awaitable[_players_pb2.GetNamesResponse]]:
+        """Gives the names of several players."""
+
+    @_abc_1.abstractmethod
+    def GetPlayer(
+        self,
+        request: _players_pb2.GetPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.GetPlayerResponse, _abc.Awaitable[_players_pb2.GetPlayerResponse]]:
+        """Gives a player's name and ratings. A name that nobody has is refused with REASON_NO_PLAYER."""
+
+    @_abc_1.abstractmethod
+    def GetLadder(
+        self,
+        request: _players_pb2.GetLadderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.GetLadderResponse, _abc.Awaitable[_players_pb2.GetLadderResponse]]:
+        """Ranks the players of one game and mode, by every rated game that has ended."""
+
+    @_abc_1.abstractmethod
+    def GetInsights(
+        self,
+        request: _players_pb2.GetInsightsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_players_pb2.GetInsightsResponse], _abc.AsyncIterator[_players_pb2.GetInsightsResponse]]:
+        """Adds up the reviews of a player's last finished games. It answers at once with those that
+        there are, and again after each missing one that it makes, the newest first.
+        """
 
 def add_ClubServiceServicer_to_server(servicer: ClubServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

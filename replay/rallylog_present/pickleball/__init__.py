@@ -29,6 +29,7 @@ PRESENTER = Presenter(
     tap_lines=listing.tap_lines,
     prompt=choices.prompt,
     selection_for=choices.selection_for,
+    modes=("basic singles", "basic doubles", "advanced singles", "advanced doubles"),
     mode=lambda settings: f"{settings['level']} {settings['format']}",
     decision_kinds=decisions.KINDS,
     kind_of_decision=decisions.kind_of_decision,

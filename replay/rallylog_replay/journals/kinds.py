@@ -6,10 +6,11 @@ from rallylog_engine import Reason, Refusal
 from rallylog_engine.toolkit import quoted
 from rallylog_replay.journals.events import JOURNAL_ID, kind_name_of
 from rallylog_replay.journals.kind import JournalKind
+from rallylog_replay.names import NAME
 from rallylog_replay.studies.kind import STUDY
 from rallylog_replay.tournaments.kind import TOURNAMENT
 
-_KINDS: list[JournalKind[Any]] = [STUDY, TOURNAMENT]
+_KINDS: list[JournalKind[Any]] = [NAME, STUDY, TOURNAMENT]
 JOURNAL_KINDS = {kind.name: kind for kind in _KINDS}
 
 

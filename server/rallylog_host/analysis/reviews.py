@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from rallylog.v1 import analysis_service_pb2 as pb
-from rallylog_engine import Match, Unavailable
+from rallylog_engine import Match, Summary, Unavailable
 from rallylog_host.analysis.questions import ReviewQuestion
 from rallylog_server.toolkit import Cache
 
@@ -33,9 +33,13 @@ class KeptReviews:
 
     def of(self, match: Match, version: bytes, make: Callable[[], Responses]) -> Responses:
         """A match's review holds for one log and one version of the analysis."""
-        label = b"%s %s\n" % (match.hash.encode(), version)
+        label = _label(match.hash, version)
         read, keep = partial(self._read, match.id, label), partial(self._keep, match.id, label)
         return self._made_once(match.hash, read, make, keep)
+
+    async def kept(self, match: Summary, version: bytes) -> bytes:
+        """Gives the last response of a match's review, or no bytes if it has yet to be made."""
+        return await self._read(match.match, _label(match.hash, version))
 
     def of_chapter(
         self, study: str, question: ReviewQuestion, make: Callable[[], Responses]
@@ -99,3 +103,7 @@ class KeptReviews:
         packed = await asyncio.to_thread(zlib.compress, response)
         with suppress(Unavailable):  # The caller gets the review all the same.
             await self._clerk.keep_review(match, label + packed)
+
+
+def _label(match_hash: str, version: bytes) -> bytes:
+    return b"%s %s\n" % (match_hash.encode(), version)

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from rallylog.v1 import analysis_service_pb2 as pb
-from rallylog_engine import Game, Reason, Refusal
-from rallylog_engine.toolkit import check_length
+from rallylog_engine import Game, Reason, Refusal, Summary
+from rallylog_engine.toolkit import check_length, setup_of
 from rallylog_host.analysis.lanes import Lane
 from rallylog_host.analysis.places import Places
 from rallylog_host.analysis.questions import (
@@ -49,23 +49,25 @@ _QUICK_NICENESS, _LONG_NICENESS = "3", "10"
 
 
 @asynccontextmanager
-async def analysis_part(options: HostOptions, reception: Reception) -> AsyncIterator[None]:
+async def analysis_part(options: HostOptions, reception: Reception) -> AsyncIterator["Analysis"]:
     quick = Lane(MOST_IN_THE_QUICK_LANE, 1, [_QUICK_NICENESS, "1"])
     reading = Lane(MOST_IN_THE_QUICK_LANE, _READINGS_AT_ONCE, [_QUICK_NICENESS, "1"])
     workers = [str(options.analysis_workers), *filter(None, [options.scheduler])]
     # Its questions all begin at once, and it is their jobs that take turns.
     long = Lane(MOST_IN_THE_LONG_LANE, MOST_IN_THE_LONG_LANE, [_LONG_NICENESS, *workers])
-    reception.offer(_Calls(reception.cache, reading, quick, long).methods())
+    analysis = Analysis(reception.cache, reading, quick, long)
+    reception.offer(analysis.methods())
     try:
-        yield
+        yield analysis
     finally:
         await reading.close()
         await quick.close()
         await long.close()
 
 
-class _Calls:
+class Analysis:
     def __init__(self, cache: Cache, reading: Lane, quick: Lane, long: Lane) -> None:
+        self._cache = cache
         self._quick = quick
         self._long = long
         self._places = Places(cache, reading)
@@ -84,6 +86,16 @@ class _Calls:
             "MakeCard": Single(self._make_card, places=0),
         }
         return methods_of(pb.DESCRIPTOR.services_by_name["AnalysisService"], handlers)
+
+    async def kept_review(self, match: Summary) -> bytes:
+        """Gives a serialized `ReviewLineResponse`, or no bytes. It loads no log."""
+        version = await self._version_for(setup_of(match.created).game)
+        return await self._reviews.kept(match, version)
+
+    def review_of(self, match_id: str) -> AsyncGenerator[bytes, None]:
+        """Gives what `ReviewLine` gives a spectator."""
+        request = pb.ReviewLineRequest(place=pb.Place(match_id=match_id))
+        return self._review(self._cache, Caller(), request)
 
     async def _try_steps(
         self,

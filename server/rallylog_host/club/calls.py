@@ -15,6 +15,7 @@ from rallylog_host.club.director import Directors
 from rallylog_host.club.following import follow
 from rallylog_host.club.messages import listed_message, terms_message
 from rallylog_host.club.standpoints import standpoint_of
+from rallylog_host.players.ladders import Ladders
 from rallylog_replay.toolkit import write_journal
 from rallylog_replay.tournaments.toolkit import TOURNAMENT, TournamentState, no_tournament
 from rallylog_server.toolkit import Cache, Caller, Pruned, read_to_end
@@ -26,8 +27,9 @@ _PIECE_BYTES = 256 * KIB
 
 
 class Tournaments:
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Cache, ladders: Ladders) -> None:
         self.directors = Directors(cache)
+        self._ladders = ladders
         self._cache = cache
         self._bulletins = Bulletins(cache)
 
@@ -115,7 +117,9 @@ class Tournaments:
         caller.check_can_command(request.request_id)
         state, store = (await self._open(request.tournament_id)).state, self._cache.store
         state.check_is_organiser(caller.player)
-        decide = asking.Directing(caller, request, await self._match_named(state, request)).bodies
+        ratings = await self._ratings_for_seeds(state) if request.start else ()
+        named = await self._match_named(state, request)
+        decide = asking.Directing(caller, request, named, ratings).bodies
         if request.start and not state.is_started:
             await self._check_may_start()
         if not (state.is_started or request.start):
@@ -165,6 +169,17 @@ class Tournaments:
             TOURNAMENT, request.tournament_id, caller, request.request_id, asked, decide
         )
         return written.journal
+
+    async def _ratings_for_seeds(self, state: TournamentState) -> tuple[tuple[int, float], ...]:
+        if not state.terms.seed_by_rating:
+            return ()
+        entrants = [each.holders(("S1", "S2")).values() for each in state.entrants]
+        ratings = await self._ladders.for_seeding(state.terms.game, state.terms.settings, entrants)
+        return tuple(
+            (entrant.number, round(rating, 1))
+            for entrant, rating in zip(state.entrants, ratings, strict=True)
+            if rating is not None
+        )
 
     async def _match_named(
         self, state: TournamentState, request: pb.DirectTournamentRequest

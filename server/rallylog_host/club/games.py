@@ -102,7 +102,7 @@ async def _create(cache: Cache, state: TournamentState, game: ClubGame) -> None:
     start = Start(
         director_as_caller(state),
         game.begun.request,
-        Seating(no_seat=True, undo="off", clock=clock),
+        Seating(no_seat=True, undo="off", clock=clock, rated=terms.rated),
         labels_of(state, game),
         Detail.RECEIPT,
         holders=dict(game.holders),

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from google.protobuf.message import Message
 
 from rallylog.v1 import club_service_pb2 as pb
+from rallylog.v1.players_pb2 import GetInsightsRequest
 from rallylog_engine import Reason, Refusal
+from rallylog_host.analysis.service import LONG_QUESTIONS, Analysis
 from rallylog_host.club.reminders import all_reminders
 from rallylog_server.toolkit import (
     FILES,
@@ -26,29 +28,36 @@ from rallylog_server.toolkit import (
 
 if TYPE_CHECKING:
     from rallylog_host.club.calls import Tournaments
+    from rallylog_host.players.calls import Players
 
 _LOOK_SECONDS = 1.0
 _WAIT = "Wait for an answer, and send it again."
-_CALLS = Allowance(64, "64 open calls on tournaments", Reason.TOO_FAST, _WAIT)
+_CALLS = Allowance(64, "64 open calls on players and tournaments", Reason.TOO_FAST, _WAIT)
 
 _Fill = Callable[[Caller, Any, Any], Awaitable[None]]
 _Responses = Callable[[Caller, Any], AsyncGenerator[bytes, None]]
 
 
 @asynccontextmanager
-async def club_part(reception: Reception) -> AsyncIterator[None]:
-    club = _Club(reception.cache)
-    watch = club.stream(pb.WatchTournamentRequest, lambda calls: calls.watch)
-    export = club.stream(pb.ExportTournamentRequest, lambda calls: calls.export)
+async def club_part(analysis: Analysis, reception: Reception) -> AsyncIterator[None]:
+    club = _Club(reception.cache, analysis)
+    watch = _stream(pb.WatchTournamentRequest, lambda: club.tournaments().watch)
+    export = _stream(pb.ExportTournamentRequest, lambda: club.tournaments().export)
+    insights = _stream(GetInsightsRequest, lambda: club.players().insights)
     handlers: dict[str, Single | Streamed] = {
-        "PreviewTournament": club.single(lambda calls: calls.preview),
-        "CreateTournament": club.single(lambda calls: calls.create),
-        "ListTournaments": club.single(lambda calls: calls.page),
-        "GetTournament": club.single(lambda calls: calls.get),
+        "PreviewTournament": _single(lambda: club.tournaments().preview),
+        "CreateTournament": _single(lambda: club.tournaments().create),
+        "ListTournaments": _single(lambda: club.tournaments().page),
+        "GetTournament": _single(lambda: club.tournaments().get),
         "WatchTournament": Streamed(watch),
-        "EnterTournament": club.single(lambda calls: calls.enter),
-        "DirectTournament": club.single(lambda calls: calls.direct),
+        "EnterTournament": _single(lambda: club.tournaments().enter),
+        "DirectTournament": _single(lambda: club.tournaments().direct),
         "ExportTournament": Streamed(export, FILES, may_finish=True),
+        "TakeName": _single(lambda: club.players().take_name),
+        "GetNames": _single(lambda: club.players().names),
+        "GetPlayer": _single(lambda: club.players().profile),
+        "GetLadder": _single(lambda: club.players().ladder),
+        "GetInsights": Streamed(insights, LONG_QUESTIONS),
     }
     reception.offer(methods_of(pb.DESCRIPTOR.services_by_name["ClubService"], handlers))
     looking = asyncio.create_task(club.keep_looking())
@@ -59,44 +68,53 @@ async def club_part(reception: Reception) -> AsyncIterator[None]:
         await club.close()
 
 
+def _single(choose: Callable[[], _Fill]) -> Single:
+    """A call may have to load a journal, so none takes a place that a tap waits for."""
+
+    async def fill(cache: Cache, caller: Caller, request: Any, response: Any) -> None:
+        with SENDER.get().holding(_CALLS):
+            await choose()(caller, request, response)
+
+    return Single(fill, places=0)
+
+
+def _stream(kind: type[Message], choose: Callable[[], _Responses]) -> Callable[..., YieldedStream]:
+    def responses(cache: Cache, caller: Caller, request: Any) -> AsyncGenerator[bytes, None]:
+        return choose()(caller, request)
+
+    return partial(YieldedStream, kind, responses)
+
+
 class _Club:
-    """The code for tournaments is slow to load, so a server that has none never loads it."""
+    """The code for its calls is slow to load, so it is loaded when it is first needed."""
 
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Cache, analysis: Analysis) -> None:
         self._cache = cache
+        self._analysis = analysis
+        self._players: Players | None = None
         self._tournaments: Tournaments | None = None
-
-    def single(self, choose: "Callable[[Tournaments], _Fill]") -> Single:
-        """A call may have to load a journal, so none takes a place that a tap waits for."""
-
-        async def fill(cache: Cache, caller: Caller, request: Any, response: Any) -> None:
-            with SENDER.get().holding(_CALLS):
-                await choose(self._loaded())(caller, request, response)
-
-        return Single(fill, places=0)
-
-    def stream(
-        self, kind: type[Message], choose: "Callable[[Tournaments], _Responses]"
-    ) -> Callable[..., YieldedStream]:
-        def responses(cache: Cache, caller: Caller, request: Any) -> AsyncGenerator[bytes, None]:
-            return choose(self._loaded())(caller, request)
-
-        return partial(YieldedStream, kind, responses)
 
     async def keep_looking(self) -> None:
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
             with suppress(Refusal):
                 for tournament_id, items in (await all_reminders(self._cache.store)).items():
-                    self._loaded().directors.of(tournament_id).note(items)
+                    self.tournaments().directors.of(tournament_id).note(items)
 
     async def close(self) -> None:
         if self._tournaments:
             await self._tournaments.directors.close()
 
-    def _loaded(self) -> "Tournaments":
+    def tournaments(self) -> "Tournaments":
         if not self._tournaments:
             from rallylog_host.club.calls import Tournaments
 
-            self._tournaments = Tournaments(self._cache)
+            self._tournaments = Tournaments(self._cache, self.players().ladders)
         return self._tournaments
+
+    def players(self) -> "Players":
+        if not self._players:
+            from rallylog_host.players.calls import Players
+
+            self._players = Players(self._cache, self._analysis)
+        return self._players

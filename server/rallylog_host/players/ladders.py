@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
 from rallylog_engine import Unavailable
+from rallylog_engine.toolkit import rated_player
 from rallylog_host.players.ratings import Ladder
 from rallylog_present.toolkit import PRESENTERS
 from rallylog_server.toolkit import Cache, RatedResult, ResultsEnd, results_after
@@ -46,11 +47,11 @@ class Ladders:
             yield {mode: ladder for mode, ladder in self._ladders.items() if ladder.results}
 
     async def for_seeding(
-        self, game: str, settings: Mapping[str, str], entrants: Iterable[Sequence[str]]
+        self, game: str, settings: Mapping[str, str], entrants: Iterable[Iterable[str]]
     ) -> list[float | None]:
         """Gives the mean rating of each entrant's players, or None if none of them has one.
 
-        `settings` are whole, and a built-in level is a player such as `bot:strong`.
+        `settings` are whole, and an entrant is the holders of their seats.
         """
         async with self.current() as ladders:
             ladder = ladders.get(Mode.of(game, settings)) or Ladder()
@@ -58,7 +59,7 @@ class Ladders:
                 fmean(ladder.now(player).rating for player in players)
                 if any(player in ladder.histories for player in players)
                 else None
-                for players in entrants
+                for players in (set(map(rated_player, holders)) for holders in entrants)
             ]
 
     async def _catch_up(self) -> None:

@@ -91,15 +91,17 @@ class Journals:
         request: str,
         asked: object,
         decide: Decide[State],
+        may_create: bool = False,
     ) -> Written[State]:
         """Stores the events that `decide` gives, all or none, and once for a request id.
 
         `asked` is what the command asks for, as bytes or anything else that msgspec encodes.
         The same request id with the same `asked` gets its first answer, and with another a refusal.
+        `may_create` is for a kind whose ids come from what its journals are about.
         """
         caller.check_can_command(request)
         copy = self._copy(kind, journal_id)
-        return await self._carry_out(copy, caller, request, asked, decide, may_create=False)
+        return await self._carry_out(copy, caller, request, asked, decide, may_create)
 
     async def read(
         self, kind: JournalKind[State], journal_id: str, seq: int | None = None

@@ -49,6 +49,8 @@ def _row(match: Summary | Unreadable) -> list[str]:
             "damaged, or of a newer format: `rallylog audit` says which",
         ]
     created, notes = match.created, []
+    if match.counts_for_ratings:
+        notes.append("rated")
     if match.pruned:
         notes.append("pruned")
     if match.imported:
@@ -91,6 +93,7 @@ def summary_json(match: Summary | Unreadable) -> dict[str, Any]:
         "undo": created.undo,
         "clock": created.clock,
         "bank": created.bank,
+        "rated": created.rated,
         "status": match.status,
         "imported": match.imported,
         "pruned": match.pruned,

@@ -120,6 +120,9 @@ def new(
         str, typer.Option(metavar="NAME_OR_FILE", help="Start from a Situation card.")
     ] = "",
     as_json: JsonOption = False,
+    rated: Annotated[
+        bool, typer.Option("--rated", help="Count it for ratings. It needs a clock and --seat.")
+    ] = False,
 ) -> None:
     """Start a match."""
     settings, labels = settings_and_labels(pairs or [])
@@ -127,9 +130,13 @@ def new(
     asked = seating.asked(setup)
     if seed:
         one_line("The seed", seed)
+    if rated and seating.bots(setup):
+        raise WrongUsage("A game against a built-in bot is rated only in a tournament.")
     with where.connect() as client:
         rules = setup.game.rules_version
-        made = client.create(game, settings, labels=labels, seed=seed, rules=rules, **card, **asked)
+        made = client.create(
+            game, settings, labels=labels, seed=seed, rules=rules, rated=rated, **card, **asked
+        )
         _begin(client, made, seating.bots(setup), where, as_json)
 
 

@@ -908,6 +908,147 @@ export interface Change {
   summary?: Summary;
 }
 
+export interface TakeNameRequest {
+  requestId: string;
+  name: string;
+}
+
+export interface TakeNameResponse {
+  name: string;
+}
+
+export interface GetNamesRequest {
+  players: string[];
+}
+
+export interface GetNamesResponse {
+  names: Record<string, string>;
+}
+
+export interface GetPlayerRequest {
+  player: string;
+}
+
+export interface GetPlayerResponse {
+  profile?: Profile;
+}
+
+export interface Profile {
+  player: string;
+  name: string;
+  ratings: Rating[];
+}
+
+export interface Rating {
+  player: string;
+  name: string;
+  label: string;
+  game: string;
+  mode: string;
+  rank: number;
+  rating: number;
+  uncertainty: number;
+  provisional: boolean;
+  games: number;
+  wins: number;
+  history: RatedGame[];
+}
+
+export interface RatedGame {
+  matchId: string;
+  ended?: string;
+  won: boolean;
+  rating: number;
+  uncertainty: number;
+  change: number;
+}
+
+export interface GetLadderRequest {
+  game: string;
+  mode: string;
+  after: number;
+}
+
+export interface GetLadderResponse {
+  ladder?: Ladder;
+  ratings: Rating[];
+  ladders: Ladder[];
+}
+
+export interface Ladder {
+  game: string;
+  mode: string;
+  players: number;
+  games: number;
+}
+
+export interface GetInsightsRequest {
+  player: string;
+  game: string;
+  games: number;
+}
+
+export interface GetInsightsResponse {
+  insights?: Insights;
+  reviewing: number;
+  progress: number;
+}
+
+export interface Insights {
+  player: string;
+  name: string;
+  game: string;
+  total?: LossTotal;
+  unreviewed: number;
+  kinds: KindOfDecision[];
+  endings: EndingCount[];
+  luck: number;
+  draws: number;
+  trend: ReviewedGame[];
+  earlier?: LossTotal;
+  later?: LossTotal;
+}
+
+export interface LossTotal {
+  games: number;
+  decisions: number;
+  loss: number;
+  graded: number;
+}
+
+export interface KindOfDecision {
+  kind: string;
+  title: string;
+  total?: LossTotal;
+  share: number;
+  toRetry: Mistake[];
+}
+
+export interface Mistake {
+  matchId: string;
+  step: number;
+  rally: number;
+  tap: string;
+  best: string;
+  loss: number;
+  grade: string;
+  ended?: string;
+}
+
+export interface EndingCount {
+  reason: string;
+  won: number;
+  lost: number;
+  drawn: number;
+}
+
+export interface ReviewedGame {
+  matchId: string;
+  ended?: string;
+  total?: LossTotal;
+  luck: number;
+}
+
 export type TournamentStatus =
   | "TOURNAMENT_STATUS_UNSPECIFIED"
   | "TOURNAMENT_STATUS_SIGNING_UP"
@@ -1807,6 +1948,10 @@ export interface Calls {
   GetTournament: { request: Asked<GetTournamentRequest>; response: GetTournamentResponse };
   EnterTournament: { request: Asked<EnterTournamentRequest>; response: EnterTournamentResponse };
   DirectTournament: { request: Asked<DirectTournamentRequest>; response: DirectTournamentResponse };
+  TakeName: { request: Asked<TakeNameRequest>; response: TakeNameResponse };
+  GetNames: { request: Asked<GetNamesRequest>; response: GetNamesResponse };
+  GetPlayer: { request: Asked<GetPlayerRequest>; response: GetPlayerResponse };
+  GetLadder: { request: Asked<GetLadderRequest>; response: GetLadderResponse };
   CreateMatch: { request: Asked<CreateMatchRequest>; response: CreateMatchResponse };
   JoinMatch: { request: Asked<JoinMatchRequest>; response: JoinMatchResponse };
   Tap: { request: Asked<TapRequest>; response: TapResponse };
@@ -1844,6 +1989,7 @@ export interface Streams {
   ReviewLine: { request: Asked<ReviewLineRequest>; response: ReviewLineResponse };
   WatchTournament: { request: Asked<WatchTournamentRequest>; response: WatchTournamentResponse };
   ExportTournament: { request: Asked<ExportTournamentRequest>; response: ExportTournamentResponse };
+  GetInsights: { request: Asked<GetInsightsRequest>; response: GetInsightsResponse };
   Feed: { request: Asked<FeedRequest>; response: FeedResponse };
   Export: { request: Asked<ExportRequest>; response: ExportResponse };
   Watch: { request: Asked<WatchRequest>; response: WatchResponse };
