@@ -3,23 +3,27 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from datetime import datetime
-from typing import NamedTuple
-
-from openskill.models import PlackettLuce
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from rallylog_server.toolkit import RatedResult
 
-# OpenSkill's own proportions, scaled so that a difference means about what it does in Elo.
+if TYPE_CHECKING:
+    from openskill.models import PlackettLuce
+
 FIRST_RATING, FIRST_UNCERTAINTY = 1500.0, 250.0
-_MODEL = PlackettLuce(
-    mu=FIRST_RATING,
-    sigma=FIRST_UNCERTAINTY,
-    beta=FIRST_UNCERTAINTY / 2,
-    tau=FIRST_UNCERTAINTY / 100,
-)
 ESTABLISHED_AFTER = 10  # games
 
 _Place = tuple[datetime, str]  # when a match ended, and its id
+
+
+@cache
+def _model() -> "PlackettLuce":
+    """It has OpenSkill's usual proportions, on a scale that is close to Elo's."""
+    from openskill.models import PlackettLuce  # It is slow to load, so that is left to a thread.
+
+    sigma = FIRST_UNCERTAINTY
+    return PlackettLuce(mu=FIRST_RATING, sigma=sigma, beta=sigma / 2, tau=sigma / 100)
 
 
 class Rated(NamedTuple):
@@ -80,12 +84,12 @@ class Ladder:
                 del self.histories[player]
 
     def _rate(self, match: str, result: RatedResult) -> None:
-        sides = result.winners, result.losers
+        model, sides = _model(), (result.winners, result.losers)
         # Someone who plays both seats against two people stands for two.
         size = max(map(len, sides))
         before = [[self.now(player) for player in side] * (size // len(side)) for side in sides]
-        after = _MODEL.rate(
-            [[_MODEL.rating(each.rating, each.uncertainty) for each in side] for side in before]
+        after = model.rate(
+            [[model.rating(each.rating, each.uncertainty) for each in side] for side in before]
         )
         for side, ratings, won in zip(sides, after, (True, False), strict=True):
             label = result.winners_label if won else result.losers_label

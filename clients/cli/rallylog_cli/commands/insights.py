@@ -95,4 +95,6 @@ def _to_retry(found: Insights, where: Where) -> Iterator[Line]:
         for each in kind.to_retry[:_SHOWN_OF_A_KIND]
     ]
     if rows:
-        yield from ("", heading("To retry"), *columns(rows))
+        yield ""
+        yield heading("To retry")
+        yield from columns(rows)

@@ -1,5 +1,6 @@
 """`rallylog name` and `rallylog ladder`."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
@@ -69,7 +70,10 @@ def ladder(
         return
     for each in ladders:
         title = f"{_title(each.ladder)}: {counted(each.ladder.games, 'rated game')}"
-        rows = [list(map(terminal.faint, _HEADINGS)), *map(_row, each.ratings)]
+        rows: list[Sequence[terminal.Line]] = [
+            list(map(terminal.faint, _HEADINGS)),
+            *map(_row, each.ratings),
+        ]
         terminal.say(terminal.heading(title), *terminal.columns(rows, right=(0, 4, 5)), "")
     if ladders:
         terminal.say(terminal.faint("? is provisional, and ± is one standard deviation."))
