@@ -96,6 +96,7 @@ def test_a_damaged_store_fails_the_audit_at_the_event(me):
     with closing(sqlite3.connect(me.home / "matches.db")) as store, store:
         store.execute("UPDATE events SET hash = ? WHERE seq = 4", ["0" * 64])
     assert me.json("audit", match, status=1)["seq"] == 4
+    me("reindex")  # A row that was filed before the damage still agrees with the last event.
     assert me.json("list") == {"match": match, "status": "unreadable"}
 
 

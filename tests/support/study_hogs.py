@@ -22,7 +22,7 @@ def _longest_edit():
 
 
 def largest_studies(raw, long):
-    """Fills a study with steps and then with notes, and reads it whole, now and as it stood."""
+    """Fills a study with steps and then with notes, and reads it: now, as it stood, as a page."""
     stub, answers = StudyServiceStub(raw.channel), Counter()
 
     def start(method, **fields):
@@ -47,4 +47,6 @@ def largest_studies(raw, long):
         some = noted[at : at + 32]
         edits({"chapter": chapter.id, "node": node.id, "set_note": note} for node in some)
     reads = [start("GetStudy", **study, seq=seq) for seq in [full.seq + 1, None] * 3]
+    page = pb.ExportStudyRequest(**study, format=pb.STUDY_FORMAT_PAGE)
+    answers["page"] += any([*stub.ExportStudy(page, metadata=raw.metadata)])
     return answers + at_once(reads)

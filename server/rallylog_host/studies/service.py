@@ -118,7 +118,6 @@ async def _join(
     joined = events.EditorJoined(request.editor_name, invite_hash(request.code))
 
     def join(study: StudyState) -> Iterable[object]:
-        study.check_may_read(caller.player)
         return [] if caller.player in study.editors else [joined]
 
     caller.check_can_command(request.request_id)
@@ -130,8 +129,14 @@ async def _append(
     cache: Cache, caller: Caller, request: Change, decide: Callable[[StudyState], Iterable[object]]
 ) -> StudyJournal:
     """Gives the study as it stood just after the request, which a resent one gets again."""
-    await reading.open_study(cache, caller, request.study_id)
+
+    def if_readable(study: StudyState) -> Iterable[object]:
+        study.check_may_read(caller.player)  # Refused here, the store confirms it.
+        return decide(study)
+
     asked = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
-    journals, request_id = cache.journals, request.request_id
-    written = await journals.append(STUDY, request.study_id, caller, request_id, asked, decide)
+    with reading.as_a_study(request.study_id):
+        written = await cache.journals.append(
+            STUDY, request.study_id, caller, request.request_id, asked, if_readable
+        )
     return written.journal
