@@ -19,6 +19,7 @@ from rallylog_server.catalogue.results import RatedResult, ResultsEnd, results_a
 from rallylog_server.edge.access import check_may_listen
 from rallylog_server.journals.backups import refile_journal, restore_journal
 from rallylog_server.journals.commands import Written
+from rallylog_server.journals.copies import NoJournal
 from rallylog_server.journals.journals import Journals, News
 from rallylog_server.journals.listing import JournalPage, JournalRow, journal_ids
 from rallylog_server.logs import log

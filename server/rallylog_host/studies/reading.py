@@ -16,7 +16,7 @@ from rallylog_host.studies.messages import (
     study_message,
 )
 from rallylog_replay.toolkit import STUDY, StudyState, no_study, write_study
-from rallylog_server.toolkit import Cache, Caller
+from rallylog_server.toolkit import Cache, Caller, NoJournal
 
 T = TypeVar("T")
 
@@ -31,10 +31,8 @@ def as_a_study(study_id: str) -> Iterator[None]:
     """A study that does not exist is refused just as one that was withdrawn."""
     try:
         yield
-    except Refusal as refusal:
-        if refusal.reason is Reason.NO_MATCH:
-            raise no_study(study_id) from None
-        raise
+    except NoJournal:
+        raise no_study(study_id) from None
 
 
 async def open_study(cache: Cache, caller: Caller, study_id: str) -> StudyJournal:

@@ -21,6 +21,10 @@ T = TypeVar("T")
 _LONG_BYTES = 128 * KIB
 
 
+class NoJournal(Refusal):
+    """The journal itself is missing, and not a match that a command on it names."""
+
+
 async def off_the_loop(heavy: HeavyWork, size: int, work: Callable[[], T]) -> T:
     """Runs a kind's code on `size` bytes. Only the kind knows what one event costs to fold."""
     async with heavy.job(is_long=size > _LONG_BYTES):
@@ -116,4 +120,4 @@ class JournalCopy(Held, Generic[State]):
 
 
 def no_journal(kind: JournalKind[Any], journal_id: str) -> Refusal:
-    return Refusal(Reason.NO_MATCH, f"There is no {kind.name} {quoted(journal_id)}.")
+    return NoJournal(Reason.NO_MATCH, f"There is no {kind.name} {quoted(journal_id)}.")
