@@ -222,6 +222,11 @@ def labels_of(state: TournamentState, game: ClubGame) -> dict[str, str]:
     return labels | place | {"tournament.id": state.id}
 
 
+def order_request(seq: int) -> str:
+    """Gives the request id under which the director carries out the order of an event."""
+    return f"order/{seq}"
+
+
 def settle_name(what: str, written: str) -> str:
     """A name stays the same if a keyboard sends its accents as separate marks."""
     check_length(what, written, 4 * _LONGEST_NAME)

@@ -12,9 +12,10 @@ from rallylog_replay.tournaments.state import (
     TournamentState,
     labels_of,
     no_tournament,
+    order_request,
     settle_name,
 )
 
 __all__ = ["TOURNAMENT", "Billing", "TournamentState", "events", "labels_of", "no_tournament"]
-__all__ += ["ClubEntrant", "ClubGame", "Order", "SeatMove"]  # the parts of a state
+__all__ += ["ClubEntrant", "ClubGame", "Order", "SeatMove", "order_request"]  # the parts of a state
 __all__ += ["LONGEST_REASON", "MOST_ENTRANTS", "settle_name"]  # what a request is checked by

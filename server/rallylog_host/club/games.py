@@ -13,6 +13,7 @@ from rallylog_replay.tournaments.toolkit import (
     TournamentState,
     events,
     labels_of,
+    order_request,
 )
 from rallylog_server.toolkit import (
     Cache,
@@ -127,7 +128,7 @@ async def _confirmed_summary(cache: Cache, match: str) -> Summary:
 async def _carry_out(cache: Cache, state: TournamentState, order: Order) -> events.OrderDone:
     what = order.what
     try:
-        await act_on(cache, state, what.match, f"order/{order.seq}", lambda d: _obey(d, what))
+        await act_on(cache, state, what.match, order_request(order.seq), lambda d: _obey(d, what))
     except Refusal as refusal:
         if refusal.reason in PASSING:
             raise

@@ -1,6 +1,9 @@
 """A tournament that a server runs, as the rules of `core` see it. `docs/club.md` is the manual.
 
-ledgers.py  its ledger, filled from its journal
+ledgers.py       its ledger, filled from its journal
+draw_checks.py   that each round and game in the journal was due, by the results as they stood
+match_checks.py  that a game's log is what the journal says
+proof.py         the whole audit, from a server or from a published site
 """
 
 __all__: list[str] = []

@@ -42,32 +42,44 @@ def slot_of(game: ClubGame) -> Slot:
 
 
 def club_ledger(state: TournamentState) -> ClubLedger:
-    ledger = Ledger(state.name, state.organiser, terms_of(state.terms))
-    seeds: dict[int, int] = {}
-
-    def enter(numbers: Iterable[int]) -> None:
-        for entrant in map(state.entrant, numbers):
-            seeds[entrant.number] = ledger.enter(Entrant(entrant.name, entrant.bot or GUEST))
-            if entrant.status != "present":
-                ledger.withdraw(seeds[entrant.number])
-
+    filler = LedgerFiller(state)
     for body in state.course:
+        filler.take(body)
+    newcomers = () if state.is_ended else tuple(entrant.number for entrant in state.newcomers)
+    filler.enter(newcomers)
+    return ClubLedger(filler.ledger, tuple(filler.seeds), newcomers)
+
+
+class LedgerFiller:
+    """Fills a ledger one event at a time. Names and withdrawals are always those of `state`."""
+
+    def __init__(self, state: TournamentState) -> None:
+        self.ledger = Ledger(state.name, state.organiser, terms_of(state.terms))
+        self.seeds: dict[int, int] = {}  # by number
+        self._state = state
+
+    def enter(self, numbers: Iterable[int]) -> None:
+        for entrant in map(self._state.entrant, numbers):
+            seed = self.ledger.enter(Entrant(entrant.name, entrant.bot or GUEST))
+            self.seeds[entrant.number] = seed
+            if entrant.status != "present":
+                self.ledger.withdraw(seed)
+
+    def take(self, body: events.Progress) -> None:
+        ledger, games = self.ledger, self._state.games
         match body:
             case events.RoundDrawn():
-                enter(body.newcomers)
-                ledger.add_sheet(_translated(body.pairings, seeds))
+                self.enter(body.newcomers)
+                ledger.add_sheet(_translated(body.pairings, self.seeds))
             case events.RoundAdded():
                 ledger.add_round()
             case events.DrawTakenBack():
                 ledger.take_back(body.round)
             case events.GameBegun():
-                ledger.record(slot_of(state.games[body.match]), body.match)
+                ledger.record(slot_of(games[body.match]), body.match)
             case events.ResultKnown():
-                slot = slot_of(state.games[body.match])
+                slot = slot_of(games[body.match])
                 ledger.record(slot, body.match, body.result, body.score, body.hash)
-    newcomers = () if state.is_ended else tuple(entrant.number for entrant in state.newcomers)
-    enter(newcomers)
-    return ClubLedger(ledger, tuple(seeds), newcomers)
 
 
 def _translated(sheet: Sheet, names: dict[int, int]) -> Sheet:
