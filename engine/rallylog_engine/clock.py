@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.events import ClockEvent, Created, Outage, Paused, Resumed, TimeAdded
 from rallylog_engine.game import CHANCE, State, other_side, side_of
-from rallylog_engine.match import Match, Times
+from rallylog_engine.match import Match, Times, is_director
 
 _NO_TIME = timedelta(0)
 _MS = timedelta(milliseconds=1)
@@ -116,4 +116,6 @@ def check_is_arbiter(match: Match, player: str, action: str = "rule on it") -> N
         message = f"Only a match's arbiter can {action}: its creator, if they hold no seat."
         if match.arbiter is None:
             message += " This match has none."
+        elif is_director(match.arbiter):
+            message += " Here that is the server, which acts on the tournament's commands."
         raise Refusal(Reason.NOT_ARBITER, message)

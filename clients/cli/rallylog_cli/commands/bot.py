@@ -1,14 +1,16 @@
 """`rallylog bot`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
 
+from rallylog.v1.tournament_pb2 import ERRAND_OVER
 from rallylog_arena import Bot, play_out
 from rallylog_arena.toolkit import derived_key
 from rallylog_bots.toolkit import read_level
 from rallylog_cli import home, receipts, terminal, words
+from rallylog_cli.club.entering import enter
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import as_usage
 from rallylog_cli.joining import join_known
@@ -20,6 +22,9 @@ def bot(
     invite: Annotated[str, typer.Argument(metavar="INVITE", help="As `new` printed it.")],
     where: Where,
     level: Annotated[str, typer.Option(metavar="random|casual|strong|expert")] = "strong",
+    name: Annotated[
+        str, typer.Option("--name", metavar="NAME", help="To sign up for a server's tournament.")
+    ] = "",
     as_json: JsonOption = False,
 ) -> None:
     """Let a built-in bot play the seat of an invite, until the match or the tournament ends.
@@ -31,9 +36,17 @@ def bot(
     parsed = Invite.parse(invite)
     where = where.invited_to(parsed)
     with where.connect() as owner:
-        client = _bot_client(owner, where.keyring().keys, parsed)
+        games: Iterable[View]
+        if parsed.is_for_tournament:
+            name = name or f"{level.capitalize()} bot"
+            own = parsed.code or name.strip().casefold()
+            client = owner.with_key(derived_key(owner.key, f"tournament/{parsed.match}/{own}"))
+            games = _games_on_the_server(client, parsed, name)
+        else:
+            client = _bot_client(owner, where.keyring().keys, parsed)
+            games = _games(client, parsed) if parsed.is_for_event else [join_known(client, parsed)]
         patient = client.with_patience(None)
-        for view in _games(client, parsed) if parsed.is_for_event else [join_known(client, parsed)]:
+        for view in games:
             terminal.tell(f"A {level} bot holds {' '.join(view.seats)} in match {view.match}.")
             player = Bot(patient.summary(view), level, derived_key(client.key, view.match))
             receipts.keep(end := play_out(patient, view, player))
@@ -56,6 +69,14 @@ def _bot_client(owner: Client, owner_keys: list[str], invite: Invite) -> Client:
     )
     seated = {id for game in games if isinstance(game, Summary) for id in game.holders.values()}
     return next((bot for bot in bots if bot.player in seated), bots[0])
+
+
+def _games_on_the_server(client: Client, invite: Invite, name: str) -> Iterator[View]:
+    if (entered := enter(client, invite, name)).you.errand != ERRAND_OVER:
+        terminal.tell(entered.you.words)
+    patient = client.with_patience(None)
+    yield from patient.tournament_games(invite)
+    terminal.tell(patient.tournament(invite).you.words)
 
 
 def _games(client: Client, invite: Invite) -> Iterator[View]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rallylog_arena.toolkit import HouseBots
 from rallylog_bots.toolkit import read_level
 from rallylog_cli import home, receipts, sources, terminal
+from rallylog_cli.club.entering import join_tournament
 from rallylog_cli.commands.playing import let_bots_answer
 from rallylog_cli.connecting import Where
 from rallylog_cli.failures import WrongUsage, as_usage
@@ -250,6 +251,9 @@ def _begin(
 def join(
     invite: Annotated[str, typer.Argument(metavar="INVITE", help="As `new` printed it.")],
     where: Where,
+    name: Annotated[
+        str, typer.Option("--name", metavar="NAME", help="To sign up for a server's tournament.")
+    ] = "",
     as_json: JsonOption = False,
 ) -> None:
     """Take the seat that an invite is for. With a tournament's, that of your next game."""
@@ -257,6 +261,9 @@ def join(
     if parsed.match.startswith("study-"):
         raise WrongUsage("That invite is to edit a study. Use `rallylog study join`.")
     where = where.invited_to(parsed)
+    if parsed.is_for_tournament:
+        join_tournament(parsed, where, name, as_json)
+        return
     with where.connect() as client:
         seat: Invite | None = parsed
         if parsed.is_for_event:
