@@ -1,5 +1,7 @@
+from rallylog_client import Client, new_key
 from tests.arena.events import write
 from tests.cli.screen.player import at_the_screen
+from tests.support.club import invite_for
 from tests.support.command import finish
 
 
@@ -34,3 +36,25 @@ async def test_an_entrant_sees_the_next_pairing_and_the_clock_and_gets_no_hints(
             assert finish(runner).status == 0
         finally:
             runner.kill()
+
+
+async def test_an_entrant_signs_up_for_a_servers_tournament_and_learns_that_it_is_over(me, server):
+    with Client(server) as organiser:
+        event = organiser.create_tournament("Friday", "dice-tennis", entrants=["Bo"])
+        organiser.with_key(new_key()).sign_up(invite_for(event, 1))
+        async with at_the_screen() as player:
+            await player.presses("j")
+            await player.types_in(f"{event.tournament_id}@{server}")
+            await player.sees("Type your name.")
+            await player.types_in("Ann")
+            await player.sees("Wait for the organiser")
+            organiser.direct(event, start=True)
+            await player.sees("you play Bo")
+            before = player.table
+            await player.answers("Sit down")
+            await player.sits_down(instead_of=before)
+            await player.presses("x")
+            await player.answers("Resign")
+            await player.sees("Next game")
+            await player.presses("n")
+            await player.sees("Friday is over. You are in place 2 of 2.")

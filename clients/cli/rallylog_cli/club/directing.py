@@ -61,7 +61,9 @@ _VERBS = {
     "draw-again": _Verb("ROUND", lambda _, n: {"draw_again": _number(n)}, "from that round on"),
     "end": _Verb("", lambda _: {"end": True}, "ends it for good"),
     "add": _Verb("NAME [LEVEL|pair]", _add, "adds a person, a bot or two people"),
-    "rename": _Verb("NAME NEW", lambda t, old, new: _of_entrant(t, old, rename=new), "mends a name"),
+    "rename": _Verb(
+        "NAME NEW", lambda t, old, new: _of_entrant(t, old, rename=new), "mends a name"
+    ),
     "withdraw": _Verb("NAME", lambda t, n: _of_entrant(t, n, withdrawn=True), "takes them out"),
     "let-in": _Verb("NAME", lambda t, n: _of_entrant(t, n, withdrawn=False), "lets them (back) in"),
     "move": _Verb(

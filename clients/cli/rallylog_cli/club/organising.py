@@ -15,7 +15,9 @@ from rallylog_client import Invite
 
 def list_tournaments(
     where: Where,
-    mine: Annotated[bool, typer.Option("--mine", help="Only those that you have a part in.")] = False,
+    mine: Annotated[
+        bool, typer.Option("--mine", help="Only those that you have a part in.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """List the tournaments that the server runs or has run, newest first."""

@@ -16,6 +16,7 @@ from rallylog_cli.screen.form import Form
 from rallylog_cli.screen.menu import MenuAction, MenuScreen
 from rallylog_cli.screen.table import TableScreen
 from rallylog_cli.screen.threads import off_loop
+from rallylog_cli.screen.tournaments import next_tournament_game
 from rallylog_cli.screen.venue import Ticket, Venue
 from rallylog_client import Invite, Refusal, Summary
 from rallylog_engine.toolkit import setup_of, side_of
@@ -193,6 +194,10 @@ class GameApp(App[None]):
             await self._open(ticket)
 
     async def _next_game(self, ticket: Ticket, event: Invite) -> None:
+        if event.is_for_tournament:
+            if match := await next_tournament_game(self, self.venue, ticket, event):
+                await self._open(ticket._replace(match=match))
+            return
         look = partial(self.venue.next_game, ticket, event)
         text = "Waiting for your next game. It appears here when it is drawn."
         waiting = Wait("Event", text, partial(look, _FOLLOW_SECONDS))

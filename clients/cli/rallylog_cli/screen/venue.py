@@ -6,7 +6,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, Self
 
+from rallylog.v1.tournament_pb2 import Standpoint
 from rallylog_arena.toolkit import GUEST, HouseBots, Lineup
+from rallylog_cli.club.entering import enter
+from rallylog_cli.club.naming import with_own_key
 from rallylog_cli.connecting import AmbientKey, Where, address_for_guests, is_same_server
 from rallylog_cli.failures import as_usage
 from rallylog_cli.joining import own_matches, take_seat
@@ -82,7 +85,8 @@ class Venue:
             if key and not isinstance(key, AmbientKey):
                 key = None if where.address else AmbientKey(key)
             where = replace(where, server=None, store=None, access_key=key).invited_to(invite)
-        return Ticket(invite.match, where, event=invite if invite.is_for_event else None)
+        is_for_many = invite.is_for_event or invite.is_for_tournament
+        return Ticket(invite.match, where, event=invite if is_for_many else None)
 
     def join(self, ticket: Ticket, code: str) -> None:
         with ticket.where.client(self.address_of(ticket)) as client:
@@ -98,6 +102,12 @@ class Venue:
     def next_game(self, ticket: Ticket, event: Invite, wait: float = 0) -> Summary | None:
         with ticket.where.client(self.address_of(ticket)) as client:
             return next_open(client, event, wait)
+
+    def standpoint(self, ticket: Ticket, invite: Invite, name: str | None = None) -> Standpoint:
+        """Says what the user is to do in a server's tournament. With a `name` it enters them first."""
+        with ticket.where.client(self.address_of(ticket)) as usual:
+            client, tournament = with_own_key(usual, ticket.where, usual.tournament(invite))
+            return (tournament if name is None else enter(client, invite, name)).you
 
     def earlier(self) -> list[Summary]:
         """Lists the user's matches, newest first, without other people's on a shared server."""

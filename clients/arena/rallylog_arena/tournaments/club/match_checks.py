@@ -48,7 +48,10 @@ def expected_of(journal: Journal[TournamentState]) -> dict[str, Expected]:
 
 def faults_of_match(log: Log, expected: Expected) -> Iterator[str]:
     match, known = log.now, expected.game.known
-    if (match.first.player, match.first.request) != (expected.director, expected.game.begun.request):
+    if (match.first.player, match.first.request) != (
+        expected.director,
+        expected.game.begun.request,
+    ):
         yield "The tournament's director did not create it."
     if not _is_as_agreed(match, expected):
         yield "It was not played under the tournament's terms."
@@ -105,7 +108,9 @@ def _faults_of_arbiter(log: Log, expected: Expected) -> Iterator[str]:
             yield f"It lacks what event {order.seq} of the journal ordered."
     for match in log:
         event, order = match.event, expected.orders.get(match.event.request)
-        if isinstance(event.body, Ruled) and not _is_ordered(event.body, order, log.at(match.seq - 1)):
+        if isinstance(event.body, Ruled) and not _is_ordered(
+            event.body, order, log.at(match.seq - 1)
+        ):
             yield f"The journal does not have its ruling at event {event.seq}."
         if isinstance(event.body, SeatMoved) and not (order and order.player == event.body.to):
             yield f"The journal does not have the move of a seat at event {event.seq}."
