@@ -29,7 +29,7 @@ from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.ranking import AsyncRanking
 from rallylog_client.searches import FilterKeywords
 from rallylog_client.studying import AsyncStudying
-from rallylog_client.values import Invite, Update, first_open
+from rallylog_client.values import Invite, Update, first_open, invite_to_a_files_event
 from rallylog_engine import Change, Detail, Refusal, SeenEvent, View
 from rallylog_engine.toolkit import MIB, SIDES
 from rallylog_wire import DEFAULT_ADDRESS
@@ -182,7 +182,7 @@ class AsyncClient(AsyncStudying, AsyncCompeting, AsyncRanking):
 
         Gives None if none came. With `wait=None` it waits for ever.
         """
-        invite, time_left = Invite.of(invite), Countdown(wait)
+        invite, time_left = invite_to_a_files_event(invite), Countdown(wait)
         while True:
             pages = [await self._send(calls.built(searches.matches, invite=invite.code))]
             while following := pages[-1].next:

@@ -26,7 +26,7 @@ from rallylog_client.policy import Action, SeatedPlayer
 from rallylog_client.ranking import Ranking
 from rallylog_client.searches import FilterKeywords
 from rallylog_client.studying import Studying
-from rallylog_client.values import Invite, Listed, Update, first_open
+from rallylog_client.values import Invite, Listed, Update, first_open, invite_to_a_files_event
 from rallylog_engine import Change, Detail, Refusal, SeenEvent, Summary, View
 from rallylog_engine.toolkit import SIDES
 from rallylog_wire import DEFAULT_ADDRESS
@@ -168,7 +168,7 @@ class Client(Studying, Competing, Ranking):
 
         Gives None if none came. With `wait=None` it waits for ever.
         """
-        invite = Invite.of(invite)
+        invite = invite_to_a_files_event(invite)
         match = next_open(self, invite, wait)
         return self.join(invite.to(match)) if match else None
 

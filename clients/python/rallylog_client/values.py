@@ -93,6 +93,13 @@ class Unreadable(Struct, frozen=True):
 Listed = Summary | Unreadable
 
 
+def invite_to_a_files_event(invite: Invite | str) -> Invite:
+    if (invite := Invite.of(invite)).is_for_tournament:
+        cause = "That invite is to a tournament that the server runs."
+        raise Refusal(Reason.BAD_INVITE, f"{cause} Use `sign_up` and `tournament_games`.")
+    return invite
+
+
 def first_open(newest_first: Iterable[Listed]) -> Summary | None:
     """Gives the oldest match that is not over, if there is one."""
     unfinished = [m for m in newest_first if isinstance(m, Summary) and not m.result]

@@ -104,7 +104,7 @@ class Venue:
             return next_open(client, event, wait)
 
     def standpoint(self, ticket: Ticket, invite: Invite, name: str | None = None) -> Standpoint:
-        """Says what the user is to do in a server's tournament. With a `name` it enters them first."""
+        """Says what the user is to do in a tournament. With a `name` it enters them first."""
         with ticket.where.client(self.address_of(ticket)) as usual:
             client, tournament = with_own_key(usual, ticket.where, usual.tournament(invite))
             return (tournament if name is None else enter(client, invite, name)).you
