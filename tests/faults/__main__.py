@@ -29,6 +29,7 @@ def main():
             f"{restarts} watches begun again, {len(ledger.follower.changes):,} changes followed, "
             f"{ledger.follower.resumed:,} times resumed, "
             f"{len(ledger.edits):,} commands on {len(ledger.study_followers):,} studies, "
+            f"{len(ledger.tournaments):,} tournaments, "
             f"{time.monotonic() - began:.0f} s."
         )
         print(*(f"  {count:4} {name}" for name, count in sorted(faults.items())), sep="\n")

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rallylog_client import Client, Summary
 from rallylog_engine import Reason, Refusal, Tapped
-from rallylog_engine.toolkit import is_bot
+from rallylog_engine.toolkit import is_bot, is_director
 from rallylog_replay import Archive, audit, read_archive
 from rallylog_server import backups
 from rallylog_server.stores import open_store
@@ -51,8 +51,8 @@ def wait_until_shown(address, match):
         until(is_shown)
 
 
-def faults_in(ledger, archives, listed, may_roll_back):
-    """A sentence for each thing that is wrong."""
+def faults_in(ledger, archives, listed, tournament_games, may_roll_back):
+    """A sentence for each thing that is wrong. Nobody watches the games of the tournaments."""
     logs = {match: read_archive(archive) for match, archive in archives.items()}
     commands = defaultdict(list)  # request id: each run of events that it caused
     for match, log in logs.items():
@@ -72,7 +72,10 @@ def faults_in(ledger, archives, listed, may_roll_back):
             yield f"{request} was refused as {reason}."
     for request in commands.keys() - ledger.answered.keys() - ledger.refused.keys():
         [(_, run), *again] = commands[request]
-        if not is_bot(run[0].event.player):
+        if is_director(run[0].event.player):
+            if again:
+                yield f"A director's command {request} took effect more than once."
+        elif not is_bot(run[0].event.player):
             yield f"{request} is in a log, and nobody was told."
         elif again or sum(type(each.event.body) is Tapped for each in run) != 1:
             yield f"A bot's command {request} took effect more than once."
@@ -81,5 +84,6 @@ def faults_in(ledger, archives, listed, may_roll_back):
             yield f"The watcher of {match} did not see exactly its log."
         if watcher.restarts and not may_roll_back:
             yield f"The watcher of {match} saw an event that is gone."
-    if sorted(listed) != sorted(ledger.watchers):
-        yield f"These are not listed exactly once: {set(listed) ^ ledger.watchers.keys()}."
+    made = ledger.watchers.keys() | tournament_games
+    if sorted(listed) != sorted(made):
+        yield f"These are not listed exactly once: {set(listed) ^ made}."

@@ -31,6 +31,7 @@ class Ledger:
     refused: dict = field(default_factory=dict)  # request id: reason
     watchers: dict = field(default_factory=dict)  # by match
     latest: dict = field(default_factory=dict)  # match: the last view that a command got
+    tournaments: dict = field(default_factory=dict)  # each one's journal as a file, at the end
     resent: int = 0
     follower: "Follower | None" = None
     edits: dict = field(default_factory=dict)  # request id: each (study, reason) it was given

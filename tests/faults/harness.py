@@ -1,4 +1,4 @@
-"""One run: a store, two servers, seven tables, a study, and faults in the seed's order."""
+"""One run: a store, two servers, seven tables, a study, a tournament, and seeded faults."""
 
 import asyncio
 import tempfile
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from rallylog_server.background import run_to_its_end
-from tests.faults import catalogue_checks, checks, study_checks
+from tests.faults import catalogue_checks, checks, study_checks, tournaments
 from tests.faults.clients import REQUEST_MARK, Ledger, playing
 from tests.faults.proxy import Proxy
 from tests.faults.study_clients import editing
@@ -25,6 +25,7 @@ STORES = ("redis", "managed", "sentinel", "cluster", "sqlite")
 FEED_SECONDS = 30  # for the follower to be told the last changes
 STUDY_SECONDS = 30  # for a study's followers to be told its last edits
 _ANSWERS_BETWEEN_FAULTS = 12
+_FAULTS_A_ROUND = 3  # of a tournament. None begins later, so that the end seldom waits for one.
 
 
 class Outcome(NamedTuple):
@@ -71,12 +72,17 @@ class Harness:
             self._editors = await stack.enter_async_context(
                 editing(addresses, self._seed, self._ledger)
             )
+            self._organiser = tournaments.Organiser(self._seed, addresses)
+            stack.callback(self._organiser.task.cancel)
             faults = await self._break_things(count)
             archives = await self._come_to_rest(url)
             feed_problems = await self._check_feed_and_catalogue(url, archives)
             listed = await asyncio.to_thread(checks.listed_matches, url)
             may_roll_back = store in ("managed", "sentinel")
-            problems = list(checks.faults_in(self._ledger, archives, listed, may_roll_back))
+            journals = self._ledger.tournaments = await self._organiser.stored_journals(url)
+            games = tournaments.games_in(journals)
+            problems = list(checks.faults_in(self._ledger, archives, listed, games, may_roll_back))
+            problems += tournaments.faults_in(journals, archives)
             problems += feed_problems + await self._check_studies(url, may_roll_back)
             logs = [line for server in self._servers for line in server.logs]
             problems += [f"A server logged {line}." for line in logs if line["level"] == "error"]
@@ -87,7 +93,9 @@ class Harness:
         names = []
         while len(names) < count:
             names += self._rng.sample(sorted(self._faults), len(self._faults))
-        for name in names[:count]:
+        for number, name in enumerate(names[:count]):
+            if count - number >= _FAULTS_A_ROUND and not self._env:  # Sabotage would stop it.
+                self._organiser.go_on()
             await self._let_play(_ANSWERS_BETWEEN_FAULTS)
             async with asyncio.timeout(3 * DEADLINE_SECONDS):
                 await self._faults[name]()
@@ -102,12 +110,13 @@ class Harness:
     def _check_tasks(self):
         ledger = self._ledger
         followers = ledger.follower, *chain.from_iterable(ledger.study_followers.values())
-        for each in (*self._tables, self._editors, *followers, *ledger.watchers.values()):
+        busy = *self._tables, self._editors, self._organiser
+        for each in (*busy, *followers, *ledger.watchers.values()):
             if each.task.done() and not each.task.cancelled():
                 each.task.result()
 
     async def _come_to_rest(self, url):
-        busy = *self._tables, self._editors
+        busy = *self._tables, self._editors, self._organiser
         for each in busy:
             each.stop()
         async with asyncio.timeout(DEADLINE_SECONDS):

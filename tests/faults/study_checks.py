@@ -13,6 +13,7 @@ async def faults_in_studies(url, ledger, may_roll_back, patience):
     """A sentence for each thing that is wrong. Followers get `patience` seconds to catch up."""
     async with server_on(url) as server:
         ids = {each async for each in journal_ids(server.store)} | ledger.study_followers.keys()
+        ids -= ledger.tournaments.keys()
         stored = {each: await read_to_end(server.store, each, 1) for each in ids}
         archives = [JournalArchive(write_journal(*each)) for each in stored.items() if each[1]]
         journals = {archive.id: archive.read()[0] for archive in archives}

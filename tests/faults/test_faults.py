@@ -14,6 +14,7 @@ def test_nothing_is_lost_or_doubled(store):
     assert len(faults) == kinds[store]
     assert ledger.resent
     assert ledger.refused
+    assert ledger.tournaments
     assert any(len(answers) == 2 for answers in ledger.edits.values())
     followed = {change.kind for change in ledger.follower.changes}
     assert followed == {"created", "began", "ended", "reopened", "ruled"}

@@ -8,7 +8,8 @@ from random import Random
 
 from rallylog_arena.tournaments.club.proof import prove_journal, read_journal
 from rallylog_client import AsyncClient, new_key
-from rallylog_replay import read_archive
+from rallylog_replay.toolkit import write_journal
+from rallylog_server.toolkit import open_store, read_to_end
 from tests.support.club import SHORT, is_over
 
 _BOTS = {f"Bot {number}": "random" for number in range(1, 5)}
@@ -19,7 +20,7 @@ class Organiser:
     """Adds a round whenever the last is over, through either server, or starts anew."""
 
     def __init__(self, seed, addresses):
-        self.ids = []
+        self._ids = []
         self._rng, self._addresses = Random(seed), addresses
         self._stopping = False
         self._may_go_on = asyncio.Event()
@@ -32,6 +33,13 @@ class Organiser:
     def stop(self):
         self._stopping = True
         self.go_on()
+
+    async def stored_journals(self, url):
+        store = await open_store(url)
+        try:
+            return {id: write_journal(id, await read_to_end(store, id, 1)) for id in self._ids}
+        finally:
+            await store.close()
 
     async def _organise(self):
         key, event = new_key(), None
@@ -49,35 +57,30 @@ class Organiser:
                     event = await client.create_tournament(
                         "Faults", "dice-tennis", SHORT, bots=_BOTS, format="swiss", rounds=1
                     )
-                    self.ids.append(event.tournament_id)
+                    self._ids.append(event.tournament_id)
                     await client.direct(event, start=True)
                 event = await self._once_over(self._rng.choice(clients), event)
 
     async def _once_over(self, client, event):
         async with aclosing(client.follow_tournament(event)) as updates:
-            async for now in updates:
-                if is_over(now):
-                    return now
+            return await anext(now async for now in updates if is_over(now))
 
 
-def games_among(archives):
-    labels = {match: read_archive(data).now.created.labels for match, data in archives.items()}
-    return {match for match in archives if "tournament.id" in labels[match]}
+def games_in(journals):
+    return {
+        match for name, data in journals.items() for match in read_journal(data, name).state.games
+    }
 
 
 def faults_in(journals, archives):
     """A sentence for each thing that is wrong. `journals` has each tournament's file."""
-    begun = set()
     for name, data in journals.items():
         with ThreadPoolExecutor(1) as executor:
             proof = prove_journal(data, [], archives.__getitem__, executor, lambda match: [])
         yield from (f"The audit of {name} fails: {each.text}" for each in proof.failures)
         state = read_journal(data, name).state
-        begun |= state.games.keys()
         played = Counter((each.begun.round, each.begun.pairing) for each in state.games.values())
         if list(played.values()) != [1] * (len(state.rounds) * len(_BOTS) // 2):
             yield f"Not every game of {name} was played exactly once: {played}."
         if any(not each.known or each.known.result.by != "score" for each in state.games.values()):
             yield f"A game of {name} was not played to its end."
-    if strays := games_among(archives) ^ begun:
-        yield f"These games are in a journal or in the store, but not in both: {strays}."

@@ -98,7 +98,9 @@ def prove_journal(
         return Proof(False, archive.id, "", 0, [failure], [], [], [])
     journal = read_journal(data, "The journal")
     state = journal.state
-    over = [each for each in expected_of(journal).values() if each.game.known and each.game.known.hash]
+    over = [
+        each for each in expected_of(journal).values() if each.game.known and each.game.known.hash
+    ]
     jobs = (_job(each, read_archive, receipts) for each in over)
     checked = list(in_order(executor, _check, jobs, progress, len(over)))
     failures = [Finding(None, fault) for fault in faults_of_draws(journal)]
