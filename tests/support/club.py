@@ -1,8 +1,10 @@
 """Tournaments on a server, as their tests play them."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from rallylog.v1 import tournament_pb2 as pb
+from rallylog_arena.tournaments.club.proof import prove_tournament
 from rallylog_client import Invite, new_key
 
 SHORT = {"points": 1, "dice": 3}
@@ -64,3 +66,8 @@ def south_wins_round(organiser, event):
     for game in live_games(event):
         event = organiser.direct(event, match_id=game.match_id, rule="S", reason="On paper")
     return event
+
+
+def audited(client, event):
+    with ThreadPoolExecutor(1) as executor:
+        return prove_tournament(client, event.tournament_id, executor, lambda match: [])
