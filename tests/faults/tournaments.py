@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, aclosing
 from random import Random
 
-from rallylog_arena.tournaments.club.proof import prove_journal, read_journal
+from rallylog_arena.tournaments.club.fetching import read_journal
+from rallylog_arena.tournaments.club.proof import prove_journal
 from rallylog_client import AsyncClient, new_key
 from rallylog_replay.toolkit import write_journal
 from rallylog_server.toolkit import open_store, read_to_end

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
-from rallylog_arena.tournaments.club.proof import prove_journal, read_journal
+from rallylog_arena.tournaments.club.fetching import read_journal
+from rallylog_arena.tournaments.club.proof import prove_journal
 from rallylog_client import Client, new_key
 from rallylog_engine import Refusal, Result
 from rallylog_replay.toolkit import Journal, JournalCause, write_journal

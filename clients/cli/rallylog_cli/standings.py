@@ -82,7 +82,7 @@ def _meeting(meeting: Meeting) -> list[str]:
 
 
 def csv_rows(event: Standings) -> Iterator[list[object]]:
-    tiebreaks = event.standings[0].tiebreaks
+    tiebreaks = [name for name in event.order if name != "points"]
     yield [
         "rank",
         "name",

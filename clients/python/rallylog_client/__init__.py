@@ -5,6 +5,7 @@ from rallylog_client.blocking import Client
 from rallylog_client.places import MadeCard, NextDraw, Place, Reached
 from rallylog_client.searches import FilterKeywords
 from rallylog_client.studies import Chapter, Study, StudyEntry, StudyUpdate
+from rallylog_client.tournament_calls import TermsKeywords
 from rallylog_client.values import Invite, NewMatch, Unreadable, Update, new_key
 from rallylog_engine import (
     Bank,
@@ -46,6 +47,7 @@ __all__ = [
     "StudyEntry",
     "StudyUpdate",
     "Summary",
+    "TermsKeywords",
     "Unavailable",
     "Unreadable",
     "UnreadableTap",

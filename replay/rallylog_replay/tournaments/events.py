@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from rallylog_engine import Result, Score
+from rallylog_engine import Bank, Result, Score
 
 _Number = Annotated[int, Meta(ge=1, le=100_000)]
 _Seconds = Annotated[float, Meta(ge=0, le=10**7)]
@@ -35,6 +35,10 @@ class ClubTerms(_Body, frozen=True):
     by_invite: bool = False
     rated: bool = False
     seed_by_rating: bool = False
+
+    @property
+    def match_clock(self) -> float | Bank:
+        return Bank(self.bank, self.increment) if self.bank else self.clock
 
 
 # What entrants write.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 from rallylog_arena.tournaments.core.toolkit import PLAY_AGAIN
-from rallylog_engine import Bank, Detail, Reason, Refusal, Result, Score, Summary, Unavailable
+from rallylog_engine import Detail, Reason, Refusal, Result, Score, Summary, Unavailable
 from rallylog_engine.toolkit import BranchPoint, Draft, summary_of
 from rallylog_replay.tournaments.toolkit import (
     ClubGame,
@@ -99,11 +99,10 @@ async def _make_sure_of(cache: Cache, state: TournamentState, game: ClubGame) ->
 
 async def _create(cache: Cache, state: TournamentState, game: ClubGame) -> None:
     terms = state.terms
-    clock = Bank(terms.bank, terms.increment) if terms.bank else terms.clock
     start = Start(
         director_as_caller(state),
         game.begun.request,
-        Seating(no_seat=True, undo="off", clock=clock, rated=terms.rated),
+        Seating(no_seat=True, undo="off", clock=terms.match_clock, rated=terms.rated),
         labels_of(state, game),
         Detail.RECEIPT,
         holders=dict(game.holders),

@@ -3,6 +3,8 @@
 It is apart from the arena's toolkit because it loads the analysis and the replay page.
 """
 
+from rallylog_arena.tournaments.club.fetching import live_standings
+from rallylog_arena.tournaments.club.proof import prove_tournament
 from rallylog_arena.tournaments.finding import (
     check_is_organiser,
     find,

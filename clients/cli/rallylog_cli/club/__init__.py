@@ -1,7 +1,8 @@
 """The commands for tournaments that a server runs.
 
 naming.py      finding a tournament, an entrant and the user's key from what was typed
-organising.py  `tournament open` and `list`, and the invites
+opening.py     `tournament open`
+organising.py  `tournament list`, and what the other commands print
 directing.py   `tournament direct`
 entering.py    an entrant's commands
 """

@@ -1,16 +1,24 @@
-"""Opening and listing a server's tournaments, and what their commands print."""
+"""Listing a server's tournaments, and what their commands print."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
 from google.protobuf.json_format import MessageToDict
+from rich.text import Text
 
 from rallylog.v1 import tournament_pb2 as pb
 from rallylog_cli import terminal
 from rallylog_cli.connecting import Where
 from rallylog_cli.showing import JsonOption
 from rallylog_client import Invite
+
+_PRESENCE = {
+    pb.ENTRANT_STATUS_INVITED: "has an unused invite",
+    pb.ENTRANT_STATUS_SIGNED_UP: "has not checked in",
+    pb.ENTRANT_STATUS_PRESENT: "is here",
+    pb.ENTRANT_STATUS_WITHDRAWN: "has withdrawn",
+}
 
 
 def list_tournaments(
@@ -79,3 +87,10 @@ def state_lines(tournament: pb.Tournament, where: Where) -> Iterator[str]:
 def direct_command(tournament: pb.Tournament, where: Where, *words: object) -> str:
     id = tournament.tournament_id
     return terminal.command_line("tournament", "direct", id, *words, *where.flags())
+
+
+def entrant_lines(tournament: pb.Tournament) -> list[Text]:
+    """Says who is there, which is all that there is to say before the first round."""
+    return terminal.columns(
+        ([each.name, each.bot or _PRESENCE[each.status]] for each in tournament.entrants), indent=2
+    )

@@ -25,14 +25,21 @@ from rallylog_arena.tournaments.toolkit import (
     find,
     invite_code,
     ledger_of,
+    live_standings,
     played,
     prove_folder,
     prove_on_server,
+    prove_tournament,
     read_plan,
     standings_of,
     write_site,
 )
 from rallylog_cli import home, receipts, sources, terminal
+from rallylog_cli.club import organising
+from rallylog_cli.club.directing import direct
+from rallylog_cli.club.entering import leave
+from rallylog_cli.club.naming import id_in, open_tournament
+from rallylog_cli.club.opening import open_on_server
 from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
 from rallylog_cli.saving import save
@@ -45,6 +52,9 @@ from rallylog_client.toolkit import player_id
 from rallylog_engine.toolkit import MAX_CARD_BYTES, counted
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The tournament's TOML file.")]
+EventArgument = Annotated[
+    Path, typer.Argument(metavar="FILE|ID", help="The tournament's file, or its id on a server.")
+]
 
 _FAREWELL_SECONDS = 3  # for guests to read the last result, before the runner's own server stops
 
@@ -196,22 +206,27 @@ def _say_standings(event: Standings, as_json: bool) -> None:
         terminal.say(*standings_lines(event))
 
 
-def invites(file: FileArgument, where: Where, as_json: JsonOption = False) -> None:
+def invites(file: EventArgument, where: Where, as_json: JsonOption = False) -> None:
     """Print each guest's invite, which is good for the whole event."""
-    plan = _plan(file)
-    with _connected(where, plan) as (client, plan):
-        check_is_organiser(client, plan)
-        found = _invites(client, plan, where.address)
+    if id := id_in(file):
+        with open_tournament(id, where) as (_, shown):
+            found = organising.named_invites(shown, shown.you.invites, where)
+    else:
+        with _connected(where, _plan(file)) as (client, plan):
+            check_is_organiser(client, plan)
+            found = _invites(client, plan, where.address)
     if as_json:
         terminal.say_json({"invites": found})
     elif found:
         terminal.say(*terminal.columns(found.items()))
+    elif id:
+        terminal.tell("You have no unused invite to this tournament.")
     else:
         terminal.tell("The file has no guest: an entrant with neither `bot` nor `python`.")
 
 
 def standings(
-    file: FileArgument,
+    file: EventArgument,
     where: Where,
     as_json: JsonOption = False,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each entrant.")] = False,
@@ -219,26 +234,36 @@ def standings(
 ) -> None:
     """Compute the standings, even while the event runs."""
     csv_file = csv_file_for(as_csv, output, as_json)
-    plan = _plan(file)
-    with _connected(where, plan) as (client, plan):
-        event = standings_of(ledger_of(client, plan), plan)
+    shown = None
+    if id := id_in(file):
+        with open_tournament(id, where) as (client, shown):
+            event = live_standings(client, shown)
+    else:
+        with _connected(where, _plan(file)) as (client, plan):
+            event = standings_of(ledger_of(client, plan), plan)
     if csv_file:
         with writing_csv(csv_file) as write:
             write(csv_rows(event))
+    elif shown and not as_json:
+        terminal.say(*standings_lines(event) if shown.rounds else organising.entrant_lines(shown))
+        terminal.say(*organising.state_lines(shown, where))
     else:
         _say_standings(event, as_json)
 
 
 def rematch(
-    file: FileArgument,
+    file: EventArgument,
     match: sources.MatchArgument,
     where: Where,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="It goes into the log.")],
 ) -> None:
     """Make a game void, and have it played again."""
-    plan, match = _plan(file), sources.match_id(match)
     if not reason.strip():
         raise WrongUsage("--reason is empty.")
+    if id := id_in(file):
+        direct(id, ["replay", match], where, reason)
+        return
+    plan, match = _plan(file), sources.match_id(match)
     with _connected(where, plan) as (client, plan):
         check_is_organiser(client, plan)
         ledger = ledger_of(client, plan)
@@ -275,7 +300,7 @@ def review(
 def audit(
     source: Annotated[
         Path,
-        typer.Argument(metavar="DIR|FILE", help="A review's folder, or the tournament's file."),
+        typer.Argument(metavar="DIR|FILE|ID", help="A review's folder, or a file or id."),
     ],
     workers: WorkerOptions,
     where: Where,
@@ -285,6 +310,9 @@ def audit(
     with workers.executor() as executor, terminal.progress("Auditing") as progress:
         if source.is_dir():
             found = prove_folder(source, executor, receipts.kept, progress)
+        elif id := id_in(source):
+            with where.connect() as client:
+                found = prove_tournament(client, id, executor, receipts.kept, progress)
         else:
             with _connected(where, _plan(source)) as (client, plan):
                 found = prove_on_server(client, plan, executor, receipts.kept, progress)
@@ -318,4 +346,10 @@ def _proof_lines(found: Proof) -> Iterator[Text]:
 
 TOURNAMENT = {
     command.__name__: command for command in (init, run, invites, standings, rematch, review, audit)
+}
+TOURNAMENT |= {
+    "open": open_on_server,
+    "list": organising.list_tournaments,
+    "direct": direct,
+    "leave": leave,
 }

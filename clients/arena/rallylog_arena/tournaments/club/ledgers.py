@@ -32,7 +32,7 @@ def terms_of(stored: events.ClubTerms) -> Terms:
         format=stored.format,
         games=stored.games,
         rounds=stored.rounds,
-        clock=stored.clock,
+        clock=stored.match_clock,
         allowance=stored.allowance,
     )
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rallylog.v1.tournament_pb2 import Tournament
 from rallylog_arena.tournaments.club.draw_checks import faults_of_draws
-from rallylog_arena.tournaments.club.ledgers import club_ledger
+from rallylog_arena.tournaments.club.fetching import club_standings, read_journal
 from rallylog_arena.tournaments.club.match_checks import (
     Expected,
     Lines,
@@ -16,13 +16,12 @@ from rallylog_arena.tournaments.club.match_checks import (
     faults_of_match,
     lines_of,
 )
-from rallylog_arena.tournaments.core.standings import standings_of
 from rallylog_arena.tournaments.proof import Finding, Proof, Receipts
 from rallylog_client import Client, Reason, Refusal
 from rallylog_replay import Archive, Receipt
 from rallylog_replay.analysis.toolkit import Progress, in_order, no_progress
 from rallylog_replay.toolkit import Journal, JournalArchive, audit_journal, audit_with_log
-from rallylog_replay.tournaments.toolkit import TOURNAMENT, TournamentState, events
+from rallylog_replay.tournaments.toolkit import TournamentState, events
 
 ReadArchive = Callable[[str], bytes]  # It is given a match's id, and may raise a refusal.
 
@@ -41,13 +40,6 @@ class _Checked(NamedTuple):
     rulings: tuple[str, ...] = ()
     lines: Lines | None = None
     too_new: str = ""
-
-
-def read_journal(data: bytes, source: str) -> Journal[TournamentState]:
-    journal, _ = JournalArchive(data, source).read()
-    if journal.kind is not TOURNAMENT or journal.state.founded_terms is None:
-        raise Refusal(Reason.BAD_FILE, f"{source} is not the journal of a tournament.")
-    return journal
 
 
 def prove_tournament(
@@ -178,7 +170,7 @@ def _notes(journal: Journal[TournamentState]) -> Iterator[Finding]:
 
 
 def _against_what_is_shown(shown: Tournament, state: TournamentState) -> Iterator[Finding]:
-    rows = standings_of(club_ledger(state).ledger).standings if state.rounds else []
+    rows = club_standings(state).standings if state.rounds else []
     right = [(row.rank, row.name, row.points, list(row.tiebreaks.values())) for row in rows]
     if right != [(r.rank, r.name, r.points, list(r.tie_breaks)) for r in shown.standings]:
         yield Finding(None, "The standings that the server shows are not those of its journal.")
