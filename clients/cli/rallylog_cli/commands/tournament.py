@@ -1,7 +1,7 @@
 """`rallylog tournament …`."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -344,7 +344,7 @@ def _proof_lines(found: Proof) -> Iterator[Text]:
             )
 
 
-TOURNAMENT = {
+TOURNAMENT: dict[str, Callable[..., None]] = {
     command.__name__: command for command in (init, run, invites, standings, rematch, review, audit)
 }
 TOURNAMENT |= {

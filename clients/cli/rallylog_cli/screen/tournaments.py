@@ -20,9 +20,10 @@ async def next_tournament_game(app: App[Any], venue: Venue, ticket: Ticket, invi
 
     seen, name = await off_loop(venue.standpoint, ticket, invite), ""
     if seen.errand == ERRAND_SIGN_UP and not invite.code:
-        name = await app.push_screen_wait(TypeIn("Sign up", "Type your name.")) or ""
-        if not name:
+        typed = await app.push_screen_wait(TypeIn("Sign up", "Type your name."))
+        if not typed:
             return ""
+        name = typed
     you: Standpoint | None = await off_loop(venue.standpoint, ticket, invite, name)
     if you and you.errand == ERRAND_WAIT:
         you = await app.push_screen_wait(Wait("Event", you.words, unless_waiting))

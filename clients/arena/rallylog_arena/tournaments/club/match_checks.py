@@ -103,9 +103,9 @@ def _faults_of_opening(log: Log, game: ClubGame) -> Iterator[str]:
 
 
 def _faults_of_arbiter(log: Log, expected: Expected) -> Iterator[str]:
-    for request, order in expected.orders.items():
+    for request, done in expected.orders.items():
         if not log.caused_by(expected.director, request):
-            yield f"It lacks what event {order.seq} of the journal ordered."
+            yield f"It lacks what event {done.seq} of the journal ordered."
     for match in log:
         event, order = match.event, expected.orders.get(match.event.request)
         if isinstance(event.body, Ruled) and not _is_ordered(
