@@ -80,7 +80,7 @@ def _is_as_agreed(match: Match, expected: Expected) -> bool:
     return (
         (created.game, created.rules, created.settings) == (terms.game, terms.rules, terms.settings)
         and [created.clock_ms, created.bank_ms, created.increment_ms] == times
-        and created.undo == "off"
+        and (created.undo, created.rated) == ("off", terms.rated)
         and not (created.situation or created.seed_chosen)
         and created.labels.get("tournament.id") == expected.tournament
     )
