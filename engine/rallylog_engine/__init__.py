@@ -38,7 +38,7 @@ from rallylog_engine.game import CHANCE, Aim, Draw, Game, Rally, Score, State
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.log import Log
 from rallylog_engine.luck import Seed
-from rallylog_engine.match import Match, Offer, Result
+from rallylog_engine.match import Match, Offer, Result, Times
 from rallylog_engine.opening import Opening
 from rallylog_engine.rallies import RallyFacts, rallies_of
 from rallylog_engine.strategy import Chances, Strategy
@@ -94,6 +94,7 @@ __all__ = [
     "Tapped",
     "TimeAdded",
     "TimedOut",
+    "Times",
     "Unavailable",
     "UndoDeclined",
     "UndoOffered",

@@ -11,7 +11,7 @@ from tests.support.command import User
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("re", "resign replay review restore reindex"),
+        ("re", "resign resume replay review restore reindex"),
         ("--ver", "--version"),
         ("tournament re", "review rematch"),
         ("backup --pr", "--prune"),
