@@ -158,7 +158,7 @@ def test_the_graph_and_the_account_are_those_of_the_near_side(desktop, lost):
         points = desktop.locator(".graph polyline").get_attribute("points").split()
         return [int(point.split(",")[1]) for point in points]
 
-    visit(desktop, f"#/analysis/{lost}")
+    press(button(visit(desktop, f"#/match/{lost}"), "Analyse"))
     souths = heights()
     from_menu(desktop, "Turn the table round")
     expect(desktop.get_by_role("region", name="Luck against skill")).to_contain_text("North: the")
