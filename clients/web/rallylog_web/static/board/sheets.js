@@ -50,7 +50,9 @@ export function share(board) {
 
 /** @param {string} address */
 export function showLink(address) {
-  openSheet("Share this place", linkCard("It opens this position, by these steps", address));
+  const about =
+    "The link has the steps to this place, but not your notes or your other variations.";
+  openSheet("Share", linkCard("This place", address), html("p", { class: "row-about" }, about));
 }
 
 /** @param {Board} board */

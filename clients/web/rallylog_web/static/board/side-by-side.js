@@ -2,6 +2,7 @@
 
 import { server } from "../server.js";
 import { given } from "../match/frames.js";
+import { otherSide } from "../match/names.js";
 import { CourtView } from "../shared/court.js";
 import { fill, html, percent, sideChip, svg } from "../shared/dom.js";
 import { button, iconButton } from "../parts/controls.js";
@@ -25,7 +26,7 @@ function allLines({ tree }) {
     const more = tried.length > 4 ? ` … ${tried.at(-1)}` : "";
     return { name: `${step + 1}. ${tried.slice(0, 4).join(", ")}${more}`, nodes: lineTo(end) };
   });
-  return [{ name: "As it was played", nodes: tree.played }, ...variations];
+  return [{ name: "As played", nodes: tree.played }, ...variations];
 }
 
 /**
@@ -150,7 +151,8 @@ class SideBySide {
       half.words,
       html("p", {}, said || "The game begins.", " ", html("b", {}, ending), " ", why),
     );
-    const score = html("b", {}, `${frame.score.S}–${frame.score.N}`);
+    const { bottom } = this.#board;
+    const score = html("b", {}, `${frame.score[bottom]}–${frame.score[otherSide(bottom)]}`);
     fill(half.chance, score);
     if (frame.legal.length === 0 || frame.rally) return;
     const { comparison } = await server.call("GetOptions", {
@@ -158,7 +160,6 @@ class SideBySide {
     });
     if (half.node !== node) return;
     const { seat, options } = given(comparison);
-    const { bottom } = this.#board;
     const { p } = given(options[0].rally);
     fill(
       half.chance,
