@@ -25,5 +25,11 @@ def check_length(what: str, text: str, limit: int = MAX_TEXT) -> None:
 
 def check_size(what: str, size: int, limit: int) -> None:
     if size > limit:
-        amount = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
-        raise Refusal(Reason.LIMIT, f"{what} is too large. The limit is {amount}.")
+        raise Refusal(Reason.LIMIT, f"{what} is too large. The limit is {_in_words(limit)}.")
+
+
+def _in_words(size: int) -> str:
+    for unit, name in ((MIB, "MiB"), (KIB, "KiB")):
+        if size % unit == 0:
+            return f"{size // unit:,} {name}"
+    return f"{size:,} bytes"
