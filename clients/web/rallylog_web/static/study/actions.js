@@ -2,7 +2,7 @@
 
 import { html } from "../shared/dom.js";
 import { go, links } from "../routes.js";
-import { askToConfirm } from "./forms.js";
+import { askToConfirm } from "../parts/forms.js";
 import { showHistory } from "./history.js";
 import { keepAsAStudy } from "./keeping.js";
 

@@ -11,7 +11,7 @@ import { fileButton, takeDrops, textField, tryToOpen } from "../parts/files.js";
 import { toastError } from "../parts/messages.js";
 import { openSheet } from "../parts/sheet.js";
 import { go, links } from "../routes.js";
-import { Attempts, field, withSubmit } from "./forms.js";
+import { Attempts, field, withSubmit } from "../parts/forms.js";
 
 /** @import { Asked, NewChapter } from "../connection/messages.js" */
 /** @import { FollowedStudy } from "./following.js" */

@@ -4,7 +4,7 @@ import { html } from "../shared/dom.js";
 import { button, iconButton } from "../parts/controls.js";
 import { announce, toast } from "../parts/messages.js";
 import { openSheet } from "../parts/sheet.js";
-import { Attempts, askForText, keepDrawn } from "./forms.js";
+import { Attempts, askForText, keepDrawn } from "../parts/forms.js";
 
 /** @import { Chapter } from "../connection/messages.js" */
 /** @import { FollowedStudy } from "./following.js" */

@@ -10,15 +10,8 @@ import { linkCard } from "../parts/links.js";
 import { recall, remember } from "../parts/remembered.js";
 import { openSheet } from "../parts/sheet.js";
 import { goInstead, links } from "../routes.js";
-import {
-  Attempts,
-  askToConfirm,
-  keepDrawn,
-  myNameField,
-  nameField,
-  submitButton,
-  withSubmit,
-} from "./forms.js";
+import { Attempts, askToConfirm, keepDrawn, submitButton, withSubmit } from "../parts/forms.js";
+import { myNameField, nameField } from "./names.js";
 
 /** @import { Editor, StudyInvite } from "../connection/messages.js" */
 /** @import { Child } from "../shared/dom.js" */

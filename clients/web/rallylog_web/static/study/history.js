@@ -7,7 +7,8 @@ import { toast } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
 import { closeSheet, openSheet } from "../parts/sheet.js";
 import { links } from "../routes.js";
-import { Attempts } from "./forms.js";
+import { Attempts } from "../parts/forms.js";
+import { timeText } from "../parts/words.js";
 
 /** @import { StudyEntry } from "../connection/messages.js" */
 /** @import { FollowedStudy } from "./following.js" */
@@ -16,13 +17,6 @@ import { Attempts } from "./forms.js";
 export async function undo(followed) {
   const { words } = await followed.edit({ undo: true });
   toast(`You ${words}.`);
-}
-
-/** @param {string | undefined} time */
-export function timeText(time = "") {
-  const date = new Date(time);
-  const isToday = date.toDateString() === new Date().toDateString();
-  return date.toLocaleString(undefined, isToday ? { timeStyle: "short" } : { dateStyle: "medium" });
 }
 
 /**

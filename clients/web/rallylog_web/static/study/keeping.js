@@ -7,7 +7,8 @@ import { html } from "../shared/dom.js";
 import { textField } from "../parts/files.js";
 import { openSheet } from "../parts/sheet.js";
 import { go, links } from "../routes.js";
-import { Attempts, field, myNameField, submitButton } from "./forms.js";
+import { Attempts, field, submitButton } from "../parts/forms.js";
+import { myNameField } from "./names.js";
 import { myStudies, studyWords } from "./list.js";
 
 /** @import { Board } from "../board/screen.js" */

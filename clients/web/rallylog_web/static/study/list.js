@@ -10,8 +10,9 @@ import { fileButton, takeDrops } from "../parts/files.js";
 import { recall } from "../parts/remembered.js";
 import { openSheet } from "../parts/sheet.js";
 import { go, links } from "../routes.js";
-import { Attempts, counted, field, myNameField, submitButton, withSubmit } from "./forms.js";
-import { timeText } from "./history.js";
+import { Attempts, field, submitButton, withSubmit } from "../parts/forms.js";
+import { counted, timeText } from "../parts/words.js";
+import { myNameField } from "./names.js";
 
 /** @import { Calls, Study } from "../connection/messages.js" */
 

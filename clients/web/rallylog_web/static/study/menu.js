@@ -7,7 +7,7 @@ import { download } from "../parts/files.js";
 import { toast, toastError } from "../parts/messages.js";
 import { closeSheet, openSheet } from "../parts/sheet.js";
 import { showEditors } from "./editors.js";
-import { askForText } from "./forms.js";
+import { askForText } from "../parts/forms.js";
 import { showHistory } from "./history.js";
 import { showSharing } from "./sharing.js";
 

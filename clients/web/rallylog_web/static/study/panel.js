@@ -7,7 +7,7 @@ import { patch } from "../parts/patching.js";
 import { links } from "../routes.js";
 import { showAdding } from "./adding.js";
 import { showChapterEditing } from "./chapters.js";
-import { counted } from "./forms.js";
+import { counted } from "../parts/words.js";
 import { undo } from "./history.js";
 import { showStudyMenu } from "./menu.js";
 

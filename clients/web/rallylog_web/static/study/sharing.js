@@ -6,7 +6,7 @@ import { linkCard } from "../parts/links.js";
 import { openSheet } from "../parts/sheet.js";
 import { links } from "../routes.js";
 import { showEditors } from "./editors.js";
-import { Attempts, keepDrawn } from "./forms.js";
+import { Attempts, keepDrawn } from "../parts/forms.js";
 
 /** @import { FollowedStudy } from "./following.js" */
 
@@ -17,7 +17,7 @@ import { Attempts, keepDrawn } from "./forms.js";
 export function showSharing(followed, here) {
   const attempts = new Attempts();
   const card = html("div");
-  const tools = html("div", { class: "study-form" });
+  const tools = html("div", { class: "form" });
   /** @param {string} opened */
   const showLink = (opened) => {
     const address = opened === "here" && here ? here : links.study(followed.id);

@@ -1,20 +1,13 @@
-// What the sheets of a study are made of.
+// What forms and their sheets are made of.
 
 import { html } from "../shared/dom.js";
-import { button, mainButton } from "../parts/controls.js";
-import { patch } from "../parts/patching.js";
-import { recall, remember } from "../parts/remembered.js";
-import { closeSheet, openSheet } from "../parts/sheet.js";
+import { button, mainButton } from "./controls.js";
+import { patch } from "./patching.js";
+import { closeSheet, openSheet } from "./sheet.js";
 
 /** @import { Child } from "../shared/dom.js" */
-/** @import { FollowedStudy } from "./following.js" */
 
 const LONGEST_TITLE = 200;
-const LONGEST_NAME = 40;
-
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(label: string, attributes?: import("../shared/dom.js").Attributes) => { row: HTMLElement, input: HTMLInputElement }} */
 export function field(label, attributes = {}) {
@@ -28,18 +21,6 @@ export function field(label, attributes = {}) {
     input,
     row: html("label", { class: "row" }, html("span", { class: "row-label" }, label), input),
   };
-}
-
-/** @type {(label: string, placeholder: string) => ReturnType<typeof field>} */
-export const nameField = (label, placeholder) =>
-  field(label, { maxlength: LONGEST_NAME, placeholder });
-
-/** What a study's history calls this person. It is remembered for the next study. */
-export function myNameField() {
-  const mine = nameField("Your name", "For the history");
-  mine.input.value = recall("editor-name", "");
-  mine.input.addEventListener("change", () => remember("editor-name", mine.input.value.trim()));
-  return mine;
 }
 
 /** Runs one action at a time, and shows its refusal. So nothing is done twice, and no typing is lost. */
@@ -69,7 +50,7 @@ export class Attempts {
       event.preventDefault();
       this.run(action);
     };
-    return html("form", { class: "study-form", onsubmit }, ...children);
+    return html("form", { class: "form", onsubmit }, ...children);
   }
 }
 
@@ -105,8 +86,8 @@ export function askToConfirm(question, about, label, action) {
 }
 
 /**
- * Draws a part of a sheet, and again whenever the study changes.
- * @type {(sheet: HTMLDialogElement, followed: FollowedStudy, part: HTMLElement, draw: () => (Child | Child[])[]) => void}
+ * Draws a part of a sheet, and again whenever what is followed changes.
+ * @type {(sheet: HTMLDialogElement, followed: { onChange: (listener: () => void) => () => void }, part: HTMLElement, draw: () => (Child | Child[])[]) => void}
  */
 export function keepDrawn(sheet, followed, part, draw) {
   const again = () => patch(part, ...draw());
