@@ -24,8 +24,11 @@ _AT_LEISURE = timedelta(hours=1)
 
 
 class Arbiter:
-    def __init__(self, cache: Cache) -> None:
+    """It counts an allowance only from `since`, as there may have been no server until then."""
+
+    def __init__(self, cache: Cache, since: datetime) -> None:
         self._cache = cache
+        self._since = since
         self._attended: set[str] = set()  # the matches that everyone has come to
 
     def is_needed_before(self, match: Match, time: datetime) -> bool:
@@ -80,7 +83,7 @@ class Arbiter:
         timed, allowance = match, state.terms.allowance
         if player not in first_taps:
             times = match.times.giving(side_of(seat), timedelta(seconds=allowance))
-            timed = replace(match, times=times)
+            timed = replace(match, times=times, clock_from=max(match.clock_from, self._since))
         if deadline := await self._deadline_to_come(timed):
             return deadline
         if player in first_taps:

@@ -1,7 +1,7 @@
 """`ClubService`'s calls on tournaments."""
 
 from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from contextvars import copy_context
 from functools import partial
 
@@ -126,17 +126,11 @@ class Tournaments:
             await self._append(caller, request, decide)
         else:
             reminder = await reminders.remind(store, state.id)
-            try:
-                await self._append(caller, request, decide)
-            except Refusal as refusal:
-                if refusal.reason is not Reason.UNAVAILABLE:
-                    with suppress(Unavailable):
-                        await reminders.forget(store, [reminder])
-                raise
             # It stays the organiser's work, so that clients take turns.
-            director = self.directors.of(state.id, copy_context())
-            director.note([reminder])
-            await director.catch_up()
+            director_here = partial(self.directors.of, state.id, copy_context())
+            director_here().note([reminder])
+            await self._append(caller, request, decide)
+            await director_here().catch_up()
         await self._show(await self._open(state.id), caller, response.tournament)
 
     async def export(

@@ -28,12 +28,14 @@ class Directors:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
         self._at_work: dict[str, Director] = {}
+        self._since = cache.store.now()
 
     def of(self, tournament_id: str, context: Context | None = None) -> "Director":
         """With no `context`, a new director works for no one client."""
         if tournament_id not in self._at_work:
             leave = partial(self._at_work.__delitem__, tournament_id)
-            director = Director(self._cache, tournament_id, leave, context or Context())
+            arbiter = Arbiter(self._cache, self._since)
+            director = Director(self._cache, tournament_id, arbiter, leave, context or Context())
             self._at_work[tournament_id] = director
         return self._at_work[tournament_id]
 
@@ -52,12 +54,17 @@ class Director:
     """It sleeps until the journal grows, a game ends or a time runs out. At rest, it leaves."""
 
     def __init__(
-        self, cache: Cache, tournament_id: str, leave: Callable[[], None], context: Context
+        self,
+        cache: Cache,
+        tournament_id: str,
+        arbiter: Arbiter,
+        leave: Callable[[], None],
+        context: Context,
     ) -> None:
         self.obstacle = ""
         self._cache = cache
         self._id = tournament_id
-        self._arbiter = Arbiter(cache)
+        self._arbiter = arbiter
         self._reminders: set[str] = set()
         self._has_news = asyncio.Event()
         self._waiting: list[asyncio.Future[None]] = []
@@ -158,15 +165,12 @@ class Director:
         await self._cache.journals.append(TOURNAMENT, self._id, caller, request, b"", decide)
 
     async def _tidy_reminders(self, began: datetime, is_at_rest: bool) -> None:
-        """While there is work, the newest reminder stands for all."""
+        """The newest reminder stands for all."""
         store, items = self._cache.store, sorted(self._reminders)
-        if is_at_rest:
-            spent = [item for item in items if time_of(item) + reminders.ON_ITS_WAY < began]
-        elif items:
-            spent = items[:-1]
-        else:  # It was restored from a backup, say, and someone has opened it.
+        if not (items or is_at_rest):  # It was restored from a backup, and someone has opened it.
             self._reminders.add(await reminders.remind(store, self._id))
-            return
+        is_done = is_at_rest and items and time_of(items[-1]) + reminders.ON_ITS_WAY < began
+        spent = items if is_done else items[:-1]
         await reminders.forget(store, spent)
         self._reminders.difference_update(spent)
 
