@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rallylog_engine.commands import read_side
 from rallylog_engine.errors import Reason, Refusal, listed, quoted
 from rallylog_engine.game import SIDE_NAMES, SIDES
-from rallylog_engine.games import GAMES, find_game
+from rallylog_engine.games import GAMES, every_setting, find_game
 from rallylog_engine.labels import settle_labels
 from rallylog_engine.match import Status
 from rallylog_engine.notation import plain
@@ -57,7 +57,7 @@ class MatchFilter(Struct, frozen=True, kw_only=True):
             and (not self.holder or self.holder in summary.holders.values())
             and (not self.open or bool(summary.open_seats))
             and self.game in ("", created.game)
-            and self.settings.items() <= created.settings.items()
+            and self.settings.items() <= every_setting(created.game, created.settings).items()
             and (not self.player or bool(sides_of(self.player, created.labels)))
             and (not self.origin or (origin is not None and origin.match == self.origin))
             and (self.since is None or summary.time >= self.since)
@@ -152,4 +152,5 @@ def _settle_settings(game: str, given: Mapping[str, str]) -> dict[str, str]:
         return {}
     games = [each for each in GAMES if game in ("", each.name)]
     likeliest = max(games, key=lambda each: len(set(given).intersection(each.setting_names)))
-    return {name: value for name, value in likeliest.settle(given).items() if name in given}
+    settled = every_setting(likeliest.name, likeliest.settle(given))
+    return {name: value for name, value in settled.items() if name in given}

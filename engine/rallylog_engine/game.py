@@ -106,12 +106,13 @@ class Game(Protocol[S]):
     rules_version: int
     has_secrets: bool
     setting_names: tuple[str, ...]
+    unwritten_defaults: Mapping[str, str]  # the settings that `settle` leaves out at these values
     endings: tuple[str, ...]  # the reasons for which a rally ends
     faults: tuple[str, ...]  # those for which a side's own shot loses it
     plays: tuple[str, ...]  # what a rally can be searched for, such as a lob
 
     def settle(self, given: Mapping[str, str]) -> dict[str, str]:
-        """Gives every setting in canonical form, with defaults for those not given."""
+        """Gives the settings in canonical form, with defaults for those not given."""
 
     def start(self, settings: Mapping[str, str], situation: Mapping[str, str]) -> S:
         """Gives the first state of a new game, or of a Situation card if it has any fields."""

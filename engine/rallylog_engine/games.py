@@ -1,5 +1,6 @@
 """The games that this release knows. A superseded rules version stays here for its old matches."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from rallylog_engine.dice_tennis import DICE_TENNIS
@@ -30,3 +31,14 @@ def find_game(name: str, rules: int | None = None) -> Game[Any]:
     if rules not in versions:
         raise Refusal(Reason.BAD_SETTING, f"The {wanted} rules have no version {rules}.")
     return versions[rules]
+
+
+def every_setting(game: str, settings: Mapping[str, str]) -> dict[str, str]:
+    """Gives a match's settings together with the defaults that it does not write out."""
+    defaults = next((each.unwritten_defaults for each in GAMES if each.name == game), {})
+    return {**defaults, **settings}
+
+
+def is_unwritten(name: str, value: str) -> bool:
+    """Tells whether a match with this setting leaves it out of its first event."""
+    return any(game.unwritten_defaults.get(name) == value for game in GAMES)

@@ -42,7 +42,8 @@ def side_names(labels: Mapping[str, str]) -> dict[str, str]:
 def game_text(game: str, settings: Mapping[str, str]) -> str:
     kind = " ".join(settings[name] for name in ("level", "format") if name in settings)
     points = f" to {settings['points']}" if "points" in settings else ""
-    return f"{game}{', ' if kind else ''}{kind}{points}"
+    scoring = f", {settings['scoring']} scoring" if "scoring" in settings else ""
+    return f"{game}{', ' if kind else ''}{kind}{points}{scoring}"
 
 
 def ending_text(rally: Rally) -> str:

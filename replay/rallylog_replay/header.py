@@ -77,6 +77,7 @@ def read_field(text: str, line: int) -> Field | None:
 
 class Header:
     def __init__(self, source: str) -> None:
+        self.warnings: list[BadFile] = []
         self._source = source
         self._fields: dict[str, Field] = {}
 
@@ -106,6 +107,11 @@ class Header:
         earlier = self._fields.setdefault(field.name, field)
         if earlier.value != field.value:
             raise self._bad(field, f"{quoted(field.name)} is already set on line {earlier.line}.")
+
+    def pass_over(self, field: Field) -> None:
+        """Warns of a later release's setting above the header, where 1.0.0 saw a title."""
+        cause = f"This line is read as a title. To set `{field.name}`, put it below `game:`."
+        self.warnings.append(self._bad(field, cause))
 
     def built_in_situation(self) -> Field | None:
         """Gives the field that names a built-in card. A comment may follow that name."""

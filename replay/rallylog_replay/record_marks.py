@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from rallylog_engine.toolkit import plain
 
-# `(12)` and `12)` number a step. So do `(12.` and `(12`, but their parenthesis opens a variation.
-_NUMBERING = re.compile(r"\s*(?:\([0-9]{1,7}\s*\)|[0-9]{1,7}\s*[.):]?)\s*")
+# `12`, `12.`, `12)` and `(12)` number a step. So does `(12.`, parenthesis and all, as it did in
+# release 1.0.0. Only in a record that closes a variation does that parenthesis open one.
+NUMBERING = re.compile(r"\s*\(?[0-9]{1,7}\s*[.):]?\s*")
+NUMBERING_AMONG_VARIATIONS = re.compile(r"\s*(?:\([0-9]{1,7}\s*\)|[0-9]{1,7}\s*[.):]?)\s*")
+UNCLOSED_NUMBER = re.compile(r"\([0-9]{1,7}(?![0-9)])")
 _STEP = re.compile(r"[^;()]*")
 _SEPARATORS = re.compile(r"[;\s]*")
 # Export writes such a line after each rally. A note's own line of that shape gets a backslash.
@@ -29,16 +32,15 @@ class Mark(NamedTuple):
     fault: str | None = None  # why the line cannot be a step in any position
 
 
-def unnumbered(text: str) -> str:
-    numbering = _NUMBERING.match(text)
-    return text[numbering.end() if numbering else 0 :].strip()
+def unnumbered(text: str, numbering: re.Pattern[str]) -> str:
+    return text[_end_of(numbering, text, 0) :].strip()
 
 
-def marks_in(line: str, number: int) -> Iterator[Mark]:
+def marks_in(line: str, number: int, numbering: re.Pattern[str]) -> Iterator[Mark]:
     """Gives the steps and parentheses of a line, and then its comment."""
     text, place = line.partition("#")[0], 0
     while (place := _end_of(_SEPARATORS, text, place)) < len(text):
-        start = _end_of(_NUMBERING, text, place)
+        start = _end_of(numbering, text, place)
         if text.startswith("(", start):
             yield Mark(Kind.OPEN, "(", number)
             place = start + 1

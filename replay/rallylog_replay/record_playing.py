@@ -144,8 +144,8 @@ class RecordPlayer:
         line.is_broken = True
         self._leave_out(fault.line, f"{fault.cause} The rest of this variation is left out.")
 
-    def _leave_out(self, line: int | None, cause: str) -> None:
-        self.warnings.append(BadFile(self._source, line, cause))
+    def _leave_out(self, line: int | None, cause: str, reason: Reason = Reason.BAD_FILE) -> None:
+        self.warnings.append(BadFile(self._source, line, cause, reason))
 
     def _bad(
         self, line: int, cause: str, reason: Reason = Reason.BAD_FILE, position: Step | None = None
@@ -183,7 +183,7 @@ class RecordPlayer:
             note, is_cut = note_from_comments(comment.text for comment in comments)
             if is_cut:
                 cause = f"A note has at most {MAX_NOTE:,} characters. The rest of this is left out."
-                self._leave_out(comments[0].line, cause)
+                self._leave_out(comments[0].line, cause, Reason.LIMIT)
             if note:
                 notes[id] = note
         return notes

@@ -11,7 +11,16 @@ from rallylog_engine.toolkit import MAX_EVENTS, MAX_RECORD_BYTES, split_seat
 from rallylog_replay.archive_lines import has_archive_lines
 from rallylog_replay.first_words import is_tap
 from rallylog_replay.header import Field, Header, read_field
-from rallylog_replay.record_marks import Kind, Mark, comment_in, marks_in, unnumbered
+from rallylog_replay.record_marks import (
+    NUMBERING,
+    NUMBERING_AMONG_VARIATIONS,
+    UNCLOSED_NUMBER,
+    Kind,
+    Mark,
+    comment_in,
+    marks_in,
+    unnumbered,
+)
 from rallylog_replay.record_playing import BadStep, RecordPlayer
 from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
 from rallylog_replay.titles import check_for_missing_colon, check_title
@@ -29,7 +38,7 @@ _MAX_LINES = 5 * MAX_EVENTS  # blank ones aside
 class Record(Struct, frozen=True):
     opening: Opening
     stopped: BadStep | None = None  # why a partial reading ended early
-    warnings: tuple[BadFile, ...] = ()  # what else was left out, of a variation or a note
+    warnings: tuple[BadFile, ...] = ()  # what else was left out: of a variation, a note, a title
 
     @property
     def tree(self) -> Tree:
@@ -41,12 +50,20 @@ def read_record(data: bytes | str, source: str = "record", *, partial: bool = Fa
 
     Raises BadFile, which names the line. With `partial` a bad step ends the reading instead.
     """
-    if has_archive_lines(data):
-        raise BadFile(source, None, "This is an archive (JSON), not a record.")
+    try:
+        return _read(data, source, partial)
+    except BadFile:
+        if has_archive_lines(data):  # This is asked last, since a title may look like JSON.
+            raise BadFile(source, None, "This is an archive (JSON), not a record.") from None
+        raise
+
+
+def _read(data: bytes | str, source: str, partial: bool) -> Record:
     check_file_size(data, source, MAX_RECORD_BYTES)
-    header = Header(source)
     text = _SOFT_BREAKS.sub("\n", read_text(data, source))
-    marks = _sort_lines(text, header, source)
+    header, marks = _sort_lines(text, source, NUMBERING)
+    if any(mark.kind is Kind.CLOSE for mark in marks) and UNCLOSED_NUMBER.search(text):
+        header, marks = _sort_lines(text, source, NUMBERING_AMONG_VARIATIONS)
     setup, labels = header.setup(), header.labels()
     player = RecordPlayer(source, setup, partial)
     player.play(marks)
@@ -55,17 +72,17 @@ def read_record(data: bytes | str, source: str = "record", *, partial: bool = Fa
     opening = player.annotated(
         Opening(setup, line, labels, line.outcomes(setup.game), result=result)
     )
-    return Record(opening, player.stopped, tuple(player.warnings))
+    return Record(opening, player.stopped, (*header.warnings, *player.warnings))
 
 
-def _content(text: str, source: str) -> Iterator[tuple[int, str]]:
+def _content(text: str, source: str, numbering: re.Pattern[str]) -> Iterator[tuple[int, str]]:
     """Gives the lines that say something, without their numbering."""
     is_numbered = False
     for count, (number, raw) in enumerate(filled_lines(text), 1):
         if count > _MAX_LINES:
             cause = f"A record has at most {_MAX_LINES:,} lines that are not blank."
             raise BadFile(source, number, cause, Reason.LIMIT)
-        line = unnumbered(raw)
+        line = unnumbered(raw, numbering)
         if line and line[0] != "#":
             is_numbered = line != raw
             if not _RULED_LINE.fullmatch(line):
@@ -77,11 +94,12 @@ def _content(text: str, source: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _sort_lines(text: str, header: Header, source: str) -> list[Mark]:
-    """Gives the header its fields, passes over a title, and returns all the rest."""
+def _sort_lines(text: str, source: str, numbering: re.Pattern[str]) -> tuple[Header, list[Mark]]:
+    """Passes over a title, and gives the header and all the rest."""
+    header = Header(source)
     marks: list[Mark] = []
     title_lines = header_lines = steps = parentheses = 0
-    for number, line in _content(text, source):
+    for number, line in _content(text, source, numbering):
         if line[0] == "#":
             marks += comment_in(line, number)
             continue
@@ -89,6 +107,8 @@ def _sort_lines(text: str, header: Header, source: str) -> list[Mark]:
         field = None if names_a_seat else read_field(line, number)
         if not header and not (field and field.may_begin_a_header):
             check_title(line, number, source)
+            if field and field.is_known:
+                header.pass_over(field)
             if (title_lines := title_lines + 1) > _MAX_TITLE_LINES:
                 cause = f"There is no header, such as `game: pickleball`, in {number} lines."
                 raise BadFile(source, number, cause)
@@ -106,7 +126,7 @@ def _sort_lines(text: str, header: Header, source: str) -> list[Mark]:
         else:
             if not steps:
                 check_for_missing_colon(line, number, source)
-            for mark in marks_in(line, number):
+            for mark in marks_in(line, number, numbering):
                 marks.append(mark)
                 if mark.kind is Kind.STEP:
                     steps += 1
@@ -117,7 +137,7 @@ def _sort_lines(text: str, header: Header, source: str) -> list[Mark]:
     if named := header.built_in_situation():
         for comment in comment_in(named.value, named.line):
             insort(marks, comment, key=lambda mark: mark.line)
-    return marks
+    return header, marks
 
 
 def _out_of_place(field: Field) -> str | None:

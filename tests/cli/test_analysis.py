@@ -99,6 +99,12 @@ def test_the_csv_has_a_row_a_step_and_no_formula(me):
     assert float(rows[1]["luck_game"]) == pytest.approx(steps[1]["luck"]["gain"]["game"], abs=1e-6)
 
 
+def test_simulate_names_a_default_that_is_not_written_out(me):
+    change = "--vs", "scoring=rally"
+    text = me("simulate", "pickleball", "points=1", *change, "--games", 2, "--workers", 1).out
+    assert text.splitlines()[1].split() == ["scoring=side-out", "scoring=rally", "difference"]
+
+
 def test_simulate_compares_two_settings(me):
     text = me(
         "simulate", "dice-tennis", "dice=2", "--vs", "dice=8", "--games", 30, "--workers", 1

@@ -69,6 +69,17 @@ async def test_each_filter_holds_whatever_the_servers_release(release, connect, 
         await found(game="chess")
 
 
+async def test_a_filter_finds_the_scoring_that_a_match_does_not_name(connect, address):
+    client = connect(address)
+    usual = await client.create("pickleball")
+    rally = await client.create("pickleball", {"scoring": "rally"})
+    await client.create("dice-tennis")
+    for scoring, view in (("Side-Out", usual), ("rally", rally)):
+        found = await every(client.matches(settings={"scoring": scoring}))
+        assert [each.match for each in found] == [view.match]
+        assert (await client.view(view.match)).position.rules.rally_scoring == (view is rally)
+
+
 async def test_next_match_gets_a_game_that_comes_while_it_waits(
     release, listings, connect, address
 ):

@@ -21,6 +21,7 @@ ODD_SETTINGS = [
     {"width": "6", "finesse": "4", "power": "5", "stall": "2"},
     {"width": "8", "dink": "in-range", "finesse": "A 2 8", "power": "A 2 3 9", "wind": "-5 0 +5"},
     {"serve": "diagonal", "finesse": "3 10", "power": "A A 6 7 8", "wind": "+3", "stall": "3"},
+    {"scoring": "rally", "width": "6"},
 ]
 GAMES = [
     *[("pickleball", {"points": "2"} | mode | odd) for mode in MODES for odd in ODD_SETTINGS],

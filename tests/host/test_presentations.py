@@ -96,6 +96,11 @@ def test_a_menu_gets_the_guides_and_a_preview_that_refuses_as_creating_would(cli
     assert client.preview("pickleball", situation=card.name).view.presentation.scene.ball
     singles, doubles = (client.preview("pickleball", {"format": f}) for f in ("singles", "doubles"))
     assert (singles.minutes, doubles.minutes, client.preview("dice-tennis").minutes) == (50, 105, 6)
+    shorter = (
+        client.preview("pickleball", {"format": f, "scoring": "rally"})
+        for f in ("singles", "doubles")
+    )
+    assert [each.minutes for each in shorter] == [15, 40]
     assert (doubles.settings["width"], len(doubles.seats)) == ("12", 4)
     with pytest.raises(Refusal, match="width"):
         client.preview("pickleball", {"width": 7})

@@ -33,6 +33,15 @@ def sent(value):
     return msgspec.json.decode(msgspec.json.encode(value), type=type(value))
 
 
+def test_under_rally_scoring_the_receiver_is_told_of_a_point_and_the_call_has_two_numbers():
+    stands = "S1 stand n1; S2 stand d4; N1 stand d11; N2 stand k11"
+    record = f"game: pickleball\nformat: doubles\nscoring: rally\n{stands}; S1 finesse 2; S1 hold"
+    *_, before, view = views_of(Desk.of_record(record))
+    shown = presenter_of(view).present(view, before)
+    assert (shown.scene.call, shown.scene.next_call) == ("0-0", "1-0")
+    assert shown.told.ending.endswith("Point and serve to North.")
+
+
 def test_every_game_has_a_presenter_whose_menu_rows_are_its_settings():
     for game in GAMES:
         guide = PRESENTERS[game.name].guide

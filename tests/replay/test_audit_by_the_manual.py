@@ -19,6 +19,7 @@ SETUPS = {
     "advanced doubles": Setup.of(*MODES["advanced doubles"]),
     "dice tennis": Setup.of(*MODES["dice tennis"]),
     "refills": Setup.of("pickleball", SMALL_DECKS),
+    "rally scoring": Setup.of("pickleball", {"points": "2", "scoring": "rally"}),
     "situation": built_in_card("hit-duel").setup(settings={"points": "3"}),
 }
 

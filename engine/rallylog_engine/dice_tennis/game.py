@@ -18,6 +18,7 @@ class DiceTennisGame:
     rules_version = 1
     has_secrets = True
     setting_names: tuple[str, ...] = SETTING_NAMES
+    unwritten_defaults: Mapping[str, str] = {}
     faults: tuple[str, ...] = ()
     endings: tuple[str, ...] = ("missed",)
     plays: tuple[str, ...] = ()

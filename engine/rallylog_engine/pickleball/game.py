@@ -6,7 +6,7 @@ from rallylog_engine.pickleball.chance import pending_draw
 from rallylog_engine.pickleball.plays import PLAYS, played
 from rallylog_engine.pickleball.refusals import wanted
 from rallylog_engine.pickleball.rules import apply_step, legal_aims, legal_taps
-from rallylog_engine.pickleball.settings import SETTING_NAMES, read_settings
+from rallylog_engine.pickleball.settings import SETTING_NAMES, UNWRITTEN_DEFAULTS, read_settings
 from rallylog_engine.pickleball.situation import read_situation, write_situation
 from rallylog_engine.pickleball.state import Pickleball, new_game, serving_side
 from rallylog_engine.pickleball.taps import read_tap
@@ -18,6 +18,7 @@ class PickleballGame:
     rules_version = 1
     has_secrets = False
     setting_names: tuple[str, ...] = SETTING_NAMES
+    unwritten_defaults: Mapping[str, str] = UNWRITTEN_DEFAULTS
     faults: tuple[str, ...] = ("serve-fault", "net", "out", "smashed")
     endings: tuple[str, ...] = ("ace", "missed", "hit", *faults, "stalemate")
     plays: tuple[str, ...] = PLAYS

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rallylog_engine.game import Rally, Score, other_side
+from rallylog_engine.game import Rally, Score, other_side, side_of
 from rallylog_engine.pickleball.settings import Settings
 from rallylog_engine.pickleball.state import Phase, Pickleball, Player, partner, serving_side
 
@@ -10,11 +10,8 @@ WIN_BY = 2
 
 
 def end_rally(state: Pickleball, winner: str | None, reason: str) -> Pickleball:
-    rules, score, server = state.rules, state.score, state.server
-    if winner == serving_side(state):
-        score = score.with_point(winner)
-    elif winner is not None:
-        server = next_server(server, rules)
+    rules = state.rules
+    score, server = score_and_server(rules, state.score, state.server, winner)
     game_winner = winner if winner and has_won(score, winner, rules) else None
     return replace(
         state,
@@ -32,8 +29,22 @@ def end_rally(state: Pickleball, winner: str | None, reason: str) -> Pickleball:
     )
 
 
+def score_and_server(
+    rules: Settings, score: Score, server: str, winner: str | None
+) -> tuple[Score, str]:
+    """Gives the score and the server after a rally that this side won, or that nobody did."""
+    if winner is None:
+        return score, server
+    if winner == side_of(server):
+        return score.with_point(winner), server
+    if not rules.rally_scoring:
+        return score, next_server(server, rules)
+    score, seats = score.with_point(winner), rules.seats_of(winner)
+    return score, seats[0] if score.of(winner) % 2 == 0 else seats[-1]
+
+
 def next_server(server: str, rules: Settings) -> str:
-    """Gives the seat that serves next: server 2 after server 1, and otherwise the other side."""
+    """Gives the next server under side-out scoring: seat 2 after seat 1, then the other side."""
     return partner(server) if server.endswith("1") else rules.seats_of(other_side(server))[0]
 
 
@@ -55,7 +66,9 @@ def called_score(state: Pickleball) -> str:
     """Gives the score as it is called, such as `0-0-2`.
 
     That is the serving side's points, the receivers', and in doubles the server's number.
+    Rally scoring has no second server, and so no such number.
     """
     side = serving_side(state)
     call = f"{state.score.of(side)}-{state.score.of(other_side(side))}"
-    return f"{call}-{state.server[1]}" if state.rules.doubles else call
+    has_second_server = state.rules.doubles and not state.rules.rally_scoring
+    return f"{call}-{state.server[1]}" if has_second_server else call

@@ -22,8 +22,10 @@ FATIGUE_TOTAL = 5
 PADDLES = ("orange", "teal", "pink", "navy", "white", "black")
 SETTING_NAMES = (
     *("level", "format", "points", "finesse", "power", "wind", "width", "serve", "dink", "stall"),
-    *("south-paddle", "north-paddle"),
+    *("south-paddle", "north-paddle", "scoring"),
 )
+# Matches were stored before these settings existed, so no match names one that is at its default.
+UNWRITTEN_DEFAULTS = {"scoring": "side-out"}
 
 _FINESSE = (1, 1, 2, 2, 3, 3, 4, 4, 5, 5)
 _POWER = (*_FINESSE, 6, 6, 7, 7, 8, 8, 9, 9, 10, 10)
@@ -43,6 +45,7 @@ class Settings(Struct, frozen=True, gc=False):
     stall: int
     south_paddle: str
     north_paddle: str
+    rally_scoring: bool = False
 
     @property
     def seats(self) -> tuple[str, ...]:
@@ -52,7 +55,7 @@ class Settings(Struct, frozen=True, gc=False):
         return (side + "1", side + "2") if self.doubles else (side,)
 
     def written(self) -> dict[str, str]:
-        return {
+        written = {
             "level": "advanced" if self.advanced else "basic",
             "format": "doubles" if self.doubles else "singles",
             "points": str(self.points),
@@ -65,6 +68,10 @@ class Settings(Struct, frozen=True, gc=False):
             "stall": str(self.stall),
             "south-paddle": self.south_paddle,
             "north-paddle": self.north_paddle,
+            "scoring": "rally" if self.rally_scoring else "side-out",
+        }
+        return {
+            name: text for name, text in written.items() if text != UNWRITTEN_DEFAULTS.get(name)
         }
 
 
@@ -90,6 +97,7 @@ def read_settings(given: Mapping[str, str]) -> Settings:
         stall=fields.number("stall", 2, 99, 8),
         south_paddle=south_paddle,
         north_paddle=north_paddle,
+        rally_scoring=fields.choice("scoring", ("side-out", "rally"), "side-out") == "rally",
     )
     if not _some_serve_can_succeed(settings):
         raise Refusal(

@@ -113,7 +113,7 @@ class Pickleball(Struct, frozen=True, gc=False):
 
 
 def new_game(rules: Settings) -> Pickleball:
-    server = rules.seats_of("S")[-1]
+    server = rules.seats_of("S")[0 if rules.rally_scoring else -1]
     return Pickleball(
         rules=rules,
         phase=Phase.SERVER_STAND,

@@ -37,7 +37,13 @@ from rallylog_engine.pickleball.cards import (
 )
 from rallylog_engine.pickleball.chance import pending_draw, whose_deck
 from rallylog_engine.pickleball.hit import aim_taps, can_bounce, pawns_allowed
-from rallylog_engine.pickleball.rally import called_score, end_rally, has_won, next_server
+from rallylog_engine.pickleball.rally import (
+    called_score,
+    end_rally,
+    has_won,
+    next_server,
+    score_and_server,
+)
 from rallylog_engine.pickleball.rules import apply_step, legal_aims, legal_taps
 from rallylog_engine.pickleball.serve import is_good_serve, serve_landing
 from rallylog_engine.pickleball.settings import (

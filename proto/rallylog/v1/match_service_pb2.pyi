@@ -274,7 +274,8 @@ class CreateMatchRequest(_message.Message):
         finesse and power (cards such as "A 2 3 10"); wind (such as "-1 0 +1"); width (6, 8, 10, 12;
         by default 10 in singles and 12 in doubles); serve (mirror, diagonal; by default diagonal in
         doubles); dink (anywhere, in-range); stall (8; 2 to 99); south-paddle and north-paddle
-        (orange, teal, pink, navy, white, black).
+        (orange, teal, pink, navy, white, black); scoring (side-out, rally; a match's settings name it
+        only if it is rally).
 
         dice-tennis: points (6; 1 to 99); dice (8; 1 to 10).
         """

@@ -180,6 +180,7 @@ class PickleballPosition(_message.Message):
         STALL_FIELD_NUMBER: _builtins.int
         SOUTH_PADDLE_FIELD_NUMBER: _builtins.int
         NORTH_PADDLE_FIELD_NUMBER: _builtins.int
+        RALLY_SCORING_FIELD_NUMBER: _builtins.int
         advanced: _builtins.bool
         doubles: _builtins.bool
         points: _builtins.int
@@ -191,6 +192,8 @@ class PickleballPosition(_message.Message):
         stall: _builtins.int
         south_paddle: _builtins.str
         north_paddle: _builtins.str
+        rally_scoring: _builtins.bool
+        """Every rally scores, and its winner serves. Otherwise only the serving side scores."""
         @_builtins.property
         def finesse(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
             """A full hand, a full Power deck and the full Wind deck."""
@@ -214,10 +217,11 @@ class PickleballPosition(_message.Message):
             stall: _builtins.int = ...,
             south_paddle: _builtins.str = ...,
             north_paddle: _builtins.str = ...,
+            rally_scoring: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["advanced", b"advanced", "diagonal_serve", b"diagonal_serve", "dink_in_range", b"dink_in_range", "doubles", b"doubles", "finesse", b"finesse", "north_paddle", b"north_paddle", "points", b"points", "power", b"power", "south_paddle", b"south_paddle", "stall", b"stall", "width", b"width", "wind", b"wind"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["advanced", b"advanced", "diagonal_serve", b"diagonal_serve", "dink_in_range", b"dink_in_range", "doubles", b"doubles", "finesse", b"finesse", "north_paddle", b"north_paddle", "points", b"points", "power", b"power", "rally_scoring", b"rally_scoring", "south_paddle", b"south_paddle", "stall", b"stall", "width", b"width", "wind", b"wind"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

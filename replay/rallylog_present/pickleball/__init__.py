@@ -1,6 +1,9 @@
 """What a person is shown of pickleball."""
 
+from collections.abc import Mapping
+
 from rallylog_engine.pickleball import PICKLEBALL, Pickleball
+from rallylog_engine.pickleball.toolkit import read_settings
 from rallylog_present.pickleball import (
     choices,
     court,
@@ -14,6 +17,14 @@ from rallylog_present.pickleball import (
 from rallylog_present.presenter import Presenter
 
 __all__: list[str] = []
+
+
+def _taps_a_point(settings: Mapping[str, str]) -> float:
+    rules = read_settings(settings)
+    if rules.rally_scoring:
+        return 73 if rules.doubles else 30
+    return 190 if rules.doubles else 90
+
 
 PRESENTER = Presenter(
     game=PICKLEBALL,
@@ -33,5 +44,5 @@ PRESENTER = Presenter(
     mode=lambda settings: f"{settings['level']} {settings['format']}",
     decision_kinds=decisions.KINDS,
     kind_of_decision=decisions.kind_of_decision,
-    taps_a_point=lambda settings: 190 if settings["format"] == "doubles" else 90,
+    taps_a_point=_taps_a_point,
 )

@@ -28,6 +28,13 @@ _MAIN = (
 _MORE = (
     MenuRow("points", "Points", "The points to win, always with a lead of 2."),
     MenuRow(
+        "scoring",
+        "Scoring",
+        "With side-out only the server scores. With rally every rally does, for a shorter game.",
+        ("side-out", "rally"),
+        default="side-out",
+    ),
+    MenuRow(
         "serve",
         "Serve",
         "Diagonal flies at 45° and needs width 12. Mirror lands on the opposite file.",

@@ -72,8 +72,10 @@ def _ending(before: Pickleball, after: Pickleball) -> str:
         return ""
     if rally.winner is None:
         result = "Serve again."
-    elif after.score != before.score:
+    elif rally.winner == side_of(before.server) or after.winner:
         result = f"Point to {called(rally.winner)}."
+    elif after.score != before.score:
+        result = f"Point and serve to {called(rally.winner)}."
     elif side_of(after.server) == side_of(before.server):
         result = "Second server."
     else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from rallylog_engine import Refusal
+from rallylog_engine import Reason, Refusal
 from rallylog_engine.toolkit import MATCH_ID, MAX_PLACE_FILE_BYTES, check_size, one_line, quoted
 from rallylog_present.toolkit import game_text
 from rallylog_replay.notes import MAX_NOTE
@@ -122,7 +122,9 @@ def _chapter(record: str, own: list[_OwnLine], source: str) -> NewChapter:
             cause = "Another record begins here. Put a line `chapter: NAME` above it."
             raise BadFile(source, bad.line, cause) from None
         raise
-    if read.warnings:  # A note was cut, and a study must lose nothing.
+    if read.warnings:  # Something was left out, and a study must lose nothing.
+        if read.warnings[0].reason is not Reason.LIMIT:
+            raise read.warnings[0]
         cause = f"A note has at most {MAX_NOTE:,} characters. Shorten this one."
         raise BadFile(source, read.warnings[0].line, cause)
     return NewChapter(read.tree, name.value if name else "", match)

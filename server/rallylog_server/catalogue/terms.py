@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from rallylog_engine import MatchFilter, RallyFacts, RallyFilter, Summary
-from rallylog_engine.toolkit import SIDES, names_on, other_side
+from rallylog_engine.toolkit import SIDES, is_unwritten, names_on, other_side
 from rallylog_server.players import invite_hash
 
 # A match or a rally is found if it has a term of every group.
@@ -57,7 +57,9 @@ def match_query(wanted: MatchFilter) -> Query:
         "seats": wanted.open and "open",
     }
     terms = [ANY, *(f"{name}:{value}" for name, value in values.items() if value)]
-    terms += _pairs("label", wanted.labels) + _pairs("setting", wanted.settings)
+    # No match is indexed under a default that it does not name. The filter itself checks those.
+    named = {name: text for name, text in wanted.settings.items() if not is_unwritten(name, text)}
+    terms += _pairs("label", wanted.labels) + _pairs("setting", named)
     query = [[term] for term in terms]
     if wanted.player:
         query.append([f"player:{side}:{wanted.player}" for side in SIDES])

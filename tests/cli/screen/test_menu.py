@@ -22,6 +22,14 @@ async def test_the_menu_starts_the_match_that_was_chosen():
         await player.sees("0-0-2")
 
 
+async def test_rally_scoring_is_among_the_further_settings():
+    async with at_the_screen() as player:
+        await player.clicks("more", "scoring=rally")
+        assert player.app.menu.form.setup().settings["scoring"] == "rally"
+        await player.clicks("scoring=side-out")
+        assert "scoring" not in player.app.menu.form.setup().settings
+
+
 async def test_the_arrows_choose_too_and_as_written_is_the_diagonal_serve():
     async with at_the_screen() as player:
         await player.presses("up", "right", "up", "right", "p")

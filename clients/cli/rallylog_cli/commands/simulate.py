@@ -12,7 +12,7 @@ from rallylog_cli.pairs import settings_and_labels
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import Setup
-from rallylog_engine.toolkit import MAX_EVENTS, counted
+from rallylog_engine.toolkit import MAX_EVENTS, counted, every_setting
 from rallylog_replay import analysis
 from rallylog_replay.analysis import Estimate, Measure
 
@@ -53,8 +53,9 @@ def simulate(
     rows = [_row(measure) for measure in found.measures]
     if change:
         # One setting can change another's default.
-        changed = [n for n, text in setups[1].settings.items() if text != setups[0].settings[n]]
-        names = [" ".join(f"{n}={s.settings[n]}" for n in changed or change) for s in setups]
+        first, second = (every_setting(setup.game.name, setup.settings) for setup in setups)
+        changed = [name for name, text in second.items() if text != first[name]] or list(change)
+        names = [" ".join(f"{name}={each[name]}" for name in changed) for each in (first, second)]
         rows.insert(0, ["", *map(terminal.faint, names), terminal.faint("difference")])
     terminal.say(*terminal.columns(rows, indent=2))
     if change:

@@ -24,7 +24,7 @@ from rallylog_engine.pickleball.toolkit import (
     Pickleball,
     Pile,
     Settings,
-    next_server,
+    score_and_server,
     serving_side,
     side_of,
 )
@@ -120,8 +120,8 @@ def ending_worths(
 
 
 def _server_after(state: Pickleball, winner: str | None) -> str:
-    keeps = winner in (None, serving_side(state))
-    return state.server if keeps else next_server(state.server, state.rules)
+    _, server = score_and_server(state.rules, state.score, state.server, winner)
+    return server
 
 
 def ended_worth(model: Model, before: Pickleball, after: Pickleball) -> Floats:

@@ -565,6 +565,7 @@ export interface PickleballPositionSettings {
   stall: number;
   southPaddle: string;
   northPaddle: string;
+  rallyScoring: boolean;
 }
 
 export interface PickleballPositionPlayer {
