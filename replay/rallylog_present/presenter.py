@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rallylog_engine import Game, View
+from rallylog_engine import Bank, Game, View
 from rallylog_present.choices import Prompt, Selection, TapLine
 from rallylog_present.explanations import Recount, advice_sentence, lesson_sentence
 from rallylog_present.lessons import Lesson, Term
@@ -14,6 +14,12 @@ from rallylog_present.scenes import Court, Mark, Scene
 from rallylog_present.words import Told, called
 
 _SECONDS_A_TAP = 3
+
+
+def round_minutes(seconds: float) -> int:
+    """Gives an estimate in whole minutes. A long time is rounded to 5 minutes."""
+    minutes = seconds / 60
+    return max(round(minutes), 1) if minutes < 10 else 5 * round(minutes / 5)
 
 
 class MenuRow(Struct, frozen=True, omit_defaults=True):
@@ -99,11 +105,22 @@ class Presenter:
     # What insights are added up by: each kind's title, and the kind of a choice among some taps.
     decision_kinds: Mapping[str, str] = field(default_factory=lambda: {"tap": "Any tap"})
     kind_of_decision: Callable[[Any, Collection[str]], str] = lambda state, taps: "tap"
+    taps_a_turn: Callable[[Mapping[str, str]], float] = lambda settings: 1  # of the same games
+    spread_of_taps: float = 0.3  # their standard deviation, as a share of their mean
 
     def minutes(self, settings: Mapping[str, str]) -> int:
-        """Says about how long people take over a game. A long time is rounded to 5 minutes."""
-        minutes = int(settings["points"]) * self.taps_a_point(settings) * _SECONDS_A_TAP / 60
-        return max(round(minutes), 1) if minutes < 10 else 5 * round(minutes / 5)
+        """Says about how long people take over a game with no clock."""
+        return round_minutes(self.seconds(settings))
+
+    def seconds(
+        self, settings: Mapping[str, str], clock: float | Bank = 0, stretch: float = 1
+    ) -> float:
+        """Gives the time of a game with `stretch` times the usual taps. A clock can only cut it."""
+        taps = int(settings["points"]) * self.taps_a_point(settings) * stretch
+        if isinstance(clock, Bank):
+            allowed = 2 * clock.seconds + clock.increment * taps / self.taps_a_turn(settings)
+            return min(taps * _SECONDS_A_TAP, allowed)
+        return taps * min(clock or _SECONDS_A_TAP, _SECONDS_A_TAP)
 
     def present(self, view: View, before: View | None = None) -> Presentation:
         """Presents the position, and also the step that led to it if `before` is given."""

@@ -4,7 +4,7 @@ from rallylog_present.choices import Choice, Prompt, Selection, TapLine, die_nam
 from rallylog_present.explanations import some_of, verdict_text
 from rallylog_present.games import PRESENTERS, presenter_of
 from rallylog_present.messages import guide_message, mark_message, presented, with_a_prompt
-from rallylog_present.presenter import Guide, MenuRow, Presentation, Presenter
+from rallylog_present.presenter import Guide, MenuRow, Presentation, Presenter, round_minutes
 from rallylog_present.scenes import Cell, Court, Mark, Pile, Scene
 from rallylog_present.words import (
     called,

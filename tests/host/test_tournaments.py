@@ -293,3 +293,7 @@ def test_the_organiser_learns_how_long_it_takes(ann):
     preview = ann.preview_tournament("pickleball", entrants=8, format="swiss", games=2)
     assert preview.planned_rounds == 3
     assert preview.minutes >= 6 * ann.preview("pickleball").minutes
+    terms = {"format": "swiss", "games": 2}
+    shorter = ann.preview_tournament("pickleball", {"scoring": "rally"}, entrants=8, **terms)
+    assert shorter.minutes < preview.minutes / 2
+    assert ann.preview_tournament("pickleball", entrants=8, clock=1, **terms).minutes < 150

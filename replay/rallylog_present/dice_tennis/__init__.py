@@ -36,4 +36,6 @@ PRESENTER = Presenter(
     decision_kinds=decisions.KINDS,
     kind_of_decision=decisions.kind_of_decision,
     taps_a_point=lambda settings: 5 + 1.8 * int(settings["dice"]),
+    taps_a_turn=lambda settings: 1.2,
+    spread_of_taps=0.15,
 )

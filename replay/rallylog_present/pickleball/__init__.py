@@ -45,4 +45,6 @@ PRESENTER = Presenter(
     decision_kinds=decisions.KINDS,
     kind_of_decision=decisions.kind_of_decision,
     taps_a_point=_taps_a_point,
+    taps_a_turn=lambda settings: 4.9 if settings["format"] == "doubles" else 2.8,
+    spread_of_taps=0.29,
 )

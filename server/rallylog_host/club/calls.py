@@ -7,6 +7,8 @@ from functools import partial
 
 from rallylog.v1 import club_service_pb2 as pb
 from rallylog.v1.tournament_pb2 import Tournament
+from rallylog_arena.tournaments.club.toolkit import terms_of
+from rallylog_arena.tournaments.core.toolkit import planned_minutes, planned_rounds
 from rallylog_engine import Match, Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import KIB, check_length
 from rallylog_host.club import asking, founding, reminders
@@ -42,8 +44,8 @@ class Tournaments:
         terms = await self._cache.heavy.slices.run(partial(founding.read_terms, request.terms))
         founding.check_games(terms, terms.rounds, request.entrants, 0)
         response.terms.CopyFrom(terms_message(terms))
-        response.planned_rounds = founding.planned_rounds(terms, terms.rounds, request.entrants)
-        response.minutes = founding.planned_minutes(terms, response.planned_rounds)
+        response.planned_rounds = planned_rounds(terms.format, terms.rounds, request.entrants)
+        response.minutes = planned_minutes(terms_of(terms), request.entrants)
 
     async def create(
         self,

@@ -1,10 +1,8 @@
 """A request's terms and entrants, checked, and how large a tournament they make."""
 
-from math import ceil, log2
-
 from rallylog.v1 import club_service_pb2 as pb
 from rallylog.v1.tournament_pb2 import TournamentTerms
-from rallylog_arena.tournaments.core.toolkit import FORMATS, MOST_ROUNDS
+from rallylog_arena.tournaments.core.toolkit import FORMATS, MOST_ROUNDS, planned_rounds
 from rallylog_engine import Bank, Reason, Refusal, Setup
 from rallylog_engine.toolkit import clock_members, clock_ms, listed, plain, quoted, usual_bank
 from rallylog_present.toolkit import PRESENTERS
@@ -68,24 +66,13 @@ def _bad(cause: str) -> Refusal:
     return Refusal(Reason.BAD_SETTING, cause)
 
 
-def planned_rounds(terms: events.ClubTerms, swiss_rounds: int | None, entrants: int) -> int:
-    entrants = max(entrants, 2)
-    if terms.format == "round-robin":
-        return entrants - 1 + entrants % 2
-    return (terms.format == "swiss" and swiss_rounds) or ceil(log2(entrants))
-
-
-def planned_minutes(terms: events.ClubTerms, rounds: int) -> int:
-    return rounds * terms.games * PRESENTERS[terms.game].minutes(terms.settings)
-
-
 def check_games(
     terms: events.ClubTerms, swiss_rounds: int | None, entrants: int, bots: int
 ) -> None:
     """Refuses a tournament that would be too large. `entrants` includes the `bots`."""
     if entrants > MOST_ENTRANTS:
         raise Refusal(Reason.LIMIT, f"A tournament has at most {MOST_ENTRANTS} entrants.")
-    rounds = planned_rounds(terms, swiss_rounds, entrants)
+    rounds = planned_rounds(terms.format, swiss_rounds, entrants)
     for count, most, which in (
         (entrants, MOST_PLANNED_GAMES, "games"),
         (bots, MOST_BOT_GAMES, "games between built-in bots"),

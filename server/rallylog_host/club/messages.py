@@ -5,19 +5,20 @@ from typing import NamedTuple
 import msgspec
 
 from rallylog.v1 import tournament_pb2 as pb
-from rallylog_arena.tournaments.club.toolkit import ClubLedger, club_ledger
+from rallylog_arena.tournaments.club.toolkit import ClubLedger, club_ledger, terms_of
 from rallylog_arena.tournaments.core.toolkit import (
     MEANINGS,
     Standings,
     TournamentGame,
     first_outdated_round,
     pairings_in_play,
+    planned_minutes,
+    planned_rounds,
     standings_of,
     winner_of,
     wins_in,
 )
 from rallylog_engine.toolkit import counted, listed
-from rallylog_host.club.founding import planned_minutes, planned_rounds
 from rallylog_replay.toolkit import Journal
 from rallylog_replay.tournaments.toolkit import Billing, TournamentState, events
 from rallylog_server.toolkit import JournalRow
@@ -50,7 +51,9 @@ def outlook_of(journal: Journal[TournamentState]) -> Outlook:
             happening.time
         )
     message.planned_rounds = _planned_rounds(state, club)
-    message.minutes = planned_minutes(state.terms, message.planned_rounds)
+    message.minutes = planned_minutes(
+        terms_of(state.terms), _field_size(state, club), message.planned_rounds
+    )
     if state.rounds:
         message.words = _progress(state, club, message)
     ranks = {row.entrant: row.rank for row in message.standings}
@@ -175,10 +178,14 @@ def _planned_rounds(state: TournamentState, club: ClubLedger) -> int:
     drawn = len(state.rounds)
     if state.is_over:
         return drawn
-    if not state.seeds:
-        expected = sum(not entrant.withdrawn_by for entrant in state.entrants)
-        return planned_rounds(state.terms, state.terms.rounds, expected)
-    return max(planned_rounds(state.terms, club.ledger.swiss_rounds, len(club.numbers)), drawn)
+    swiss_rounds = club.ledger.swiss_rounds if state.seeds else state.terms.rounds
+    return max(planned_rounds(state.terms.format, swiss_rounds, _field_size(state, club)), drawn)
+
+
+def _field_size(state: TournamentState, club: ClubLedger) -> int:
+    if state.seeds:
+        return len(club.numbers)
+    return sum(not entrant.withdrawn_by for entrant in state.entrants)
 
 
 def _progress(state: TournamentState, club: ClubLedger, message: pb.Tournament) -> str:
