@@ -5,11 +5,9 @@ from pathlib import Path
 
 import tomli_w
 
-from rallylog_arena.tournaments.ledger import Ledger
-from rallylog_arena.tournaments.pairing import next_sheet
+from rallylog_arena.tournaments.core.toolkit import due
+from rallylog_arena.tournaments.file_ledger import FileLedger
 from rallylog_arena.tournaments.plan import read_plan
-from rallylog_arena.tournaments.schedule import due
-from rallylog_arena.tournaments.standings import standings_of
 from rallylog_engine import Result, Score, Summary
 from rallylog_engine.events import Created
 
@@ -47,19 +45,18 @@ class Paper:
     @property
     def ledger(self):
         """Read afresh, so that only the labels carry anything over."""
-        return Ledger("Open", "organiser", self.matches)
+        return FileLedger("Open", "organiser", self.matches)
 
     @property
     def standings(self):
-        return standings_of(self.ledger, self.plan)
+        return self.ledger.standings(self.plan)
 
     def pairs(self, round):
         return [meeting.entrants for meeting in self.standings.pairings if meeting.round == round]
 
-    def play(self, rounds=1000):
-        ledger = self.ledger
-        while rounds and (sheet := next_sheet(ledger, self.plan)):
-            ledger.add_sheet(sheet)
+    def play(self, rounds=1000, ledger=None):
+        ledger = ledger or self.ledger
+        while rounds and (any(due(ledger)) or ledger.draw(self.plan)):
             while slot := next(due(ledger), None):
                 self.matches.append(self._match(ledger, slot))
                 ledger.add(self.matches[-1])

@@ -29,7 +29,7 @@ def test_in_a_round_robin_everyone_meets_once_in_the_fewest_rounds(count):
         (name, count - 1 - number) for number, name in enumerate(names)
     ]
     souths = Counter(game.south for game in paper.standings.games)
-    assert all(abs(2 * souths[name] - (count - 1)) <= 3 for name in names)
+    assert all(abs(2 * souths[name] - (count - 1)) <= 1 for name in names)
 
 
 def test_sides_swap_with_each_game():
@@ -72,7 +72,8 @@ def test_if_neither_comes_neither_goes_on():
 def test_a_round_that_is_drawn_stands_when_an_earlier_result_is_overruled():
     paper = Paper("ABCD", format="knockout", games=1).play(2)
     paper.matches[0] = replace(paper.matches[0], result=Result("N", "ruling", "Misdeal."))
-    assert paper.play().pairs(2) == [("A", "B")]
+    assert paper.play().pairs(2) == [("B", "A")]
+    assert paper.standings.outdated_round == 2
     assert {row.name: row.points for row in paper.standings.standings}["D"] == 1
     assert paper.standings.standings[0].name == "A"
 
@@ -80,7 +81,7 @@ def test_a_round_that_is_drawn_stands_when_an_earlier_result_is_overruled():
 def test_a_swiss_pairs_top_half_against_bottom_half_and_then_by_points():
     paper = Paper("ABCDEFGH", format="swiss").play()
     assert paper.standings.rounds == 3
-    assert paper.pairs(1) == [("A", "E"), ("B", "F"), ("C", "G"), ("D", "H")]
+    assert paper.pairs(1) == [("A", "E"), ("F", "B"), ("C", "G"), ("H", "D")]
     assert [*map(sorted, paper.pairs(2))] == [*map(list, ["AC", "BD", "EG", "FH"])]
     assert sorted(paper.pairs(3)[0]) == ["A", "B"]
 

@@ -5,8 +5,8 @@ from statistics import fmean
 
 import pytest
 
-from rallylog_arena.tournaments.plan import Sprt
-from rallylog_arena.tournaments.ratings import elos, expected_score, sprt
+from rallylog_arena.tournaments.core.ratings import elos, expected_score, sprt
+from rallylog_arena.tournaments.core.terms import Sprt
 
 
 def games_between(strengths, each, rng):

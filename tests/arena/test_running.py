@@ -10,8 +10,8 @@ import pytest
 from distributed import LocalCluster
 
 from rallylog_arena.tournaments import arbiter, callables
-from rallylog_arena.tournaments.ledger import Ledger, Slot, TournamentGame
-from rallylog_arena.tournaments.pairing import next_sheet
+from rallylog_arena.tournaments.core.toolkit import Slot
+from rallylog_arena.tournaments.file_ledger import FileLedger
 from rallylog_arena.tournaments.plan import read_plan
 from rallylog_client import Bank, Client, Invite
 from rallylog_engine import games
@@ -31,6 +31,11 @@ def run(user, *options):
 
 def standings(user, *options):
     return user.json("tournament", "standings", "open.toml", *options)
+
+
+def first_game(ledger, match):
+    ledger.matches[Slot(1, 1, 1)] = match
+    return ledger.record(Slot(1, 1, 1), match.match)
 
 
 def invite_of(user, name, *options):
@@ -158,14 +163,30 @@ def test_the_organiser_overrules_and_has_a_game_played_again(me):
     assert {ruling["match"] for ruling in rulings} == {first["match"], second["match"]}
 
 
-@pytest.mark.parametrize(
-    "body", ["raise ValueError", "__import__('time').sleep(999)", "return 'nonsense'"]
-)
-def test_an_entrant_that_crashes_or_hangs_loses_on_time(me, body):
-    Path("broken.py").write_text(f"def choose(view):\n    {body}\n")
+def test_an_entrant_that_hangs_loses_on_time(me):
+    Path("broken.py").write_text("def choose(view):\n    __import__('time').sleep(999)\n")
     write(me, {"Ann": "casual", "Bo": {"python": "broken:choose"}}, games=1, clock=0.2)
     (game,) = run(me)["games"]
     assert (game["winner"], game["by"]) == ("Ann", "timeout")
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("{}['stand']", "raised KeyError: 'stand' (broken.py, line 3)."),
+        ("os.kill(os.getpid(), 9)", "was killed by signal 9"),
+        ("return 'nonsense'", "tapped 'nonsense': "),
+        ("return None", "returned NoneType"),
+    ],
+)
+def test_an_entrant_that_fails_forfeits_without_waiting_for_the_clock(me, body, cause):
+    Path("broken.py").write_text(f"import os\ndef choose(view):\n    {body}\n")
+    write(me, {"Ann": "casual", "Bo": {"python": "broken:choose"}}, games=1, clock=9999)
+    ran = me("tournament", "run", "open.toml", "--json", *ONE)
+    (game,) = json.loads(ran.out)["games"]
+    assert (game["winner"], game["by"]) == ("Ann", "ruling")
+    assert game["reason"].startswith(f"Forfeit: Bo {cause}")
+    assert ('broken.py", line 3, in choose' in ran.err) == ("raised" in cause)
 
 
 def test_a_callable_that_cannot_be_loaded_stops_the_event_before_it_begins(me):
@@ -223,7 +244,7 @@ def test_a_callable_that_crashes_leaves_no_process_behind(me):
         "import subprocess\ndef choose(view):\n    subprocess.Popen(['sleep', '999'])\n    1 / 0\n"
     )
     write(me, {"Ann": "casual", "Bo": {"python": "rash:choose"}}, games=1, clock=3)
-    assert "Ann wins by timeout" in me.run("tournament", "run", "open.toml", *ONE).err
+    assert "Ann wins by ruling. Forfeit" in me.run("tournament", "run", "open.toml", *ONE).err
 
 
 def test_a_new_name_does_not_start_a_second_event_under_a_running_one(me, server):
@@ -252,8 +273,8 @@ def test_a_finalist_who_withdraws_does_not_win(me):
 def test_the_audit_fails_an_organiser_who_chose_the_luck_of_a_guests_game(me, server):
     write(me, {"Ann": {}, "Bo": {}}, games=1)
     with Client(server, KEY) as organiser:
-        ledger, slot = Ledger("Open", organiser.player), Slot(1, 1, 1)
-        ledger.add_sheet(next_sheet(ledger, read_plan(Path("open.toml").read_text(), "f")))
+        ledger, slot = FileLedger("Open", organiser.player), Slot(1, 1, 1)
+        ledger.draw(read_plan(Path("open.toml").read_text(), "f"))
         terms = {"seats": [], "undo": "off", "clock": 60, "labels": ledger.labels(slot)}
         request = ledger.request_id(slot)
         made = organiser.create("dice-tennis", {"points": 1}, seed="1", request_id=request, **terms)
@@ -281,7 +302,7 @@ def test_a_game_that_fills_its_log_is_void(me, monkeypatch):
 
 
 def test_sprt_stops_once_the_result_is_clear(me):
-    write(me, {"Ann": "casual", "Bo": "random"}, games=2000, sprt={"elo1": 150})
+    write(me, {"Ann": "casual", "Bo": "random"}, sprt={"elo1": 150})
     event = run(me)
     assert (event["finished"], event["sprt"]["accepted"]) == (True, "elo1")
     assert len(event["games"]) <= 2 * event["sprt"]["pairs"] + 4
@@ -340,7 +361,7 @@ def test_without_a_server_the_runner_serves_its_guests_itself(me):
     invite = Invite.parse(runner.stderr.readline().split()[-1])
     with Client(invite.address) as ann:
         ann.resign(ann.next_match(invite).match)
-    assert "Ann v Bo 0-0, Bo wins by resignation" in finish(runner).err
+    assert "Ann v Bo, Bo wins by resignation" in finish(runner).err
 
 
 def test_eight_entrants_with_the_runner_and_the_server_killed_along_the_way(me, store_url):
@@ -393,15 +414,15 @@ def test_eight_entrants_with_the_runner_and_the_server_killed_along_the_way(me, 
 def test_after_its_own_outage_the_runner_allows_its_functions_a_full_clock(monkeypatch, address):
     now = [0.0]
     monkeypatch.setattr(arbiter, "monotonic", lambda: now[0])
-    ledger = Ledger("Open", "")
+    ledger = FileLedger("Open", "")
     entrants = {name: {"python": "mine:choose"} for name in ("Ann", "Bo")}
-    ledger.add_sheet(next_sheet(ledger, read_plan(toml(entrants, clock=60), "f")))
+    ledger.draw(read_plan(toml(entrants, clock=60), "f"))
     with Client(address) as organiser:
         made = organiser.create("dice-tennis", seats=[], clock=0.001)  # late at once, by the server
         for seat, invite in made.invites.items():
             organiser.with_key(seat * 20).join(invite)
         game, judge = (
-            TournamentGame(Slot(1, 1, 1), 0, 1, organiser.summary(made.match)),
+            first_game(ledger, organiser.summary(made.match)),
             arbiter.Arbiter(organiser),
         )
         for now[0], is_outage, is_over in (
@@ -418,16 +439,16 @@ def test_after_its_own_outage_the_runner_allows_its_functions_a_full_clock(monke
 
 
 def test_the_runner_claims_against_a_guest_when_the_server_says_that_the_bank_is_spent(address):
-    ledger = Ledger("Open", "")
+    ledger = FileLedger("Open", "")
     plan = read_plan(toml({"Ann": {}, "Bo": {}}, clock="10+5"), "f")
-    ledger.add_sheet(next_sheet(ledger, plan))
+    ledger.draw(plan)
     assert ledger.terms.clock == Bank(600, 5)
     with Client(address) as organiser:
         made = organiser.create("dice-tennis", seats=[], clock=Bank(0.001))
         organiser.pause(made.match)
         for seat, invite in made.invites.items():
             organiser.with_key(seat * 20).join(invite)
-        game = TournamentGame(Slot(1, 1, 1), 0, 1, organiser.summary(made.match))
+        game = first_game(ledger, organiser.summary(made.match))
         judge = arbiter.Arbiter(organiser)
         for _ in range(2):
             judge.watch_over(ledger, game)

@@ -122,7 +122,7 @@ def test_standings_that_do_not_follow_fail(event, rival, file, old, new, cause):
     ],
 )
 def test_a_forged_sprt_or_a_game_listed_twice_fails(me, forge, cause):
-    write(me, {"Ann": "casual", "Bo": "random"}, sprt={})
+    write(me, {"Ann": "casual", "Bo": "random"}, games=2, sprt={})
     me("tournament", "run", "open.toml", *ONE)
     me("tournament", "review", "open.toml", "-o", "site", *ONE)
     me("tournament", "audit", "site", *ONE)

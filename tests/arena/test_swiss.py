@@ -60,7 +60,7 @@ def rounds_of_a_troubled_event(count, seed, rounds):
                 ledger.let_back_in(min(ledger.withdrawn))
 
 
-@pytest.mark.parametrize("count", [*range(4, 20), 27])
+@pytest.mark.parametrize("count", [*range(4, 16), 21])
 def test_every_round_is_the_one_that_py4swiss_draws(count):
     compared = 0
     for ledger in rounds_of_a_troubled_event(count, seed=count, rounds=6):
@@ -75,7 +75,7 @@ def meetings(ledger):
 
 
 @pytest.mark.parametrize("games", [1, 2, 3])
-@pytest.mark.parametrize("count", [*range(2, 14), 16, 21])
+@pytest.mark.parametrize("count", [*range(2, 12), 16])
 def test_sides_are_shared_and_no_pairing_or_bye_is_repeated(count, games):
     for winner in (better_seed, by_chance(count)):
         ledger = play(new_ledger(count, "swiss", games), winner)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from rallylog_arena.tournaments.toolkit import MEANINGS, Meeting, Played, Row, Standings
+from rallylog_arena.tournaments.core.toolkit import MEANINGS, Meeting, Played, Row, Standings
 from rallylog_cli import terminal
 from rallylog_engine.toolkit import counted
 
@@ -26,11 +26,17 @@ def standings_lines(event: Standings) -> Iterator[terminal.Line]:
     yield from _table(event)
     order = ", then ".join(f"{_SHORT.get(name, name)} ({MEANINGS[name]})" for name in event.order)
     yield from map(terminal.faint, terminal.wrapped(f"Ranked by {order}, then seed."))
+    if _shows_seeds(event):
+        yield terminal.faint("= marks entrants who are level on all of these: the seed decides.")
+    if event.outdated_round:
+        yield from terminal.wrapped(outdated_warning(event.outdated_round))
     if test := event.sprt:
         verdict = f"{test.accepted} is accepted" if test.accepted else "no verdict"
         bounds = f"{test.lower:.2f} to {test.upper:.2f}"
         pairs = counted(test.pairs, "pair")
-        yield f"SPRT: LLR {test.llr:.2f} ({bounds}) after {pairs}: {verdict}."
+        yield f"SPRT in {test.model} Elo: LLR {test.llr:.2f} ({bounds}) after {pairs}: {verdict}."
+        if event.finished and not test.accepted:
+            yield "To play on, raise `games` in the file or take it out, and run it again."
     if event.format == "knockout":
         for round, meetings in groupby(event.pairings, lambda meeting: meeting.round):
             yield from ("", terminal.heading(f"Round {round}"))
@@ -41,10 +47,22 @@ def standings_lines(event: Standings) -> Iterator[terminal.Line]:
         yield from (f"  {game_text(game)}" for game in notable)
 
 
+def outdated_warning(round: int) -> str:
+    return (
+        f"Warning: round {round} was drawn with an entrant who has now not won the round before. "
+        "It stands, unless you draw again from there: rallylog tournament run FILE --redraw"
+    )
+
+
+def _shows_seeds(event: Standings) -> bool:
+    return bool(event.rounds) and any(row.by_seed for row in event.standings)
+
+
 def game_text(game: Played) -> str:
     """Describes a game, starting with its id, which `rule`, `watch` and `review` take."""
-    players, score = f"{game.south} v {game.north}", "-".join(map(str, game.score))
-    text = f"{game.match}  {game.round}.{game.game}  {players} {score}, {game.outcome}"
+    score = " {}-{}".format(*game.shown_score) if game.shown_score else ""
+    players = f"{game.south} v {game.north}"
+    text = f"{game.match}  {game.round}.{game.game}  {players}{score}, {game.outcome}"
     return f"{text}. {game.reason}" if game.reason else text
 
 
@@ -57,7 +75,7 @@ def _table(event: Standings) -> list[Text]:
             [f"{row.elo.rating:+}", f"{row.elo.low:+} to {row.elo.high:+}"] if row.elo else ["", ""]
         )
         return [
-            str(row.rank),
+            f"={row.rank}" if row.by_seed and event.rounds else str(row.rank),
             row.name + " (withdrawn)" * row.withdrawn,
             Text(str(row.points), "bold"),
             f"{row.wins}-{row.losses}",
@@ -78,7 +96,8 @@ def _table(event: Standings) -> list[Text]:
 def _meeting(meeting: Meeting) -> list[str]:
     if len(meeting.entrants) == 1:
         return [meeting.entrants[0], "bye", ""]
-    return [meeting.entrants[0], "-".join(map(str, meeting.wins)), meeting.entrants[1]]
+    wins = "-".join(map(str, meeting.wins)) if meeting.has_result else "v"
+    return [meeting.entrants[0], wins, meeting.entrants[1] + ", in play" * meeting.in_play]
 
 
 def csv_rows(event: Standings) -> Iterator[list[object]]:
@@ -95,6 +114,7 @@ def csv_rows(event: Standings) -> Iterator[list[object]]:
         "elo_low",
         "elo_high",
         "withdrawn",
+        "by_seed",
     ]
     for row in event.standings:
         elo = (row.elo.rating, row.elo.low, row.elo.high) if row.elo else (None,) * 3
@@ -108,4 +128,5 @@ def csv_rows(event: Standings) -> Iterator[list[object]]:
             *row.tiebreaks.values(),
             *elo,
             row.withdrawn,
+            row.by_seed,
         ]

@@ -1,7 +1,7 @@
 """Tournaments. `docs/tournaments.md` is the manual.
 
-`plan` reads the organiser's file, and `ledger` reads what has happened from the matches alone.
-`pairing` draws the next round, `runner` plays it, and `standings`, `site` and `proof` report.
+`core` has the rules, which a server's event shares. For a file's event, `plan` reads the file,
+`file_ledger` reads the matches, `runner` plays, and `site` and `proof` report.
 """
 
 __all__: list[str] = []

@@ -1,78 +1,43 @@
 """Reading the organiser's file into a plan."""
 
 import re
-import unicodedata
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from rallylog_bots.toolkit import LEVELS, read_level
+from rallylog_arena.tournaments.core.toolkit import (
+    FORMATS,
+    GUEST,
+    MOST_GAMES,
+    MOST_ROUNDS,
+    Entrant,
+    Roster,
+    Sprt,
+    Terms,
+    read_name,
+    read_roster,
+)
+from rallylog_bots.toolkit import read_level
 from rallylog_engine import Bank, Refusal, Setup
 from rallylog_engine.toolkit import (
     MAX_CARD_BYTES,
     MAX_CLOCK_SECONDS,
     BadSetting,
-    check_length,
     clock_ms,
     did_you_mean,
     listed,
-    one_line,
     plain,
     quoted,
     read_clock,
 )
+from rallylog_replay import BadFile
 from rallylog_replay.toolkit import TomlFile
 
-Format = Literal["round-robin", "knockout", "swiss"]
-FORMATS: tuple[Format, ...] = ("round-robin", "knockout", "swiss")
-GUEST = "guest"
-
-_MOST_GAMES = 100_000
-_LONGEST_NAME = 80
 _MOST_PARTS = 20_000  # more than 64 KiB of entrants can have
 _VALUES = ("name", "organiser", "game", "format", "games", "rounds", "clock", "allowance")
 _FIELDS = (*_VALUES, "settings", "sprt", "entrants")
-
-
-class Sprt(Struct, frozen=True):
-    """Is the first entrant `elo0` or `elo1` stronger than the second?"""
-
-    elo0: float = 0
-    elo1: float = 20
-    alpha: float = 0.05
-    beta: float = 0.05
-
-
-class Terms(Struct, frozen=True):
-    """The terms are the part of a plan that cannot change once a game has begun."""
-
-    game: str
-    rules: int  # the newest when the event began
-    settings: dict[str, str]
-    format: Format
-    games: int  # in each pairing
-    rounds: int | None  # of a Swiss
-    clock: float | Bank  # A number is seconds a tap.
-    allowance: float
-    sprt: Sprt | None = None
-
-    @property
-    def setup(self) -> Setup:
-        return Setup.of(self.game, self.settings, rules=self.rules)
-
-
-class Entrant(Struct, frozen=True, array_like=True):
-    name: str
-    player: str  # a bot's level, `module:name`, or GUEST
-
-    @property
-    def is_bot(self) -> bool:
-        return self.player in LEVELS
-
-    @property
-    def is_guest(self) -> bool:
-        return self.player == GUEST
 
 
 class Plan(Struct, frozen=True):
@@ -83,11 +48,28 @@ class Plan(Struct, frozen=True):
     organiser: str = ""  # a player id
 
 
-def read_plan(data: bytes | str, source: str) -> Plan:
-    """Reads a tournament file. A mistake in it raises BadFile, which names the line."""
+def read_plan(
+    data: bytes | str, source: str, read_beside: Callable[[str], bytes] | None = None
+) -> Plan:
+    """Reads a tournament file. A mistake in it raises BadFile, which names the line.
+
+    `read_beside` gives the bytes of the spreadsheet that the file names for its entrants.
+    """
     file = TomlFile(data, source, MAX_CARD_BYTES, _MOST_PARTS)
     with file.blamed():
-        return _plan(_fields(file.document, "", _FIELDS))
+        fields = _fields(file.document, "", _FIELDS)
+        name, terms = _text("name", fields.get("name")), _terms(fields)
+    entrants = fields.get("entrants")
+    if isinstance(entrants, str) and entrants.strip() and read_beside:
+        roster = read_roster(read_beside(entrants.strip()), entrants.strip())
+        if len(roster.entrants) < 2:
+            raise BadFile(entrants.strip(), None, "A tournament needs at least two entrants.")
+    else:
+        with file.blamed():
+            roster = _listed_entrants(entrants, terms)
+    with file.blamed():
+        _check_sprt(terms, roster)
+        return Plan(name, terms, *roster, _organiser(fields))
 
 
 def _fields(table: object, place: str, known: tuple[str, ...]) -> dict[str, Any]:
@@ -103,15 +85,12 @@ def _fields(table: object, place: str, known: tuple[str, ...]) -> dict[str, Any]
     return fields
 
 
-def _text(place: str, value: object, limit: int = _LONGEST_NAME) -> str:
+def _text(place: str, value: object) -> str:
     field = place.rpartition(".")[2]
     if not isinstance(value, str) or not value.strip():
         raise BadSetting(place, f'`{field}` needs some text in quotes: {field} = "…".')
     try:
-        if len(value) > 4 * limit:  # Normalizing takes quadratic time on a long run of accents.
-            check_length(f"`{field}`", value, limit)
-        # A name must stay the same entrant's if an editor saves its accents as separate marks.
-        return one_line(f"`{field}`", unicodedata.normalize("NFC", value), limit)
+        return read_name(f"`{field}`", value)
     except Refusal as refusal:
         raise BadSetting(place, refusal.message) from None
 
@@ -125,32 +104,59 @@ def _number(place: str, value: Any, low: float, high: float, whole: bool = False
     return value
 
 
-def _plan(fields: dict[str, Any]) -> Plan:
-    name, terms = _text("name", fields.get("name")), _terms(fields)
-    tables = fields.get("entrants")
+def _listed_entrants(tables: object, terms: Terms) -> Roster:
     if not isinstance(tables, list) or len(tables) < 2:
-        raise BadSetting("entrants", "A tournament needs at least two [[entrants]] tables.")
+        raise BadSetting(
+            "entrants",
+            "A tournament needs at least two entrants: [[entrants]] tables, "
+            'entrants = ["Ann", "Bo"], or entrants = "sheet.csv".',
+        )
     entrants: dict[str, Entrant] = {}
     withdrawn = set()
     for number, table in enumerate(tables):
-        place = f"entrants.{number}."
-        own = _fields(table, place, ("name", "bot", "python", "withdrawn"))
-        entrant = Entrant(_text(place + "name", own.get("name")), _player(own, place))
+        if isinstance(table, dict):
+            place = f"entrants.{number}."
+            own = _fields(table, place, ("name", "bot", "python", "people", "withdrawn"))
+            name = _text(named_at := place + "name", own.get("name"))
+            entrant = Entrant(name, _player(own, place), _people(own, place, terms))
+            if not isinstance(has_left := own.get("withdrawn", False), bool):
+                cause = "`withdrawn` is true or false, without quotes."
+                raise BadSetting(place + "withdrawn", cause)
+            if has_left:
+                withdrawn.add(name)
+        elif isinstance(table, str) and table.strip():
+            entrant = Entrant(_text(named_at := "entrants", table))
+        else:
+            raise BadSetting("entrants", f"Entrant {number + 1} needs a name in quotes.")
         if entrants.setdefault(entrant.name.casefold(), entrant) is not entrant:
-            raise BadSetting(place + "name", f"Two entrants are called {quoted(entrant.name)}.")
-        if not isinstance(has_left := own.get("withdrawn", False), bool):
-            raise BadSetting(place + "withdrawn", "`withdrawn` is true or false, without quotes.")
-        if has_left:
-            withdrawn.add(entrant.name)
-    if terms.sprt:
-        is_duel = len(entrants) == 2 and not any(each.is_guest for each in entrants.values())
-        if not is_duel or terms.format != "round-robin" or terms.games % 2:
-            cause = "[sprt] is for a round robin of two bots, with an even number of `games`."
-            raise BadSetting("sprt", cause)
+            raise BadSetting(named_at, f"Two entrants are called {quoted(entrant.name)}.")
+    return Roster(tuple(entrants.values()), frozenset(withdrawn))
+
+
+def _people(fields: dict[str, Any], place: str, terms: Terms) -> tuple[str, ...]:
+    if "people" not in fields:
+        return ()
+    if "bot" in fields or "python" in fields or len(terms.setup.seats) < 4:
+        raise BadSetting(place + "people", "`people` is for a guest in doubles.")
+    written = fields["people"] if isinstance(fields["people"], list) else []
+    people = tuple(_text(place + "people", name) for name in written)
+    if len(people) != 2 or people[0] == people[1]:
+        raise BadSetting(place + "people", '`people` is two names: people = ["Ann", "Bo"].')
+    return people
+
+
+def _check_sprt(terms: Terms, roster: Roster) -> None:
+    is_duel = len(roster.entrants) == 2 and not any(each.is_guest for each in roster.entrants)
+    if terms.sprt and (not is_duel or terms.format != "round-robin" or terms.games % 2):
+        cause = "[sprt] is for a round robin of two bots, with an even number of `games`."
+        raise BadSetting("sprt", cause)
+
+
+def _organiser(fields: dict[str, Any]) -> str:
     organiser = _text("organiser", fields["organiser"]).lower() if "organiser" in fields else ""
     if organiser and not re.fullmatch("[0-9a-f]{64}", organiser):
         raise BadSetting("organiser", "`organiser` is a player id: 64 hexadecimal digits.")
-    return Plan(name, terms, tuple(entrants.values()), frozenset(withdrawn), organiser)
+    return organiser
 
 
 def _terms(fields: dict[str, Any]) -> Terms:
@@ -163,14 +169,15 @@ def _terms(fields: dict[str, Any]) -> Terms:
     if "rounds" in fields and format != "swiss":
         raise BadSetting("rounds", "Only a Swiss has `rounds`: the entrants decide the others'.")
     setup = _setup(_text("game", fields.get("game")), fields.get("settings", {}))
-    rounds = _number("rounds", fields["rounds"], 1, 99, whole=True) if "rounds" in fields else None
+    rounds = fields.get("rounds")
+    games = fields.get("games", MOST_GAMES if "sprt" in fields else 2)
     return Terms(
         game=setup.game.name,
         rules=setup.game.rules_version,
         settings=setup.settings,
         format=format,
-        games=_number("games", fields.get("games", 2), 1, _MOST_GAMES, whole=True),
-        rounds=rounds,
+        games=_number("games", games, 1, MOST_GAMES, whole=True),
+        rounds=None if rounds is None else _number("rounds", rounds, 1, MOST_ROUNDS, whole=True),
         clock=_clock(fields.get("clock", 60)),
         allowance=_number("allowance", fields.get("allowance", 600), 0.001, MAX_CLOCK_SECONDS),
         sprt=_sprt(fields["sprt"]) if "sprt" in fields else None,

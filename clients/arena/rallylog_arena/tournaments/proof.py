@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
+from itertools import pairwise
 from math import isclose
 from pathlib import Path
 from typing import NamedTuple
@@ -10,19 +11,25 @@ from msgspec import Struct
 from msgspec.json import encode
 from msgspec.structs import astuple, replace
 
+from rallylog_arena.tournaments.core.toolkit import (
+    SprtState,
+    Standings,
+    due,
+    first_outdated_round,
+)
+from rallylog_arena.tournaments.fair_draws import Results, unfair_draws
+from rallylog_arena.tournaments.file_ledger import FileLedger
 from rallylog_arena.tournaments.finding import check_follows, check_has_logs, find
-from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.published import ARCHIVES, INDEX, read_published, table_on_page
-from rallylog_arena.tournaments.ratings import SprtState
-from rallylog_arena.tournaments.schedule import due
-from rallylog_arena.tournaments.standings import Standings, standings_of
 from rallylog_client import Client, Reason, Refusal, Summary
 from rallylog_engine import CHANCE
 from rallylog_engine.toolkit import MAX_ARCHIVE_BYTES, summary_of
 from rallylog_replay import Archive, Receipt
 from rallylog_replay.analysis.toolkit import Progress, in_order, no_progress
 from rallylog_replay.toolkit import audit_with_log
+
+_MOST_GAPS = 100  # that are named in one pairing
 
 Receipts = Callable[[str], list[Receipt]]  # those that the user has kept of a match
 
@@ -49,6 +56,7 @@ class _Checked(NamedTuple):
     failure: str = ""
     rulings: tuple[str, ...] = ()
     too_new: str = ""
+    results: Results = ()
 
 
 def _refused(match: str, refusal: Refusal) -> _Checked:
@@ -81,7 +89,12 @@ def _check(job: tuple[str, bytes, list[Receipt]]) -> _Checked:
         m.is_opening(m.event) and m.line.by not in (None, CHANCE) for m in log
     )
     failure = "Its luck or its first taps were copied in, not played." if is_copied else ""
-    return _Checked(name, summary_of(log.now), failure, verdict.rulings)
+    results = tuple(
+        (now.event.time, now.result)
+        for before, now in pairwise(log)
+        if now.result and now.result != before.result
+    )
+    return _Checked(name, summary_of(log.now), failure, verdict.rulings, results=results)
 
 
 def prove_folder(
@@ -91,7 +104,7 @@ def prove_folder(
     paths = sorted((folder / ARCHIVES).glob("*.jsonl"))
     jobs = ((path.stem, _read(path), receipts(path.stem)) for path in paths)
     checked = list(in_order(executor, _check, jobs, progress, len(paths)))
-    ledger = Ledger(published.tournament, published.organiser, _summaries(checked))
+    ledger = FileLedger(published.tournament, published.organiser, _summaries(checked))
     failures = [*_bad_logs(checked), *_against_the_list(published, checked)]
     is_all_read = not _too_new(checked)
     if is_all_read and not failures:
@@ -117,7 +130,7 @@ def prove_on_server(
     check_follows(plan, listed)
     stray = "It has the event's label, but does not count."
     notes = [Finding(match.match, stray) for match in listed.strays]
-    matches = [game.match for game in listed.attempts.values()] + listed.orphans
+    matches = [*listed.matches.values(), *listed.orphans]
     check_has_logs(matches, "An audit")
     live = [match for match in matches if not match.result]
     notes += [Finding(match.match, "It is still in play, so it was not audited.") for match in live]
@@ -138,12 +151,12 @@ def prove_on_server(
     checked = list(in_order(executor, _check, jobs(), progress, len(matches) - len(live)))
     checked = [*(_unreadable(client, match) for match in unreadable), *checked]
     failures, is_all_read = _bad_logs(checked), not _too_new(checked)
-    ledger = Ledger(listed.name, listed.organiser, [*_summaries(checked), *live])
+    ledger = FileLedger(listed.name, listed.organiser, [*_summaries(checked), *live])
     if is_all_read:
         failures += _gaps(listed, is_finished=False)
     if is_all_read and not failures:
-        failures += _against_the_standings(standings_of(listed, plan), ledger, None)
-    if (owed := len(list(due(listed)))) and not failures:
+        failures += _against_the_standings(listed.standings(plan), ledger, None)
+    if (owed := len(list(due(listed)))) and not (failures or listed.terms.sprt):
         notes.append(Finding(None, f"Games of the rounds so far that are still to start: {owed}."))
     return _proof(ledger, checked, failures, notes)
 
@@ -166,9 +179,12 @@ def _too_new(checked: Iterable[_Checked]) -> list[Finding]:
 
 
 def _proof(
-    ledger: Ledger, checked: list[_Checked], failures: list[Finding], notes: list[Finding]
+    ledger: FileLedger, checked: list[_Checked], failures: list[Finding], notes: list[Finding]
 ) -> Proof:
+    if not (failures or _too_new(checked)):
+        failures = list(_unfair_pairings(ledger, checked))
     failures = [*failures, *_chosen_luck(ledger)]
+    notes = [*notes, *_notes_on_draws(ledger)]
     rulings = [Finding(each.match, ruling) for each in checked for ruling in each.rulings]
     unchecked = _too_new(checked)
     ok = not (failures or unchecked)
@@ -177,14 +193,27 @@ def _proof(
     )
 
 
-def _chosen_luck(ledger: Ledger) -> Iterator[Finding]:
+def _unfair_pairings(ledger: FileLedger, checked: list[_Checked]) -> Iterator[Finding]:
+    for slot in unfair_draws(ledger, {each.match: each.results for each in checked}):
+        cause = f"The pairings of round {slot.round} do not follow from the results as they stood."
+        yield Finding(ledger.matches[slot].match, cause)
+
+
+def _notes_on_draws(ledger: FileLedger) -> Iterator[Finding]:
+    if not all(stored.system for stored in ledger.draws.values()):
+        yield Finding(None, "The pairings that release 1.0.0 drew were not checked.")
+    if round := first_outdated_round(ledger):
+        yield Finding(None, f"Round {round} has an entrant whom a later ruling put out.")
+
+
+def _chosen_luck(ledger: FileLedger) -> Iterator[Finding]:
     """Finds games with a chosen seed, which is fair only between built-in bots."""
-    for slot, game in ledger.attempts.items():
-        if game.match.created.seed_chosen and not ledger.is_between_bots(slot):
-            yield Finding(game.match.match, "The organiser chose its seed, and so knew its luck.")
+    for slot, match in ledger.matches.items():
+        if match.created.seed_chosen and not ledger.is_between_bots(slot):
+            yield Finding(match.match, "The organiser chose its seed, and so knew its luck.")
 
 
-def _unrecorded_withdrawals(published: Standings, ledger: Ledger) -> Iterator[Finding]:
+def _unrecorded_withdrawals(published: Standings, ledger: FileLedger) -> Iterator[Finding]:
     """Finds withdrawals after the last round. They are on no sheet, yet may end the event."""
     recorded = {ledger.entrants[number].name for number in ledger.withdrawn}
     for row in published.standings:
@@ -204,13 +233,13 @@ def _against_the_list(published: Standings, checked: list[_Checked]) -> Iterator
         yield Finding(match, "Its archive was added: the standings do not list it.")
 
 
-def _gaps(ledger: Ledger, is_finished: bool) -> Iterator[Finding]:
+def _gaps(ledger: FileLedger, is_finished: bool) -> Iterator[Finding]:
     """Finds games that are missing, though a later game shows that they were played."""
     if ledger.orphans:
         round = len(ledger.sheets) + 1
         yield Finding(None, f"The first match of round {round}, with its pairings, is missing.")
     missing = {s._replace(attempt=s.attempt - 1) for s in ledger.attempts if s.attempt > 1}
-    for slot in due(ledger):
+    for slot in due(ledger, each_at_most=_MOST_GAPS):
         is_past = is_finished or slot.round < len(ledger.sheets)
         if is_past and slot.attempt == 1:
             missing.add(slot)
@@ -219,18 +248,20 @@ def _gaps(ledger: Ledger, is_finished: bool) -> Iterator[Finding]:
 
 
 def _against_the_standings(
-    published: Standings, ledger: Ledger, on_page: list[list[str]] | None
+    published: Standings, ledger: FileLedger, on_page: list[list[str]] | None
 ) -> Iterator[Finding]:
     if not ledger.sheets:
         yield Finding(None, "There is no game to make standings from.")
         return
     plan, said_to_have_left = ledger.as_plan(), {r.name for r in published.standings if r.withdrawn}
-    right = standings_of(ledger, replace(plan, withdrawn=plan.withdrawn | said_to_have_left))
+    right = ledger.standings(replace(plan, withdrawn=plan.withdrawn | said_to_have_left))
     for said, game in zip(published.games, right.games, strict=False):
         if said != game:
             yield Finding(game.match, f"The standings misreport it. By its log: {game.outcome}.")
     for row in right.standings:
-        if published.standings[row.rank - 1 : row.rank] != [row]:
+        # A site that release 1.0.0 wrote does not say which ties the seed decides.
+        accepted = [[row]] if ledger.has_fide_tiebreaks else [[row], [replace(row, by_seed=False)]]
+        if published.standings[row.rank - 1 : row.rank] not in accepted:
             yield Finding(None, f"By the logs, place {row.rank} is {encode(row).decode()}.")
     if len(published.games) != len(right.games):
         yield Finding(None, f"The logs have {len(right.games)} games, and the standings do not.")
@@ -245,7 +276,8 @@ def _against_the_standings(
 
 
 def _outline(event: Standings) -> tuple[object, ...]:
-    return event.format, event.order, event.rounds, event.pairings, len(event.standings)
+    pairings = [(each.round, each.entrants, each.wins) for each in event.pairings]
+    return event.format, event.order, event.rounds, pairings, len(event.standings)
 
 
 def _is_same_test(said: SprtState | None, right: SprtState | None) -> bool:

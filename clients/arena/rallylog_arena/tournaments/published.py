@@ -5,14 +5,14 @@ from pathlib import Path
 
 import msgspec
 
-from rallylog_arena.tournaments.standings import Standings
+from rallylog_arena.tournaments.core.toolkit import Standings
 from rallylog_client import Reason
 from rallylog_replay import BadFile
 from rallylog_replay.toolkit import read_text
 
 INDEX, STANDINGS, ARCHIVES, PAGES = "index.html", "standings.json", "archives", "matches"
 
-_SITE_FORMAT = 1
+_SITE_FORMAT = 2
 
 
 def standings_file(standings: Standings) -> bytes:

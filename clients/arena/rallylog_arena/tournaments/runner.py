@@ -4,24 +4,31 @@ import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
+from itertools import cycle
 from math import inf
-from multiprocessing.process import BaseProcess
 from typing import Protocol
 
 from rallylog_arena.bots import derived_key
 from rallylog_arena.threads import in_thread
 from rallylog_arena.tournaments import callables, seats
 from rallylog_arena.tournaments.arbiter import Arbiter
+from rallylog_arena.tournaments.core.toolkit import (
+    PLAY_AGAIN,
+    Slot,
+    TournamentGame,
+    due,
+    first_outdated_round,
+    is_between_rounds,
+    is_finished,
+)
+from rallylog_arena.tournaments.file_ledger import FileLedger
 from rallylog_arena.tournaments.finding import (
     check_follows,
     check_is_organiser,
     find_planned,
-    invite_code,
+    invite_codes,
 )
-from rallylog_arena.tournaments.ledger import Ledger, Slot, TournamentGame
-from rallylog_arena.tournaments.pairing import is_finished, next_sheet
 from rallylog_arena.tournaments.plan import Plan
-from rallylog_arena.tournaments.schedule import due, is_between_rounds
 from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import side_of
 
@@ -31,11 +38,15 @@ _OUTAGE_SECONDS = 2.0  # A look at one game that takes this long counts as an ou
 
 
 class Reporter(Protocol):
-    def round_drawn(self, ledger: Ledger) -> None: ...
+    def round_drawn(self, ledger: FileLedger) -> None: ...
 
-    def game_waits(self, ledger: Ledger, game: TournamentGame) -> None: ...
+    def nothing_to_redraw(self) -> None: ...
 
-    def game_ended(self, ledger: Ledger, game: TournamentGame) -> None: ...
+    def game_waits(self, ledger: FileLedger, game: TournamentGame) -> None: ...
+
+    def game_ended(self, ledger: FileLedger, game: TournamentGame) -> None: ...
+
+    def function_failed(self, name: str, failure: callables.Failure) -> None: ...
 
     def outage(self, refusal: Unavailable | None) -> None:
         """Reports that an outage has begun, or with None that it is over."""
@@ -60,13 +71,15 @@ class Runner:
         self._arbiter = Arbiter(self._impatient)
         self._open: dict[Slot, TournamentGame] = {}
         self._jobs: dict[Slot, list[Future[None]]] = {}
-        self._processes: dict[Slot, list[BaseProcess]] = {}
+        self._functions: dict[Slot, dict[str, callables.Playing]] = {}
         self._news: Future[None] | None = None
 
-    def run(self, one_round: bool = False) -> Ledger:
+    def run(self, one_round: bool = False, redraw: bool = False) -> FileLedger:
         """Plays to the end of the event, or of one round. It waits for a server that goes away."""
         self._load(self.client)
-        if not is_finished(self._ledger, plan := self._plan()):
+        if redraw:
+            self._take_back()
+        if not is_finished(self._ledger.following(plan := self._plan())):
             self._check_callables(plan)
         drawn = len(self._ledger.sheets)
         this_round = drawn + 1 if is_between_rounds(self._ledger) else drawn
@@ -82,8 +95,27 @@ class Runner:
                 else:
                     return self._ledger
         finally:
-            for slot in [*self._processes]:
+            for slot in [*self._functions]:
                 self._clear(slot)
+
+    def _take_back(self) -> None:
+        """Takes back a knockout's outdated rounds. The next game that is created stores that."""
+        ledger, plan = self._ledger, self._plan()
+        if (round := first_outdated_round(ledger)) is None:
+            self.reporter.nothing_to_redraw()
+            return
+        self._check_callables(plan)
+        ledger.take_back(round)
+        while is_between_rounds(ledger):
+            if not self._draw_round():
+                cause = "By the results, no game is left to draw. Rule on the later games instead."
+                raise Refusal(Reason.BAD_SETTING, cause)
+        if first := next(due(ledger), None):
+            self._create(first)
+        for game in self._open.values():
+            if game not in ledger.games():
+                self.client.rule(game.match, None, f"{PLAY_AGAIN}its round was drawn again.")
+        self._load(self.client)
 
     def _run_up_to(self, last_round: float) -> None:
         is_fresh = True  # The ledger is reloaded after play, since a ruling may have come.
@@ -117,7 +149,8 @@ class Runner:
         plan = self._plan()
         check_is_organiser(client, plan)
         self._ledger, _, self._lookout = find_planned(client, plan)
-        self._open = {game.slot: game for game in self._ledger.games() if not game.match.result}
+        self._ledger.extend_sprt(plan)
+        self._open = {game.slot: game for game in self._ledger.games() if not game.result}
         for slot in self._jobs.keys() - self._open.keys():
             self._clear(slot)
         self._arbiter.forget()
@@ -128,10 +161,9 @@ class Runner:
     def _draw_round(self) -> bool:
         plan = self._plan()
         check_follows(plan, self._ledger)
-        if (sheet := next_sheet(self._ledger, plan)) is None:
+        if not self._ledger.draw(plan):
             return False
         self._check_callables(plan)
-        self._ledger.add_sheet(sheet)
         self.reporter.round_drawn(self._ledger)
         return True
 
@@ -162,7 +194,7 @@ class Runner:
         ledger, postponed = self._ledger, set()
         busy = {entrant for slot in self._open for entrant in ledger.entrants_in(slot).values()}
         room = self.at_once - sum(map(ledger.is_between_bots, self._open))
-        for slot in list(due(ledger)):
+        for slot in list(due(ledger, each_at_most=self.at_once)):
             if (slot.round, slot.pairing) in postponed:
                 continue
             people = {each for each in ledger.entrants_in(slot).values() if not each.is_bot}
@@ -176,14 +208,18 @@ class Runner:
     def _create(self, slot: Slot) -> None:
         ledger = self._ledger
         terms, entrants = ledger.terms, ledger.entrants_in(slot)
-        codes = {side: invite_code(self.client, ledger.name, e) for side, e in entrants.items()}
+        invites: dict[str, str] = {}
+        for side, entrant in entrants.items():
+            codes = invite_codes(self.client, ledger.name, entrant).values()
+            own_seats = (seat for seat in terms.setup.seats if side_of(seat) == side)
+            invites |= dict(zip(own_seats, cycle(codes)))
         made = self._impatient.create(
             terms.game,
             terms.settings,
             rules=terms.rules,
             labels=ledger.labels(slot),
             seats=[],
-            invites={s: codes[side_of(s)] for s in terms.setup.seats},
+            invites=invites,
             undo="off",
             clock=terms.clock,
             seed=self._shared_luck(slot),
@@ -206,22 +242,21 @@ class Runner:
         for side, entrant in entrants.items():
             if not entrant.is_guest:
                 key = derived_key(self.client.key, f"tournament/key\n{name}\n{entrant.name}")
-                invite = Invite(game.match.match, invite_code(self.client, name, entrant))
+                invite = Invite(game.match, invite_codes(self.client, name, entrant)[entrant.name])
                 own[side] = seats.SeatPass(
                     entrant.player, key, invite, derived_key(key, invite.match)
                 )
         if self._ledger.is_between_bots(slot):
             self._jobs[slot] = [self.executor.submit(seats.play_bots, self.connect, own)]
             return
-        self._jobs[slot], self._processes[slot] = [], []
+        self._jobs[slot], self._functions[slot] = [], {}
         for side, seat in own.items():
             if entrants[side].is_bot:
                 patient = self.client.with_key(seat.key).with_patience(None)
                 # Not on the executor, where waiting for a person would hold up the bots' games.
                 self._jobs[slot].append(in_thread(seats.play_bot, patient, seat))
             else:
-                process = callables.start_playing(self.connect, seat, self.folder)
-                self._processes[slot].append(process)
+                self._functions[slot][side] = callables.Playing(self.connect, seat, self.folder)
         if len(own) < 2:
             self.reporter.game_waits(self._ledger, game)
 
@@ -237,19 +272,33 @@ class Runner:
                 raise Unavailable(f"A bot cannot play. {failure.message}")
             if not (isinstance(failure, Refusal) and self._arbiter.ends_if_full(self._open[slot])):
                 raise failure
+        self._look_at_functions(slot)
         asked = time.monotonic()
-        self._ledger.add(self._impatient.summary(self._open[slot].match.match))
+        self._ledger.add(self._impatient.summary(self._open[slot].match))
         if time.monotonic() - asked > _OUTAGE_SECONDS:
             self._arbiter.forget()
         game = self._open[slot] = self._ledger.attempts[slot]
-        if game.match.result:
+        if game.result:
             del self._open[slot]
             self._clear(slot)
             self.reporter.game_ended(self._ledger, game)
         else:
             self._arbiter.watch_over(self._ledger, game)
 
+    def _look_at_functions(self, slot: Slot) -> None:
+        for side, playing in [*self._functions.get(slot, {}).items()]:
+            if (failure := playing.failure()) is None:
+                continue
+            if failure.is_seat_lost:
+                self._clear(slot)
+                raise Unavailable("The store has lost a bot's seat.")
+            game, name = self._open[slot], self._ledger.entrants_in(slot)[side].name
+            if not self._arbiter.ends_if_full(game):
+                self._arbiter.rule_forfeit(game, side, f"{name} {failure.cause}")
+                self.reporter.function_failed(name, failure)
+            self._functions[slot].pop(side).stop()
+
     def _clear(self, slot: Slot) -> None:
         self._jobs.pop(slot, None)
-        for process in self._processes.pop(slot, ()):
-            callables.stop(process)
+        for playing in self._functions.pop(slot, {}).values():
+            playing.stop()

@@ -6,8 +6,13 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from rallylog_arena.tournaments.core.toolkit import (
+    MEANINGS,
+    Played,
+    Standings,
+)
+from rallylog_arena.tournaments.file_ledger import FileLedger
 from rallylog_arena.tournaments.finding import check_has_logs
-from rallylog_arena.tournaments.ledger import Ledger
 from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.published import (
     ARCHIVES,
@@ -17,8 +22,6 @@ from rallylog_arena.tournaments.published import (
     read_published,
     standings_file,
 )
-from rallylog_arena.tournaments.scores import MEANINGS
-from rallylog_arena.tournaments.standings import Played, Standings, standings_of
 from rallylog_client import Client, Reason, Refusal
 from rallylog_engine.toolkit import SIDES, side_of
 from rallylog_replay import Archive, Receipt
@@ -44,7 +47,7 @@ class _Reviewed(NamedTuple):
 
 def write_site(
     client: Client,
-    ledger: Ledger,
+    ledger: FileLedger,
     plan: Plan,
     folder: Path,
     executor: Executor,
@@ -52,13 +55,13 @@ def write_site(
     progress: Progress = no_progress,
 ) -> Standings:
     """Writes the site of the games that are over. It may be written again as play goes on."""
-    over = [game.match for game in ledger.attempts.values() if game.match.result]
-    ledger = Ledger(ledger.name, ledger.organiser, over)
+    over = [match for match in ledger.matches.values() if match.result]
+    ledger = FileLedger(ledger.name, ledger.organiser, over)
     if not ledger.attempts:
         raise Refusal(Reason.NO_MATCH, f"No game of {plan.name} has ended yet, or not its first.")
-    standings = standings_of(ledger, plan)
+    standings = ledger.standings(plan)
     _check_is_free(folder, standings)
-    check_has_logs((game.match for game in ledger.attempts.values()), "A review")
+    check_has_logs(ledger.matches.values(), "A review")
     for name in (ARCHIVES, PAGES):
         (folder / name).mkdir(parents=True, exist_ok=True)
     games = standings.games
@@ -81,12 +84,22 @@ def write_site(
         event=standings,
         game=game_title(ledger.terms.setup),
         totals=totals,
+        games_of=_games_by_entrant(games),
         mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
         rallies=sorted(rallies, key=lambda each: -each[2].shots)[:_HIGHLIGHTS],
     )
     save(folder / STANDINGS, standings_file(standings))
     save(folder / INDEX, page.encode())
     return standings
+
+
+def _games_by_entrant(games: list[Played]) -> dict[str, list[Played]]:
+    own: dict[str, list[Played]] = defaultdict(list)
+    for game in games:
+        if game.counts:
+            own[game.south].append(game)
+            own[game.north].append(game)
+    return own
 
 
 def _check_is_free(folder: Path, event: Standings) -> None:

@@ -153,3 +153,7 @@ def rule(
             view = table.client.rule(table.name, winner, reason)
         receipts.keep(view)
         show_view(table, view, as_json)
+        if "tournament" in table.summary.created.labels:
+            from rallylog_cli.commands.tournament import warn_if_outdated  # It is slow to load.
+
+            warn_if_outdated(table.client, table.summary)

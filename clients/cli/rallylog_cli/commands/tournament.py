@@ -14,8 +14,10 @@ from rich.text import Text
 
 from rallylog_arena.tournaments.toolkit import (
     INDEX,
+    MAX_ROSTER_BYTES,
     PLAY_AGAIN,
-    Ledger,
+    Failure,
+    FileLedger,
     Plan,
     Proof,
     Runner,
@@ -23,7 +25,8 @@ from rallylog_arena.tournaments.toolkit import (
     TournamentGame,
     check_is_organiser,
     find,
-    invite_code,
+    first_outdated_round,
+    invite_codes,
     ledger_of,
     live_standings,
     played,
@@ -31,7 +34,6 @@ from rallylog_arena.tournaments.toolkit import (
     prove_on_server,
     prove_tournament,
     read_plan,
-    standings_of,
     write_site,
 )
 from rallylog_cli import home, receipts, sources, terminal
@@ -45,9 +47,9 @@ from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
 from rallylog_cli.saving import save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.spreadsheets import CsvFileOption, csv_file_for, writing_csv
-from rallylog_cli.standings import csv_rows, game_text, standings_lines
+from rallylog_cli.standings import csv_rows, game_text, outdated_warning, standings_lines
 from rallylog_cli.worker_options import WorkerOptions
-from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
+from rallylog_client import Client, Invite, Reason, Refusal, Summary, Unavailable
 from rallylog_client.toolkit import player_id
 from rallylog_engine.toolkit import MAX_CARD_BYTES, counted
 
@@ -60,7 +62,10 @@ _FAREWELL_SECONDS = 3  # for guests to read the last result, before the runner's
 
 
 def _plan(file: Path) -> Plan:
-    return read_plan(sources.read_bytes(str(file), MAX_CARD_BYTES), str(file))
+    def read_beside(name: str) -> bytes:
+        return sources.read_bytes(str((file.parent / name).absolute()), MAX_ROSTER_BYTES)
+
+    return read_plan(sources.read_bytes(str(file), MAX_CARD_BYTES), str(file), read_beside)
 
 
 def _organiser(client: Client, plan: Plan) -> str:
@@ -109,6 +114,12 @@ def run(
     one_round: Annotated[
         bool, typer.Option("--round", help="Only one round: that in progress, or else the next.")
     ] = False,
+    redraw: Annotated[
+        bool,
+        typer.Option(
+            "--redraw", help="First draw again a knockout's rounds that a ruling outdated."
+        ),
+    ] = False,
     listen: Annotated[
         str | None,
         typer.Option(metavar="HOST:PORT", help="Without --server, where guests connect."),
@@ -134,8 +145,8 @@ def run(
             client, reread, executor, connect, reporter, folder, 2 * workers.chosen.count
         )
         reporter.invite(plan)
-        ledger = runner.run(one_round)
-        _say_standings(standings_of(ledger, reread()), as_json)
+        ledger = runner.run(one_round, redraw)
+        _say_standings(ledger.standings(reread()), as_json)
         if reporter.has_waited and not where.address:
             time.sleep(_FAREWELL_SECONDS)
 
@@ -163,7 +174,9 @@ def _venue(where: Where, listen: str | None, has_guests: bool) -> Iterator[tuple
 def _invites(client: Client, plan: Plan, address: str | None) -> dict[str, str]:
     guests = [e for e in plan.entrants if e.is_guest and e.name not in plan.withdrawn]
     return {
-        e.name: str(Invite("event", invite_code(client, plan.name, e), address)) for e in guests
+        name: str(Invite("event", code, address))
+        for guest in guests
+        for name, code in invite_codes(client, plan.name, guest).items()
     }
 
 
@@ -182,17 +195,25 @@ class _Reporter:
                     f"Invite for {name}: {terminal.command_line('join', invite, *self._flags)}"
                 )
 
-    def round_drawn(self, ledger: Ledger) -> None:
+    def round_drawn(self, ledger: FileLedger) -> None:
         self.invite(ledger.as_plan())
         terminal.tell(terminal.heading(f"Round {len(ledger.sheets)}"))
 
-    def game_waits(self, ledger: Ledger, game: TournamentGame) -> None:
+    def game_waits(self, ledger: FileLedger, game: TournamentGame) -> None:
         self.has_waited = True
         terminal.tell(terminal.faint(f"  {game_text(played(ledger, game))}"))
 
-    def game_ended(self, ledger: Ledger, game: TournamentGame) -> None:
-        receipts.keep(game.match)
+    def game_ended(self, ledger: FileLedger, game: TournamentGame) -> None:
+        receipts.keep(ledger.matches[game.slot])
         terminal.tell(f"  {game_text(played(ledger, game))}")
+
+    def function_failed(self, name: str, failure: Failure) -> None:
+        terminal.tell(f"  {name} {failure.cause}")
+        for line in failure.traceback.splitlines():
+            terminal.tell(f"    {line}")
+
+    def nothing_to_redraw(self) -> None:
+        terminal.tell("No ruling has outdated a round of a knockout, so none is drawn again.")
 
     def outage(self, refusal: Unavailable | None) -> None:
         back = "The server is back. No clock was charged meanwhile."
@@ -240,7 +261,7 @@ def standings(
             event = live_standings(client, shown)
     else:
         with _connected(where, _plan(file)) as (client, plan):
-            event = standings_of(ledger_of(client, plan), plan)
+            event = ledger_of(client, plan).standings(plan)
     if csv_file:
         with writing_csv(csv_file) as write:
             write(csv_rows(event))
@@ -267,7 +288,7 @@ def rematch(
     with _connected(where, plan) as (client, plan):
         check_is_organiser(client, plan)
         ledger = ledger_of(client, plan)
-        game = next((game for game in ledger.games() if game.match.match == match), None)
+        game = next((game for game in ledger.games() if game.match == match), None)
         if game is None:
             raise Refusal(Reason.NO_MATCH, f"{match} is no game that counts in {plan.name}.")
         receipts.keep(client.rule(match, None, PLAY_AGAIN + reason))
@@ -275,6 +296,13 @@ def rematch(
     terminal.say(
         f"To be played again: {ledger.describe(game.slot)}. If the runner has stopped: {again}"
     )
+
+
+def warn_if_outdated(client: Client, match: Summary) -> None:
+    """Warns if a ruling on this game has put out someone who is in a later round of a knockout."""
+    ledger = find(client, match.created.labels["tournament"], match.creator).ledger
+    if round := first_outdated_round(ledger):
+        terminal.tell(outdated_warning(round))
 
 
 def review(

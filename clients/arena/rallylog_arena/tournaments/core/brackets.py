@@ -11,7 +11,12 @@ from enum import IntEnum, auto
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-from rallylog_arena.tournaments.core.matching import Pair, heaviest_matching
+from rallylog_arena.tournaments.core.matching import (
+    Pair,
+    heaviest_matching,
+    quick_matching,
+    unpaired,
+)
 from rallylog_arena.tournaments.core.sides import Strength, Wish
 
 Drift = Literal["up", "down"]  # towards an opponent with more points, or fewer
@@ -65,11 +70,18 @@ class Bracket:
         scores = {self._floor, *(contenders[rank].points for rank in floaters + group)}
         gaps = sorted({abs(a - b) for a in scores for b in scores})
         digits = [(flaw, gap) for flaw in reversed(_Flaw) for gap in gaps]
-        self._cost = {digit: self._base**place for place, digit in enumerate(digits)}
+        self._cost: dict[tuple[_Flaw, int], int] = {
+            digit: self._base**place for place, digit in enumerate(digits)
+        }
         self._floating = {rank: self._cost_of_floating(rank) for rank in floaters + group}
 
     def pair_before(self, next_group: list[int]) -> list[Pair]:
         """Leaves over those with whom the next group can be paired best."""
+        # Most brackets do best without a look at the next group, which is much quicker.
+        alone = self._first_of_the_best({pair: self._saving(*pair) for pair in self._possible([])})
+        left = unpaired(self._floaters + self._group, alone)
+        if not left or self._pair_well(left, next_group):
+            return alone
         weights = {}
         for a, b in self._possible(next_group):
             if b <= self._last:
@@ -88,6 +100,12 @@ class Bracket:
             if b <= self._last:
                 weights[a, b] += self._saving(a, b)
         return self._first_of_the_best(weights)
+
+    def _pair_well(self, left: list[int], next_group: list[int]) -> bool:
+        pairs = combinations(left + next_group, 2)
+        possible = [(a, b) for a, b in pairs if (a, b) in self._allowed and b > self._last]
+        waiting = unpaired(left + next_group, quick_matching(possible))
+        return len(waiting) < 2 and set(waiting).isdisjoint(left)
 
     def _possible(self, below: list[int]) -> list[Pair]:
         pairs = combinations(self._floaters + self._group + below, 2)
@@ -146,7 +164,7 @@ class Bracket:
             return 0
         count: int = len(self._floaters)
         later = count - self._floaters.index(a)
-        return int(b * self._base**later - self._base ** (count + 1 + later))
+        return int((b - self._base ** (count + 1)) * self._base**later)
 
     def _order_within(self, ranks: list[int], half: int) -> Callable[[int, int], int]:
         """The top half meets the bottom half in order, after the least exchange between them."""

@@ -1,6 +1,23 @@
 """The heaviest matching in a graph, which every choice in a Swiss comes down to."""
 
+from collections.abc import Iterable
+
 Pair = tuple[int, int]
+
+
+def unpaired(ranks: Iterable[int], pairs: list[Pair]) -> list[int]:
+    paired = {rank for pair in pairs for rank in pair}
+    return [rank for rank in ranks if rank not in paired]
+
+
+def quick_matching(possible: Iterable[Pair]) -> list[Pair]:
+    """Takes the first pairs that come. That may not give the most, but it often does."""
+    pairs, paired = [], set[int]()
+    for pair in possible:
+        if paired.isdisjoint(pair):
+            pairs.append(pair)
+            paired.update(pair)
+    return pairs
 
 
 def heaviest_matching(weights: dict[Pair, int], as_many_as_possible: bool = False) -> list[Pair]:

@@ -4,9 +4,8 @@ from itertools import combinations
 
 from rallylog_arena.tournaments.core.history import history_of
 from rallylog_arena.tournaments.core.ledger import Ledger, Pairing
+from rallylog_arena.tournaments.core.matching import Pair, quick_matching
 from rallylog_arena.tournaments.core.sides import Strength, Wish, is_first_south, wish_after
-
-Pair = tuple[int, int]
 
 
 def berger_table(field: list[int]) -> list[list[Pair]]:
@@ -27,21 +26,27 @@ def round_robin(ledger: Ledger) -> list[Pairing]:
     field, drawn = set(ledger.field), {pairing for _, _, pairing in ledger.pairings()}
     met = drawn | {(north, south) for south, north in drawn}
     seated = {each for pairing in drawn for each in pairing if each is not None}
-    table = berger_table(sorted(field | seated))
+    places = sorted(field | seated)
+    table = berger_table(places)
+    is_on_course = _has_followed(table, ledger)
+    if not is_on_course and _has_followed(circle := _circle_table(places), ledger):
+        table = circle
     to_play = [[p for p in round if p not in met and field.issuperset(p)] for round in table]
     wishes = [wish_after(outings) for outings in history_of(ledger)]
-    if _has_followed(table, ledger):
+    if is_on_course:
         for round, pairs in zip(table, to_play, strict=True):
             if pairs and met.isdisjoint(round):
                 return [p if _is_bearable(p, wishes) else _seated(p, wishes) for p in pairs]
-    # A late entrant has changed the table, so take its fullest round and pair those left out.
-    pairs = max(to_play, key=len)
-    playing = {each for pair in pairs for each in pair}
-    for pair in combinations(ledger.field, 2):
-        if playing.isdisjoint(pair) and pair not in met:
-            pairs.append(pair)
-            playing.update(pair)
+    # The event has left the Berger table, so take the fullest round and pair those left out.
+    unmet = (pair for pair in combinations(ledger.field, 2) if pair not in met)
+    pairs = quick_matching([*max(to_play, key=len), *unmet])
     return [_seated(pair, wishes) for pair in pairs]
+
+
+def _circle_table(field: list[int]) -> list[list[Pair]]:
+    """Gives the rounds that release 1.0.0 drew, in which the top seed was the one to stay put."""
+    nobody = [-1] if len(field) % 2 else []
+    return berger_table([*field[1:], *nobody, field[0]])
 
 
 def _has_followed(table: list[list[Pair]], ledger: Ledger) -> bool:

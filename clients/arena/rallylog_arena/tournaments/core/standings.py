@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from rallylog_arena.tournaments.core.ledger import Ledger, TournamentGame
-from rallylog_arena.tournaments.core.pairing import is_finished
+from rallylog_arena.tournaments.core.pairing import first_outdated_round, is_finished
 from rallylog_arena.tournaments.core.ratings import Elo, SprtState, elos
 from rallylog_arena.tournaments.core.schedule import pairings_in_play, sprt_of, wins_in
 from rallylog_arena.tournaments.core.scores import ORDER, scores_of
@@ -83,6 +83,7 @@ class Standings(Struct, frozen=True):
     pairings: list[Meeting]
     games: list[Played]
     sprt: SprtState | None
+    outdated_round: int | None = None  # A ruling has put out someone who was drawn in it.
 
     def wins_against(self) -> dict[tuple[str, str], int]:
         """Gives the cross table. Two entrants who have no result yet have no entry."""
@@ -107,6 +108,7 @@ def standings_of(ledger: Ledger) -> Standings:
         pairings=_meetings(ledger),
         games=[played(ledger, g, g.slot in counting) for g in sorted(ledger.attempts.values())],
         sprt=sprt_of(ledger),
+        outdated_round=first_outdated_round(ledger),
     )
 
 

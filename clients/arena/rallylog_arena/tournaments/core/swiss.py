@@ -15,7 +15,12 @@ from itertools import combinations, groupby
 from rallylog_arena.tournaments.core.brackets import Bracket, Contender, Drift
 from rallylog_arena.tournaments.core.history import Outing, history_of, points_in
 from rallylog_arena.tournaments.core.ledger import Ledger, Pairing
-from rallylog_arena.tournaments.core.matching import Pair, heaviest_matching
+from rallylog_arena.tournaments.core.matching import (
+    Pair,
+    heaviest_matching,
+    quick_matching,
+    unpaired,
+)
 from rallylog_arena.tournaments.core.sides import NO_WISH, Strength, is_first_south, wish_after
 
 
@@ -35,7 +40,7 @@ def swiss(ledger: Ledger) -> list[Pairing]:
         wishes = wish_after(history[first]), wish_after(history[second])
         is_south = is_first_south(*wishes, otherwise=ledger.field.index(first) % 2 == 0)
         sheet.append((first, second) if is_south else (second, first))
-    return sheet + [(ranked[rank], None) for rank in _unpaired(range(len(ranked)), pairs)]
+    return sheet + [(ranked[rank], None) for rank in unpaired(range(len(ranked)), pairs)]
 
 
 def _contender(entrant: int, history: list[list[Outing]], sides_matter: bool) -> Contender:
@@ -97,22 +102,14 @@ def _pair_brackets(contenders: list[Contender], allowed: set[Pair]) -> list[Pair
         bracket = Bracket(contenders, allowed, floaters, group)
         below = [rank for lower in groups for rank in lower]
         made = bracket.pair_before(groups[0]) if groups else bracket.pair_leaving_room(bye)
-        if not _can_all_be_paired(_unpaired(floaters + group, made) + below + bye, allowed):
+        if not _can_all_be_paired(unpaired(floaters + group, made) + below + bye, allowed):
             made, groups = bracket.pair_leaving_room(below + bye), [below] if below else []
         pairs += made
-        floaters = _unpaired(floaters + group, made)
+        floaters = unpaired(floaters + group, made)
     return pairs
-
-
-def _unpaired(ranks: Sequence[int], pairs: list[Pair]) -> list[int]:
-    paired = {rank for pair in pairs for rank in pair}
-    return [rank for rank in ranks if rank not in paired]
 
 
 def _can_all_be_paired(ranks: Sequence[int], allowed: set[Pair]) -> bool:
     possible = {pair: 1 for pair in combinations(ranks, 2) if pair in allowed}
-    waiting = set(ranks)
-    for pair in possible:  # Taking the first pairs that come is quick, and often enough.
-        if waiting.issuperset(pair):
-            waiting.difference_update(pair)
-    return not waiting or 2 * len(heaviest_matching(possible)) == len(ranks)
+    is_easy = 2 * len(quick_matching(possible)) == len(ranks)
+    return is_easy or 2 * len(heaviest_matching(possible)) == len(ranks)

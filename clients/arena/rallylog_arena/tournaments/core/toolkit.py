@@ -16,6 +16,7 @@ from rallylog_arena.tournaments.core.ledger import (
 from rallylog_arena.tournaments.core.length import planned_minutes, planned_rounds
 from rallylog_arena.tournaments.core.pairing import first_outdated_round, is_finished, next_sheet
 from rallylog_arena.tournaments.core.ratings import Elo, SprtState
+from rallylog_arena.tournaments.core.roster import MAX_ROSTER_BYTES, Roster, read_name, read_roster
 from rallylog_arena.tournaments.core.schedule import (
     due,
     is_between_rounds,
