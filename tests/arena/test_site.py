@@ -53,12 +53,17 @@ def replace_in(path, old, new):
 
 def test_the_site_links_each_highlight_to_its_step(event):
     with chromium() as browser:
-        page = browser.new_context(offline=True, viewport={"width": 390, "height": 800}).new_page()
+        page = browser.new_context(offline=True, viewport={"width": 320, "height": 800}).new_page()
         page.goto(Path("site/index.html").resolve().as_uri())
         names = page.locator("#standings tbody td:nth-child(2)").all_text_contents()
         assert names == [row["name"] for row in event["standings"]]
         assert page.locator("img").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        for section in page.locator("section").all():
+            assert section.evaluate("each => each.scrollWidth <= each.clientWidth")
+        page.locator("#standings a").last.click()
+        expect(page.locator(":target h3")).to_have_text(f"3. {names[-1]}")
+        assert page.locator(":target a").count() == event["standings"][-1]["games"]
         for section in ("#mistakes", "#rallies"):
             link = page.locator(f"{section} a").first
             step = link.get_attribute("href").rpartition("-")[2]

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from rallylog.v1.club_service_pb2 import NewEntrant
-from rallylog_arena.tournaments.toolkit import Plan, read_plan
-from rallylog_cli import sources, terminal
+from rallylog_arena.tournaments.toolkit import Plan
+from rallylog_cli import terminal
 from rallylog_cli.club.organising import (
     direct_command,
     invite_lines,
@@ -15,10 +15,11 @@ from rallylog_cli.club.organising import (
     say_tournament_json,
 )
 from rallylog_cli.connecting import Where
+from rallylog_cli.plans import plan_in
 from rallylog_cli.showing import JsonOption
 from rallylog_client import Invite, Reason, Refusal, TermsKeywords
 from rallylog_client.toolkit import creation, send, terms_message
-from rallylog_engine.toolkit import MAX_CARD_BYTES, counted
+from rallylog_engine.toolkit import counted
 
 
 def open_on_server(
@@ -37,7 +38,7 @@ def open_on_server(
     as_json: JsonOption = False,
 ) -> None:
     """Have the server run the event, with no process of yours. People can then sign up."""
-    plan = read_plan(sources.read_bytes(str(file), MAX_CARD_BYTES), str(file))
+    plan = plan_in(file)
     terms = TermsKeywords(
         format=plan.terms.format,
         games=plan.terms.games,

@@ -14,7 +14,6 @@ from rich.text import Text
 
 from rallylog_arena.tournaments.toolkit import (
     INDEX,
-    MAX_ROSTER_BYTES,
     PLAY_AGAIN,
     Failure,
     FileLedger,
@@ -33,7 +32,6 @@ from rallylog_arena.tournaments.toolkit import (
     prove_folder,
     prove_on_server,
     prove_tournament,
-    read_plan,
     write_site,
 )
 from rallylog_cli import home, receipts, sources, terminal
@@ -44,6 +42,7 @@ from rallylog_cli.club.naming import id_in, open_tournament
 from rallylog_cli.club.opening import open_on_server
 from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
+from rallylog_cli.plans import plan_in
 from rallylog_cli.saving import save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.spreadsheets import CsvFileOption, csv_file_for, writing_csv
@@ -51,7 +50,7 @@ from rallylog_cli.standings import csv_rows, game_text, outdated_warning, standi
 from rallylog_cli.worker_options import WorkerOptions
 from rallylog_client import Client, Invite, Reason, Refusal, Summary, Unavailable
 from rallylog_client.toolkit import player_id
-from rallylog_engine.toolkit import MAX_CARD_BYTES, counted
+from rallylog_engine.toolkit import counted
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="The tournament's TOML file.")]
 EventArgument = Annotated[
@@ -59,13 +58,6 @@ EventArgument = Annotated[
 ]
 
 _FAREWELL_SECONDS = 3  # for guests to read the last result, before the runner's own server stops
-
-
-def _plan(file: Path) -> Plan:
-    def read_beside(name: str) -> bytes:
-        return sources.read_bytes(str((file.parent / name).absolute()), MAX_ROSTER_BYTES)
-
-    return read_plan(sources.read_bytes(str(file), MAX_CARD_BYTES), str(file), read_beside)
 
 
 def _organiser(client: Client, plan: Plan) -> str:
@@ -127,7 +119,7 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Play the event, as its arbiter. Run it again at any time, and it goes on where it was."""
-    plan = _plan(file)
+    plan = plan_in(file)
     has_guests = any(entrant.is_guest for entrant in plan.entrants)
     with _venue(where, listen, has_guests) as (client, address), workers.executor() as executor:
         organiser = _organiser(client, plan)
@@ -136,7 +128,7 @@ def run(
             terminal.tell(f'Others find this event with `organiser = "{organiser}"` in the file.')
 
         def reread() -> Plan:
-            return _run_by(organiser, _plan(file))
+            return _run_by(organiser, plan_in(file))
 
         reporter = _Reporter(client, address, where)
         connect = where.connector(client.address)
@@ -233,7 +225,7 @@ def invites(file: EventArgument, where: Where, as_json: JsonOption = False) -> N
         with open_tournament(id, where) as (_, shown):
             found = organising.named_invites(shown, shown.you.invites, where)
     else:
-        with _connected(where, _plan(file)) as (client, plan):
+        with _connected(where, plan_in(file)) as (client, plan):
             check_is_organiser(client, plan)
             found = _invites(client, plan, where.address)
     if as_json:
@@ -260,7 +252,7 @@ def standings(
         with open_tournament(id, where) as (client, shown):
             event = live_standings(client, shown)
     else:
-        with _connected(where, _plan(file)) as (client, plan):
+        with _connected(where, plan_in(file)) as (client, plan):
             event = ledger_of(client, plan).standings(plan)
     if csv_file:
         with writing_csv(csv_file) as write:
@@ -284,7 +276,7 @@ def rematch(
     if id := id_in(file):
         direct(id, ["replay", match], where, reason)
         return
-    plan, match = _plan(file), sources.match_id(match)
+    plan, match = plan_in(file), sources.match_id(match)
     with _connected(where, plan) as (client, plan):
         check_is_organiser(client, plan)
         ledger = ledger_of(client, plan)
@@ -317,7 +309,7 @@ def review(
 
     It has the standings, luck and skill, highlights, and every game with its log.
     """
-    plan = _plan(file)
+    plan = plan_in(file)
     with _connected(where, plan) as (client, plan), workers.executor() as executor:
         ledger = ledger_of(client, plan)
         with terminal.progress("Reviewing") as progress:
@@ -342,7 +334,7 @@ def audit(
             with where.connect() as client:
                 found = prove_tournament(client, id, executor, receipts.kept, progress)
         else:
-            with _connected(where, _plan(source)) as (client, plan):
+            with _connected(where, plan_in(source)) as (client, plan):
                 found = prove_on_server(client, plan, executor, receipts.kept, progress)
     if as_json:
         terminal.say_json(msgspec.to_builtins(found))
