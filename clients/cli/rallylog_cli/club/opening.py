@@ -81,4 +81,7 @@ def _entrants(plan: Plan, file: Path) -> list[NewEntrant]:
                 f"{file} gives {each.name} a `python`, and a server never runs such code. Take "
                 "that line out, and let the program play with its invite.",
             )
-    return [NewEntrant(name=e.name, bot=e.player if e.is_bot else "") for e in entrants]
+    return [
+        NewEntrant(name=e.name, bot=e.player if e.is_bot else "", two_people=bool(e.people))
+        for e in entrants
+    ]
