@@ -19,6 +19,7 @@ FILE = 'name = "e"\ngame = "dice-tennis"\nentrants = {}\n'
         SHEET.encode("utf-8-sig"),
         SHEET.replace(",", "\t").encode("utf-16"),
         SHEET.replace(",", ";").encode("cp1252"),
+        f"```csv\n{SHEET}```\n",
         "sep=;\n" + SHEET.replace(",", ";"),
         "Club night, June\n\n" + SHEET.replace("\r\n", "\r,\r\r"),
         SHEET.replace(",", " , ").replace("name", " NAME").replace("strong", "Strong"),

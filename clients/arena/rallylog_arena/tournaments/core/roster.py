@@ -44,6 +44,8 @@ def read_roster(data: bytes | str, source: str) -> Roster:
     for line, cells in _rows(text, delimiter, source):
         if line <= start or not any(cells) or [*map(plain, cells)] == headings:
             continue
+        if cells[0] == "```":  # A list that was copied from a chat ends so.
+            continue
         row = dict(zip(headings, cells, strict=False))
         try:
             if any(cells[len(headings) :]):
