@@ -29,8 +29,8 @@ def _is_explained(ledger: FileLedger, slot: Slot, results: dict[str, Results]) -
         if ledger.place_of(match) < place and match.time <= carrier.time
     ]
     # A draw is stored a moment after it is made, so it may have missed the latest rulings.
-    ends = [had[0][0] for _, had in earlier if had]
-    changes = {time for _, had in earlier for time, _ in had if time >= max(ends)}
+    last_end = max((had[0][0] for _, had in earlier if had), default=carrier.time)
+    changes = {time for _, had in earlier for time, _ in had if time >= last_end}
     for moment in sorted(changes, reverse=True) or [carrier.time]:
         then = [replace(match, result=_result_at(moment, had)) for match, had in earlier]
         replayed = FileLedger(ledger.name, ledger.organiser, [*then, carrier])
