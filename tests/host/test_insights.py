@@ -11,13 +11,7 @@ from rallylog_host.players import gathering
 from rallylog_present.toolkit import PRESENTERS
 from tests.support.club import SHORT
 from tests.support.command import User
-
-
-def played_badly(client, seed, seat="N", **options):
-    generator, bot = random.Random(seed), "S" if seat == "N" else "N"
-    made = client.create("dice-tennis", SHORT, bots={bot: "random"}, seed=str(seed), **options)
-    client.play(made.view, lambda view: generator.choice(view.legal))
-    return made.match
+from tests.support.players import played_badly
 
 
 def test_insights_are_the_sums_of_the_reviews(ann, bob, monkeypatch):

@@ -1,4 +1,6 @@
-"""Rated games, as their tests play them."""
+"""Games for the tests of ratings and insights."""
+
+import random
 
 from rallylog_client import Bank
 from tests.support.club import SHORT, first_legal
@@ -26,3 +28,10 @@ def beats(winner, loser, **options):
     tap_until_all_have([winner, loser], match)
     loser.resign(match)
     return match
+
+
+def played_badly(client, seed, seat="N", **options):
+    generator, bot = random.Random(seed), "S" if seat == "N" else "N"
+    made = client.create("dice-tennis", SHORT, bots={bot: "random"}, seed=str(seed), **options)
+    client.play(made.view, lambda view: generator.choice(view.legal))
+    return made.match

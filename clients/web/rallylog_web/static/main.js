@@ -39,6 +39,12 @@ async function screenOfAddress(signal) {
       return openMatch(first, signal);
     case "analysis":
       return (await import("./board/opening.js")).openMatchBoard(first, signal);
+    case "retry":
+      return (await import("./board/opening.js")).openRetry(first, Number(second), signal);
+    case "ladder":
+      return (await import("./players/ladder.js")).openLadder(first, second);
+    case "player":
+      return (await import("./players/profile.js")).openProfile(first, signal);
     case "file":
       return (await import("./board/opening.js")).openFileBoard(first, signal);
     case "studies":

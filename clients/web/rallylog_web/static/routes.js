@@ -45,6 +45,8 @@ export const links = {
     link("study", ...[studyId, chapter, node].filter(Boolean), ...partsOfTried(tried)),
   /** @type {(studyId: string, code: string) => string} */
   studyInvite: (studyId, code) => link("study-invite", studyId, code),
+  /** @type {(matchId: string, step: number) => string} */
+  retry: (matchId, step) => link("retry", matchId, String(step)),
   /** @param {string} player an id, or a name that a player has taken */
   player: (player) => link("player", player),
   /** @type {(...gameAndMode: string[]) => string} */

@@ -8,9 +8,11 @@ import { button, mainButton, titleOf } from "../parts/controls.js";
 import { recallFile } from "../parts/files.js";
 import { toastError } from "../parts/messages.js";
 import { openSheet } from "../parts/sheet.js";
+import { learnNamesIn } from "../players/known.js";
 import { go, links, partsOfAddress, pathOfParts } from "../routes.js";
 import { keepAsAStudy } from "../study/keeping.js";
 import { BrowserKeeper } from "./browser-keeper.js";
+import { savedRetryOf } from "./retrying.js";
 import { openBoard } from "./screen.js";
 import { showLink } from "./sheets.js";
 
@@ -34,6 +36,7 @@ export async function openMatchBoard(source, signal) {
     server.player(),
   ]);
   const match = matchOf(given(summary));
+  await learnNamesIn(match);
   const mine = match.seats.filter((seat) => match.holders[seat] === me && !match.bots[seat]);
   const mySides = sidesOf(mine);
   // A match that goes on can change under a link, so its links name the event.
@@ -51,6 +54,14 @@ export async function openMatchBoard(source, signal) {
     pathOfAddress: () => pathOn("analysis", [source, named]),
   });
   return openBoard(keeper, signal);
+}
+
+/** @type {(matchId: string, step: number, signal: AbortSignal) => Promise<Board>} */
+export function openRetry(matchId, step, signal) {
+  if (!(Number.isInteger(step) && step > 0)) throw new Error("That link names no step to retry.");
+  const before = links.analysis(matchId, { step: step - 1, tried: [] });
+  if (!signal.aborted) history.replaceState(savedRetryOf(step), "", before);
+  return openMatchBoard(matchId, signal);
 }
 
 /** @type {(id: string, signal: AbortSignal) => Promise<Board>} */

@@ -31,6 +31,12 @@ import { standingOf } from "./weighing.js";
 
 const MOST_RETRIED = 8;
 
+/**
+ * A board that opens with this as its history's state goes straight to the retry of one step.
+ * @param {number} step
+ */
+export const savedRetryOf = (step) => ({ retry: { steps: [step], place: 0, solved: [] } });
+
 export class Retrying {
   /** @type {RetryState} */
   state = { name: history.state?.retry ? "waiting" : "off" };
@@ -92,7 +98,8 @@ export class Retrying {
   resume() {
     const { name } = this.#board.reviewing.state;
     if (this.state.name !== "waiting" || name === "working") return;
-    if (name === "done" && this.mistake) this.ask();
+    if (name === "done" && this.mistake && this.#board.reviewing.of(this.mistake)?.decision)
+      this.ask();
     else this.end();
   }
 

@@ -96,9 +96,11 @@ export function courtOf(court) {
 /** @param {Api.Summary} summary */
 export function matchOf(summary) {
   const { creator, holders, bots, freeSeats, openSeats, result } = summary;
-  const { matchId, game, settings, labels, situation, clock, bank, undo } = given(summary.created);
+  const { matchId, game, settings, labels, situation, clock, bank, undo, rated } = given(
+    summary.created,
+  );
   return {
-    ...{ id: matchId, game, settings, labels, situation, clock, bank, undo },
+    ...{ id: matchId, game, settings, labels, situation, clock, bank, undo, rated },
     ...{ creator, holders, bots, freeSeats, openSeats, result },
     allowsUndo: undo !== "UNDO_POLICY_OFF",
     seats: [...new Set([...Object.keys(holders), ...Object.keys(bots), ...freeSeats])].sort(),

@@ -1,6 +1,7 @@
 // What a match and its players are called.
 
 import { capitalized, titleOf } from "../parts/controls.js";
+import { nameOf } from "../players/known.js";
 
 /** @import { Match } from "./frames.js" */
 
@@ -24,7 +25,19 @@ export function seatName(match, seat, mine) {
   if (match.bots[seat]) return `${capitalized(match.bots[seat])} bot`;
   if (match.freeSeats.includes(seat)) return labelOf(match, seat[0]) ?? "Free seat";
   if (mine.includes(seat) && sidesOf(mine).length === 1) return "You";
-  return labelOf(match, seat[0]) ?? SIDE_NAMES[seat[0]];
+  const [label, taken] = [labelOf(match, seat[0]), takenName(match, seat)];
+  // Whoever creates a match writes its labels, so a rated one goes by the players' own names.
+  const trustsLabel = !match.rated || match.labels.tournament;
+  return (trustsLabel ? (label ?? taken) : (taken ?? label)) ?? SIDE_NAMES[seat[0]];
+}
+
+/**
+ * Someone who holds both sides may be sharing a device, so their name stands for neither.
+ * @type {(match: Match, seat: string) => string | undefined}
+ */
+function takenName({ seats, holders }, seat) {
+  const theirs = seats.filter((each) => holders[each] === holders[seat]);
+  return sidesOf(theirs).length === 1 ? nameOf(holders[seat]) : undefined;
 }
 
 /** @type {(match: Match, side: string, mine: string[]) => string} */
@@ -35,8 +48,8 @@ export function sideName(match, side, mine) {
 }
 
 /** @param {Match} match */
-export function gameText({ game, settings, situation }) {
+export function gameText({ game, settings, situation, rated }) {
   if (situation.title) return situation.title;
   const kind = [settings.level, settings.format].filter(Boolean).join(" ");
-  return `${titleOf(game)}${kind && `, ${kind}`} to ${settings.points}`;
+  return `${titleOf(game)}${kind && `, ${kind}`} to ${settings.points}${rated ? ", rated" : ""}`;
 }

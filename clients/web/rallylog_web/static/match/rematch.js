@@ -9,7 +9,7 @@ import { button, mainButton } from "../parts/controls.js";
 import { announce, toastError } from "../parts/messages.js";
 import { go, links } from "../routes.js";
 import { given, matchOf } from "./frames.js";
-import { labelOf, otherSide, SIDE_NAMES } from "./names.js";
+import { otherSide, sideName } from "./names.js";
 import { notice } from "./notice.js";
 import { createMatch, joinMatch } from "./starting.js";
 
@@ -123,7 +123,7 @@ export class Rematch {
       bank: match.bank,
       undo: match.undo,
     };
-    await createMatch({ game: match.game, settings, labels, seating });
+    await createMatch({ game: match.game, settings, labels, seating, rated: match.rated });
   }
 
   notice() {
@@ -133,7 +133,7 @@ export class Rematch {
     if (!result || this.#isPutAway) return undefined;
     const winner = result.winner;
     const isMine = screen.mySides.length === 1 && screen.mySides[0] === winner;
-    const name = winner && (labelOf(screen.line.match, winner) ?? SIDE_NAMES[winner]);
+    const name = winner && sideName(screen.line.match, winner, []);
     const putAway = () => {
       this.#isPutAway = true;
       screen.draw();

@@ -10,6 +10,7 @@ import { games, guideOf } from "../games.js";
 import { html } from "../shared/dom.js";
 import { announce, toast, toastError } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
+import { learnNamesIn } from "../players/known.js";
 import { isForTheScreen } from "../table/keys.js";
 import { Table } from "../table/table.js";
 import { bar } from "./bar.js";
@@ -35,6 +36,7 @@ import { offerNotice, undo } from "./undoing.js";
 /** @type {(matchId: string, signal: AbortSignal) => Promise<MatchScreen>} */
 export async function openMatch(matchId, signal) {
   const [line, me] = await Promise.all([Line.open(matchId, signal), server.player(), games()]);
+  await learnNamesIn(line.match);
   return new MatchScreen(line, await guideOf(line.match.game), me, signal);
 }
 
@@ -232,6 +234,7 @@ export class MatchScreen {
   /** @param {string} seat */
   async #onSeated(seat) {
     await this.line.refreshSeats();
+    await learnNamesIn(this.line.match);
     if (this.signal.aborted) return;
     announce(`${seatTitle(seat)} has joined.`);
     if (this.#invites?.open) {

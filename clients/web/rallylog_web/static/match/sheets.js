@@ -7,6 +7,7 @@ import { linkCard } from "../parts/links.js";
 import { closeSheet, openSheet } from "../parts/sheet.js";
 import { showRules } from "../pages/rules.js";
 import { showDeviceLink, showSettings } from "../pages/settings.js";
+import { nameOf } from "../players/known.js";
 import { go, links } from "../routes.js";
 import { askForASeat, mayAskForASeat } from "./arbiter.js";
 import { GIVEN_SECONDS } from "./clock.js";
@@ -53,6 +54,7 @@ export function showMenu(screen) {
     });
   const watching = () =>
     openSheet("Share with spectators", linkCard("Anyone can watch", links.match(match.id)));
+  const named = [...new Set(Object.values(match.holders))].filter(nameOf);
   const analyse = () => go(links.analysis(match.id, { step: screen.shown.step, tried: [] }));
   openSheet(
     gameText(match),
@@ -63,6 +65,7 @@ export function showMenu(screen) {
       now.step > 0 && item("Step back", () => screen.stepping.move(-1)),
       now.step > 0 && item("Analyse", analyse),
       item("Rules", () => showRules(screen.guide)),
+      named.map((player) => item(`${nameOf(player)}'s page`, () => go(links.player(player)))),
       item("Turn the table round", () => screen.turnRound()),
       item("Share with spectators", watching),
       isPlaying && item("Move to another device", () => showDeviceLink(match.id)),

@@ -8,6 +8,7 @@ import { html } from "../shared/dom.js";
 import { icon, mainButton } from "../parts/controls.js";
 import { toastError } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
+import { learnNamesIn } from "../players/known.js";
 import { go, links } from "../routes.js";
 
 /** @import { Calls } from "../connection/messages.js" */
@@ -46,6 +47,7 @@ async function lists() {
     find({ open: true }),
     find({ status: "STATUS_PLAYING" }),
   ]);
+  await learnNamesIn(...waiting, ...playing, ...over, ...open, ...live);
   /** @param {Match} match */
   const isOthers = (match) => !Object.values(match.holders).includes(me);
   /** @type {(matches: Match[], action: string) => HTMLElement[]} */

@@ -1,6 +1,7 @@
 // The match that the menu describes. It is remembered for the next visit.
 
 import { server } from "../server.js";
+import { SIDE_NAMES, sidesOf } from "../match/names.js";
 import { recall, remember } from "../parts/remembered.js";
 
 /** @import { ListGamesResponse, PreviewMatchResponse, UndoPolicy } from "../connection/messages.js" */
@@ -31,6 +32,7 @@ export class Plan {
       /** @type {string | undefined} a pace, seconds a tap, or "" for none */
       clock: undefined,
       undo: "",
+      rated: false,
     };
     this.guides = guides;
     this.botLevels = botLevels;
@@ -50,9 +52,19 @@ export class Plan {
     return this.preview?.seats ?? [];
   }
 
+  /** A rated game has me on one side only, and no bot. */
+  get mayBeRated() {
+    return sidesOf(this.seatsOf("me")).length === 1 && !this.seatsOf("bot").length;
+  }
+
+  get isRated() {
+    return this.chosen.rated && this.mayBeRated;
+  }
+
   /** Until the player chooses, only a game with another person has a clock. */
   get clock() {
     const hasGuests = this.seatsOf("friend").length + this.seatsOf("anyone").length > 0;
+    if (this.isRated) return this.chosen.clock || "usual";
     return this.chosen.clock ?? (hasGuests ? "usual" : "");
   }
 
@@ -90,9 +102,26 @@ export class Plan {
     if (!(answer instanceof Error)) this.preview = answer;
   }
 
-  /** Gives the request for CreateMatch. A seat that it does not name gets an invite. */
-  request() {
-    const { level, undo, labels } = this.chosen;
+  /**
+   * My name labels a side that is all mine, unless I have both.
+   * @type {(myName: string | undefined) => Record<string, string>}
+   */
+  #ownLabel(myName) {
+    const mine = this.seatsOf("me");
+    const [side, other] = sidesOf(mine);
+    const isShared = this.seats.some((seat) => seat[0] === side && !mine.includes(seat));
+    return myName && side && !other && !isShared
+      ? { [SIDE_NAMES[side].toLowerCase()]: myName }
+      : {};
+  }
+
+  /**
+   * Gives the request for CreateMatch. A seat that it does not name gets an invite.
+   * @param {string | undefined} myName
+   */
+  request(myName) {
+    const { level, labels } = this.chosen;
+    const undo = this.isRated ? "off" : this.chosen.undo;
     const { clock } = this;
     const seats = this.seatsOf("me");
     const seating = {
@@ -107,7 +136,8 @@ export class Plan {
     return {
       game: this.guide.game,
       settings: this.settings,
-      labels: withoutEmpty(labels),
+      labels: { ...this.#ownLabel(myName), ...withoutEmpty(labels) },
+      rated: this.isRated,
       seating,
     };
   }

@@ -10,6 +10,7 @@ import { capitalized, optionsRow, textRow } from "../parts/controls.js";
 
 const PLAYERS = { me: "Me", bot: "Bot", friend: "Friend", anyone: "Anyone" };
 const ABOUT_BANKS = "Minutes for each side, plus seconds for each turn.";
+const ABOUT_RATED = "It counts for your rating, and has a clock and no undo.";
 const ABOUT_DAILY = "A day for each tap.";
 
 /** @param {string[]} values */
@@ -52,7 +53,11 @@ function clockRow(plan, changed) {
     name: "clock",
     label: "Clock",
     about: plan.clock && (PACES.includes(plan.clock) ? ABOUT_BANKS : ABOUT_DAILY),
-    options: [{ value: "", text: "None" }, ...banks, { value: "86400", text: "Daily" }],
+    options: [
+      ...(plan.isRated ? [] : [{ value: "", text: "None" }]),
+      ...banks,
+      { value: "86400", text: "Daily" },
+    ],
     value: plan.clock,
     onChange: (clock) => {
       plan.change({ clock });
@@ -86,6 +91,14 @@ export function mainRows(plan, changed) {
     value: plan.chosen.level,
     onChange: (value) => change({ level: value }),
   });
+  const rated = optionsRow({
+    name: "rated",
+    label: "Ladder",
+    about: plan.isRated ? ABOUT_RATED : undefined,
+    options: optionsOf(["unrated", "rated"]),
+    value: plan.isRated ? "rated" : "unrated",
+    onChange: (value) => change({ rated: value === "rated" }),
+  });
   /** @param {boolean} arePaddles */
   const settings = (arePaddles) =>
     rows
@@ -95,6 +108,7 @@ export function mainRows(plan, changed) {
     ...settings(false),
     ...seats,
     ...(plan.seatsOf("bot").length ? [level] : []),
+    ...(plan.mayBeRated ? [rated] : []),
     clockRow(plan, changed),
     ...settings(true),
   ];

@@ -10,6 +10,7 @@ import { toastError } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
 import { fetchPicture } from "../parts/picture.js";
 import { recall } from "../parts/remembered.js";
+import { myName } from "../players/known.js";
 import { links } from "../routes.js";
 import { matchLists } from "./lists.js";
 import { Plan } from "./plan.js";
@@ -52,7 +53,7 @@ export async function openMenu(signal) {
     event.preventDefault();
     play.disabled = true;
     await checking;
-    await startMatch(plan.request()).catch((error) => {
+    await startMatch(plan.request(await myName())).catch((error) => {
       toastError(error);
       play.disabled = false;
     });

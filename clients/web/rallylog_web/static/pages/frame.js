@@ -28,6 +28,7 @@ export function page(...children) {
         tab("Play", links.menu()),
         tab("Learn", links.learn()),
         tab("Studies", links.studies()),
+        tab("Ladder", links.ladder()),
       ),
       iconButton("settings", "Settings", showSettings),
     ),
