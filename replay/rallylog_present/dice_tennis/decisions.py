@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from rallylog_engine.dice_tennis import DICE_TENNIS, DiceTennis, Phase
 
-KINDS = {"reroll": "Reroll", "stand": "Where to stand", "serve": "Serve", "return": "Return"}
+KINDS = {"reroll": "Reroll", "stand": "Stand", "serve": "Serve", "return": "Return"}
 
 
 def kind_of_decision(state: DiceTennis, taps: Collection[str]) -> str:

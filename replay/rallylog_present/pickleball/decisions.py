@@ -5,14 +5,14 @@ from collections.abc import Collection
 from rallylog_engine.pickleball import Phase, Pickleball
 
 KINDS = {
-    "stand": "Where to stand",
+    "stand": "Stand",
     "serve": "Serve",
     "card": "Card",
     "bounce": "BOUNCE",
     "lob": "Lob",
     "aim": "Aim",
     "move": "Move",
-    "volley": "Volley and duel",
+    "volley": "Volley",
 }
 
 _BY_PHASE = {

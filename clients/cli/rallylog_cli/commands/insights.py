@@ -78,9 +78,13 @@ def _mean(total: LossTotal) -> str:
 
 def _rallies(found: Insights) -> Iterator[Line]:
     if found.endings:
-        rows = [[each.reason, str(each.won), str(each.lost)] for each in found.endings]
+        rows = [
+            [each.reason, str(each.won), str(each.lost), str(each.drawn)] for each in found.endings
+        ]
         yield ""
-        yield from columns([list(map(faint, ("rally ended", "won", "lost"))), *rows], (1, 2))
+        yield from columns(
+            [list(map(faint, ("rally ended", "won", "lost", "drawn"))), *rows], (1, 2, 3)
+        )
 
 
 def _to_retry(found: Insights, where: Where) -> Iterator[Line]:

@@ -16,8 +16,7 @@ export const ratingFigure = ({ rating, uncertainty, provisional }) =>
   html(
     "span",
     { class: "rating" },
-    html("b", {}, String(Math.round(rating))),
-    provisional && html("b", { "aria-hidden": "true" }, "?"),
+    html("b", {}, `${Math.round(rating)}${provisional ? "?" : ""}`),
     provisional && html("span", { class: "offstage" }, ", provisional,"),
     html("small", { class: "faint" }, ` ±${Math.round(uncertainty)}`),
   );
