@@ -1,6 +1,7 @@
 """Rated games, and the ladders that come of them."""
 
 import random
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -143,6 +144,31 @@ def test_a_ruling_corrects_later_ratings_and_a_second_event_is_seeded_by_them(an
     entrants = ann.direct(second, start=True).entrants
     assert [each.seed for each in entrants] == [3, 2, 1]
     assert entrants[2].rating == round(as_played, 1)
+
+
+def test_a_built_in_level_is_rated_and_a_disputed_game_counts_once(ann, bob):
+    event = ann.create_tournament("Bots", "pickleball", bots={"Robot": "random"}, rated=True)
+    bob.sign_up(event, "Bob")
+    [game] = live_games(ann.direct(event, start=True))
+    own = bob.view(game.match_id)
+    with closing(bob.watch(own.match)) as updates:
+        for view in (update.view for update in updates):
+            if view.step > 3:
+                break
+            if view.my_turn:
+                bob.tap(view, view.legal[0])
+    bob.resign(own.match)
+    assert record_of(bob) == [(0, 1)]
+
+    asked = {"match_id": own.match, "reason": "A slip", "confirmed": True}
+    [going_on] = live_games(ann.direct(event, go_on={"step": 3}, **asked))
+    assert record_of(bob) == []
+    bob.resign(going_on.match_id)
+    ratings = bob.ladder("pickleball", "Singles").ratings
+    assert [(each.name, each.label, each.games) for each in ratings] == [
+        ("Random bot", "Robot", 1),
+        ("", "Bob", 1),
+    ]
 
 
 def test_every_server_has_the_same_ladder_through_a_prune_and_a_reindex(
