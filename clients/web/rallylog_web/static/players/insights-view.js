@@ -4,7 +4,7 @@ import { given } from "../match/frames.js";
 import { html, percent } from "../shared/dom.js";
 import { icon, titleOf } from "../parts/controls.js";
 import { links } from "../routes.js";
-import { counted } from "../study/forms.js";
+import { counted } from "../parts/words.js";
 import { chart } from "./chart.js";
 import { dayText, finePercent, signed } from "./words.js";
 

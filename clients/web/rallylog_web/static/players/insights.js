@@ -5,7 +5,7 @@ import { html } from "../shared/dom.js";
 import { button, optionsRow, titleOf } from "../parts/controls.js";
 import { announce } from "../parts/messages.js";
 import { patch } from "../parts/patching.js";
-import { counted } from "../study/forms.js";
+import { counted } from "../parts/words.js";
 import { insightsView } from "./insights-view.js";
 
 /** @import { Guide, Insights } from "../connection/messages.js" */

@@ -7,7 +7,7 @@ import { html } from "../shared/dom.js";
 import { button, mainButton } from "../parts/controls.js";
 import { toastError } from "../parts/messages.js";
 import { links } from "../routes.js";
-import { counted } from "../study/forms.js";
+import { counted } from "../parts/words.js";
 import { showNaming } from "./naming.js";
 import { ladderTitle, ratingFigure, shortId } from "./words.js";
 

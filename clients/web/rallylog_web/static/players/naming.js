@@ -4,7 +4,7 @@ import { server } from "../server.js";
 import { html } from "../shared/dom.js";
 import { openSheet } from "../parts/sheet.js";
 import { reopen } from "../routes.js";
-import { Attempts, field, submitButton } from "../study/forms.js";
+import { Attempts, field, submitButton } from "../parts/forms.js";
 import { noteName } from "./known.js";
 
 const LONGEST_NAME = 30;

@@ -7,7 +7,7 @@ import { page } from "../pages/frame.js";
 import { html } from "../shared/dom.js";
 import { button, mainButton } from "../parts/controls.js";
 import { links } from "../routes.js";
-import { counted } from "../study/forms.js";
+import { counted } from "../parts/words.js";
 import { chart } from "./chart.js";
 import { gamesPanel } from "./games.js";
 import { insightsPanel } from "./insights.js";
