@@ -31,4 +31,4 @@ export function signed(number) {
 export const finePercent = (share) => `${(100 * share).toFixed(1)}%`;
 
 export const dayText = (time = "") =>
-  new Date(time).toLocaleDateString("en", { day: "numeric", month: "short" });
+  new Date(time).toLocaleDateString(undefined, { day: "numeric", month: "short" });
