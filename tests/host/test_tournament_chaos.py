@@ -12,7 +12,7 @@ from rallylog_arena.tournaments.club.draw_checks import faults_of_draws
 from rallylog_arena.tournaments.core.toolkit import FORMATS, PLAY_AGAIN
 from rallylog_engine import Reason, Refusal, Result, Score
 from rallylog_host.club import asking, founding
-from rallylog_host.club.agenda import agenda_of
+from rallylog_host.club.agenda import agenda_of, draw_of
 from rallylog_host.club.messages import outlook_of
 from rallylog_replay.toolkit import Journal, JournalCause
 from rallylog_replay.tournaments.toolkit import TOURNAMENT, events
@@ -77,7 +77,8 @@ class OnPaper:
             else:
                 self._record(what.match, Result(None, "ruling", PLAY_AGAIN + what.reason))
         while any(agenda := agenda_of(self.journal.state)):
-            self._write(self.journal.state.director, agenda.bodies)
+            state = self.journal.state
+            self._write(state.director, [draw_of(state)] if agenda.is_draw_due else agenda.bodies)
             for match, reason in () if agenda.bodies else agenda.to_void.items():
                 self._record(match, Result(None, "ruling", reason))
 

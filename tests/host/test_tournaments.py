@@ -297,3 +297,19 @@ def test_the_organiser_learns_how_long_it_takes(ann):
     shorter = ann.preview_tournament("pickleball", {"scoring": "rally"}, entrants=8, **terms)
     assert shorter.minutes < preview.minutes / 2
     assert ann.preview_tournament("pickleball", entrants=8, clock=1, **terms).minutes < 150
+
+
+def test_a_sheet_gives_the_entrants_of_a_large_swiss(ann):
+    rows = ["Name;Bot", "Zoé;", *(f"Bot {number};random" for number in range(16))]
+    sheet = "\r\n".join(rows).encode("cp1252")
+    event = ann.create_tournament("Big", "dice-tennis", SHORT, format="swiss", sheet=sheet)
+    assert [(each.name, each.bot) for each in event.entrants[:2]] == [
+        ("Zoé", ""),
+        ("Bot 0", "random"),
+    ]
+    ann.direct(event, start=True, confirmed=True)
+    first = until(ann, event, lambda now: now.rounds).rounds[0]
+    ann.direct(event, end=True, confirmed=True)
+    assert [sorted(each.entrants) for each in first.pairings] == [[n, n + 8] for n in range(2, 10)]
+    bad = refusal_of(ann.create_tournament, "Bad", "dice-tennis", sheet=b"name,bot\nAl,wizard\n")
+    assert (bad.reason, "line 2" in bad.message) == (Reason.BAD_FILE, True)

@@ -9,6 +9,7 @@ from rallylog.v1 import analysis_service_pb2 as pb
 from rallylog_bots.toolkit import BotQuestion
 from rallylog_host.analysis.place_sources import in_text
 from rallylog_host.analysis.questions import (
+    CallQuestion,
     OptionsQuestion,
     Question,
     RecordQuestion,
@@ -45,6 +46,8 @@ def answer(question: Question, executor: Executor, send: Send) -> None:
             send(f"{REVIEW_VERSION}/{game.strategy().evaluator_version}".encode())
         case BotQuestion():
             send(question.answer().encode())
+        case CallQuestion(call):
+            send(pickle.dumps(call()))
         case _:
             assert_never(question)
 

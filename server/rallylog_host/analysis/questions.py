@@ -54,6 +54,12 @@ class VersionQuestion(NamedTuple):
     game: Game[Any]
 
 
+class CallQuestion(NamedTuple):
+    """Asks for the pickled result of a pure function that would hold the server's taps up."""
+
+    call: Callable[[], object]
+
+
 Question = (
     OptionsQuestion
     | WhatIfQuestion
@@ -61,6 +67,7 @@ Question = (
     | RecordQuestion
     | VersionQuestion
     | BotQuestion
+    | CallQuestion
 )
 
 

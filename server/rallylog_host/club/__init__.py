@@ -20,6 +20,7 @@ messages.py     what anyone is shown of it
 standpoints.py  what concerns one caller
 director.py     one server's watch over a running tournament
 agenda.py       the rounds and games that are due
+drawing.py      the thread or process in which that is worked out
 games.py        creating a game's match, carrying out orders on it, and reading its result
 arbiting.py     what the director rules by itself: timeouts, and who has not come
 """

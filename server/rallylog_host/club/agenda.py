@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rallylog_arena.tournaments.club.toolkit import ClubLedger, club_ledger
-from rallylog_arena.tournaments.core.toolkit import PLAY_AGAIN, Slot, due, is_between_rounds
+from rallylog_arena.tournaments.core.toolkit import (
+    PLAY_AGAIN,
+    Slot,
+    due,
+    is_between_rounds,
+    is_finished,
+)
 from rallylog_host.club.games import director_as_caller
 from rallylog_replay.tournaments.toolkit import TournamentState, events
 
@@ -15,6 +21,7 @@ _BOT_GAMES_AT_ONCE = 4
 class Agenda(NamedTuple):
     bodies: list[events.ByDirector]  # to append
     to_void: dict[str, str]  # the reason, for each game in play that no longer counts
+    is_draw_due: bool = False  # `draw_of` makes it, which can take much longer.
 
 
 def agenda_of(state: TournamentState) -> Agenda:
@@ -26,8 +33,8 @@ def agenda_of(state: TournamentState) -> Agenda:
         return Agenda([], {})
     club = club_ledger(state)
     if is_between_rounds(club.ledger) and not state.is_held:
-        if draw := club.next_draw():
-            return Agenda([draw], {})
+        if not is_finished(club.ledger):
+            return Agenda([], {}, is_draw_due=True)
         if not (live or state.is_finished):
             return Agenda([events.Finished()], {})
     counting = {game.match for game in club.ledger.games()}
@@ -35,6 +42,12 @@ def agenda_of(state: TournamentState) -> Agenda:
     # Should its pairing be drawn once more, such a game is then due again.
     reason = f"{PLAY_AGAIN}its round was drawn again."
     return Agenda(list(_games_to_begin(state, club)), dict.fromkeys(dropped, reason))
+
+
+def draw_of(state: TournamentState) -> events.RoundDrawn:
+    draw = club_ledger(state).next_draw()
+    assert draw, "No draw is due."
+    return draw
 
 
 def _games_to_begin(state: TournamentState, club: ClubLedger) -> Iterator[events.GameBegun]:

@@ -9,9 +9,10 @@ from functools import partial
 
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_host.club import reminders
-from rallylog_host.club.agenda import Agenda, agenda_of
+from rallylog_host.club.agenda import Agenda
 from rallylog_host.club.arbiting import Arbiter
-from rallylog_host.club.bulletins import TournamentJournal, off_the_loop
+from rallylog_host.club.bulletins import TournamentJournal
+from rallylog_host.club.drawing import Drawing
 from rallylog_host.club.games import PASSING, bring_up_to_date, director_as_caller
 from rallylog_replay.tournaments.toolkit import TOURNAMENT, TournamentState, events
 from rallylog_server.toolkit import Cache, Seen, ServerFault, Table, log, time_of
@@ -29,13 +30,16 @@ class Directors:
         self._cache = cache
         self._at_work: dict[str, Director] = {}
         self._since = cache.store.now()
+        self._drawing = Drawing(cache)
 
     def of(self, tournament_id: str, context: Context | None = None) -> "Director":
         """With no `context`, a new director works for no one client."""
         if tournament_id not in self._at_work:
             leave = partial(self._at_work.__delitem__, tournament_id)
             arbiter = Arbiter(self._cache, self._since)
-            director = Director(self._cache, tournament_id, arbiter, leave, context or Context())
+            director = Director(
+                self._cache, tournament_id, arbiter, self._drawing, leave, context or Context()
+            )
             self._at_work[tournament_id] = director
         return self._at_work[tournament_id]
 
@@ -48,6 +52,7 @@ class Directors:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks, timeout=_CLOSING_SECONDS)
+        await self._drawing.close()
 
 
 class Director:
@@ -58,6 +63,7 @@ class Director:
         cache: Cache,
         tournament_id: str,
         arbiter: Arbiter,
+        drawing: Drawing,
         leave: Callable[[], None],
         context: Context,
     ) -> None:
@@ -65,6 +71,7 @@ class Director:
         self._cache = cache
         self._id = tournament_id
         self._arbiter = arbiter
+        self._drawing = drawing
         self._reminders: set[str] = set()
         self._has_news = asyncio.Event()
         self._waiting: list[asyncio.Future[None]] = []
@@ -152,9 +159,7 @@ class Director:
 
     async def _agenda_of(self, journal: TournamentJournal) -> Agenda:
         if self._agenda[0] != journal.hash:
-            state = journal.state
-            agenda = await off_the_loop(self._cache, state, partial(agenda_of, state))
-            self._agenda = journal.hash, agenda
+            self._agenda = journal.hash, await self._drawing.agenda(journal.state)
         return self._agenda[1]
 
     async def _append(self, seen: TournamentState, bodies: Sequence[events.ByDirector]) -> None:
