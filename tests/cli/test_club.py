@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 
 import pytest
 import structlog
@@ -79,6 +80,13 @@ def test_an_evening_from_the_file_to_the_audit(me, rival, at, opened):
     assert table["finished"]
     assert sorted(row["points"] for row in table["standings"]) == [0, 0, 1, 1]
     assert "Friday: ok." in me("tournament", "audit", id, "--workers", 1, *at).out
+    me("tournament", "review", id, "-o", "site", "--workers", 1, *at)
+    assert "from 3 logs" in me("tournament", "audit", "site", "--workers", 1).out
+    page = Path("site/index.html")
+    page.write_text(page.read_text("utf-8").replace("House", "Mouse"), "utf-8")
+    assert "index.html" in me("tournament", "audit", "site", "--workers", 1, status=1).out
+    Path(f"site/archives/{zoes}.jsonl").unlink()
+    assert "missing" in me("tournament", "audit", "site", "--workers", 1, status=1).out
     assert id in rival("tournament", "list", "--mine", *at).out
 
 
@@ -100,3 +108,12 @@ def test_a_wrong_command_says_what_is_wrong(me, at, opened, words, status, told)
 def test_a_server_is_never_sent_code_to_run(me, tmp_path):
     (tmp_path / "own.toml").write_text(FILE.replace('bot = "random"', 'python = "a:b"'), "utf-8")
     assert "never runs such code" in me.refused("tournament", "open", "own.toml")
+
+
+def test_a_file_with_no_entrant_or_clock_opens_with_a_bank(me, tmp_path, at):
+    (tmp_path / "bare.toml").write_text('name = "Bare"\ngame = "dice-tennis"\n')
+    made = me.json("tournament", "open", "bare.toml", *at)
+    assert made["terms"]["bank"] > 60
+    assert me("tournament", "standings", made["tournament_id"], "--csv", *at).out.startswith(
+        "rank,"
+    )

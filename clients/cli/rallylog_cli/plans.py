@@ -7,8 +7,10 @@ from rallylog_cli import sources
 from rallylog_engine.toolkit import MAX_CARD_BYTES
 
 
-def plan_in(file: Path) -> Plan:
+def plan_in(file: Path, is_for_a_server: bool = False) -> Plan:
     def read_beside(name: str) -> bytes:
         return sources.read_bytes(str((file.parent / name).absolute()), MAX_ROSTER_BYTES)
 
-    return read_plan(sources.read_bytes(str(file), MAX_CARD_BYTES), str(file), read_beside)
+    return read_plan(
+        sources.read_bytes(str(file), MAX_CARD_BYTES), str(file), read_beside, is_for_a_server
+    )

@@ -12,7 +12,7 @@ from rallylog.v1.tournament_pb2 import Tournament, TournamentTerms
 from rallylog_client.calls import new_request_id
 from rallylog_client.values import Invite
 from rallylog_engine import Bank, Reason, Refusal
-from rallylog_engine.toolkit import MAX_CARD_BYTES, check_size
+from rallylog_engine.toolkit import MAX_PLACE_FILE_BYTES, check_size
 
 # A tournament, its id, or an invite to it.
 AnyTournament: TypeAlias = Tournament | Invite | str
@@ -54,7 +54,7 @@ def create_tournament(
     `entrants` are names, or in doubles pairs of names, and `you.invites` has an invite for each.
     `bots` gives built-in levels by name. `sheet` is a CSV file of further entrants.
     """
-    check_size("The sheet", len(sheet), MAX_CARD_BYTES)
+    check_size("The sheet", len(sheet), MAX_PLACE_FILE_BYTES)
     listed = [
         _new_entrant(each) for each in ([entrants] if isinstance(entrants, str) else entrants)
     ]

@@ -118,8 +118,8 @@ class CreateTournamentRequest(_message.Message):
     name: _builtins.str
     """Up to 80 characters."""
     file: _builtins.bytes
-    """Further entrants, as a spreadsheet saves them: the columns `name` and optionally `bot`, or
-    just a name on each line. Up to 64 KiB.
+    """Further entrants, as a spreadsheet saves them: a row of headings with `name` and optionally
+    `bot`, and a row for each. Up to 256 KiB.
     """
     @_builtins.property
     def terms(self) -> _tournament_pb2.TournamentTerms: ...

@@ -2,7 +2,12 @@
 
 from rallylog.v1 import club_service_pb2 as pb
 from rallylog.v1.tournament_pb2 import TournamentTerms
-from rallylog_arena.tournaments.core.toolkit import FORMATS, MOST_ROUNDS, planned_rounds
+from rallylog_arena.tournaments.core.toolkit import (
+    FORMATS,
+    MOST_ROUNDS,
+    planned_rounds,
+    read_roster,
+)
 from rallylog_engine import Bank, Reason, Refusal, Setup
 from rallylog_engine.toolkit import clock_members, clock_ms, listed, plain, quoted, usual_bank
 from rallylog_present.toolkit import PRESENTERS
@@ -119,4 +124,6 @@ def founding_of(request: pb.CreateTournamentRequest, caller: Caller) -> list[obj
 def _in_sheet(data: bytes) -> list[pb.NewEntrant]:
     if not data:
         return []
-    raise Refusal(Reason.BAD_FILE, "This server cannot read sheets of entrants yet.")
+    roster = read_roster(data, "The sheet")
+    staying = [each for each in roster.entrants if each.name not in roster.withdrawn]
+    return [pb.NewEntrant(name=e.name, bot=e.player if e.is_bot else "") for e in staying]

@@ -49,24 +49,31 @@ class Plan(Struct, frozen=True):
 
 
 def read_plan(
-    data: bytes | str, source: str, read_beside: Callable[[str], bytes] | None = None
+    data: bytes | str,
+    source: str,
+    read_beside: Callable[[str], bytes] | None = None,
+    is_for_a_server: bool = False,
 ) -> Plan:
     """Reads a tournament file. A mistake in it raises BadFile, which names the line.
 
     `read_beside` gives the bytes of the spreadsheet that the file names for its entrants.
+    On a server, entrants can sign up later, and a `clock` left out is 0: the server chooses.
     """
     file = TomlFile(data, source, MAX_CARD_BYTES, _MOST_PARTS)
     with file.blamed():
         fields = _fields(file.document, "", _FIELDS)
         name, terms = _text("name", fields.get("name")), _terms(fields)
-    entrants = fields.get("entrants")
+    if is_for_a_server and "clock" not in fields:
+        terms = msgspec.structs.replace(terms, clock=0)
+    entrants = fields.get("entrants", [])
+    fewest = 0 if is_for_a_server else 2
     if isinstance(entrants, str) and entrants.strip() and read_beside:
         roster = read_roster(read_beside(entrants.strip()), entrants.strip())
-        if len(roster.entrants) < 2:
+        if len(roster.entrants) < fewest:
             raise BadFile(entrants.strip(), None, "A tournament needs at least two entrants.")
     else:
         with file.blamed():
-            roster = _listed_entrants(entrants, terms)
+            roster = _listed_entrants(entrants, terms, fewest)
     with file.blamed():
         _check_sprt(terms, roster)
         return Plan(name, terms, *roster, _organiser(fields))
@@ -104,8 +111,8 @@ def _number(place: str, value: Any, low: float, high: float, whole: bool = False
     return value
 
 
-def _listed_entrants(tables: object, terms: Terms) -> Roster:
-    if not isinstance(tables, list) or len(tables) < 2:
+def _listed_entrants(tables: object, terms: Terms, fewest: int) -> Roster:
+    if not isinstance(tables, list) or len(tables) < fewest:
         raise BadSetting(
             "entrants",
             "A tournament needs at least two entrants: [[entrants]] tables, "

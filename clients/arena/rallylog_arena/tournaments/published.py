@@ -11,6 +11,7 @@ from rallylog_replay import BadFile
 from rallylog_replay.toolkit import read_text
 
 INDEX, STANDINGS, ARCHIVES, PAGES = "index.html", "standings.json", "archives", "matches"
+JOURNAL = "journal.jsonl"  # of a tournament that a server ran
 
 _SITE_FORMAT = 2
 

@@ -17,19 +17,21 @@ from rallylog_arena.tournaments.plan import Plan
 from rallylog_arena.tournaments.published import (
     ARCHIVES,
     INDEX,
+    JOURNAL,
     PAGES,
     STANDINGS,
     read_published,
     standings_file,
 )
 from rallylog_client import Client, Reason, Refusal
+from rallylog_engine import Setup
 from rallylog_engine.toolkit import SIDES, side_of
 from rallylog_replay import Archive, Receipt
 from rallylog_replay.analysis import PlayedRally, ReviewedStep, review
 from rallylog_replay.analysis.toolkit import Progress, in_order, no_progress
 from rallylog_replay.page import Link, Replay, render_page
 from rallylog_replay.page.toolkit import game_title, templates_of
-from rallylog_replay.toolkit import audit_with_log
+from rallylog_replay.toolkit import JournalArchive, audit_with_log
 
 _HIGHLIGHTS = 10
 
@@ -60,12 +62,26 @@ def write_site(
     if not ledger.attempts:
         raise Refusal(Reason.NO_MATCH, f"No game of {plan.name} has ended yet, or not its first.")
     standings = ledger.standings(plan)
-    _check_is_free(folder, standings)
+    check_is_free(folder, standings)
     check_has_logs(ledger.matches.values(), "A review")
+    write_pages(client, standings, ledger.terms.setup, folder, executor, save, progress)
+    return standings
+
+
+def write_pages(
+    client: Client,
+    standings: Standings,
+    setup: Setup,
+    folder: Path,
+    executor: Executor,
+    save: Save,
+    progress: Progress,
+) -> None:
+    """Every game of `standings` must be over."""
     for name in (ARCHIVES, PAGES):
         (folder / name).mkdir(parents=True, exist_ok=True)
     games = standings.games
-    jobs = ((client.export(game.match), game.hash, plan.name) for game in games)
+    jobs = ((client.export(game.match), game.hash, standings.tournament) for game in games)
     totals: dict[str, Totals] = {row.name: Totals(float) for row in standings.standings}
     mistakes: list[tuple[Played, ReviewedStep]] = []
     rallies: list[tuple[Played, int, PlayedRally]] = []
@@ -82,7 +98,7 @@ def write_site(
     page = template.render(
         meanings=MEANINGS,
         event=standings,
-        game=game_title(ledger.terms.setup),
+        game=game_title(setup),
         totals=totals,
         games_of=_games_by_entrant(games),
         mistakes=sorted(mistakes, key=lambda each: -_cost(each[1]))[:_HIGHLIGHTS],
@@ -90,7 +106,6 @@ def write_site(
     )
     save(folder / STANDINGS, standings_file(standings))
     save(folder / INDEX, page.encode())
-    return standings
 
 
 def _games_by_entrant(games: list[Played]) -> dict[str, list[Played]]:
@@ -102,8 +117,11 @@ def _games_by_entrant(games: list[Played]) -> dict[str, list[Played]]:
     return own
 
 
-def _check_is_free(folder: Path, event: Standings) -> None:
-    if (folder / STANDINGS).exists():
+def check_is_free(folder: Path, event: Standings, journal_id: str = "") -> None:
+    """A server's tournaments may share a name, so the id of their journal tells them apart."""
+    if (path := folder / JOURNAL).exists():
+        is_free = JournalArchive(path.read_bytes(), str(path)).id == journal_id
+    elif (folder / STANDINGS).exists() and not journal_id:
         there = read_published(folder)
         is_free = (there.tournament, there.organiser) == (event.tournament, event.organiser)
     else:

@@ -6,6 +6,11 @@ It is apart from the arena's toolkit because it loads the analysis and the repla
 from rallylog_arena.tournaments.callables import Failure
 from rallylog_arena.tournaments.club.fetching import live_standings
 from rallylog_arena.tournaments.club.proof import prove_tournament
+from rallylog_arena.tournaments.club.publishing import (
+    is_a_servers_site,
+    prove_site,
+    publish_tournament,
+)
 from rallylog_arena.tournaments.core.toolkit import (
     MAX_ROSTER_BYTES,
     MEANINGS,

@@ -38,12 +38,12 @@ def open_on_server(
     as_json: JsonOption = False,
 ) -> None:
     """Have the server run the event, with no process of yours. People can then sign up."""
-    plan = plan_in(file)
+    plan = plan_in(file, is_for_a_server=True)
     terms = TermsKeywords(
         format=plan.terms.format,
         games=plan.terms.games,
         rounds=plan.terms.rounds,
-        clock=plan.terms.clock,
+        clock=plan.terms.clock or None,
         allowance=plan.terms.allowance,
         check_in=check_in,
         by_invite=by_invite,

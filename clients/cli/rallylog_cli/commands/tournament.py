@@ -26,12 +26,15 @@ from rallylog_arena.tournaments.toolkit import (
     find,
     first_outdated_round,
     invite_codes,
+    is_a_servers_site,
     ledger_of,
     live_standings,
     played,
     prove_folder,
     prove_on_server,
+    prove_site,
     prove_tournament,
+    publish_tournament,
     write_site,
 )
 from rallylog_cli import home, receipts, sources, terminal
@@ -298,7 +301,7 @@ def warn_if_outdated(client: Client, match: Summary) -> None:
 
 
 def review(
-    file: FileArgument,
+    file: EventArgument,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The site's folder.")
     ],
@@ -309,11 +312,18 @@ def review(
 
     It has the standings, luck and skill, highlights, and every game with its log.
     """
-    plan = plan_in(file)
-    with _connected(where, plan) as (client, plan), workers.executor() as executor:
-        ledger = ledger_of(client, plan)
-        with terminal.progress("Reviewing") as progress:
-            event = write_site(client, ledger, plan, output, executor, save, progress)
+    if id := id_in(file):
+        with (
+            where.connect() as client,
+            workers.executor() as executor,
+            terminal.progress("Reviewing") as progress,
+        ):
+            event = publish_tournament(client, id, output, executor, save, progress)
+    else:
+        with _connected(where, plan_in(file)) as (client, plan), workers.executor() as executor:
+            ledger = ledger_of(client, plan)
+            with terminal.progress("Reviewing") as progress:
+                event = write_site(client, ledger, plan, output, executor, save, progress)
     terminal.say(f"Reviewed {counted(len(event.games), 'game')}. Open {output / INDEX}")
 
 
@@ -329,7 +339,8 @@ def audit(
     """Check every log, and that the standings follow from them."""
     with workers.executor() as executor, terminal.progress("Auditing") as progress:
         if source.is_dir():
-            found = prove_folder(source, executor, receipts.kept, progress)
+            prove = prove_site if is_a_servers_site(source) else prove_folder
+            found = prove(source, executor, receipts.kept, progress)
         elif id := id_in(source):
             with where.connect() as client:
                 found = prove_tournament(client, id, executor, receipts.kept, progress)
