@@ -4,11 +4,9 @@ import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
-from itertools import cycle
 from math import inf
 from typing import Protocol
 
-from rallylog_arena.bots import derived_key
 from rallylog_arena.threads import in_thread
 from rallylog_arena.tournaments import callables, seats
 from rallylog_arena.tournaments.arbiter import Arbiter
@@ -26,11 +24,10 @@ from rallylog_arena.tournaments.finding import (
     check_follows,
     check_is_organiser,
     find_planned,
-    invite_codes,
 )
 from rallylog_arena.tournaments.plan import Plan
-from rallylog_client import Client, Invite, Reason, Refusal, Unavailable
-from rallylog_engine.toolkit import side_of
+from rallylog_arena.tournaments.starting import create_game, has_only_bots, seat_passes
+from rallylog_client import Client, Reason, Refusal, Unavailable
 
 _PAUSE_SECONDS = 0.1  # after an outage
 _CLOCK_SECONDS = 0.5  # between looks at the clocks, since taps are not in the feed
@@ -111,7 +108,7 @@ class Runner:
                 cause = "By the results, no game is left to draw. Rule on the later games instead."
                 raise Refusal(Reason.BAD_SETTING, cause)
         if first := next(due(ledger), None):
-            self._create(first)
+            create_game(self.client, ledger, first)
         for game in self._open.values():
             if game not in ledger.games():
                 self.client.rule(game.match, None, f"{PLAY_AGAIN}its round was drawn again.")
@@ -123,7 +120,7 @@ class Runner:
             while self._play():
                 is_fresh = False
             can_draw = is_fresh or (
-                self._ledger.terms.format == "round-robin" and self._has_only_bots()
+                self._ledger.terms.format == "round-robin" and has_only_bots(self._ledger)
             )
             if can_draw and len(self._ledger.sheets) < last_round and self._draw_round():
                 continue
@@ -154,9 +151,6 @@ class Runner:
         for slot in self._jobs.keys() - self._open.keys():
             self._clear(slot)
         self._arbiter.forget()
-
-    def _has_only_bots(self) -> bool:
-        return all(entrant.is_bot for entrant in self._ledger.entrants)
 
     def _draw_round(self) -> bool:
         plan = self._plan()
@@ -201,51 +195,13 @@ class Runner:
             if people & busy or (not people and room <= 0):
                 postponed.add((slot.round, slot.pairing))
             else:
-                self._create(slot)
+                self._open[slot] = create_game(self._impatient, ledger, slot)
                 busy |= people
                 room -= 0 if people else 1
 
-    def _create(self, slot: Slot) -> None:
-        ledger = self._ledger
-        terms, entrants = ledger.terms, ledger.entrants_in(slot)
-        invites: dict[str, str] = {}
-        for side, entrant in entrants.items():
-            codes = invite_codes(self.client, ledger.name, entrant).values()
-            own_seats = (seat for seat in terms.setup.seats if side_of(seat) == side)
-            invites |= dict(zip(own_seats, cycle(codes)))
-        made = self._impatient.create(
-            terms.game,
-            terms.settings,
-            rules=terms.rules,
-            labels=ledger.labels(slot),
-            seats=[],
-            invites=invites,
-            undo="off",
-            clock=terms.clock,
-            seed=self._shared_luck(slot),
-            request_id=ledger.request_id(slot),
-        )
-        ledger.add(self._impatient.summary(made.match))
-        self._open[slot] = ledger.attempts[slot]
-
-    def _shared_luck(self, slot: Slot) -> str:
-        """Gives a pair of games one seed, but only if nobody could learn from the first."""
-        if not self._has_only_bots():
-            return ""
-        is_decider = slot.game > self._ledger.terms.games
-        pair = slot._replace(game=slot.game if is_decider or slot.game % 2 else slot.game - 1)
-        return derived_key(self.client.key, f"luck/{self._ledger.request_id(pair)}")
-
     def _seat(self, game: TournamentGame) -> None:
-        slot, name = game.slot, self._ledger.name
-        entrants, own = self._ledger.entrants_in(slot), {}
-        for side, entrant in entrants.items():
-            if not entrant.is_guest:
-                key = derived_key(self.client.key, f"tournament/key\n{name}\n{entrant.name}")
-                invite = Invite(game.match, invite_codes(self.client, name, entrant)[entrant.name])
-                own[side] = seats.SeatPass(
-                    entrant.player, key, invite, derived_key(key, invite.match)
-                )
+        slot, own = game.slot, seat_passes(self.client, self._ledger, game)
+        entrants = self._ledger.entrants_in(slot)
         if self._ledger.is_between_bots(slot):
             self._jobs[slot] = [self.executor.submit(seats.play_bots, self.connect, own)]
             return
