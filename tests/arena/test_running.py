@@ -43,7 +43,9 @@ def invite_of(user, name, *options):
 
 
 def test_the_file_that_init_writes_runs_as_it_is(me, rival):
-    assert str(me.home / "player.key") in me("tournament", "init", "open.toml").out
+    said = me("tournament", "init", "open.toml").out
+    assert str(me.home / "player.key") in said
+    assert (length := "it has 3 rounds, and takes people about 15 minutes.") in said
     assert "already exists" in me.refused("tournament", "init", "open.toml")
     assert "organiser" in rival.refused("tournament", "run", "open.toml")
     event = me.json("tournament", "run", "open.toml", "--workers", 2)
@@ -51,6 +53,7 @@ def test_the_file_that_init_writes_runs_as_it_is(me, rival):
     assert len(event["games"]) == 6
     assert standings(rival, "--store", f"sqlite:///{me.home}/matches.db") == event
     assert run(me) == event
+    assert length in me.run("tournament", "run", "open.toml", *ONE).err
 
 
 def test_bots_share_the_luck_of_a_pair_and_nobody_else_does(me):

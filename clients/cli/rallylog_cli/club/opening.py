@@ -15,11 +15,10 @@ from rallylog_cli.club.organising import (
     say_tournament_json,
 )
 from rallylog_cli.connecting import Where
-from rallylog_cli.plans import plan_in
+from rallylog_cli.plans import length_text, plan_in
 from rallylog_cli.showing import JsonOption
 from rallylog_client import Invite, Reason, Refusal, TermsKeywords
 from rallylog_client.toolkit import creation, send, terms_message
-from rallylog_engine.toolkit import counted
 
 
 def open_on_server(
@@ -59,9 +58,7 @@ def open_on_server(
         return
     terminal.say(
         f"Opened {made.name} as {made.tournament_id}.",
-        f"With {counted(len(made.entrants), 'entrant')} it has "
-        f"{counted(made.planned_rounds, 'round')}, and takes people about "
-        f"{counted(made.minutes, 'minute')}.",
+        length_text(len(made.entrants), made.planned_rounds, made.minutes),
         *invite_lines(made, made.you.invites, where),
     )
     if not by_invite:

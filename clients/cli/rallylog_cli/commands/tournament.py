@@ -45,7 +45,7 @@ from rallylog_cli.club.naming import id_in, open_tournament
 from rallylog_cli.club.opening import open_on_server
 from rallylog_cli.connecting import Where, address_for_guests
 from rallylog_cli.failures import REFUSED, WrongUsage, as_usage
-from rallylog_cli.plans import plan_in
+from rallylog_cli.plans import plan_in, planned_length_text
 from rallylog_cli.saving import save
 from rallylog_cli.showing import JsonOption
 from rallylog_cli.spreadsheets import CsvFileOption, csv_file_for, writing_csv
@@ -98,6 +98,7 @@ def init(file: FileArgument) -> None:
     save(file, text.encode())
     terminal.say(
         f"Wrote {file}. Run it: {terminal.command_line('tournament', 'run', file)}",
+        planned_length_text(plan_in(file)),
         f"Keep {key_file} safe: only that key can resume the event or rule on its games.",
     )
 
@@ -139,6 +140,8 @@ def run(
         runner = Runner(
             client, reread, executor, connect, reporter, folder, 2 * workers.chosen.count
         )
+        if not plan.terms.sprt:  # Nobody knows how many games a verdict needs.
+            terminal.tell(planned_length_text(plan))
         reporter.invite(plan)
         ledger = runner.run(one_round, redraw)
         _say_standings(ledger.standings(reread()), as_json)
