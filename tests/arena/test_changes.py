@@ -38,8 +38,7 @@ def test_overruling_a_knockout_warns_and_the_later_rounds_can_be_drawn_again(me)
     assert (event["finished"], event["outdated_round"]) == (True, None)
     assert run(me, "--redraw") == event
     assert "--redraw" not in overrule(me, event["games"][-1]).err
-    me("tournament", "review", "open.toml", "-o", "site", *ONE)
-    me("tournament", "audit", "site", *ONE)
+    assert audit(me)["ok"]
 
 
 @pytest.mark.parametrize("games", [1, 2])
