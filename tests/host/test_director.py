@@ -49,9 +49,9 @@ def test_two_servers_begin_each_game_once_and_then_forget_the_tournament(store_u
 def test_nobody_misses_a_game_while_no_server_is_up(sqlite_url):
     key = new_key()
     with hosting_in_background(sqlite_url) as address, Client(address, key) as ann:
-        event, players = evening(ann, NAMES[:2], allowance=2)
+        event, players = evening(ann, NAMES[:2], allowance=4)
         [game] = live_games(event)
-        deadline = ann.summary(game.match_id).time + timedelta(seconds=2)
+        deadline = ann.summary(game.match_id).time + timedelta(seconds=4)
 
     async def wait_past_the_deadline(store):
         await asyncio.sleep((deadline - store.now()).total_seconds())

@@ -67,6 +67,7 @@ def test_programs_and_built_in_bots_play_a_swiss_to_its_end(host, ann, bob):
     assert f"{end.standings[0].name} has won" in end.words
     assert [each.tournament_id for each in bob.tournaments(bob.player)] == [event.tournament_id]
     assert len(list(ann.matches(labels={"tournament.id": event.tournament_id}))) == 4
+    assert ann.tree(games_of(end)[0].match_id).setup.settings["points"] == "1"
 
 
 def test_last_weeks_invite_says_that_it_is_over(ann, bob):
