@@ -89,7 +89,8 @@ def test_the_commands_run_in_order(page, tmp_path, redis_url):
 
 def test_commands_and_options_in_running_text_exist():
     known, text = current(), " ".join(" ".join(page.read_text().split()) for page in PAGES)
-    quotes = re.findall(r"`(rallylog(?: tournament| study)?(?: [a-z]+)?)((?: [^`]*)?)`", text)
+    a_command = r"rallylog(?: tournament| study)?(?: [a-z][a-z-]*)?"
+    quotes = re.findall(rf"`({a_command})((?: [^`]*)?)`", text)
     assert len(quotes) > 20
     for command, rest in quotes:
         assert command in known
