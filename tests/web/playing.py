@@ -84,5 +84,8 @@ def make(page, tap, side="South"):
             press(choice(page, f"{side}'s {place}"))
             _pick(page, paid)
             play(choice(page, "hit"))
+        case ["hit", _, "pay", *paid]:  # With only one square to run to, the app asks for none.
+            _pick(page, paid)
+            play(choice(page, "hit"))
         case _:
             play(choice(page, tap))

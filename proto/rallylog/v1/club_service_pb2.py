@@ -26,7 +26,7 @@ from rallylog.v1 import players_pb2 as rallylog_dot_v1_dot_players__pb2
 from rallylog.v1 import tournament_pb2 as rallylog_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erallylog/v1/club_service.proto\x12\x0brallylog.v1\x1a\x19rallylog/v1/players.proto\x1a\x1crallylog/v1/tournament.proto\"Y\n\x18PreviewTournamentRequest\x12+\n\x05terms\x18\x01 \x01(\x0b\x32\x1c.rallylog.v1.TournamentTerms\x12\x10\n\x08\x65ntrants\x18\x02 \x01(\r\"q\n\x19PreviewTournamentResponse\x12+\n\x05terms\x18\x01 \x01(\x0b\x32\x1c.rallylog.v1.TournamentTerms\x12\x16\n\x0eplanned_rounds\x18\x02 \x01(\r\x12\x0f\n\x07minutes\x18\x03 \x01(\r\";\n\nNewEntrant\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x12\n\ntwo_people\x18\x03 \x01(\x08\"\xa1\x01\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12+\n\x05terms\x18\x03 \x01(\x0b\x32\x1c.rallylog.v1.TournamentTerms\x12)\n\x08\x65ntrants\x18\x04 \x03(\x0b\x32\x17.rallylog.v1.NewEntrant\x12\x0c\n\x04\x66ile\x18\x05 \x01(\x0c\"G\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"<\n\x16ListTournamentsRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"`\n\x17ListTournamentsResponse\x12,\n\x0btournaments\x18\x01 \x03(\x0b\x32\x17.rallylog.v1.Tournament\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\"D\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"=\n\x16WatchTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\"F\n\x17WatchTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"\x9e\x01\n\x16\x45nterTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12&\n\x07sign_up\x18\x03 \x01(\x0b\x32\x13.rallylog.v1.SignUpH\x00\x12\x12\n\x08\x63heck_in\x18\x04 \x01(\x08H\x00\x12\x12\n\x08withdraw\x18\x05 \x01(\x08H\x00\x42\t\n\x07\x63ommand\"8\n\x06SignUp\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x12\n\ntwo_people\x18\x03 \x01(\x08\"F\n\x17\x45nterTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"\xdf\x03\n\x17\x44irectTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x11\n\tconfirmed\x18\x03 \x01(\x08\x12\x0f\n\x07\x65ntrant\x18\x04 \x01(\r\x12\x10\n\x08match_id\x18\x05 \x01(\t\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x0f\n\x05start\x18\x07 \x01(\x08H\x00\x12\x0e\n\x04hold\x18\x08 \x01(\x08H\x00\x12\x13\n\tadd_round\x18\t \x01(\x08H\x00\x12\x14\n\ndraw_again\x18\n \x01(\rH\x00\x12\r\n\x03\x65nd\x18\x0b \x01(\x08H\x00\x12.\n\x0b\x61\x64\x64_entrant\x18\x0c \x01(\x0b\x32\x17.rallylog.v1.NewEntrantH\x00\x12\x10\n\x06rename\x18\r \x01(\tH\x00\x12\x13\n\twithdrawn\x18\x0e \x01(\x08H\x00\x12\x13\n\tmove_seat\x18\x0f \x01(\rH\x00\x12\x0f\n\x05pause\x18\x10 \x01(\x08H\x00\x12*\n\x08\x61\x64\x64_time\x18\x11 \x01(\x0b\x32\x16.rallylog.v1.ExtraTimeH\x00\x12\x0e\n\x04rule\x18\x12 \x01(\tH\x00\x12\x10\n\x06replay\x18\x13 \x01(\x08H\x00\x12\"\n\x05go_on\x18\x14 \x01(\x0b\x32\x11.rallylog.v1.GoOnH\x00\x42\t\n\x07\x63ommand\"*\n\tExtraTime\x12\x0c\n\x04side\x18\x01 \x01(\t\x12\x0f\n\x07seconds\x18\x02 \x01(\x01\"-\n\x04GoOn\x12\x0e\n\x04step\x18\x01 \x01(\rH\x00\x12\x0f\n\x05rally\x18\x02 \x01(\rH\x00\x42\x04\n\x02\x61t\"G\n\x18\x44irectTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"0\n\x17\x45xportTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"(\n\x18\x45xportTournamentResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x32\x88\t\n\x0b\x43lubService\x12\x62\n\x11PreviewTournament\x12%.rallylog.v1.PreviewTournamentRequest\x1a&.rallylog.v1.PreviewTournamentResponse\x12_\n\x10\x43reateTournament\x12$.rallylog.v1.CreateTournamentRequest\x1a%.rallylog.v1.CreateTournamentResponse\x12\\\n\x0fListTournaments\x12#.rallylog.v1.ListTournamentsRequest\x1a$.rallylog.v1.ListTournamentsResponse\x12V\n\rGetTournament\x12!.rallylog.v1.GetTournamentRequest\x1a\".rallylog.v1.GetTournamentResponse\x12^\n\x0fWatchTournament\x12#.rallylog.v1.WatchTournamentRequest\x1a$.rallylog.v1.WatchTournamentResponse0\x01\x12\\\n\x0f\x45nterTournament\x12#.rallylog.v1.EnterTournamentRequest\x1a$.rallylog.v1.EnterTournamentResponse\x12_\n\x10\x44irectTournament\x12$.rallylog.v1.DirectTournamentRequest\x1a%.rallylog.v1.DirectTournamentResponse\x12\x61\n\x10\x45xportTournament\x12$.rallylog.v1.ExportTournamentRequest\x1a%.rallylog.v1.ExportTournamentResponse0\x01\x12G\n\x08TakeName\x12\x1c.rallylog.v1.TakeNameRequest\x1a\x1d.rallylog.v1.TakeNameResponse\x12G\n\x08GetNames\x12\x1c.rallylog.v1.GetNamesRequest\x1a\x1d.rallylog.v1.GetNamesResponse\x12J\n\tGetPlayer\x12\x1d.rallylog.v1.GetPlayerRequest\x1a\x1e.rallylog.v1.GetPlayerResponse\x12J\n\tGetLadder\x12\x1d.rallylog.v1.GetLadderRequest\x1a\x1e.rallylog.v1.GetLadderResponse\x12R\n\x0bGetInsights\x12\x1f.rallylog.v1.GetInsightsRequest\x1a .rallylog.v1.GetInsightsResponse0\x01\x42j\n\x0brallylog.v1B\x10\x43lubServiceProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1erallylog/v1/club_service.proto\x12\x0brallylog.v1\x1a\x19rallylog/v1/players.proto\x1a\x1crallylog/v1/tournament.proto\"g\n\x18PreviewTournamentRequest\x12+\n\x05terms\x18\x01 \x01(\x0b\x32\x1c.rallylog.v1.TournamentTerms\x12\x10\n\x08\x65ntrants\x18\x02 \x01(\r\x12\x0c\n\x04\x66ile\x18\x03 \x01(\x0c\"\x9a\x01\n\x19PreviewTournamentResponse\x12+\n\x05terms\x18\x01 \x01(\x0b\x32\x1c.rallylog.v1.TournamentTerms\x12\x16\n\x0eplanned_rounds\x18\x02 \x01(\r\x12\x0f\n\x07minutes\x18\x03 \x01(\r\x12\'\n\x06listed\x18\x04 \x03(\x0b\x32\x17.rallylog.v1.NewEntrant\";\n\nNewEntrant\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x12\n\ntwo_people\x18\x03 \x01(\x08\"\xa1\x01\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12+\n\x05terms\x18\x03 \x01(\x0b\x32\x1c.rallylog.v1.TournamentTerms\x12)\n\x08\x65ntrants\x18\x04 \x03(\x0b\x32\x17.rallylog.v1.NewEntrant\x12\x0c\n\x04\x66ile\x18\x05 \x01(\x0c\"G\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"<\n\x16ListTournamentsRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"`\n\x17ListTournamentsResponse\x12,\n\x0btournaments\x18\x01 \x03(\x0b\x32\x17.rallylog.v1.Tournament\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\";\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\"D\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"=\n\x16WatchTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\"F\n\x17WatchTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"\x9e\x01\n\x16\x45nterTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12&\n\x07sign_up\x18\x03 \x01(\x0b\x32\x13.rallylog.v1.SignUpH\x00\x12\x12\n\x08\x63heck_in\x18\x04 \x01(\x08H\x00\x12\x12\n\x08withdraw\x18\x05 \x01(\x08H\x00\x42\t\n\x07\x63ommand\"8\n\x06SignUp\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x12\n\ntwo_people\x18\x03 \x01(\x08\"F\n\x17\x45nterTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"\xdf\x03\n\x17\x44irectTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x11\n\tconfirmed\x18\x03 \x01(\x08\x12\x0f\n\x07\x65ntrant\x18\x04 \x01(\r\x12\x10\n\x08match_id\x18\x05 \x01(\t\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x0f\n\x05start\x18\x07 \x01(\x08H\x00\x12\x0e\n\x04hold\x18\x08 \x01(\x08H\x00\x12\x13\n\tadd_round\x18\t \x01(\x08H\x00\x12\x14\n\ndraw_again\x18\n \x01(\rH\x00\x12\r\n\x03\x65nd\x18\x0b \x01(\x08H\x00\x12.\n\x0b\x61\x64\x64_entrant\x18\x0c \x01(\x0b\x32\x17.rallylog.v1.NewEntrantH\x00\x12\x10\n\x06rename\x18\r \x01(\tH\x00\x12\x13\n\twithdrawn\x18\x0e \x01(\x08H\x00\x12\x13\n\tmove_seat\x18\x0f \x01(\rH\x00\x12\x0f\n\x05pause\x18\x10 \x01(\x08H\x00\x12*\n\x08\x61\x64\x64_time\x18\x11 \x01(\x0b\x32\x16.rallylog.v1.ExtraTimeH\x00\x12\x0e\n\x04rule\x18\x12 \x01(\tH\x00\x12\x10\n\x06replay\x18\x13 \x01(\x08H\x00\x12\"\n\x05go_on\x18\x14 \x01(\x0b\x32\x11.rallylog.v1.GoOnH\x00\x42\t\n\x07\x63ommand\"*\n\tExtraTime\x12\x0c\n\x04side\x18\x01 \x01(\t\x12\x0f\n\x07seconds\x18\x02 \x01(\x01\"-\n\x04GoOn\x12\x0e\n\x04step\x18\x01 \x01(\rH\x00\x12\x0f\n\x05rally\x18\x02 \x01(\rH\x00\x42\x04\n\x02\x61t\"G\n\x18\x44irectTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.rallylog.v1.Tournament\"0\n\x17\x45xportTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"(\n\x18\x45xportTournamentResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x32\x88\t\n\x0b\x43lubService\x12\x62\n\x11PreviewTournament\x12%.rallylog.v1.PreviewTournamentRequest\x1a&.rallylog.v1.PreviewTournamentResponse\x12_\n\x10\x43reateTournament\x12$.rallylog.v1.CreateTournamentRequest\x1a%.rallylog.v1.CreateTournamentResponse\x12\\\n\x0fListTournaments\x12#.rallylog.v1.ListTournamentsRequest\x1a$.rallylog.v1.ListTournamentsResponse\x12V\n\rGetTournament\x12!.rallylog.v1.GetTournamentRequest\x1a\".rallylog.v1.GetTournamentResponse\x12^\n\x0fWatchTournament\x12#.rallylog.v1.WatchTournamentRequest\x1a$.rallylog.v1.WatchTournamentResponse0\x01\x12\\\n\x0f\x45nterTournament\x12#.rallylog.v1.EnterTournamentRequest\x1a$.rallylog.v1.EnterTournamentResponse\x12_\n\x10\x44irectTournament\x12$.rallylog.v1.DirectTournamentRequest\x1a%.rallylog.v1.DirectTournamentResponse\x12\x61\n\x10\x45xportTournament\x12$.rallylog.v1.ExportTournamentRequest\x1a%.rallylog.v1.ExportTournamentResponse0\x01\x12G\n\x08TakeName\x12\x1c.rallylog.v1.TakeNameRequest\x1a\x1d.rallylog.v1.TakeNameResponse\x12G\n\x08GetNames\x12\x1c.rallylog.v1.GetNamesRequest\x1a\x1d.rallylog.v1.GetNamesResponse\x12J\n\tGetPlayer\x12\x1d.rallylog.v1.GetPlayerRequest\x1a\x1e.rallylog.v1.GetPlayerResponse\x12J\n\tGetLadder\x12\x1d.rallylog.v1.GetLadderRequest\x1a\x1e.rallylog.v1.GetLadderResponse\x12R\n\x0bGetInsights\x12\x1f.rallylog.v1.GetInsightsRequest\x1a .rallylog.v1.GetInsightsResponse0\x01\x42j\n\x0brallylog.v1B\x10\x43lubServiceProtoP\x01Z\x16rallylog/v1;rallylogv1\xa2\x02\x03RLG\xaa\x02\x0bRallylog.V1\xca\x02\x0bRallylog\\V1\xea\x02\x0cRallylog::V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,45 +35,45 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013rallylog.v1B\020ClubServiceProtoP\001Z\026rallylog/v1;rallylogv1\242\002\003RLG\252\002\013Rallylog.V1\312\002\013Rallylog\\V1\352\002\014Rallylog::V1'
   _globals['_PREVIEWTOURNAMENTREQUEST']._serialized_start=104
-  _globals['_PREVIEWTOURNAMENTREQUEST']._serialized_end=193
-  _globals['_PREVIEWTOURNAMENTRESPONSE']._serialized_start=195
-  _globals['_PREVIEWTOURNAMENTRESPONSE']._serialized_end=308
-  _globals['_NEWENTRANT']._serialized_start=310
-  _globals['_NEWENTRANT']._serialized_end=369
-  _globals['_CREATETOURNAMENTREQUEST']._serialized_start=372
-  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=533
-  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=535
-  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=606
-  _globals['_LISTTOURNAMENTSREQUEST']._serialized_start=608
-  _globals['_LISTTOURNAMENTSREQUEST']._serialized_end=668
-  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_start=670
-  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_end=766
-  _globals['_GETTOURNAMENTREQUEST']._serialized_start=768
-  _globals['_GETTOURNAMENTREQUEST']._serialized_end=827
-  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=829
-  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=897
-  _globals['_WATCHTOURNAMENTREQUEST']._serialized_start=899
-  _globals['_WATCHTOURNAMENTREQUEST']._serialized_end=960
-  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_start=962
-  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_end=1032
-  _globals['_ENTERTOURNAMENTREQUEST']._serialized_start=1035
-  _globals['_ENTERTOURNAMENTREQUEST']._serialized_end=1193
-  _globals['_SIGNUP']._serialized_start=1195
-  _globals['_SIGNUP']._serialized_end=1251
-  _globals['_ENTERTOURNAMENTRESPONSE']._serialized_start=1253
-  _globals['_ENTERTOURNAMENTRESPONSE']._serialized_end=1323
-  _globals['_DIRECTTOURNAMENTREQUEST']._serialized_start=1326
-  _globals['_DIRECTTOURNAMENTREQUEST']._serialized_end=1805
-  _globals['_EXTRATIME']._serialized_start=1807
-  _globals['_EXTRATIME']._serialized_end=1849
-  _globals['_GOON']._serialized_start=1851
-  _globals['_GOON']._serialized_end=1896
-  _globals['_DIRECTTOURNAMENTRESPONSE']._serialized_start=1898
-  _globals['_DIRECTTOURNAMENTRESPONSE']._serialized_end=1969
-  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_start=1971
-  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_end=2019
-  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_start=2021
-  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_end=2061
-  _globals['_CLUBSERVICE']._serialized_start=2064
-  _globals['_CLUBSERVICE']._serialized_end=3224
+  _globals['_PREVIEWTOURNAMENTREQUEST']._serialized_end=207
+  _globals['_PREVIEWTOURNAMENTRESPONSE']._serialized_start=210
+  _globals['_PREVIEWTOURNAMENTRESPONSE']._serialized_end=364
+  _globals['_NEWENTRANT']._serialized_start=366
+  _globals['_NEWENTRANT']._serialized_end=425
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_start=428
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=589
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=591
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=662
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_start=664
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_end=724
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_start=726
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_end=822
+  _globals['_GETTOURNAMENTREQUEST']._serialized_start=824
+  _globals['_GETTOURNAMENTREQUEST']._serialized_end=883
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=885
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=953
+  _globals['_WATCHTOURNAMENTREQUEST']._serialized_start=955
+  _globals['_WATCHTOURNAMENTREQUEST']._serialized_end=1016
+  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_start=1018
+  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_end=1088
+  _globals['_ENTERTOURNAMENTREQUEST']._serialized_start=1091
+  _globals['_ENTERTOURNAMENTREQUEST']._serialized_end=1249
+  _globals['_SIGNUP']._serialized_start=1251
+  _globals['_SIGNUP']._serialized_end=1307
+  _globals['_ENTERTOURNAMENTRESPONSE']._serialized_start=1309
+  _globals['_ENTERTOURNAMENTRESPONSE']._serialized_end=1379
+  _globals['_DIRECTTOURNAMENTREQUEST']._serialized_start=1382
+  _globals['_DIRECTTOURNAMENTREQUEST']._serialized_end=1861
+  _globals['_EXTRATIME']._serialized_start=1863
+  _globals['_EXTRATIME']._serialized_end=1905
+  _globals['_GOON']._serialized_start=1907
+  _globals['_GOON']._serialized_end=1952
+  _globals['_DIRECTTOURNAMENTRESPONSE']._serialized_start=1954
+  _globals['_DIRECTTOURNAMENTRESPONSE']._serialized_end=2025
+  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_start=2027
+  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_end=2075
+  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_start=2077
+  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_end=2117
+  _globals['_CLUBSERVICE']._serialized_start=2120
+  _globals['_CLUBSERVICE']._serialized_end=3280
 # @@protoc_insertion_point(module_scope)

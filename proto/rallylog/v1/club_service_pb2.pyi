@@ -27,8 +27,11 @@ class PreviewTournamentRequest(_message.Message):
 
     TERMS_FIELD_NUMBER: _builtins.int
     ENTRANTS_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
     entrants: _builtins.int
     """How many are expected."""
+    file: _builtins.bytes
+    """A sheet of entrants, as in CreateTournamentRequest."""
     @_builtins.property
     def terms(self) -> _tournament_pb2.TournamentTerms: ...
     def __init__(
@@ -36,10 +39,11 @@ class PreviewTournamentRequest(_message.Message):
         *,
         terms: _tournament_pb2.TournamentTerms | None = ...,
         entrants: _builtins.int = ...,
+        file: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "file", b"file", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -54,20 +58,26 @@ class PreviewTournamentResponse(_message.Message):
     TERMS_FIELD_NUMBER: _builtins.int
     PLANNED_ROUNDS_FIELD_NUMBER: _builtins.int
     MINUTES_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
     planned_rounds: _builtins.int
     minutes: _builtins.int
     @_builtins.property
     def terms(self) -> _tournament_pb2.TournamentTerms: ...
+    @_builtins.property
+    def listed(self) -> _containers.RepeatedCompositeFieldContainer[Global___NewEntrant]:
+        """Those in the request's `file`."""
+
     def __init__(
         self,
         *,
         terms: _tournament_pb2.TournamentTerms | None = ...,
         planned_rounds: _builtins.int = ...,
         minutes: _builtins.int = ...,
+        listed: _abc.Iterable[Global___NewEntrant] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["minutes", b"minutes", "planned_rounds", b"planned_rounds", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["listed", b"listed", "minutes", b"minutes", "planned_rounds", b"planned_rounds", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

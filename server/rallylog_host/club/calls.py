@@ -46,6 +46,10 @@ class Tournaments:
         response.terms.CopyFrom(terms_message(terms))
         response.planned_rounds = planned_rounds(terms.format, terms.rounds, request.entrants)
         response.minutes = planned_minutes(terms_of(terms), request.entrants)
+        if request.file:
+            async with self._cache.heavy.job(False):
+                read = partial(founding.entrants_in, request.file)
+                response.listed.extend(await self._cache.heavy.in_thread(read))
 
     async def create(
         self,

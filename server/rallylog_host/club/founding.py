@@ -115,13 +115,13 @@ def listing_of(asked: pb.NewEntrant, number: int, caller: Caller, request: str) 
 def founding_of(request: pb.CreateTournamentRequest, caller: Caller) -> list[object]:
     """Call it off the event loop."""
     name, terms = settle_name("The tournament's name", request.name), read_terms(request.terms)
-    entrants = [*request.entrants, *_in_sheet(request.file)]
+    entrants = [*request.entrants, *entrants_in(request.file)]
     check_games(terms, terms.rounds, len(entrants), sum(bool(each.bot) for each in entrants))
     listings = (listing_of(e, n, caller, request.request_id) for n, e in enumerate(entrants, 1))
     return [events.Founded(name, terms), *listings]
 
 
-def _in_sheet(data: bytes) -> list[pb.NewEntrant]:
+def entrants_in(data: bytes) -> list[pb.NewEntrant]:
     if not data:
         return []
     roster = read_roster(data, "The sheet")

@@ -1,6 +1,7 @@
 // Shows the screen that the address names.
 
 import { fill } from "./shared/dom.js";
+import { attendAsBefore } from "./club/usher.js";
 import { showMove } from "./match/arbiter.js";
 import { openMatch } from "./match/screen.js";
 import { joinMatch } from "./match/starting.js";
@@ -53,6 +54,23 @@ async function screenOfAddress(signal) {
       return (await import("./study/opening.js")).openStudy(first, signal);
     case "study-invite":
       return (await import("./study/editors.js")).openInvite(first, second, signal);
+    case "events":
+      return (await import("./club/list.js")).openEvents(signal);
+    case "new-event":
+      return (await import("./club/setup.js")).openSetup(signal);
+    case "event":
+      return (await import("./club/screen.js")).openEvent(first, second, signal);
+    case "projector":
+      return (await import("./club/projector.js")).openProjector(first, signal);
+    case "go-on": {
+      const screen = await openMatch(first, signal);
+      const start = () => {
+        history.replaceState(null, "", links.match(first));
+        screen.start();
+        screen.eventGame.choosePlace();
+      };
+      return { element: screen.element, start };
+    }
     case "join":
       await joinMatch(first, second);
       if (!signal.aborted) goInstead(links.match(first));
@@ -97,5 +115,6 @@ async function showScreen(event) {
 server.edits.onLeftOneRefused = showRefusedEdit;
 showConnection();
 listenForDrops();
+attendAsBefore();
 addEventListener("hashchange", showScreen);
 showScreen();

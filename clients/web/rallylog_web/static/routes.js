@@ -39,6 +39,14 @@ export const links = {
   analysis: (matchId, path) => link("analysis", matchId, ...partsOfPath(path)),
   /** @type {(id: string, path?: Path) => string} */
   file: (id, path) => link("file", id, ...partsOfPath(path)),
+  events: () => link("events"),
+  newEvent: () => link("new-event"),
+  /** @type {(...idAndInvite: string[]) => string} */
+  event: (...idAndInvite) => link("event", ...idAndInvite),
+  /** @param {string} eventId */
+  projector: (eventId) => link("projector", eventId),
+  /** @param {string} matchId */
+  goOn: (matchId) => link("go-on", matchId),
   studies: () => link("studies"),
   /** @type {(studyId: string, chapter?: string, node?: string, tried?: string[]) => string} */
   study: (studyId, chapter = "", node = "", tried = []) =>

@@ -134,7 +134,7 @@ export class Connection {
 
   /**
    * Gives the file that a stream has in pieces.
-   * @template {"Export" | "ExportStudy"} Name
+   * @template {"Export" | "ExportStudy" | "ExportTournament"} Name
    * @param {Name} name
    * @param {Streams[Name]["request"]} request
    * @returns {Promise<Blob>}

@@ -1189,12 +1189,14 @@ export interface EntrantInvite {
 export interface PreviewTournamentRequest {
   terms?: TournamentTerms;
   entrants: number;
+  file: string;
 }
 
 export interface PreviewTournamentResponse {
   terms?: TournamentTerms;
   plannedRounds: number;
   minutes: number;
+  listed: NewEntrant[];
 }
 
 export interface NewEntrant {

@@ -94,6 +94,7 @@ export function showMove(screen, player = "") {
 /** @param {MatchScreen} screen */
 export function mayAskForASeat(screen) {
   const { arbiter, me, line } = screen;
+  if (screen.eventGame.eventId) return false; // There the organiser shows an invite.
   const isWatching = !line.now.seats.length && !line.now.result;
   return Boolean(arbiter) && arbiter !== me && isWatching && seatsOfPeople(screen).length > 0;
 }

@@ -19,8 +19,11 @@ export function bar(screen) {
   const call = called || `${shown.score[bottom]}-${shown.score[otherSide(bottom)]}`;
   const isPlayer = line.now.seats.length > 0;
   const about = lesson.isOn ? "A guided rally" : gameText(line.match);
+  const organising = screen.eventGame.organiserButton();
+  const { address } = screen.eventGame;
+  const back = { href: address || links.menu(), "aria-label": address ? "The event" : "Home" };
   return [
-    html("a", { class: "button quiet", href: links.menu(), "aria-label": "Home" }, icon("back")),
+    html("a", { class: "button quiet", ...back }, icon("back")),
     html(
       "h1",
       {},
@@ -31,7 +34,9 @@ export function bar(screen) {
     html(
       "div",
       { class: "tools" },
+      organising,
       !isPlayer &&
+        !organising &&
         (arbiterButton(screen) ??
           html("span", { class: "badge" }, line.now.result ? "Finished" : "Watching")),
       isPlayer &&

@@ -47,7 +47,7 @@ export function sideName(match, side, mine) {
   return [...names].join(" & ") || (labelOf(match, side) ?? SIDE_NAMES[side]);
 }
 
-/** @param {Match} match */
+/** @param {Pick<Match, "game" | "settings" | "situation" | "rated">} match */
 export function gameText({ game, settings, situation, rated }) {
   if (situation.title) return situation.title;
   const kind = [settings.level, settings.format].filter(Boolean).join(" ");

@@ -140,12 +140,16 @@ export class Rematch {
     };
     const points = `${score[screen.bottom]}–${score[otherSide(screen.bottom)]}`;
     const how = result.by === "ENDING_SCORE" ? `${told.ending} ${told.why}` : resultText;
+    const leaving =
+      screen.eventGame.isLeaving &&
+      html("small", { class: "leaving faint" }, "You go back to the event in a moment.");
     return notice("card", {
       title: isMine ? "You win!" : name ? `${name} wins` : "No winner",
-      text: [html("b", { class: "final-score" }, points), how],
+      text: [html("b", { class: "final-score" }, points), how, leaving],
       buttons: [
         button("Look back", putAway),
         button("Analyse", () => go(links.analysis(screen.line.match.id))),
+        screen.eventGame.backButton(),
         this.isPossible &&
           mainButton(this.#offered ? "Accept rematch" : "Rematch", () => this.play()),
       ],

@@ -16,6 +16,7 @@ import { Table } from "../table/table.js";
 import { bar } from "./bar.js";
 import { Choosing } from "./choosing.js";
 import { Clocks } from "./clock.js";
+import { EventGame } from "./event.js";
 import { Handover } from "./handover.js";
 import { Hint } from "./hint.js";
 import { showInvites, waitingNotice } from "./invites.js";
@@ -67,6 +68,7 @@ export class MatchScreen {
     this.situation = new Situation(this);
     this.lesson = new Lesson(this);
     this.rematch = new Rematch(this);
+    this.eventGame = new EventGame(this);
     this.table = new Table(line.court, {
       onChoose: (choice) => this.choosing.choose(choice),
       onInspect: () => showCards(this.table, guide),
@@ -90,6 +92,7 @@ export class MatchScreen {
     this.arriveFrom(line.now);
     this.#carryOn();
     this.rematch.awaitOffer();
+    this.eventGame.start();
     const isHost = line.match.creator === this.me && !line.match.labels["rematch-of"];
     if (isHost && !line.now.result) this.invite();
   }
@@ -246,6 +249,7 @@ export class MatchScreen {
 
   /** @type {(frame: Frame, before: Frame) => void} */
   #onShow(frame, before) {
+    if (frame.result && !before.result) this.eventGame.leaveSoon();
     if (this.stepping.frame) this.draw();
     else this.arriveFrom(before);
     // After an undo, a forced tap would only come straight back.

@@ -18,8 +18,11 @@ export class Plan {
   problem = "";
   #asked = 0;
 
-  /** @param {ListGamesResponse} games */
-  constructor({ guides, botLevels }) {
+  /**
+   * @param {ListGamesResponse} games
+   * @param {string} name under which it is remembered
+   */
+  constructor({ guides, botLevels }, name = "plan") {
     const usual = {
       game: guides[0].game,
       /** @type {Record<string, Record<string, string>>} by game */
@@ -36,7 +39,8 @@ export class Plan {
     };
     this.guides = guides;
     this.botLevels = botLevels;
-    this.chosen = { ...usual, ...recall("plan", {}) };
+    this.chosen = { ...usual, ...recall(name, {}) };
+    this.name = name;
   }
 
   get guide() {
@@ -81,7 +85,7 @@ export class Plan {
   /** @param {Partial<Plan["chosen"]>} changes */
   change(changes) {
     Object.assign(this.chosen, changes);
-    remember("plan", this.chosen);
+    remember(this.name, this.chosen);
   }
 
   /** @type {(name: string, value: string) => void} */

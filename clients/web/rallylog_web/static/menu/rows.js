@@ -9,7 +9,7 @@ import { capitalized, optionsRow, textRow } from "../parts/controls.js";
 /** @import { Plan, Player } from "./plan.js" */
 
 const PLAYERS = { me: "Me", bot: "Bot", friend: "Friend", anyone: "Anyone" };
-const ABOUT_BANKS = "Minutes for each side, plus seconds for each turn.";
+export const ABOUT_BANKS = "Minutes for each side, plus seconds for each turn.";
 const ABOUT_RATED = "It counts for your rating, and has a clock and no undo.";
 const ABOUT_DAILY = "A day for each tap.";
 
@@ -18,7 +18,7 @@ const optionsOf = (values) =>
   values.map((value) => ({ value, text: capitalized(value || "usual") }));
 
 /** @type {(plan: Plan, row: GuideMenuRow, changed: () => void, isExplained: boolean) => HTMLElement} */
-function settingRow(plan, row, changed, isExplained) {
+export function settingRow(plan, row, changed, isExplained) {
   const { name, label, options, isPaddle } = row;
   const about = isExplained ? row.about : undefined;
   const usual = plan.preview?.settings[name] ?? row.default;
@@ -43,12 +43,17 @@ function settingRow(plan, row, changed, isExplained) {
   return optionsRow({ name, label, value, onChange, options: paddles, kind: "paddles" });
 }
 
-/** @type {(plan: Plan, changed: () => void) => HTMLElement} */
-function clockRow(plan, changed) {
-  const banks = (plan.preview?.banks ?? []).map(({ seconds, increment }, place) => ({
+/** @param {Plan} plan */
+export function bankOptions(plan) {
+  return (plan.preview?.banks ?? []).map(({ seconds, increment }, place) => ({
     value: PACES[place],
     text: `${seconds / 60}+${increment}`,
   }));
+}
+
+/** @type {(plan: Plan, changed: () => void) => HTMLElement} */
+function clockRow(plan, changed) {
+  const banks = bankOptions(plan);
   return optionsRow({
     name: "clock",
     label: "Clock",

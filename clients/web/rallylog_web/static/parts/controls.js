@@ -24,6 +24,7 @@ const ICONS = {
   remove: "M5 7h14M10 7V4h4v3M7 7l1 13h8l1-13",
   both: "M3 5h7v14H3zM14 5h7v14h-7z",
   chart: "M4 4v16h16M8 15l4-6 3 3 5-6",
+  projector: "M3 4h18M5 4v11h14V4M12 15v3M8 21l4-3 4 3",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4v6M9 14v6",
 };
 
