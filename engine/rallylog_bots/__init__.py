@@ -1,3 +1,5 @@
 """The built-in bots: a strategy and an evaluator for each game."""
 
-__all__: list[str] = []
+from rallylog_bots.levels import LEVELS, choose
+
+__all__ = ["LEVELS", "choose"]

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rallylog_engine import Game, Reason, Refusal, State
-from rallylog_engine.toolkit import listed, quoted
+from rallylog_engine.toolkit import listed, quoted, seat_to_tap
 
 LEVELS = ("random", "casual", "strong", "expert")
 
@@ -18,13 +18,19 @@ def read_level(text: str) -> str:
 
 
 def choose(game: Game[Any], level: str, state: State, rng: Random) -> str:
-    """Gives the bot's tap for the seat that is next. The other seats' secrets are hidden first."""
-    legal = game.legal(state)
+    """Gives the bot's tap for the seat that is next. The other seats' secrets are hidden first.
+
+    Call it as in `choose(view.game, "strong", view.state, Random(1))`. It raises Refusal for an
+    unknown level, if no seat is to tap, or if the bot needs secrets of its own that are hidden.
+    """
+    if level not in LEVELS:
+        level = read_level(level)
+    seat, legal = seat_to_tap(state), game.legal(state)
     if len(legal) == 1:
         return legal[0]
     if level == "random":
         return rng.choice(legal)
-    strategy, seen = game.strategy(), game.seen_by(state, (state.next or "",))
+    strategy, seen = game.strategy(), game.seen_by(state, (seat,))
     bots = {"casual": strategy.casual, "strong": strategy.strong, "expert": strategy.expert}
     return bots[level](seen, rng)
 

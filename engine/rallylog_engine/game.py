@@ -1,11 +1,15 @@
 """What the log needs from a game. Taps and chance outcomes are strings in canonical notation."""
 
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping
 from functools import lru_cache
+from itertools import combinations_with_replacement
+from math import factorial, prod
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
+from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.strategy import Strategy
 
 CHANCE = "*"
@@ -66,6 +70,19 @@ class Draw(Struct, frozen=True, gc=False):
             picks.append(pick)
         return _outcome(self.verb, self.pool, tuple(sorted(picks)))
 
+    def outcomes(self) -> dict[str, float]:
+        """Gives each distinct outcome with its probability, as in `{"land 1": 1 / 6, ...}`."""
+        return dict(_outcomes(self.verb, self.pool, self.count))
+
+
+@lru_cache(maxsize=1024)
+def _outcomes(verb: str, pool: tuple[str, ...], count: int) -> dict[str, float]:
+    tickets: Counter[str] = Counter()
+    for picks in combinations_with_replacement(range(len(pool)), count):
+        orders = factorial(count) // prod(map(factorial, Counter(picks).values()))
+        tickets[_outcome(verb, pool, picks)] += orders
+    return {outcome: number / len(pool) ** count for outcome, number in tickets.items()}
+
 
 @lru_cache(maxsize=8192)
 def _outcome(verb: str, pool: tuple[str, ...], picks: tuple[int, ...]) -> str:
@@ -96,6 +113,30 @@ class State(Protocol):
 
     @property
     def winner(self) -> str | None: ...
+
+
+def _what_is_next(state: State) -> str:
+    if state.next is None:
+        return "the game is over"
+    return "a draw is next" if state.next == CHANCE else f"{state.next} is to tap"
+
+
+def no_draw(state: State) -> Refusal:
+    return Refusal(
+        Reason.BAD_REQUEST,
+        f"There is no draw here: {_what_is_next(state)}. "
+        "Ask for one only where `state.next` is `CHANCE`.",
+    )
+
+
+def seat_to_tap(state: State) -> str:
+    """Gives the seat that is next, and refuses a state in which nobody decides."""
+    if state.next is None or state.next == CHANCE:
+        raise Refusal(
+            Reason.BAD_REQUEST if state.next else Reason.MATCH_OVER,
+            f"There is no tap to choose: {_what_is_next(state)}.",
+        )
+    return state.next
 
 
 S = TypeVar("S", bound=State)
@@ -138,15 +179,21 @@ class Game(Protocol[S]):
         """Says in one sentence what comes next, and reveals no secret."""
 
     def legal(self, state: S) -> tuple[str, ...]:
-        """Gives the taps of the seat that is next. Chance and a finished game have none."""
+        """Gives the taps of the seat that is next. Chance and a finished game have none.
+
+        Raises Refusal if they depend on a secret that is hidden in this state.
+        """
 
     def aims(self, state: S) -> tuple[Aim, ...]: ...
 
     def draw(self, state: S) -> Draw:
-        """Gives the chance step that is next."""
+        """Gives the chance step that is next. Raises Refusal if none is."""
 
     def apply(self, state: S, step: str) -> S:
         """Gives the state after a tap or an outcome. Raises IllegalTap."""
+
+    def key(self, state: S) -> Hashable:
+        """Gives a key for a transposition table. States with equal keys play on alike."""
 
     def secret_of(self, state: S, step: str) -> str | None:
         """Gives the only seat that may see all of this step, or None if everyone may."""

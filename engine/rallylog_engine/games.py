@@ -3,13 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rallylog_engine.dice_tennis import DICE_TENNIS
+from rallylog_engine.dice_tennis import DICE_TENNIS, DiceTennis
 from rallylog_engine.errors import Reason, Refusal, listed, quoted
-from rallylog_engine.game import Game
+from rallylog_engine.game import Game, State
 from rallylog_engine.notation import plain
-from rallylog_engine.pickleball import PICKLEBALL
+from rallylog_engine.pickleball import PICKLEBALL, Pickleball
 
 GAMES: tuple[Game[Any], ...] = (PICKLEBALL, DICE_TENNIS)
+# A state carries its own rules, so any version of its game can play on from it.
+_BY_STATE: dict[type, Game[Any]] = {Pickleball: PICKLEBALL, DiceTennis: DICE_TENNIS}
+
+
+def game_of(state: State) -> Game[Any]:
+    return _BY_STATE[type(state)]
 
 
 def find_game(name: str, rules: int | None = None) -> Game[Any]:

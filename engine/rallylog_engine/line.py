@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from rallylog_engine.errors import IllegalTap, Reason, Refusal, listed, quoted
 from rallylog_engine.game import CHANCE, Game, State, side_of
 from rallylog_engine.games import find_game
+from rallylog_engine.notation import as_text
 
 
 class Setup(Struct, frozen=True):
@@ -21,8 +22,8 @@ class Setup(Struct, frozen=True):
     def of(
         cls,
         game: str,
-        settings: Mapping[str, str] | None = None,
-        situation: Mapping[str, str] | None = None,
+        settings: Mapping[str, str | int] | None = None,
+        situation: Mapping[str, str | int] | None = None,
         rules: int | None = None,
     ) -> "Setup":
         """Makes a setup, as in `Setup.of("pickleball", {"level": "advanced"})`.
@@ -30,7 +31,7 @@ class Setup(Struct, frozen=True):
         Refuses a bad game or setting.
         """
         found = find_game(game, rules)
-        return cls(found, found.settle(settings or {}), dict(situation or {}))
+        return cls(found, found.settle(as_text(settings)), as_text(situation))
 
     def start(self) -> "Step":
         return Step(0, None, None, self.game.start(self.settings, self.situation), None)

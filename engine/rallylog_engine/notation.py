@@ -88,13 +88,18 @@ def read_choice(text: str, choices: Collection[str]) -> str:
     return text
 
 
+def as_text(values: Mapping[str, str | int] | None) -> dict[str, str]:
+    """Gives settings or a card's fields as text, since a program may pass numbers."""
+    return {str(name): str(value) for name, value in (values or {}).items()}
+
+
 class Fields:
     """Holds named values as a person typed them, and refuses a bad one by its name."""
 
     def __init__(self, noun: str, given: Mapping[str, str], known: Collection[str]) -> None:
         self._noun = noun
-        self._given = given
-        for name in given:
+        self._given = as_text(given)
+        for name in self._given:
             if name not in known:
                 hint = did_you_mean(name, known) or f" There are {listed(known, 'and')}."
                 raise BadSetting(name, f"There is no {noun} {quoted(name)}.{hint}")

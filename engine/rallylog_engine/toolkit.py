@@ -19,7 +19,7 @@ from rallylog_engine.events import (
 )
 from rallylog_engine.filters import names_on, plain_name, sides_of
 from rallylog_engine.fold import MATCH_ID, setup_of
-from rallylog_engine.game import SIDE_NAMES, SIDES, other_side, side_of
+from rallylog_engine.game import SIDE_NAMES, SIDES, other_side, seat_to_tap, side_of
 from rallylog_engine.games import GAMES, every_setting, find_game, is_unwritten
 from rallylog_engine.labels import USUAL_LABELS, label_name, one_line, settle_labels, written_name
 from rallylog_engine.limits import (

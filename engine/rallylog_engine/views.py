@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.events import Body, Created, Drawn, LuckGiven, Tapped
-from rallylog_engine.game import Aim, Rally, Score, State, other_side, side_of
+from rallylog_engine.game import Aim, Game, Rally, Score, State, other_side, side_of
+from rallylog_engine.games import game_of
 from rallylog_engine.line import Setup, Step
 from rallylog_engine.match import LuckKind, Match, Offer, Result, Status, bots_among
 from rallylog_engine.rated import counts_for_ratings
@@ -85,6 +86,22 @@ class View(Struct, frozen=True):
     @property
     def my_turn(self) -> bool:
         return self.next in self.seats
+
+    @property
+    def state(self) -> State:
+        """Gives the `position`, and raises Refusal if the view has none."""
+        if self.position is None:
+            raise Refusal(
+                Reason.BAD_REQUEST,
+                "This view has no position. Ask for it with `detail=Detail.POSITION`. "
+                "If you did, the server has a newer game than this rallylog knows.",
+            )
+        return self.position
+
+    @property
+    def game(self) -> Game[Any]:
+        """Gives the rules that play on from `state`."""
+        return game_of(self.state)
 
     @property
     def is_asked_to_undo(self) -> bool:

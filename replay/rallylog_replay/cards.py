@@ -52,7 +52,10 @@ class Card(Struct, frozen=True):
         return self.fields["advice"]
 
     def setup(
-        self, game: str = _GAME, settings: Mapping[str, str] | None = None, rules: int | None = None
+        self,
+        game: str = _GAME,
+        settings: Mapping[str, str | int] | None = None,
+        rules: int | None = None,
     ) -> Setup:
         """`settings` overrule the card's own. It is for version 1 of the rules, unless given."""
         if (name := find_game(game).name) != _GAME:

@@ -6,9 +6,9 @@ from random import Random
 from typing import NamedTuple
 
 from rallylog_bots.toolkit import choose, read_level
-from rallylog_client import Client, Detail, Refusal, Summary, View
+from rallylog_client import Client, Detail, Reason, Refusal, Summary, View
 from rallylog_client.toolkit import Action, SeatedPlayer, carry_out
-from rallylog_engine.toolkit import setup_of
+from rallylog_engine.toolkit import seat_to_tap, setup_of
 
 
 def derived_key(owner_key: str, purpose: str) -> str:
@@ -28,8 +28,14 @@ class Bot:
         self._seed = seed
 
     def __call__(self, view: View) -> str:
-        assert view.position is not None
-        return choose(self._game, self.level, view.position, Random(f"{self._seed}/{view.step}"))
+        seat = seat_to_tap(view.state)
+        if not view.legal:
+            raise Refusal(
+                Reason.NOT_YOUR_TURN,
+                f"{seat} is to tap, and this view does not show that seat's taps. "
+                "Call a bot where `view.my_turn` is true.",
+            )
+        return choose(self._game, self.level, view.state, Random(f"{self._seed}/{view.step}"))
 
 
 def play_out(client: Client, match: View | str, bot: Callable[[View], str]) -> View:

@@ -7,6 +7,7 @@ from os import PathLike
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 import grpc
+from msgspec.structs import replace
 
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1.catalogue_pb2 import FeedRequest, FeedResponse
@@ -252,7 +253,10 @@ def carry_out(
     """Sends the call that the player's action needs, and gives the view that answers it."""
     match player.action:
         case Action.TAP:
-            return client.tap(player.view, choose(player.view), detail=detail)
+            view = player.view
+            if not view.my_turn:  # Where nothing is secret, another seat's view has served.
+                view = replace(view, seats=(player.seat,))
+            return client.tap(view, choose(view), detail=detail)
         case Action.ACCEPT_OFFER:
             return client.answer_offer(player.view, accept=True, detail=detail)
         case _:

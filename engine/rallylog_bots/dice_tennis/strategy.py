@@ -18,7 +18,9 @@ from rallylog_engine.dice_tennis.toolkit import (
     DiceTennis,
     Faces,
     Phase,
+    check_not_hidden,
     faces_text,
+    seat_to_tap,
     without,
 )
 
@@ -29,9 +31,11 @@ class DiceTennisStrategy:
     evaluator_version = 1
 
     def casual(self, seen: DiceTennis, rng: Random) -> str:
+        _check_can_choose(seen)
         return casual.tap(seen)
 
     def strong(self, seen: DiceTennis, rng: Random) -> str:
+        _check_can_choose(seen)
         # By the round, since the game's chance can round to 0 or 1 when the score is lopsided.
         values = {tap: value.of(seen.turn).rally for tap, value in self.options(seen).items()}
         best, by_plan = max(values, key=values.__getitem__), self.quick(seen, rng)
@@ -43,6 +47,7 @@ class DiceTennisStrategy:
 
     def quick(self, seen: DiceTennis, rng: Random) -> str:
         """Follows the plan, which pays no attention to the other player."""
+        _check_can_choose(seen)
         me, first = seen.players[seen.turn], seen.turn == seen.first
         if seen.phase is Phase.KEEP:
             thrown = without(me.dice, planned_keep(me.dice, me.rolls, first))
@@ -52,6 +57,8 @@ class DiceTennisStrategy:
         return str(planned_hit(me.dice, me.meeple, seen.ball) or "miss")
 
     def options(self, seen: DiceTennis) -> dict[str, Chances]:
+        if seen.phase is Phase.STAND:  # In the other phases, listing the taps checks this.
+            check_not_hidden(seen.players[seen.turn].dice)
         return evaluator.options(seen)
 
     def chances(self, state: DiceTennis) -> Chances:
@@ -73,6 +80,10 @@ class DiceTennisStrategy:
                 [dice] = rng.choices(hands, cum_weights=running_total)
                 players[seat] = replace(player, dice=dice)
         return replace(seen[-1], players=players)
+
+
+def _check_can_choose(seen: DiceTennis) -> None:
+    check_not_hidden(seen.players[seat_to_tap(seen)].dice)
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from random import Random
 
 from rallylog_bots.pickleball.casual import casual
 from rallylog_bots.pickleball.strong.choosing import strong
-from rallylog_engine.pickleball.toolkit import Chances, Pickleball
+from rallylog_engine.pickleball.toolkit import Chances, Pickleball, seat_to_tap
 
 
 class PickleballStrategy:
@@ -29,19 +29,23 @@ class PickleballStrategy:
     evaluator_version = 3
 
     def casual(self, seen: Pickleball, rng: Random) -> str:
+        seat_to_tap(seen)
         return casual(seen, rng)
 
     def strong(self, seen: Pickleball, rng: Random) -> str:
+        seat_to_tap(seen)
         return strong(seen, rng)
 
     def expert(self, seen: Pickleball, rng: Random) -> str:
         from rallylog_bots.pickleball.expert.choosing import expert
 
+        seat_to_tap(seen)
         return expert(seen)
 
     def quick(self, seen: Pickleball, rng: Random) -> str:
         from rallylog_bots.pickleball.expert.choosing import quick
 
+        seat_to_tap(seen)
         return quick(seen)
 
     def options(self, seen: Pickleball) -> dict[str, Chances]:

@@ -1,15 +1,15 @@
 """Dice tennis behind the game protocol, and what its screens hide."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from rallylog_engine.dice_tennis.refusals import wanted, why_illegal
 from rallylog_engine.dice_tennis.rules import is_possible, legal_taps, new_round, pending_draw, play
 from rallylog_engine.dice_tennis.state import HIDDEN, SETTING_NAMES, DiceTennis, read_settings
 from rallylog_engine.dice_tennis.taps import read_tap
 from rallylog_engine.errors import IllegalTap, Reason, Refusal
-from rallylog_engine.game import CHANCE, SIDES, Aim, Draw, Score
+from rallylog_engine.game import CHANCE, SIDES, Aim, Draw, Score, no_draw
 from rallylog_engine.strategy import Strategy
 
 
@@ -59,6 +59,8 @@ class DiceTennisGame:
         return ()
 
     def draw(self, state: DiceTennis) -> Draw:
+        if state.next != CHANCE:
+            raise no_draw(state)
         return pending_draw(state)
 
     def apply(self, state: DiceTennis, step: str) -> DiceTennis:
@@ -66,6 +68,9 @@ class DiceTennisGame:
         if is_possible(pending_draw(state), step) if by_chance else step in legal_taps(state):
             return play(state, step)
         raise IllegalTap(why_illegal(state, step), legal_taps(state))
+
+    def key(self, state: DiceTennis) -> Hashable:
+        return astuple(replace(state, players=frozenset(state.players.items())))
 
     def secret_of(self, state: DiceTennis, step: str) -> str | None:
         return state.turn if step.startswith(("roll", "reroll")) else None

@@ -6,8 +6,17 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from rallylog_engine.dice_tennis.state import FACES, DiceTennis, Faces, Phase, Player, Settings
+from rallylog_engine.dice_tennis.state import (
+    FACES,
+    HIDDEN,
+    DiceTennis,
+    Faces,
+    Phase,
+    Player,
+    Settings,
+)
 from rallylog_engine.dice_tennis.taps import Hit, faces_in, faces_text, hit_in
+from rallylog_engine.errors import Reason, Refusal
 from rallylog_engine.game import CHANCE, SIDES, Draw, Rally, Score, other_side
 
 MAX_ROLLS = 3  # the first and two rerolls
@@ -61,6 +70,16 @@ def legal_taps(state: DiceTennis) -> tuple[str, ...]:
     return _STAND_TAPS if phase is Phase.STAND else ()
 
 
+def check_not_hidden(dice: Faces) -> None:
+    """The lists of taps call this as they are cached, so it costs a usual step nothing."""
+    if HIDDEN in dice:
+        raise Refusal(
+            Reason.SECRET,
+            "The dice of the seat to tap are hidden in this state. To look ahead, fill them in "
+            "first: `game.strategy().guess([state], rng)`.",
+        )
+
+
 @lru_cache(maxsize=65536)
 def without(dice: Faces, faces: Faces) -> Faces:
     """Gives the dice that are left without `faces`. Raises ValueError if one is not there."""
@@ -83,6 +102,7 @@ def _reroll_tap(faces: Faces) -> str:
 
 @lru_cache(maxsize=8192)
 def _keep_taps(dice: Faces) -> tuple[str, ...]:
+    check_not_hidden(dice)
     counts = range(1, len(dice) + 1)
     return ("keep", *[_reroll_tap(faces) for count in counts for faces in choices(dice, count)])
 
@@ -105,6 +125,7 @@ _hit_tap = lru_cache(maxsize=None)(Hit.__str__)
 
 @lru_cache(maxsize=65536)
 def _hit_taps(dice: Faces, meeple: int, ball: int | None) -> tuple[str, ...]:
+    check_not_hidden(dice)
     return tuple(map(_hit_tap, legal_hits(dice, meeple, ball))) or ("miss",)
 
 

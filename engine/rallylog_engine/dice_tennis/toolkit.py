@@ -7,6 +7,7 @@ game object, whose `strategy()` loads them.
 from rallylog_engine.dice_tennis.rules import (
     MAX_ROLLS,
     REACH,
+    check_not_hidden,
     legal_hits,
     legal_taps,
     play,
@@ -14,5 +15,5 @@ from rallylog_engine.dice_tennis.rules import (
 )
 from rallylog_engine.dice_tennis.state import FACES, HIDDEN, DiceTennis, Faces, Phase, Settings
 from rallylog_engine.dice_tennis.taps import Hit, faces_in, faces_text, hit_in
-from rallylog_engine.game import Score, other_side
+from rallylog_engine.game import Score, other_side, seat_to_tap
 from rallylog_engine.strategy import Chances, Strategy

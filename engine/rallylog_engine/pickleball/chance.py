@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rallylog_engine.game import Draw
+from rallylog_engine.game import Draw, no_draw
 from rallylog_engine.pickleball.cards import CARD_NAMES, Pile, wind_name
 from rallylog_engine.pickleball.state import Phase, Pickleball, controller, last_shot
 from rallylog_engine.pickleball.stroke import volleyer
@@ -16,8 +16,10 @@ def whose_deck(state: Pickleball) -> str:
             return state.server
         case Phase.ANSWER_FLIP:
             return volleyer(state)
-        case _:
+        case Phase.REPLY_FLIP:
             return last_shot(state).hitter
+        case _:
+            raise no_draw(state)
 
 
 def pending_draw(state: Pickleball) -> Draw:

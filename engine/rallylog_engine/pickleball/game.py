@@ -1,7 +1,10 @@
 """Pickleball behind the game protocol."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 
+from msgspec.structs import astuple, replace
+
+from rallylog_engine.notation import as_text
 from rallylog_engine.pickleball.chance import pending_draw
 from rallylog_engine.pickleball.plays import PLAYS, played
 from rallylog_engine.pickleball.refusals import wanted
@@ -34,7 +37,7 @@ class PickleballGame:
 
     def start(self, settings: Mapping[str, str], situation: Mapping[str, str]) -> Pickleball:
         rules = read_settings(settings)
-        return read_situation(rules, situation) if situation else new_game(rules)
+        return read_situation(rules, as_text(situation)) if situation else new_game(rules)
 
     def situation(self, state: Pickleball) -> dict[str, str] | None:
         return write_situation(state)
@@ -56,6 +59,17 @@ class PickleballGame:
 
     def wanted(self, state: Pickleball) -> str:
         return wanted(state)
+
+    def key(self, state: Pickleball) -> Hashable:
+        """The order in which a swing's cards were drawn or the tokens laid makes no difference."""
+        unordered = replace(
+            state,
+            players=frozenset(state.players.items()),
+            starters=frozenset(state.starters.items()),
+            tokens=frozenset(state.tokens),
+            swing=replace(state.swing, power=tuple(sorted(state.swing.power))),
+        )
+        return astuple(unordered)
 
     def secret_of(self, state: Pickleball, step: str) -> str | None:
         return None

@@ -5,7 +5,7 @@ game object, whose `strategy()` loads them.
 """
 
 from rallylog_engine.errors import IllegalTap
-from rallylog_engine.game import CHANCE, SIDES, Rally, Score, other_side, side_of
+from rallylog_engine.game import CHANCE, SIDES, Rally, Score, other_side, seat_to_tap, side_of
 from rallylog_engine.pickleball.board import (
     BEHIND_BASELINE,
     FIRST_BACK_ROW,

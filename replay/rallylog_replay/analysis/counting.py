@@ -1,6 +1,5 @@
 """Exact chances, where every way that a rally can go on is short enough to be counted."""
 
-from collections import Counter
 from typing import Any
 
 from rallylog_engine import CHANCE, Chances, Draw, Game, State
@@ -29,8 +28,7 @@ class TooManyWays(Exception):
 def outcomes_of(draw: Draw) -> dict[str, float]:
     if draw.size > _MOST_TICKETS:
         raise TooManyWays
-    counts = Counter(map(draw.outcome, range(draw.size)))
-    return {outcome: count / draw.size for outcome, count in counts.items()}
+    return draw.outcomes()
 
 
 def counted_chances(game: Game[Any], state: State, plan: tuple[str, ...]) -> Chances | None:
