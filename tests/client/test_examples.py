@@ -54,7 +54,9 @@ def test_the_javascript_example_plays_the_strong_bot_and_gets_a_review(sqlite_ur
     assert lines[-1].startswith(f"{len(lines) - 2} of your ")
 
 
-@pytest.mark.parametrize(("page", "least"), [("sdk.md", 5), ("analysis.md", 2), ("club.md", 1)])
+@pytest.mark.parametrize(
+    ("page", "least"), [("sdk.md", 5), ("analysis.md", 2), ("club.md", 1), ("environments.md", 2)]
+)
 def test_the_manuals_examples_run_in_order(
     address, pytestconfig, tmp_path, monkeypatch, page, least
 ):

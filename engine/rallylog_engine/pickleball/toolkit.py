@@ -11,6 +11,7 @@ from rallylog_engine.pickleball.board import (
     FIRST_BACK_ROW,
     KITCHEN,
     KITCHEN_LINE,
+    MAX_WIDTH,
     RANKS,
     SQUARES,
     Square,
