@@ -108,9 +108,16 @@ def current():
     return found
 
 
+def _own_hints(kind):
+    """A library's base class may have hints that only a type checker can resolve."""
+    for base in filter(_is_ours, kind.__mro__):
+        body = {"__annotations__": inspect.get_annotations(base), "__module__": base.__module__}
+        yield from get_type_hints(type(base.__name__, (), body)).items()
+
+
 def _annotations_of(value):
     if inspect.isclass(value):
-        for name, hint in get_type_hints(value).items():
+        for name, hint in _own_hints(value):
             yield from [hint] * (not name.startswith("_"))
         for name, member in inspect.getmembers(value):
             if name == "__init__" or not name.startswith("_"):
