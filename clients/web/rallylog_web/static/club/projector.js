@@ -30,8 +30,9 @@ export async function openProjector(id, signal) {
 
   /** @type {<T>(all: T[], size: number) => T[]} */
   const pageOf = (all, size) => {
-    const first = size * (turns % Math.max(Math.ceil(all.length / size), 1));
-    return all.slice(first, first + size);
+    const page = turns % Math.max(Math.ceil(all.length / size), 1);
+    // The last page is filled up from the one before, so that nobody stands there alone.
+    return all.slice(0, size * (page + 1)).slice(-size);
   };
 
   function ranking() {

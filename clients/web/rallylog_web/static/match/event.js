@@ -62,7 +62,7 @@ export class EventGame {
 
   /** Shows the start of the last rally, from where the organiser can step to any other place. */
   choosePlace() {
-    toast("Step to the place where the game should go on.");
+    toast("Step to where it should go on.");
     this.#screen.stepping.moveARally(-1);
   }
 
