@@ -11,6 +11,7 @@ from benchmarks.speed import (
     bystander,
     catalogue,
     commands,
+    duels,
     engine,
     learning,
     long_match,
@@ -38,6 +39,7 @@ PARTS = {
     "whatif": analysis.what_if,
     "intervals": analysis.intervals,
     "remainder": analysis.remainder,
+    "duel": duels.against_a_bare_loop,
     "expert": bots.expert,
     "calibration": bots.calibration,
 }

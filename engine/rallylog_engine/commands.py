@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -34,7 +34,7 @@ from rallylog_engine.events import (
     encode_event,
 )
 from rallylog_engine.fold import check_in_play, fold
-from rallylog_engine.game import CHANCE, other_side, side_of
+from rallylog_engine.game import CHANCE, Game, State, other_side, side_of
 from rallylog_engine.labels import one_line
 from rallylog_engine.limits import MAX_EVENTS, check_length
 from rallylog_engine.luck import Seed
@@ -56,6 +56,20 @@ def read_side(text: str) -> Literal["S", "N"]:
     if (side := text.strip().upper()) not in ("S", "SOUTH", "N", "NORTH"):
         raise Refusal(Reason.BAD_REQUEST, f"A side is S or N, not {quoted(text)}.")
     return "S" if side[0] == "S" else "N"
+
+
+def read_tap_of(game: Game[Any], state: State, text: str) -> str:
+    """Puts a tap of the seat that is next into canonical form. It may start with that seat."""
+    if text in (legal := game.legal(state)):
+        return text
+    check_length("A tap", text)
+    named, text = split_seat(text)
+    if named not in (None, state.next):
+        raise IllegalTap(f"It is {state.next}'s turn, and the tap names {named}.", legal)
+    try:
+        return game.read(text)
+    except UnreadableTap as unreadable:
+        raise UnreadableTap(unreadable.message, legal) from None
 
 
 class Draft:
@@ -84,17 +98,7 @@ class Draft:
         if match.holders.get(seat) != self._cause.player:
             held = listed(self._own_seats(), "and")
             raise Refusal(Reason.NOT_YOUR_TURN, f"It is {seat}'s turn, and you hold {held}.")
-        legal = game.legal(state)
-        if text not in legal:
-            check_length("A tap", text)
-            named, text = split_seat(text)
-            if named not in (None, seat):
-                raise IllegalTap(f"It is {seat}'s turn, and the tap names {named}.", legal)
-            try:
-                text = game.read(text)
-            except UnreadableTap as unreadable:
-                raise UnreadableTap(unreadable.message, legal) from None
-        self.step(seat, text)
+        self.step(seat, read_tap_of(game, state, text))
         self.finish()
 
     def undo(self, taps: int = 1) -> None:

@@ -3,7 +3,7 @@
 from rallylog_engine.annotations import START, annotation_bytes, node_id, spelled
 from rallylog_engine.banks import banks_for, clock_members, clock_ms, read_clock, usual_bank
 from rallylog_engine.changes import ChangeKind, moments_of, time_of_end
-from rallylog_engine.commands import Cause, Draft, read_side
+from rallylog_engine.commands import Cause, Draft, read_side, read_tap_of
 from rallylog_engine.errors import BadSetting, counted, did_you_mean, listed, quoted
 from rallylog_engine.events import (
     FORMAT,

@@ -73,6 +73,7 @@ def test_the_figures_are_the_same_on_one_worker_on_several_and_on_a_cluster(me, 
         ["whatif", DICE, "--at", 27, "--rollouts", 60],
         ["review", DICE],
         ["simulate", "dice-tennis", "--games", 20],
+        ["duel", "casual", "random", "dice-tennis", "points=1", "--games", 12],
     ):
         alone = me.json(*command, "--workers", 1)
         assert me.json(*command, "--workers", 3) == alone

@@ -28,7 +28,7 @@ SECTIONS = {
         "resign": ("playing:resign", "Give a match up."),
         "branch": ("starting:branch", "Play on from any point of a match or a file."),
         "situations": ("situations:situations", "List the Situation cards, or write your own."),
-        "bot": ("bot:bot", "Let a built-in bot play the seat of an invite."),
+        "bot": ("bot:bot", "Let a bot play the seat of an invite."),
     },
     "Look back": {
         "show": ("reading:show", "Draw the board, the cards and the legal taps."),
@@ -47,6 +47,7 @@ SECTIONS = {
         "insights": ("insights:insights", "Add up a player's reviews, and find what to retry."),
         "study": ("study:STUDY", "Keep variations and notes on matches, and share them."),
         "table": ("table:table", "Write games, rallies or steps as CSV or Parquet."),
+        "duel": ("duel:duel", "Measure one bot against another, with no server."),
         "simulate": ("simulate:simulate", "Measure what a setting does to the game."),
     },
     "Organise": {

@@ -5,7 +5,14 @@ from itertools import groupby
 
 from rich.text import Text
 
-from rallylog_arena.tournaments.core.toolkit import MEANINGS, Meeting, Played, Row, Standings
+from rallylog_arena.tournaments.core.toolkit import (
+    MEANINGS,
+    Meeting,
+    Played,
+    Row,
+    SprtState,
+    Standings,
+)
 from rallylog_cli import terminal
 from rallylog_engine.toolkit import counted
 
@@ -31,10 +38,7 @@ def standings_lines(event: Standings) -> Iterator[terminal.Line]:
     if event.outdated_round:
         yield from terminal.wrapped(outdated_warning(event.outdated_round))
     if test := event.sprt:
-        verdict = f"{test.accepted} is accepted" if test.accepted else "no verdict"
-        bounds = f"{test.lower:.2f} to {test.upper:.2f}"
-        pairs = counted(test.pairs, "pair")
-        yield f"SPRT in {test.model} Elo: LLR {test.llr:.2f} ({bounds}) after {pairs}: {verdict}."
+        yield sprt_text(test)
         if event.finished and not test.accepted:
             yield "To play on, raise `games` in the file or take it out, and run it again."
     if event.format == "knockout":
@@ -130,3 +134,10 @@ def csv_rows(event: Standings) -> Iterator[list[object]]:
             row.withdrawn,
             row.by_seed,
         ]
+
+
+def sprt_text(test: SprtState) -> str:
+    verdict = f"{test.accepted} is accepted" if test.accepted else "no verdict"
+    bounds = f"{test.lower:.2f} to {test.upper:.2f}"
+    pairs = counted(test.pairs, "pair")
+    return f"SPRT in {test.model} Elo: LLR {test.llr:.2f} ({bounds}) after {pairs}: {verdict}."

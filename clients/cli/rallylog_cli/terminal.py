@@ -62,14 +62,14 @@ def say_json(*values: object) -> None:
 
 
 @contextmanager
-def progress(what: str) -> Iterator[Callable[[float], None]]:
+def progress(what: str, so_far: Callable[[], str] = str) -> Iterator[Callable[[float], None]]:
     """Shows a bar on a terminal. Elsewhere it prints a line now and then, as a sign of life."""
     if console(stderr=True).is_terminal:
         from rich.progress import Progress
 
         with Progress(console=console(stderr=True), transient=True) as bar:
             task = bar.add_task(what, total=1)
-            yield lambda share: bar.update(task, completed=share)
+            yield lambda share: bar.update(task, completed=share, description=f"{what} {so_far()}")
         return
     last = time.monotonic()
 
@@ -77,7 +77,7 @@ def progress(what: str) -> Iterator[Callable[[float], None]]:
         nonlocal last
         if time.monotonic() - last > _QUIET_SECONDS:
             last = time.monotonic()
-            tell(f"{what}: {share:.0%}")
+            tell(f"{what}: {share:.0%}  {so_far()}")
 
     yield now_and_then
 

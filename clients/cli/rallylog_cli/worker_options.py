@@ -1,7 +1,7 @@
 """The options that say where heavy work runs."""
 
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Annotated
@@ -39,3 +39,12 @@ class WorkerOptions(OptionGroup):
             with as_usage():
                 executor = stack.enter_context(self.chosen.executor(dask_logs=is_debugging()))
             yield executor
+
+    @contextmanager
+    def for_referees(self) -> Iterator[tuple[Executor, int]]:
+        """Gives an executor for a duel's games, and how many of them suit one job.
+
+        A referee is a process already, so on this machine a thread is enough to watch over it.
+        """
+        with self.executor() if self.scheduler else ThreadPoolExecutor(self.chosen.count) as pool:
+            yield pool, 10 if self.scheduler else 2

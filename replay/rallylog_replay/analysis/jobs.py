@@ -1,7 +1,7 @@
 """Handing jobs to an executor."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
 from itertools import islice
 from typing import TypeVar
@@ -29,7 +29,7 @@ def in_order(
     jobs: Iterable[Job],
     progress: Progress = no_progress,
     count: int | None = None,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Gives the results in the order of the jobs.
 
     If their `count` is given, jobs are made only a few ahead, so that large ones fit in memory.

@@ -6,12 +6,12 @@ from concurrent.futures import Executor
 from functools import partial
 from itertools import islice
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from rallylog_bots.toolkit import choose, read_level
-from rallylog_engine import Reason, Refusal, Setup
+from rallylog_engine import Game, Reason, Refusal, Setup, Step
 from rallylog_engine.toolkit import MAX_EVENTS, SIDES
 from rallylog_replay.analysis.figures import played_rallies
 from rallylog_replay.analysis.intervals import Estimate, mean_of, ratio_terms, share_of, within
@@ -53,24 +53,23 @@ class _Tally(NamedTuple):
     endings: Counter[str]
 
 
+def tally_of(game: Game[Any], steps: list[Step]) -> _Tally:
+    rallies, winner = list(played_rallies(game, steps)), steps[-1].state.winner
+    return _Tally(
+        finished=winner is not None,
+        first_server_won=winner == game.server(steps[0].state),
+        rallies=len(rallies),
+        shots=sum(rally.shots for rally in rallies),
+        won_by_server=sum(rally.winner == rally.server for rally in rallies),
+        endings=Counter(rally.reason for rally in rallies),
+    )
+
+
 def _play_games(job: tuple[Setup, str, str, range]) -> list[_Tally]:
     setup, level, seed, numbers = job
-    game, tallies = setup.game, []
-    bots = dict.fromkeys(SIDES, partial(choose, game, level))
-    for number in numbers:
-        steps = list(islice(play(setup, bots, f"{seed}/{number}"), MAX_EVENTS))
-        rallies, winner = list(played_rallies(game, steps)), steps[-1].state.winner
-        tallies.append(
-            _Tally(
-                finished=winner is not None,
-                first_server_won=winner == game.server(steps[0].state),
-                rallies=len(rallies),
-                shots=sum(rally.shots for rally in rallies),
-                won_by_server=sum(rally.winner == rally.server for rally in rallies),
-                endings=Counter(rally.reason for rally in rallies),
-            )
-        )
-    return tallies
+    bots = dict.fromkeys(SIDES, partial(choose, setup.game, level))
+    lines = (islice(play(setup, bots, f"{seed}/{number}"), MAX_EVENTS) for number in numbers)
+    return [tally_of(setup.game, list(steps)) for steps in lines]
 
 
 def simulate(
@@ -89,6 +88,11 @@ def simulate(
     parts = batches(games, games // _MOST_JOBS + 1)
     jobs = [(setup, level, seed, numbers) for setup in setups for numbers in parts]
     tallies = [each for batch in in_order(executor, _play_games, jobs, progress) for each in batch]
+    return simulation_of(tallies, games, level)
+
+
+def simulation_of(tallies: list[_Tally], games: int, level: str) -> Simulation:
+    """Takes the tallies of the first setup's games, followed by those of the second."""
     runs = [tallies[start : start + games] for start in range(0, len(tallies), games)]
     endings = sum((tally.endings for tally in tallies), Counter[str]())
 

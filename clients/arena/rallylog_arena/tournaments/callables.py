@@ -1,53 +1,53 @@
-"""Entrants that are Python functions. Each runs in a process where it can hang or crash alone."""
+"""Entrants that are functions or commands. Each has a process where it can hang or crash alone."""
 
 import faulthandler
 import os
 import signal
 import sys
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from multiprocessing import Pipe, get_context
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from pathlib import Path
-from pkgutil import resolve_name
-from typing import NamedTuple
 
+from rallylog_arena.own_bots.failures import (
+    BotFailed,
+    Failure,
+    cannot_be_loaded,
+    how_it_ended,
+    printable,
+    raised,
+    refused_tap,
+)
+from rallylog_arena.own_bots.loading import OwnBot, load
+from rallylog_arena.own_bots.names import read_bot
 from rallylog_arena.tournaments.seats import Connect, SeatPass
 from rallylog_client import Reason, Refusal, View
-from rallylog_engine.toolkit import quoted
 from rallylog_replay.toolkit import kill_own_group, serve_only_the_parent
 
 _LEAST_SECONDS_TO_LOAD = 30
-_LONGEST_TRACEBACK = 20_000
 
 
 def check_loads(target: str, folder: str, seconds: float) -> None:
-    """Refuses a `module:name` that cannot be loaded. It is looked for in `folder` first."""
+    """Refuses a bot that cannot be loaded. It is looked for in `folder` first."""
     seconds = max(seconds, _LEAST_SECONDS_TO_LOAD)
     ours, theirs = Pipe(duplex=False)
     with ours, theirs:
         process = _start(_try_loading, target, folder, theirs)
         theirs.close()
         try:
-            fault = ours.recv() if ours.poll(seconds) else f"it takes over {seconds:g} s"
+            fault = ours.recv() if ours.poll(seconds) else Failure(f"takes over {seconds:g} s.")
         except EOFError:
-            fault = "its process ended"
+            fault = Failure("was not ready when its process ended.")
         finally:
             stop(process)
     if fault:
-        raise Refusal(Reason.BAD_SETTING, f"{target} cannot be loaded: {fault}")
-
-
-class Failure(NamedTuple):
-    cause: str  # one line, which follows the entrant's name
-    traceback: str = ""
-    is_seat_lost: bool = False  # The store is at fault, and not the function.
+        raise fault.as_refusal(cannot_be_loaded(target))
 
 
 class Playing:
-    """A function that plays one side of one game."""
+    """A bot that plays one side of one game."""
 
     def __init__(self, connect: Connect, seat: SeatPass, folder: str) -> None:
         self._reports, theirs = Pipe(duplex=False)
@@ -71,18 +71,12 @@ class Playing:
         with suppress(OSError):  # It could not end the processes that it had started.
             os.killpg(self._process.pid, signal.SIGKILL)
         stop(self._process)
-        self._failure = Failure(_how_it_ended(self._process.exitcode or 0))
+        self._failure = Failure(how_it_ended(self._process.exitcode or 0))
         return self._failure
 
     def stop(self) -> None:
         stop(self._process)
         self._reports.close()
-
-
-def _how_it_ended(status: int) -> str:
-    if status >= 0:
-        return f"ended its process, with exit status {status}."
-    return f"was killed by signal {-status} ({signal.strsignal(-status)})."
 
 
 def stop(process: BaseProcess) -> None:
@@ -101,31 +95,23 @@ def _start(work: Callable[..., None], *arguments: object) -> BaseProcess:
     return process
 
 
-def _load(target: str, folder: str) -> Callable[[View], str]:
+def _load(target: str, folder: str) -> OwnBot:
     os.setsid()
     serve_only_the_parent()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # The runner's stdout is for results.
     sys.stdout = sys.stderr
     faulthandler.enable()  # A crash in compiled code then prints its traceback too.
-    sys.path.insert(0, folder)
-    choose: Callable[[View], str] = resolve_name(target)
-    if not callable(choose):
-        raise TypeError("it is not a function from a view to a tap")
-    return choose
+    return load(read_bot(target, folder), seconds_to_load=inf)  # The runner keeps the time.
 
 
 def _try_loading(target: str, folder: str, runner: Connection) -> None:
     try:
         _load(target, folder)
-    except (Exception, SystemExit) as failure:
-        runner.send(f"{type(failure).__name__}: {failure}")
+    except BotFailed as failed:
+        runner.send(failed.failure)
     else:
         runner.send(None)
-
-
-class _FunctionFailed(Exception):
-    def __init__(self, failure: Failure) -> None:
-        self.failure = failure
+    kill_own_group()
 
 
 def _play(connect: Connect, seat: SeatPass, folder: str, runner: Connection) -> None:
@@ -142,39 +128,19 @@ def _failure_in_game(connect: Connect, seat: SeatPass, folder: str) -> Failure |
 
     def checked(view: View) -> str:
         nonlocal last_tap
-        try:
-            tap: object = choose(view)
-        except BaseException as fault:
-            raise _FunctionFailed(_raised(fault)) from None
-        if not isinstance(tap, str):
-            cause = f"returned {type(tap).__name__}, and a tap is a string."
-            raise _FunctionFailed(Failure(cause))
-        last_tap = tap
-        return tap
+        last_tap = choose(view)
+        return last_tap
 
     try:
         choose = _load(seat.player, folder)
         with connect(seat.key).with_patience(None) as client:
             client.play(client.join(seat.invite), checked)
-    except _FunctionFailed as failed:
+    except BotFailed as failed:
         return failed.failure
     except Refusal as refusal:
-        what = f"tapped {quoted(last_tap)}" if last_tap else "could not play"
-        cause = _one_line(f"{what}: {refusal.message}")
-        return Failure(cause, is_seat_lost=refusal.reason is Reason.LOG_GONE)
+        cannot_play = Failure(printable(f"could not play: {refusal.message}"))
+        failure = refused_tap(last_tap, refusal) if last_tap else cannot_play
+        return failure._replace(is_seat_lost=refusal.reason is Reason.LOG_GONE)
     except BaseException as fault:
-        return _raised(fault)
+        return raised(fault)
     return None
-
-
-def _raised(fault: BaseException) -> Failure:
-    frames = fault.__traceback__.tb_next if fault.__traceback__ else None  # without our own
-    said = f"{type(fault).__name__}: {str(fault)[:80]}".removesuffix(": ")
-    for frame in traceback.extract_tb(frames)[-1:]:
-        said += f" ({Path(frame.filename).name}, line {frame.lineno})"
-    lines = traceback.format_exception(type(fault), fault, frames)
-    return Failure(_one_line(f"raised {said}."), "".join(lines)[-_LONGEST_TRACEBACK:])
-
-
-def _one_line(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)

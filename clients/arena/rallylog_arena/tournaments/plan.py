@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from rallylog_arena.own_bots.names import FUNCTION_NAME, read_bot
 from rallylog_arena.tournaments.core.toolkit import (
     FORMATS,
     GUEST,
@@ -16,10 +17,10 @@ from rallylog_arena.tournaments.core.toolkit import (
     Roster,
     Sprt,
     Terms,
+    checked_sprt,
     read_name,
     read_roster,
 )
-from rallylog_bots.toolkit import read_level
 from rallylog_engine import Bank, Refusal, Setup
 from rallylog_engine.toolkit import (
     MAX_CARD_BYTES,
@@ -218,12 +219,7 @@ def _setup(game: str, table: object) -> Setup:
 
 
 def _sprt(table: object) -> Sprt:
-    given = msgspec.structs.asdict(Sprt()) | _fields(table, "sprt.", Sprt.__struct_fields__)
-    for name, value in given.items():
-        _number(f"sprt.{name}", value, *((-800, 800) if "elo" in name else (0.0001, 0.4)))
-    if given["elo0"] >= given["elo1"]:
-        raise BadSetting("sprt.elo1", "`elo1` must be above `elo0`.")
-    return Sprt(**given)
+    return checked_sprt(Sprt(**_fields(table, "sprt.", Sprt.__struct_fields__)))
 
 
 def _player(fields: dict[str, Any], place: str) -> str:
@@ -231,10 +227,10 @@ def _player(fields: dict[str, Any], place: str) -> str:
         raise BadSetting(place + "python", "An entrant has `bot` or `python`, not both.")
     if "python" in fields:
         target = _text(place + "python", fields["python"])
-        if not re.fullmatch(r"\w[\w.]*:\w[\w.]*", target):
+        if not FUNCTION_NAME.fullmatch(target):
             raise BadSetting(place + "python", f"`python` is module:name, not {quoted(target)}.")
         return target
     try:
-        return read_level(_text(place + "bot", fields["bot"])) if "bot" in fields else GUEST
+        return read_bot(_text(place + "bot", fields["bot"])).text if "bot" in fields else GUEST
     except Refusal as refusal:
         raise BadSetting(place + "bot", refusal.message) from None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Protocol
 
+from rallylog_arena.own_bots.failures import Failure
 from rallylog_arena.threads import in_thread
 from rallylog_arena.tournaments import callables, seats
 from rallylog_arena.tournaments.arbiter import Arbiter
@@ -43,7 +44,7 @@ class Reporter(Protocol):
 
     def game_ended(self, ledger: FileLedger, game: TournamentGame) -> None: ...
 
-    def function_failed(self, name: str, failure: callables.Failure) -> None: ...
+    def function_failed(self, name: str, failure: Failure) -> None: ...
 
     def outage(self, refusal: Unavailable | None) -> None:
         """Reports that an outage has begun, or with None that it is over."""

@@ -3,7 +3,7 @@
 It is apart from the arena's toolkit because it loads the analysis and the replay page.
 """
 
-from rallylog_arena.tournaments.callables import Failure
+from rallylog_arena.own_bots.failures import Failure
 from rallylog_arena.tournaments.club.fetching import live_standings
 from rallylog_arena.tournaments.club.proof import prove_tournament
 from rallylog_arena.tournaments.club.publishing import (

@@ -75,8 +75,8 @@ def _entrants(plan: Plan, file: Path) -> list[NewEntrant]:
         if not (each.is_bot or each.is_guest):
             raise Refusal(
                 Reason.BAD_FILE,
-                f"{file} gives {each.name} a `python`, and a server never runs such code. Take "
-                "that line out, and let the program play with its invite.",
+                f"{file} gives {each.name} its own bot, and a server never runs such code. "
+                "Take that line out, and let the program play with its invite.",
             )
     return [
         NewEntrant(name=e.name, bot=e.player if e.is_bot else "", two_people=bool(e.people))

@@ -1,14 +1,16 @@
 """`rallylog bot`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rallylog.v1.tournament_pb2 import ERRAND_OVER
 from rallylog_arena import Bot, play_out
+from rallylog_arena.own_bots.toolkit import loaded_here, read_bot
 from rallylog_arena.toolkit import derived_key
-from rallylog_bots.toolkit import read_level
 from rallylog_cli import home, receipts, terminal, words
 from rallylog_cli.club.entering import enter
 from rallylog_cli.connecting import Where
@@ -21,24 +23,30 @@ from rallylog_client import Client, Invite, Summary, View
 def bot(
     invite: Annotated[str, typer.Argument(metavar="INVITE", help="As `new` printed it.")],
     where: Where,
-    level: Annotated[str, typer.Option(metavar="random|casual|strong|expert")] = "strong",
+    level: Annotated[
+        str,
+        typer.Option(
+            "--level", "--bot", metavar="BOT", help="A level, module:function, or a command."
+        ),
+    ] = "strong",
     name: Annotated[
         str, typer.Option("--name", metavar="NAME", help="To sign up for a server's tournament.")
     ] = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Let a built-in bot play the seat of an invite, until the match or the tournament ends.
+    """Let a bot play the seat of an invite, until the match or the tournament ends.
 
     It waits for a server that goes away. Run it again with the same invite, and it plays on.
     """
     with as_usage():
-        level = read_level(level)
+        named = read_bot(level, str(Path.cwd()))
+    is_built_in = named.kind == "level"
     parsed = Invite.parse(invite)
     where = where.invited_to(parsed)
-    with where.connect() as owner:
+    with nullcontext() if is_built_in else loaded_here(named) as own_bot, where.connect() as owner:
         games: Iterable[View]
         if parsed.is_for_tournament:
-            name = name or f"{level.capitalize()} bot"
+            name = name or (f"{named.text.capitalize()} bot" if is_built_in else named.text)
             own = parsed.code or name.strip().casefold()
             client = owner.with_key(derived_key(owner.key, f"tournament/{parsed.match}/{own}"))
             games = _games_on_the_server(client, parsed, name)
@@ -47,8 +55,11 @@ def bot(
             games = _games(client, parsed) if parsed.is_for_event else [join_known(client, parsed)]
         patient = client.with_patience(None)
         for view in games:
-            terminal.tell(f"A {level} bot holds {' '.join(view.seats)} in match {view.match}.")
-            player = Bot(patient.summary(view), level, derived_key(client.key, view.match))
+            who = f"A {named.text} bot" if is_built_in else named.text
+            terminal.tell(f"{who} holds {' '.join(view.seats)} in match {view.match}.")
+            player = own_bot or Bot(
+                patient.summary(view), named.text, derived_key(client.key, view.match)
+            )
             receipts.keep(end := play_out(patient, view, player))
             if as_json:
                 terminal.say_json(view_json(end))

@@ -1,11 +1,13 @@
 """`rallylog simulate`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import typer
 
-from rallylog_bots.toolkit import read_level
+from rallylog_arena.duels.toolkit import lines_against_itself
+from rallylog_arena.own_bots.toolkit import BotName, read_bot
 from rallylog_cli import terminal, words
 from rallylog_cli.failures import WrongUsage, as_usage
 from rallylog_cli.pairs import settings_and_labels
@@ -14,7 +16,8 @@ from rallylog_cli.worker_options import WorkerOptions
 from rallylog_engine import Setup
 from rallylog_engine.toolkit import MAX_EVENTS, counted, every_setting
 from rallylog_replay import analysis
-from rallylog_replay.analysis import Estimate, Measure
+from rallylog_replay.analysis import Estimate, Measure, Simulation
+from rallylog_replay.analysis.toolkit import simulation_of, tally_of
 
 
 def simulate(
@@ -29,27 +32,32 @@ def simulate(
         typer.Option(metavar="NAME=VALUE", help="Compare with this change. May be repeated."),
     ] = None,
     level: Annotated[
-        str, typer.Option(metavar="random|casual|strong|expert", help="The bots on both sides.")
+        str,
+        typer.Option(
+            "--level",
+            "--bot",
+            metavar="BOT",
+            help="On both sides: a level, module:function, or a command.",
+        ),
     ] = "casual",
     seed: Annotated[str, typer.Option(metavar="TEXT", help="Of the games' luck.")] = "0",
     as_json: JsonOption = False,
 ) -> None:
     """Let bots play many games, and measure rally length, the server's edge and how rallies end."""
     with as_usage():
-        level = read_level(level)
+        bot = read_bot(level, str(Path.cwd()))
     base, change = _settings(pairs), _settings(vs)
     setups = [Setup.of(game, base), *([Setup.of(game, base | change)] if change else [])]
-    with workers.executor() as executor, terminal.progress("Playing") as progress:
-        found = analysis.simulate(
-            setups, games, executor, level=level, seed=seed, progress=progress
-        )
+    found = _simulated(bot, setups, games, seed, workers)
     if as_json:
         settings = [setup.settings for setup in setups]
         about = {"game": setups[0].game.name, "settings": settings, "seed": seed}
         terminal.say_json(about | msgspec.to_builtins(found))
         return
     title = words.game_text(setups[0].game.name, setups[0].settings)
-    terminal.say(terminal.heading(f"{title}: {games:,} games between {level} bots, 95% intervals"))
+    terminal.say(
+        terminal.heading(f"{title}: {games:,} games between {bot.text} bots, 95% intervals")
+    )
     rows = [_row(measure) for measure in found.measures]
     if change:
         # One setting can change another's default.
@@ -62,6 +70,27 @@ def simulate(
         terminal.say(terminal.faint("  * more than chance. Both had the same luck, game for game."))
     if stopped := sum(found.unfinished):
         terminal.say(f"  {counted(stopped, 'game')} did not end in {MAX_EVENTS:,} steps.")
+
+
+def _simulated(
+    bot: BotName, setups: list[Setup], games: int, seed: str, workers: WorkerOptions
+) -> Simulation:
+    if bot.kind == "level":
+        with workers.executor() as executor, terminal.progress("Playing") as progress:
+            return analysis.simulate(
+                setups, games, executor, level=bot.text, seed=seed, progress=progress
+            )
+    tallies = []
+    with (
+        workers.for_referees() as (executor, games_a_job),
+        terminal.progress("Playing") as progress,
+    ):
+        for setup in setups:
+            with lines_against_itself(bot, setup, seed, games, executor, games_a_job) as lines:
+                for line in lines:
+                    tallies.append(tally_of(setup.game, line.since(0)))
+                    progress(len(tallies) / (games * len(setups)))
+    return simulation_of(tallies, games, bot.text)
 
 
 def _settings(pairs: list[str] | None) -> dict[str, str]:

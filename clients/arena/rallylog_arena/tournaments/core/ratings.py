@@ -12,6 +12,7 @@ from rallylog_arena.tournaments.core.terms import Sprt
 
 _Z = NormalDist().inv_cdf(0.975)
 _ELO_A_LOGIT = 400 / log(10)
+_WIDEST_MARGIN = 1500
 _PAIR_SCORES = (0.0, 0.5, 1.0)
 _UNSEEN = 1e-3  # A score that no pair has had yet counts as this many pairs.
 
@@ -75,18 +76,49 @@ def sprt(test: Sprt, pair_wins: Sequence[int]) -> SprtState:
 
     Pairs are the samples, because two games on the same luck are not independent.
     """
-    lower, upper = log(test.beta / (1 - test.alpha)), log((1 - test.beta) / test.alpha)
-    counts, llr = [0, 0, 0], 0.0
+    counts = [0, 0, 0]
+    state = sprt_after(test, counts)
     for wins in pair_wins:
         counts[wins] += 1
-        llr = _fit(tuple(counts), test.elo1) - _fit(tuple(counts), test.elo0)
-        if not lower < llr < upper:
-            return SprtState(sum(counts), llr, lower, upper, "elo1" if llr > 0 else "elo0")
-    return SprtState(sum(counts), llr, lower, upper, None)
+        if (state := sprt_after(test, counts)).accepted:
+            break
+    return state
+
+
+def sprt_after(test: Sprt, counts: Sequence[int]) -> SprtState:
+    """`counts` has the number of pairs in which the first entrant won no game, one and both."""
+    lower, upper = log(test.beta / (1 - test.alpha)), log((1 - test.beta) / test.alpha)
+    llr = _fit(tuple(counts), test.elo1) - _fit(tuple(counts), test.elo0) if any(counts) else 0.0
+    if lower < llr < upper:
+        return SprtState(sum(counts), llr, lower, upper, None)
+    return SprtState(sum(counts), llr, lower, upper, "elo1" if llr > 0 else "elo0")
+
+
+def elo_of_pairs(counts: Sequence[int]) -> Elo:
+    """Gives the first entrant's lead, from counts like those of `sprt_after`.
+
+    The 95% interval has every lead that the pairs' likelihood does not rule out. One drawn game
+    is added, which keeps a clean sweep finite.
+    """
+    lost, split, won = padded = (counts[0], counts[1] + 0.5, counts[2])
+    lead = _ELO_A_LOGIT * log((won + split / 2) / (lost + split / 2))
+    least = _fit(padded, lead) - _Z**2 / 2
+
+    def edge(outside: float) -> int:
+        inside = lead
+        while abs(outside - inside) > 0.1:
+            middle = (inside + outside) / 2
+            if _fit(padded, middle) > least:
+                inside = middle
+            else:
+                outside = middle
+        return round(inside)
+
+    return Elo(round(lead), edge(lead - _WIDEST_MARGIN), edge(lead + _WIDEST_MARGIN))
 
 
 @lru_cache(maxsize=1 << 17)
-def _fit(counts: tuple[int, ...], elo: float) -> float:
+def _fit(counts: tuple[float, ...], elo: float) -> float:
     """Gives the best log-likelihood of the counts, less a constant, if the true Elo is `elo`.
 
     A score's best chance is count / (1 + pull * gap). Bisection finds the pull that gives the mean.

@@ -3,9 +3,11 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from rallylog_bots.toolkit import LEVELS
 from rallylog_engine import Bank, Setup
+from rallylog_engine.toolkit import BadSetting
 
 Format = Literal["round-robin", "knockout", "swiss"]
 FORMATS: tuple[Format, ...] = ("round-robin", "knockout", "swiss")
@@ -23,6 +25,17 @@ class Sprt(Struct, frozen=True):
     elo1: float = 20
     alpha: float = 0.05
     beta: float = 0.05
+
+
+def checked_sprt(test: Sprt) -> Sprt:
+    for name, value in asdict(test).items():
+        low, high = (-800, 800) if "elo" in name else (0.0001, 0.4)
+        if type(value) not in (int, float) or not low <= value <= high:
+            cause = f"`sprt.{name}` is a number from {low:g} to {high:g}, without quotes."
+            raise BadSetting(f"sprt.{name}", cause)
+    if test.elo0 >= test.elo1:
+        raise BadSetting("sprt.elo1", "`elo1` must be above `elo0`.")
+    return test
 
 
 class Terms(Struct, frozen=True):
@@ -45,7 +58,7 @@ class Terms(Struct, frozen=True):
 
 class Entrant(Struct, frozen=True, array_like=True):
     name: str
-    player: str = GUEST  # or a bot's level, or `module:name`
+    player: str = GUEST  # or a bot's name: a level, `module:function` or a command
     people: tuple[str, ...] = ()  # In doubles, these two each hold one seat of the side.
 
     @property

@@ -43,4 +43,5 @@ from rallylog_arena.tournaments.core.terms import (
     Format,
     Sprt,
     Terms,
+    checked_sprt,
 )

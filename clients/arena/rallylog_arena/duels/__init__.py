@@ -1,0 +1,3 @@
+"""Games between two bots, with no server."""
+
+__all__: list[str] = []

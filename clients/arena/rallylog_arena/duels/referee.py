@@ -1,0 +1,139 @@
+"""The process that plays a duel's games, with both bots loaded.
+
+How this works: a Python bot is called directly, because a message for each tap would cost more
+than the tap. So a bot can hang or crash this whole process. To let its parent tell who did it,
+each tap is written to the *tape*, which is memory that both share. If the tape stands still or the
+process dies, the parent plays the tape again, and the bot that is next has lost.
+"""
+
+import faulthandler
+import mmap
+import os
+import random
+import signal
+import sys
+import threading
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from rallylog_arena.duels.games import A, B, Duel, bot_on, side_played_by
+from rallylog_arena.own_bots.failures import BotFailed, Failure, refused_tap
+from rallylog_arena.own_bots.loading import OwnBot, load
+from rallylog_bots.toolkit import choose
+from rallylog_engine import Refusal, State, Step
+from rallylog_engine.toolkit import MAX_EVENTS, Viewer, read_tap_of, side_of, view_of_step
+from rallylog_replay.analysis.toolkit import Player, play
+from rallylog_replay.toolkit import kill_own_group
+
+
+class Load(NamedTuple):
+    """Asks for a bot to be started. The answer is its Failure, or None."""
+
+    bot: int
+
+
+class _Referee:
+    def __init__(self, duel: Duel, tape: mmap.mmap) -> None:
+        self._duel, self._tape = duel, tape
+        self._own: dict[int, OwnBot] = {}
+        self._step: Step = duel.setup.start()
+
+    def load(self, bot: int) -> Failure | None:
+        if bot in self._own:
+            self._own.pop(bot).close()
+        try:
+            self._own[bot] = load(self._duel.bots[bot], seconds_a_tap=self._duel.seconds_a_tap)
+        except BotFailed as failed:
+            return failed.failure
+        return None
+
+    def close(self) -> None:
+        for bot in self._own.values():
+            bot.close()
+
+    def play(self, number: int) -> tuple[int | None, Failure | None]:
+        """Gives the bot that won, and why the other one lost if it failed."""
+        duel = self._duel
+        if self._own:
+            _seed_shared_generators(f"{duel.seed}/bots/{number}")
+        players = {side_played_by(bot, number): self._player(bot, number) for bot in (A, B)}
+        self._tape.seek(0)
+        try:
+            for step in islice(play(duel.setup, players, duel.luck_of(number)), MAX_EVENTS):
+                self._step = step
+        except BotFailed as failed:
+            return 1 - bot_on(side_of(self._step.state.next or ""), number), failed.failure
+        winner = self._step.state.winner
+        return (bot_on(winner, number) if winner else None), None
+
+    def _player(self, bot: int, number: int) -> Player:
+        setup, level, write = self._duel.setup, self._duel.bots[bot].text, self._tape.write
+        game, own = setup.game, self._own.get(bot)
+
+        def built_in(seen: State, rng: random.Random) -> str:
+            tap = choose(game, level, seen, rng)
+            write(tap.encode() + b"\n")
+            return tap
+
+        if own is None:
+            return built_in
+        # As on a server, a bot holds both seats of its side in doubles.
+        side, every = side_played_by(bot, number), game.seats(self._step.state)
+        seats = tuple(seat for seat in every if side_of(seat) == side)
+        viewer = Viewer(seats, seats if game.has_secrets else every)
+        receipt = (f"game-{number + 1}", 0, "")
+
+        def brought(seen: State, rng: random.Random) -> str:
+            view = view_of_step(setup, self._step, viewer, receipt=receipt, luck="chosen")
+            if (tap := own(view)) not in view.legal:
+                tap = self._as_legal(tap)
+            write(tap.encode() + b"\n")
+            return tap
+
+        return brought
+
+    def _as_legal(self, written: str) -> str:
+        """Forgives the spelling that a server forgives."""
+        game, state = self._duel.setup.game, self._step.state
+        try:
+            tap = read_tap_of(game, state, written)
+            game.apply(state, tap)
+        except Refusal as refusal:
+            raise BotFailed(refused_tap(written, refusal)) from None
+        return tap
+
+
+def _seed_shared_generators(seed: str) -> None:
+    """A bot that uses them then plays the same, whichever process has the game."""
+    random.seed(seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(random.getrandbits(32))
+
+
+def _end_with_parent(lifeline: int) -> None:
+    os.read(lifeline, 1)  # Nothing is ever written, so this returns when the parent has gone.
+    kill_own_group()
+
+
+def _answer(parent: Connection, tape: mmap.mmap) -> None:
+    referee = _Referee(parent.recv(), tape)
+    while (request := parent.recv()) is not None:
+        parent.send(
+            referee.load(request.bot) if isinstance(request, Load) else referee.play(request)
+        )
+    referee.close()
+
+
+def serve(orders: int, lifeline: int, tape: int, stacks: int) -> None:
+    """Takes the file descriptors that the parent has passed."""
+    for descriptor in (orders, lifeline, tape, stacks):
+        os.set_inheritable(descriptor, False)
+    threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
+    sys.stdout = sys.stderr
+    faulthandler.enable(stacks, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, stacks, all_threads=False)
+    try:
+        _answer(Connection(orders), mmap.mmap(tape, 0))
+    except (EOFError, ConnectionError):
+        kill_own_group()
