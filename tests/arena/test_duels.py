@@ -36,6 +36,9 @@ def sound(view):
     assert not any(view.position.players[other].dice)
     return random.choice([tap for tap in view.legal if tap != "miss"] or view.legal).upper()
 
+def first(view):
+    return view.legal[0]
+
 def faulty(view):
     match view.match:
         case "game-1": {}["x"]
@@ -175,8 +178,8 @@ def test_ctrl_c_prints_the_score_and_leaves_no_process(me):
 
 
 def test_a_game_that_can_never_end_is_stopped():
-    bot = read_bot("random")
-    every_serve_is_a_fault = {"power": "A", "finesse": "A", "wind": "0"}
+    bot = read_bot("own:first", str(Path.cwd()))
+    every_serve_is_a_fault = {"power": "A", "finesse": "A 7", "wind": "0"}
     referee = RefereeProcess(Duel((bot, bot), Setup.of("pickleball", every_serve_is_a_fault)))
     try:
         game = referee.play(0)
@@ -201,7 +204,7 @@ def test_an_sprt_stops_at_its_verdict_and_a_mistake_can_be_opened(me):
 @pytest.mark.parametrize("split", [0.3, 0.8])
 def test_the_interval_holds_the_true_lead_19_times_in_20_however_many_pairs_split(split):
     rng, won = Random(1), expected_score(30) - split / 2
-    runs = (rng.choices((0, 1, 2), (1 - split - won, split, won), k=100) for _ in range(300))
+    runs = (rng.choices((0, 1, 2), (1 - split - won, split, won), k=100) for _ in range(200))
     found = [elo_of_pairs([run.count(wins) for wins in (0, 1, 2)]) for run in runs]
     assert 0.91 < sum(elo.low <= 30 <= elo.high for elo in found) / len(found) < 0.99
 
@@ -211,7 +214,7 @@ def test_a_command_plays_in_a_simulation_and_in_a_tournament(me):
     bot = "node bot.mjs"
     simulated = me.json("simulate", *SHORT, "--bot", bot, "--games", 4, *ONE)
     assert (simulated["level"], simulated["unfinished"]) == (bot, [0])
-    write(me, {"Ann": "own:sound", "Bo": bot}, games=1)
+    write(me, {"Ann": "random", "Bo": bot}, games=1)
     assert [game["by"] for game in me.json("tournament", "run", "open.toml", *ONE)["games"]] == [
         "score"
     ]

@@ -14,7 +14,7 @@ from rallylog_replay.analysis.intervals import Z, mean_of, ratio_terms, share_of
 from rallylog_replay.analysis.jobs import Progress, batches, in_order, no_progress
 from rallylog_replay.analysis.messages import read_result, write_result
 from rallylog_replay.analysis.reviewing import REVIEW_VERSION
-from rallylog_replay.analysis.selfplay import Player, play
+from rallylog_replay.analysis.selfplay import Chooser, Player, play, play_by_seat
 from rallylog_replay.analysis.simulating import simulation_of, tally_of
 
 # fmt: off

@@ -10,7 +10,7 @@ from rallylog_arena.own_bots.failures import Failure
 from rallylog_arena.own_bots.names import BotName
 from rallylog_engine import Result, Setup, Step
 from rallylog_engine.toolkit import MAX_EVENTS, SIDES
-from rallylog_replay.analysis.toolkit import play
+from rallylog_replay.analysis.toolkit import play_by_seat
 
 A, B = 0, 1
 SECONDS_A_TAP = 10.0
@@ -31,10 +31,12 @@ class Duel(NamedTuple):
         """Plays a game again from the bots' taps. Its draws follow from the seed."""
         waiting = list(taps)[::-1]
 
-        def repeat(seen: object, rng: Random) -> str:
+        def repeat(step: Step, seat: str, rng: Random) -> str:
             return waiting.pop()
 
-        steps = play(self.setup, dict.fromkeys(SIDES, repeat), self.luck_of(number))
+        steps = play_by_seat(
+            self.setup, dict.fromkeys(self.setup.seats, repeat), self.luck_of(number)
+        )
         last = next(steps)
         with suppress(IndexError):  # The taps have run out, since a bot failed here.
             for step in islice(steps, MAX_EVENTS - 1):

@@ -13,17 +13,18 @@ import random
 import signal
 import sys
 import threading
+from collections import deque
 from itertools import islice
 from multiprocessing.connection import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rallylog_arena.duels.games import A, B, Duel, bot_on, side_played_by
+from rallylog_arena.duels.games import Duel, bot_on
 from rallylog_arena.own_bots.failures import BotFailed, Failure, refused_tap
 from rallylog_arena.own_bots.loading import OwnBot, load
 from rallylog_bots.toolkit import choose
-from rallylog_engine import Refusal, State, Step
+from rallylog_engine import Game, Refusal, State, Step
 from rallylog_engine.toolkit import MAX_EVENTS, Viewer, read_tap_of, side_of, view_of_step
-from rallylog_replay.analysis.toolkit import Player, play
+from rallylog_replay.analysis.toolkit import Chooser, play_by_seat
 from rallylog_replay.toolkit import kill_own_group
 
 
@@ -37,7 +38,7 @@ class _Referee:
     def __init__(self, duel: Duel, tape: mmap.mmap) -> None:
         self._duel, self._tape = duel, tape
         self._own: dict[int, OwnBot] = {}
-        self._step: Step = duel.setup.start()
+        self._seats = duel.setup.seats
 
     def load(self, bot: int) -> Failure | None:
         if bot in self._own:
@@ -57,51 +58,51 @@ class _Referee:
         duel = self._duel
         if self._own:
             _seed_shared_generators(f"{duel.seed}/bots/{number}")
-        players = {side_played_by(bot, number): self._player(bot, number) for bot in (A, B)}
+        choosers = {seat: self._chooser(side_of(seat), number) for seat in self._seats}
         self._tape.seek(0)
+        steps = islice(play_by_seat(duel.setup, choosers, duel.luck_of(number)), MAX_EVENTS)
+        last: deque[Step] = deque(maxlen=1)
         try:
-            for step in islice(play(duel.setup, players, duel.luck_of(number)), MAX_EVENTS):
-                self._step = step
+            last.extend(steps)
         except BotFailed as failed:
-            return 1 - bot_on(side_of(self._step.state.next or ""), number), failed.failure
-        winner = self._step.state.winner
+            return 1 - bot_on(side_of(last[0].state.next or ""), number), failed.failure
+        winner = last[0].state.winner
         return (bot_on(winner, number) if winner else None), None
 
-    def _player(self, bot: int, number: int) -> Player:
-        setup, level, write = self._duel.setup, self._duel.bots[bot].text, self._tape.write
-        game, own = setup.game, self._own.get(bot)
+    def _chooser(self, side: str, number: int) -> Chooser:
+        bot, setup, write = bot_on(side, number), self._duel.setup, self._tape.write
+        game, level = setup.game, self._duel.bots[bot].text
 
-        def built_in(seen: State, rng: random.Random) -> str:
-            tap = choose(game, level, seen, rng)
+        def built_in(step: Step, seat: str, rng: random.Random) -> str:
+            tap = choose(game, level, step.state, rng)  # It hides the other side's secrets.
             write(tap.encode() + b"\n")
             return tap
 
-        if own is None:
+        if bot not in self._own:
             return built_in
         # As on a server, a bot holds both seats of its side in doubles.
-        side, every = side_played_by(bot, number), game.seats(self._step.state)
-        seats = tuple(seat for seat in every if side_of(seat) == side)
-        viewer = Viewer(seats, seats if game.has_secrets else every)
-        receipt = (f"game-{number + 1}", 0, "")
+        seats = tuple(seat for seat in self._seats if side_of(seat) == side)
+        viewer = Viewer(seats, seats if game.has_secrets else self._seats)
+        ask, receipt = self._own[bot].__call__, (f"game-{number + 1}", 0, "")
 
-        def brought(seen: State, rng: random.Random) -> str:
-            view = view_of_step(setup, self._step, viewer, receipt=receipt, luck="chosen")
-            if (tap := own(view)) not in view.legal:
-                tap = self._as_legal(tap)
+        def brought(step: Step, seat: str, rng: random.Random) -> str:
+            view = view_of_step(setup, step, viewer, receipt=receipt, luck="chosen")
+            if (tap := ask(view)) not in view.legal:
+                tap = _as_legal(game, step.state, tap)
             write(tap.encode() + b"\n")
             return tap
 
         return brought
 
-    def _as_legal(self, written: str) -> str:
-        """Forgives the spelling that a server forgives."""
-        game, state = self._duel.setup.game, self._step.state
-        try:
-            tap = read_tap_of(game, state, written)
-            game.apply(state, tap)
-        except Refusal as refusal:
-            raise BotFailed(refused_tap(written, refusal)) from None
-        return tap
+
+def _as_legal(game: Game[Any], state: State, written: str) -> str:
+    """Forgives the spelling that a server forgives."""
+    try:
+        tap = read_tap_of(game, state, written)
+        game.apply(state, tap)
+    except Refusal as refusal:
+        raise BotFailed(refused_tap(written, refusal)) from None
+    return tap
 
 
 def _seed_shared_generators(seed: str) -> None:
