@@ -21,6 +21,7 @@ from rallylog_host import hosting_in_background
 from rallylog_replay import read_record
 from tests.arena.events import write
 from tests.support.command import finish
+from tests.support.waiting import until
 
 EXAMPLE = Path(__file__).parents[2] / "examples/javascript/duel-bot.mjs"
 NODE = shlex.join(["node", str(EXAMPLE)])
@@ -167,14 +168,18 @@ def test_a_bot_that_cannot_be_loaded_stops_the_duel(me):
     assert "./absent cannot be loaded" in me.refused("duel", "random", "./absent", *SHORT, *ONE)
 
 
-def test_ctrl_c_prints_the_score_and_leaves_no_process(me):
-    duel = me.start("duel", "own:stuck", "random", *SHORT, "--clock", 999, *ONE, "--json")
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_ctrl_c_prints_the_score_and_no_way_of_ending_leaves_a_process(me, how):
+    options = ("--clock", 999, "--records", "kept", "--json")
+    duel = me.start("duel", "own:stuck", "random", *SHORT, *options, *ONE)
     while duel.stderr.readline().strip() not in ("stuck", ""):
         pass
-    os.kill(duel.pid, signal.SIGINT)
+    until(Path("kept/game-0002.rally").exists)
+    os.kill(duel.pid, how)
     # This reads to the end of the output, which a process that was left behind would hold open.
     ran = finish(duel)
-    assert (ran.status, ran.lines[0]["games"]) == (130, 2)
+    expected = (130, [2]) if how == signal.SIGINT else (-9, [])
+    assert (ran.status, [line["games"] for line in ran.lines]) == expected
 
 
 def test_a_game_that_can_never_end_is_stopped():

@@ -11,8 +11,8 @@ import mmap
 import os
 import random
 import signal
+import subprocess
 import sys
-import threading
 from collections import deque
 from itertools import islice
 from multiprocessing.connection import Connection
@@ -25,7 +25,6 @@ from rallylog_bots.toolkit import choose
 from rallylog_engine import Game, Refusal, State, Step
 from rallylog_engine.toolkit import MAX_EVENTS, Viewer, read_tap_of, side_of, view_of_step
 from rallylog_replay.analysis.toolkit import Chooser, play_by_seat
-from rallylog_replay.toolkit import kill_own_group
 
 
 class Load(NamedTuple):
@@ -112,11 +111,6 @@ def _seed_shared_generators(seed: str) -> None:
         numpy_random.seed(random.getrandbits(32))
 
 
-def _end_with_parent(lifeline: int) -> None:
-    os.read(lifeline, 1)  # Nothing is ever written, so this returns when the parent has gone.
-    kill_own_group()
-
-
 def _answer(parent: Connection, tape: mmap.mmap) -> None:
     referee = _Referee(parent.recv(), tape)
     while (request := parent.recv()) is not None:
@@ -130,11 +124,13 @@ def serve(orders: int, lifeline: int, tape: int, stacks: int) -> None:
     """Takes the file descriptors that the parent has passed."""
     for descriptor in (orders, lifeline, tape, stacks):
         os.set_inheritable(descriptor, False)
-    threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
+    # The lifeline closes when the parent has gone. A thread could not act on that while a bot
+    # hangs in compiled code, so a shell waits for it, and then kills the whole group.
+    watchdog = subprocess.Popen(["/bin/sh", "-c", "read line; kill -KILL 0"], stdin=lifeline)
     sys.stdout = sys.stderr
     faulthandler.enable(stacks, all_threads=False)
     faulthandler.register(signal.SIGUSR1, stacks, all_threads=False)
     try:
         _answer(Connection(orders), mmap.mmap(tape, 0))
     except (EOFError, ConnectionError):
-        kill_own_group()
+        watchdog.wait()
