@@ -55,7 +55,14 @@ def test_the_javascript_example_plays_the_strong_bot_and_gets_a_review(sqlite_ur
 
 
 @pytest.mark.parametrize(
-    ("page", "least"), [("sdk.md", 5), ("analysis.md", 2), ("club.md", 1), ("environments.md", 2)]
+    ("page", "least"),
+    [
+        ("sdk.md", 5),
+        ("analysis.md", 2),
+        ("club.md", 1),
+        ("environments.md", 2),
+        ("writing-a-bot.md", 2),
+    ],
 )
 def test_the_manuals_examples_run_in_order(
     address, pytestconfig, tmp_path, monkeypatch, page, least
