@@ -80,7 +80,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.action_spaces = {seat: self._new_action_space() for seat in setup.seats}
         self.observation_spaces = {seat: self._new_observation_space(seat) for seat in setup.seats}
 
-    def _new_action_space(self) -> spaces.Discrete[np.int64]:
+    def _new_action_space(self) -> spaces.Space[np.int64]:
         return spaces.Discrete(self._encoding.action_count(self._first.state))
 
     def _new_observation_space(self, seat: str) -> spaces.Dict:
@@ -89,7 +89,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             {name: spaces.Box(0, 1, part.shape, part.dtype.type) for name, part in sample.items()}
         )
 
-    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+    def action_space(self, agent: str) -> spaces.Space[np.int64]:
         return self.action_spaces[agent]
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
