@@ -33,6 +33,7 @@ class Ledger:
     latest: dict = field(default_factory=dict)  # match: the last view that a command got
     tournaments: dict = field(default_factory=dict)  # each one's journal as a file, at the end
     resent: int = 0
+    most_pause: float = 0  # seconds that a player may wait before looking at a match
     follower: "Follower | None" = None
     edits: dict = field(default_factory=dict)  # request id: each (study, reason) it was given
     study_followers: dict = field(default_factory=dict)  # by study, one for each server
@@ -78,6 +79,7 @@ class Player:
         return response
 
     async def view(self, match):
+        await asyncio.sleep(self._rng.uniform(0, self._ledger.most_pause))
         response, reason = await self._send("GetView", pb.GetViewRequest(match_id=match))
         if reason:  # A replaced primary may lack it. If it is really lost, the checks say so.
             return pb.GetViewResponse(view={"result": {}}).view

@@ -22,8 +22,7 @@ from tests.support.waiting import DEADLINE_SECONDS, eventually
 from tests.support.web import WebClient, WebServer
 
 STORES = ("redis", "managed", "sentinel", "cluster", "sqlite")
-FEED_SECONDS = 30  # for the follower to be told the last changes
-STUDY_SECONDS = 30  # for a study's followers to be told its last edits
+CATCH_UP_SECONDS = 30  # for watchers and followers to be told the last changes
 _ANSWERS_BETWEEN_FAULTS = 12
 _FAULTS_A_ROUND = 3  # of a tournament. None begins later, so that the end seldom waits for one.
 
@@ -35,9 +34,9 @@ class Outcome(NamedTuple):
 
 
 class Harness:
-    def __init__(self, seed, env):
+    def __init__(self, seed, env, most_pause):
         self._seed, self._rng, self._env = seed, Random(seed), env
-        self._ledger = Ledger()
+        self._ledger = Ledger(most_pause=most_pause)
         self._faults = {
             "kill a server": self._kill_server,
             "cut a client off before a command": partial(self._cut_client, "before"),
@@ -121,7 +120,8 @@ class Harness:
             each.stop()
         async with asyncio.timeout(DEADLINE_SECONDS):
             await asyncio.gather(*(each.task for each in busy))
-        archives, deadline = await checks.stored_archives(url, self._ledger), time.monotonic() + 30
+        archives = await checks.stored_archives(url, self._ledger)
+        deadline = time.monotonic() + CATCH_UP_SECONDS
         for match, watcher in self._ledger.watchers.items():
             events = archives.get(match, b"\n").count(b"\n") - 1
             while len(watcher.seen) < events and time.monotonic() < deadline:  # noqa: ASYNC110
@@ -132,7 +132,7 @@ class Harness:
     async def _check_feed_and_catalogue(self, url, archives):
         """The follower is judged first, since a new server would finish what others have left."""
         expected, follower = catalogue_checks.changes_in_logs(archives), self._ledger.follower
-        deadline = time.monotonic() + FEED_SECONDS
+        deadline = time.monotonic() + CATCH_UP_SECONDS
         while True:
             self._check_tasks()
             problems = [
@@ -147,7 +147,7 @@ class Harness:
 
     async def _check_studies(self, url, may_roll_back):
         check = study_checks.faults_in_studies
-        problems = await check(url, self._ledger, may_roll_back, STUDY_SECONDS)
+        problems = await check(url, self._ledger, may_roll_back, CATCH_UP_SECONDS)
         self._check_tasks()
         return problems
 
@@ -248,5 +248,6 @@ class Harness:
         await asyncio.to_thread(cluster.wait_until_whole)
 
 
-def run(store, faults, seed, env=None):
-    return run_to_its_end(Harness(seed, env).run(store, faults))
+def run(store, faults, seed, env=None, most_pause=0):
+    """With no pause the players take all the CPU that there is, for as long as a failover lasts."""
+    return run_to_its_end(Harness(seed, env, most_pause).run(store, faults))
