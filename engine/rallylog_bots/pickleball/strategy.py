@@ -26,7 +26,7 @@ class PickleballStrategy:
       into a fault given a higher one than the best good shot.
     """
 
-    evaluator_version = 3
+    evaluator_version = 4
 
     def casual(self, seen: Pickleball, rng: Random) -> str:
         seat_to_tap(seen)

@@ -12,7 +12,7 @@ from scripts.fit_pickleball.learning import Cases, Learner, new_net
 def test_new_weights_come_with_a_new_version():
     """Reviews are cached by the version."""
     digest = sha256(WEIGHTS_FILE.read_bytes()).hexdigest()[:12]
-    assert (STRATEGY.evaluator_version, digest) == (3, "ba0c2a2d7f95")
+    assert (STRATEGY.evaluator_version, digest) == (4, "b3d0abd00ba5")
 
 
 def test_a_learner_lessens_its_errors():
