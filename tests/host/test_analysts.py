@@ -130,7 +130,7 @@ def test_a_review_is_kept_in_the_store_for_its_log_and_its_evaluator(store_url, 
         async def newer(self, game):
             return b"newer"
 
-        monkeypatch.setattr(service._Calls, "_version_for", newer)
+        monkeypatch.setattr(service.Analysis, "_version_for", newer)
         assert [review(ann).cached, review(ann).cached] == [False, True]
 
 

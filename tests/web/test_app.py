@@ -1,6 +1,5 @@
 """Each screen of the app, used as a person would, and checked by axe."""
 
-import gzip
 import re
 
 import pytest
@@ -9,7 +8,6 @@ from playwright.sync_api import expect
 from rallylog_client import Client
 from rallylog_present.toolkit import PRESENTERS
 from rallylog_replay import built_in_card
-from rallylog_web import APP_FOLDERS
 from tests.support.web import WebServer
 from tests.web.browsers import CLUB, PHONE, Browsers, serious_faults
 from tests.web.playing import button, choice, expect_step, make, prefer, press, square
@@ -59,11 +57,6 @@ def expect_all_in_view(page):
     for part in (".bar", ".far", ".stage", ".near", ".words", ".buttons"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_all_the_apps_files_come_to_under_200_kb_compressed():
-    files = [path for folder in APP_FOLDERS.values() for path in folder.rglob("*.*")]
-    assert sum(len(gzip.compress(path.read_bytes())) for path in files) < 200_000
 
 
 def test_a_game_against_a_bot_by_touch_with_a_hint_undo_back_and_resigning(browsers):

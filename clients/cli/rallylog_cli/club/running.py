@@ -72,9 +72,9 @@ def run(
         runner = Runner(
             client, reread, executor, connect, reporter, folder, 2 * workers.chosen.count
         )
+        reporter.invite(plan)
         if not plan.terms.sprt:  # Nobody knows how many games a verdict needs.
             terminal.tell(planned_length_text(plan))
-        reporter.invite(plan)
         ledger = runner.run(one_round, redraw)
         say_standings(ledger.standings(reread()), as_json)
         if reporter.has_waited and not where.address:
