@@ -2,12 +2,6 @@ from collections import Counter
 from random import Random
 
 import pytest
-from py4swiss.engines import DutchEngine
-from py4swiss.engines.common import PairingError
-from py4swiss.trf import ParsedTrf
-from py4swiss.trf.codes import PlayerCode
-from py4swiss.trf.results import RoundResult
-from py4swiss.trf.sections import PlayerSection, XSection
 
 from rallylog_arena.tournaments.core.history import history_of, points_in
 from rallylog_arena.tournaments.core.toolkit import Entrant, is_finished, next_sheet
@@ -19,6 +13,13 @@ TOKENS = {"played": "01", "walkover": "-+", "bye": " U", "absent": "Z"}
 
 def by_py4swiss(ledger):
     """Gives the next sheet, or None if no pairing is legal. No round is said to be the last."""
+    pytest.importorskip("py4swiss", reason="py4swiss has no build for this platform.")
+    from py4swiss.engines import DutchEngine
+    from py4swiss.engines.common import PairingError
+    from py4swiss.trf import ParsedTrf
+    from py4swiss.trf.codes import PlayerCode
+    from py4swiss.trf.results import RoundResult
+    from py4swiss.trf.sections import PlayerSection, XSection
 
     def result(outing):
         token = TOKENS[outing.kind][outing.points]
