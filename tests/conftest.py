@@ -1,5 +1,6 @@
 """Real stores for every test. Each pytest worker has one Redis, emptied for each test."""
 
+import gc
 import signal
 import sys
 
@@ -12,6 +13,12 @@ from tests.support.redis_server import running_redis
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish():
+    """The collector would walk through every loaded module and test again and again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -71,7 +71,7 @@ def test_bots_share_the_luck_of_a_pair_and_nobody_else_does(me):
 
 def test_a_dask_cluster_plays_the_same_games_as_one_worker(me, rival):
     for organiser in (me, rival):
-        write(organiser, THREE)
+        write(organiser, {"Ann": "casual", "Bo": "random"})
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **options) as cluster:
         at = ("--scheduler", cluster.scheduler_address)

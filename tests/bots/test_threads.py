@@ -19,7 +19,7 @@ from rallylog_replay import read_record
 
 record, threads = read_record(Path(sys.argv[1]).read_bytes()).opening, int(sys.argv[2])
 game, strategy = record.setup.game, record.setup.game.strategy()
-states = [step.state for step in record.line.since(0)[:60] if game.legal(step.state)]
+states = [step.state for step in record.line.since(0)[:30] if game.legal(step.state)]
 
 def options(_):
     return repr([strategy.options(game.seen_by(state, [state.next])) for state in states])

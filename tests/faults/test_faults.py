@@ -5,10 +5,12 @@ import pytest
 from tests.faults import harness
 from tests.faults.harness import STORES, run
 
+MOST_PAUSE = 0.6
+
 
 @pytest.mark.parametrize("store", STORES)
 def test_nothing_is_lost_or_doubled(store):
-    problems, faults, ledger = run(store, faults=8, seed=1, most_pause=0.2)
+    problems, faults, ledger = run(store, faults=8, seed=1, most_pause=MOST_PAUSE)
     assert problems == [], "\n".join(problems)
     kinds = {"redis": 7, "managed": 6, "sentinel": 8, "cluster": 7, "sqlite": 4}
     assert len(faults) == kinds[store]
@@ -43,7 +45,7 @@ Log.caused_by = forgetful
 from rallylog_replay.toolkit import Journal
 Journal.caused_by = lambda *asked: ()
 """
-    problems = run("redis", faults=14, seed=1, env=sabotaged(code)).problems
+    problems = run("redis", 14, seed=1, env=sabotaged(code), most_pause=MOST_PAUSE).problems
     assert any("was refused as stale, and is in a log" in problem for problem in problems)
     assert any("and the studies have" in problem for problem in problems)
 

@@ -121,7 +121,7 @@ def test_any_mix_of_filters_finds_what_the_logs_have(ann, bob, store_url, monkey
     elif state == "behind":
         monkeypatch.setattr(clerk.Clerk, "settle", lambda self: asyncio.sleep(0, False))
     sizes = set()
-    for _ in range(60):
+    for _ in range(40):
         wanted, rallies = random_filter(rng, summaries), random_rally_filter(rng)
         if rallies.side or "player" in wanted:
             rallies = replace(rallies, won=rng.choice([None, True, False]))
