@@ -318,8 +318,8 @@ def test_rollouts_judge_a_retry_that_the_review_did_not_weigh(desktop, picklebal
     expect(advice).to_contain_text("You found 0 of 1.")
 
     press(button(visit(desktop, f"#/analysis/{pickleball}/27"), "Retry"))
-    make(desktop, "bounce d11")
-    expect(advice).to_contain_text("bounce d11 can't be told apart from the best")
+    make(desktop, "bounce d12")
+    expect(advice).to_contain_text("bounce d12 can't be told apart from the best")
 
 
 def test_a_place_in_a_variation_becomes_a_card_and_a_real_branch(phone, me, pickleball):

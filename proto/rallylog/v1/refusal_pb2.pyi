@@ -103,9 +103,9 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_UNCONFIRMED: _Reason.ValueType  # 35
     """FAILED_PRECONDITION. The message is a warning. To go ahead, send the command with `confirmed`."""
     REASON_NO_PLAYER: _Reason.ValueType  # 36
-    """Nobody has that name on this server."""
+    """NOT_FOUND. Nobody has that name on this server."""
     REASON_NAME_TAKEN: _Reason.ValueType  # 37
-    """Another player has that name, or a built-in bot does."""
+    """ALREADY_EXISTS. Another player has that name, or a built-in bot does."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """What a program can act on. Treat a value that you don't know by its gRPC status."""
@@ -188,9 +188,9 @@ REASON_TOURNAMENT_OVER: Reason.ValueType  # 34
 REASON_UNCONFIRMED: Reason.ValueType  # 35
 """FAILED_PRECONDITION. The message is a warning. To go ahead, send the command with `confirmed`."""
 REASON_NO_PLAYER: Reason.ValueType  # 36
-"""Nobody has that name on this server."""
+"""NOT_FOUND. Nobody has that name on this server."""
 REASON_NAME_TAKEN: Reason.ValueType  # 37
-"""Another player has that name, or a built-in bot does."""
+"""ALREADY_EXISTS. Another player has that name, or a built-in bot does."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

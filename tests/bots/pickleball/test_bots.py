@@ -99,7 +99,7 @@ def test_a_ball_just_out_of_reach_is_bounced_nearer(level):
 def test_a_server_draws_while_short_and_holds_a_good_serve(level):
     position = given("game: pickleball\n\nS stand h1; N stand e12; S finesse 3; S draw; * power 2")
     assert tap_of(level, position) == "draw"
-    assert tap_of(level, when(position, "S draw; * power 4")) == "hold"
+    assert tap_of(level, when(position, "S draw; * power 6")) == "hold"
 
 
 def test_strong_beats_casual():

@@ -139,8 +139,8 @@ def test_a_played_tap_and_the_best_are_both_valued_by_the_state_that_follows(sin
 
 def test_a_what_ifs_first_answer_puts_the_played_tap_as_far_behind_as_a_review_does():
     before = given("game: pickleball\nS stand h1")
-    decision = judge(before.game, before.state, "stand b9")
-    options = WhatIf(before.game, [before.state], played="stand b9").comparison().options
+    decision = judge(before.game, before.state, "stand a14")
+    options = WhatIf(before.game, [before.state], played="stand a14").comparison().options
     played = next(option for option in options if option.played)
     assert options[0].tap == decision.best
     assert options[0].rally.p - played.rally.p == pytest.approx(decision.loss.rally)
