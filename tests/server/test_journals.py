@@ -113,7 +113,7 @@ async def test_a_follower_resumes_and_goes_on_live_through_another_server(one, o
     start = (await one.journals.read(DIARY, diary)).events[9]
     async with aclosing(other.journals.follow(DIARY, diary, Seen(10, start.hash))) as follower:
         pages = [await anext(follower), await anext(follower)]
-        assert [page.is_latest for page in pages] == [False, True]
+        assert [page.events[-1].seq == page.journal.seq for page in pages] == [False, True]
         await append(one, diary, "r", Wrote("live"))
         pages.append(await anext(follower))
     assert [event.seq for page in pages for event in page.events] == list(range(11, 253))

@@ -6,20 +6,15 @@ from concurrent.futures import Executor
 from typing import Any, assert_never
 
 from rallylog.v1 import analysis_service_pb2 as pb
-from rallylog_bots.toolkit import BotQuestion
-from rallylog_host.analysis.place_sources import in_text
 from rallylog_host.analysis.questions import (
     CallQuestion,
     OptionsQuestion,
     Question,
-    RecordQuestion,
     ReviewQuestion,
     SeatsKnowledge,
     VersionQuestion,
     WhatIfQuestion,
-    Work,
 )
-from rallylog_host.analysis.spots import work_at
 from rallylog_replay.analysis import WhatIf, review
 from rallylog_replay.analysis.toolkit import REVIEW_VERSION, write_result
 
@@ -40,24 +35,12 @@ def answer(question: Question, executor: Executor, send: Send) -> None:
                 send(response.SerializeToString())
         case ReviewQuestion():
             _review(question, executor, send)
-        case RecordQuestion(place, work):
-            send(pickle.dumps(_result_of(work_at(in_text(place), place, work))))
         case VersionQuestion(game):
             send(f"{REVIEW_VERSION}/{game.strategy().evaluator_version}".encode())
-        case BotQuestion():
-            send(question.answer().encode())
         case CallQuestion(call):
             send(pickle.dumps(call()))
         case _:
             assert_never(question)
-
-
-def _result_of(work: Work[object]) -> object:
-    try:
-        while True:
-            next(work)
-    except StopIteration as stop:
-        return stop.value
 
 
 def _what_if(known: SeatsKnowledge, **options: Any) -> WhatIf:

@@ -10,10 +10,20 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
 from contextvars import Context
 from functools import partial
+from typing import TypeVar
 
 from rallylog_engine import Reason, Refusal, Unavailable
-from rallylog_host.analysis.questions import LENGTH_BYTES, FromAnalyst, Question, ToAnalyst, packed
+from rallylog_host.analysis.questions import (
+    LENGTH_BYTES,
+    CallQuestion,
+    FromAnalyst,
+    Question,
+    ToAnalyst,
+    packed,
+)
 from rallylog_server.toolkit import SENDER, Turns
+
+T = TypeVar("T")
 
 
 class _Asked:
@@ -38,13 +48,24 @@ class _Asked:
 class Lane:
     """At most `most` questions are in it. The analyst has `at_once`, and the others wait.
 
-    `arguments` are those of `analyst.py`. An analyst that dies is replaced at the next question.
+    By default the analyst gives way to the server, and does the work itself. `workers` and
+    `scheduler` are as for `Workers`. An analyst that dies is replaced at the next question.
     """
 
-    def __init__(self, most: int, at_once: int, arguments: Sequence[str]) -> None:
+    def __init__(
+        self,
+        most: int = 64,
+        at_once: int = 1,
+        *,
+        niceness: int = 3,
+        workers: int = 1,
+        scheduler: str | None = None,
+    ) -> None:
         self._turns = Turns(at_once)
         self._most = most
-        self._arguments = arguments
+        self._arguments = [str(niceness), str(workers)]
+        if scheduler:
+            self._arguments.append(scheduler)
         self._waiting = 0
         self._asked: dict[int, _Asked] = {}
         self._numbers = itertools.count(1)
@@ -78,6 +99,11 @@ class Lane:
         async with aclosing(self.ask(question)) as responses:
             [response] = [each async for each in responses]
         return response
+
+    async def call(self, work: Callable[[], T]) -> T:
+        """Gives the result of a pure function. Both the function and its result must pickle."""
+        result: T = pickle.loads(await self.answer(CallQuestion(work)))
+        return result
 
     async def close(self) -> None:
         if self._analyst:

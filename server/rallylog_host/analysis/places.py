@@ -1,17 +1,17 @@
 """Finding the place that a request names, without holding up a tap."""
 
 import asyncio
-import pickle
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from rallylog.v1 import analysis_service_pb2 as pb
 from rallylog_engine import Reason, Refusal
 from rallylog_host.analysis.lanes import Lane
 from rallylog_host.analysis.place_sources import PlaceSource, in_chapter, in_match
-from rallylog_host.analysis.questions import RecordQuestion, Work
-from rallylog_host.analysis.spots import Spot, work_at
+from rallylog_host.analysis.questions import Work
+from rallylog_host.analysis.spots import Spot, work_at, work_in_text
 from rallylog_host.studies.reading import as_it_stood, open_study
 from rallylog_replay.toolkit import Tree, check_may_analyse
 from rallylog_server.toolkit import SENDER, Cache, Caller, Turns
@@ -47,8 +47,7 @@ class Places:
                 source = await self._in_a_chapter(caller, place)
                 return await self._in_pieces(work_at(source, place, work))
             case "record" | "file":
-                done: T = pickle.loads(await self._reading.answer(RecordQuestion(place, work)))
-                return done
+                return await self._reading.call(partial(work_in_text, place, work))
             case _:
                 cause = "A `place` needs a `match_id`, a `record`, a `file` or a `chapter`."
                 raise Refusal(Reason.BAD_REQUEST, cause)

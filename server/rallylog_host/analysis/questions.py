@@ -4,8 +4,6 @@ import pickle
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple, TypeVar
 
-from rallylog.v1.analysis_service_pb2 import Place
-from rallylog_bots.toolkit import BotQuestion
 from rallylog_engine import Game, Setup, State
 
 T = TypeVar("T")
@@ -41,13 +39,6 @@ class ReviewQuestion(NamedTuple):
     steps: list[tuple[str, str]]  # each with who made it
 
 
-class RecordQuestion(NamedTuple):
-    """Asks for the pickled result of `work`, done on the `Spot` of a place in a record or file."""
-
-    place: Place
-    work: Callable[[Any], Work[Any]]
-
-
 class VersionQuestion(NamedTuple):
     """Asks what a kept review must have been made by."""
 
@@ -60,15 +51,7 @@ class CallQuestion(NamedTuple):
     call: Callable[[], object]
 
 
-Question = (
-    OptionsQuestion
-    | WhatIfQuestion
-    | ReviewQuestion
-    | RecordQuestion
-    | VersionQuestion
-    | BotQuestion
-    | CallQuestion
-)
+Question = OptionsQuestion | WhatIfQuestion | ReviewQuestion | VersionQuestion | CallQuestion
 
 
 class ToAnalyst(NamedTuple):

@@ -6,13 +6,13 @@ import zlib
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
-from weakref import WeakValueDictionary
 
 import msgspec
 
 from rallylog.v1 import analysis_service_pb2 as pb
 from rallylog_engine import Match, Summary, Unavailable
 from rallylog_host.analysis.questions import ReviewQuestion
+from rallylog_host.keeping import Latest, Locks
 from rallylog_server.toolkit import Cache
 
 Responses = AsyncGenerator[bytes, None]
@@ -27,8 +27,8 @@ _CACHED = pb.ReviewLineResponse(cached=True).SerializeToString()
 class KeptReviews:
     def __init__(self, cache: Cache) -> None:
         self._clerk = cache.clerk
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._of_chapters: dict[str, bytes] = {}  # the oldest first
+        self._locks: Locks[str] = Locks()
+        self._of_chapters: Latest[str, bytes] = Latest(_CHAPTERS_KEPT)
         self._progress: dict[str, bytes] = {}  # the last response of each that is being made
 
     def of(self, match: Match, version: bytes, make: Callable[[], Responses]) -> Responses:
@@ -50,12 +50,10 @@ class KeptReviews:
         name = hashlib.sha256(msgspec.json.encode([study, rules, question.steps])).hexdigest()
 
         async def read() -> bytes:
-            return self._of_chapters.get(name, b"")
+            return self._of_chapters.get(name) or b""
 
         async def keep(response: bytes) -> None:
-            self._of_chapters[name] = response
-            if len(self._of_chapters) > _CHAPTERS_KEPT:
-                del self._of_chapters[next(iter(self._of_chapters))]
+            self._of_chapters.keep(name, response)
 
         return self._made_once(name, read, make, keep)
 
@@ -74,7 +72,7 @@ class KeptReviews:
         while progress := self._progress.get(name):
             yield progress
             await asyncio.sleep(_PROGRESS_SECONDS)
-        async with self._locks.setdefault(name, asyncio.Lock()):
+        async with self._locks.of(name):
             if kept := await read():
                 last = kept + _CACHED
             else:

@@ -10,17 +10,12 @@ from rallylog_engine import Game, Reason, Refusal, Summary
 from rallylog_engine.toolkit import check_length, setup_of
 from rallylog_host.analysis.lanes import Lane
 from rallylog_host.analysis.places import Places
-from rallylog_host.analysis.questions import (
-    OptionsQuestion,
-    VersionQuestion,
-    WhatIfQuestion,
-)
+from rallylog_host.analysis.questions import OptionsQuestion, VersionQuestion, WhatIfQuestion
 from rallylog_host.analysis.reviews import KeptReviews
 from rallylog_host.analysis.spots import Spot
+from rallylog_host.handlers import apart_from_taps, open_calls
 from rallylog_host.options import HostOptions
 from rallylog_server.toolkit import (
-    SENDER,
-    Allowance,
     Cache,
     Caller,
     Method,
@@ -36,25 +31,26 @@ from rallylog_server.toolkit import (
 MOST_ASKED = 8
 MOST_ROLLOUTS = 10_000
 
-_WAIT = "Wait for an answer, and send it again."
-QUICK_QUESTIONS = Allowance(32, "32 open single calls of analysis", Reason.TOO_FAST, _WAIT)
-LONG_QUESTIONS = Allowance(8, "8 what-ifs and reviews at once", Reason.TOO_FAST, _WAIT)
+QUICK_QUESTIONS = open_calls(32, "open single calls of analysis")
+LONG_QUESTIONS = open_calls(8, "what-ifs and reviews at once")
 MOST_IN_THE_QUICK_LANE = 256
 MOST_IN_THE_LONG_LANE = 64
 
 _READINGS_AT_ONCE = 4  # so that a step is not kept waiting while a large file is read
-
-# All give way to the server, and the long lane also gives way to the others.
-_QUICK_NICENESS, _LONG_NICENESS = "3", "10"
+_LONG_NICENESS = 10  # It gives way to the other lanes too.
 
 
 @asynccontextmanager
 async def analysis_part(options: HostOptions, reception: Reception) -> AsyncIterator["Analysis"]:
-    quick = Lane(MOST_IN_THE_QUICK_LANE, 1, [_QUICK_NICENESS, "1"])
-    reading = Lane(MOST_IN_THE_QUICK_LANE, _READINGS_AT_ONCE, [_QUICK_NICENESS, "1"])
-    workers = [str(options.analysis_workers), *filter(None, [options.scheduler])]
-    # Its questions all begin at once, and it is their jobs that take turns.
-    long = Lane(MOST_IN_THE_LONG_LANE, MOST_IN_THE_LONG_LANE, [_LONG_NICENESS, *workers])
+    quick = Lane(MOST_IN_THE_QUICK_LANE)
+    reading = Lane(MOST_IN_THE_QUICK_LANE, _READINGS_AT_ONCE)
+    long = Lane(
+        MOST_IN_THE_LONG_LANE,
+        MOST_IN_THE_LONG_LANE,  # They all begin at once, and it is their jobs that take turns.
+        niceness=_LONG_NICENESS,
+        workers=options.analysis_workers,
+        scheduler=options.scheduler,
+    )
     analysis = Analysis(reception.cache, reading, quick, long)
     reception.offer(analysis.methods())
     try:
@@ -75,15 +71,16 @@ class Analysis:
         self._versions: dict[Game[Any], bytes] = {}
 
     def methods(self) -> list[Method]:
+        single = partial(apart_from_taps, QUICK_QUESTIONS)
         what_if = partial(YieldedStream, pb.WhatIfRequest, self._what_if)
         review = partial(YieldedStream, pb.ReviewLineRequest, self._review)
         handlers: dict[str, Single | Streamed] = {
-            "TrySteps": Single(self._try_steps, places=0),
-            "GetOptions": Single(self._get_options, places=0),
+            "TrySteps": single(self._try_steps),
+            "GetOptions": single(self._get_options),
             "WhatIf": Streamed(what_if, LONG_QUESTIONS),
             "ReviewLine": Streamed(review, LONG_QUESTIONS),
-            "GetTree": Single(self._get_tree, places=0),
-            "MakeCard": Single(self._make_card, places=0),
+            "GetTree": single(self._get_tree),
+            "MakeCard": single(self._make_card),
         }
         return methods_of(pb.DESCRIPTOR.services_by_name["AnalysisService"], handlers)
 
@@ -105,8 +102,7 @@ class Analysis:
         response: pb.TryStepsResponse,
     ) -> None:
         show = partial(Spot.shown, detail=detail_of(request), showing=showing_of(request))
-        with SENDER.get().holding(QUICK_QUESTIONS):
-            response.CopyFrom(await self._places.at(caller, request.place, show))
+        response.CopyFrom(await self._places.at(caller, request.place, show))
 
     async def _get_tree(
         self, cache: Cache, caller: Caller, request: pb.GetTreeRequest, response: pb.GetTreeResponse
@@ -114,10 +110,7 @@ class Analysis:
         if request.place.HasField("chapter"):
             request.place.chapter.ClearField("node")
         listing = partial(Spot.tree, with_record=request.place.HasField("file"))
-        with SENDER.get().holding(QUICK_QUESTIONS):
-            response.CopyFrom(
-                await self._places.at(caller, request.place, listing, needs_tree=True)
-            )
+        response.CopyFrom(await self._places.at(caller, request.place, listing, needs_tree=True))
 
     async def _make_card(
         self,
@@ -127,8 +120,7 @@ class Analysis:
         response: pb.MakeCardResponse,
     ) -> None:
         card = partial(Spot.card, title=request.title, advice=request.advice)
-        with SENDER.get().holding(QUICK_QUESTIONS):
-            response.CopyFrom(await self._places.at(caller, request.place, card))
+        response.CopyFrom(await self._places.at(caller, request.place, card))
 
     async def _get_options(
         self,
@@ -137,9 +129,8 @@ class Analysis:
         request: pb.GetOptionsRequest,
         response: pb.GetOptionsResponse,
     ) -> None:
-        with SENDER.get().holding(QUICK_QUESTIONS):
-            known = await self._places.at(caller, request.place, Spot.knowledge)
-            response.ParseFromString(await self._quick.answer(OptionsQuestion(known)))
+        known = await self._places.at(caller, request.place, Spot.knowledge)
+        response.ParseFromString(await self._quick.answer(OptionsQuestion(known)))
 
     async def _what_if(
         self, cache: Cache, caller: Caller, request: pb.WhatIfRequest

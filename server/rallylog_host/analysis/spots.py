@@ -9,7 +9,7 @@ from rallylog.v1.presentation_pb2 import Showing
 from rallylog_engine import CHANCE, Detail, IllegalTap, Match, Reason, Refusal, Seed, Step, View
 from rallylog_engine.toolkit import Viewer, check_length, seen_step, try_step, view_of_step
 from rallylog_host.analysis.listing import add_tried, whole_tree
-from rallylog_host.analysis.place_sources import PlaceSource
+from rallylog_host.analysis.place_sources import PlaceSource, in_text
 from rallylog_host.analysis.questions import ReviewQuestion, SeatsKnowledge, Work
 from rallylog_present.toolkit import mark_message, presented, with_a_prompt
 from rallylog_replay.toolkit import PLAIN_ADVICE, PLAIN_TITLE, card_from_position
@@ -24,6 +24,17 @@ def work_at(source: PlaceSource, place: pb.Place, work: Callable[["Spot"], Work[
     spot = Spot(source, place)
     yield from spot.walk()
     return (yield from work(spot))
+
+
+def work_in_text(place: pb.Place, work: Callable[["Spot"], Work[T]]) -> T:
+    """Reads a place's own record or file, and does all the work at once. An analyst calls it."""
+    pieces = work_at(in_text(place), place, work)
+    try:
+        while True:
+            next(pieces)
+    except StopIteration as stop:
+        result: T = stop.value
+        return result
 
 
 class Spot:

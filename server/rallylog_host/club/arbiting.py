@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from rallylog_arena.tournaments.core.toolkit import NO_SHOW
 from rallylog_engine import Log, Match, Reason, Refusal, Tapped
 from rallylog_engine.toolkit import MAX_EVENTS, Draft, is_bot, other_side, side_of
-from rallylog_host.club.games import PASSING, act_on
+from rallylog_host.club.games import act_on
+from rallylog_host.handlers import PASSING
 from rallylog_replay.tournaments.toolkit import ClubGame, TournamentState
 from rallylog_server.toolkit import Cache
 

@@ -1,16 +1,14 @@
 """A tournament as it stands, worked out once for all who ask."""
 
-import asyncio
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple, TypeVar
-from weakref import WeakValueDictionary
 
 from rallylog.v1.tournament_pb2 import Tournament
 from rallylog_engine import Reason, Refusal, Score
 from rallylog_host.club.messages import Outlook, outlook_of
+from rallylog_host.keeping import Latest, Locks
 from rallylog_replay.toolkit import Journal
 from rallylog_replay.tournaments.toolkit import TournamentState
 from rallylog_server.toolkit import Cache
@@ -54,14 +52,14 @@ class Bulletin(NamedTuple):
 class Bulletins:
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
-        self._kept: OrderedDict[str, Bulletin] = OrderedDict()
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._kept: Latest[str, Bulletin] = Latest(_MOST_KEPT)
+        self._locks: Locks[str] = Locks()
 
     async def of(self, journal: TournamentJournal, age: timedelta = timedelta(0)) -> Bulletin:
         """Its scores are no older than `age`."""
         cache, state = self._cache, journal.state
         oldest = cache.store.now() - age
-        async with self._locks.setdefault(journal.id, asyncio.Lock()):
+        async with self._locks.of(journal.id):
             kept = self._kept.get(journal.id)
             if kept and kept.hash != journal.hash:
                 kept = None
@@ -76,12 +74,8 @@ class Bulletins:
                 message = kept.message
             else:
                 message = await cache.heavy.slices.run(partial(_with_scores, outlook, live))
-            self._kept[journal.id] = new = Bulletin(
-                state, journal.hash, outlook, live, message, time
-            )
-            self._kept.move_to_end(journal.id)
-            if len(self._kept) > _MOST_KEPT:
-                self._kept.popitem(last=False)
+            new = Bulletin(state, journal.hash, outlook, live, message, time)
+            self._kept.keep(journal.id, new)
             return new
 
     async def _live_games(self, state: TournamentState) -> dict[str, LiveGame]:

@@ -10,22 +10,22 @@ from rallylog.v1.tournament_pb2 import Tournament
 from rallylog_arena.tournaments.club.toolkit import terms_of
 from rallylog_arena.tournaments.core.toolkit import planned_minutes, planned_rounds
 from rallylog_engine import Match, Reason, Refusal, Unavailable
-from rallylog_engine.toolkit import KIB, check_length
+from rallylog_engine.toolkit import check_length
 from rallylog_host.club import asking, founding, reminders
 from rallylog_host.club.bulletins import Bulletin, Bulletins, TournamentJournal, off_the_loop
 from rallylog_host.club.director import Directors
 from rallylog_host.club.following import follow
 from rallylog_host.club.messages import listed_message, terms_message
 from rallylog_host.club.standpoints import standpoint_of
+from rallylog_host.handlers import file_responses, what_is_asked
 from rallylog_host.players.ladders import Ladders
 from rallylog_replay.toolkit import write_journal
 from rallylog_replay.tournaments.toolkit import TOURNAMENT, TournamentState, no_tournament
-from rallylog_server.toolkit import Cache, Caller, Pruned, read_to_end
+from rallylog_server.toolkit import Cache, Caller, NoJournal, Pruned, read_to_end
 
 MOST_OPEN = 20  # of one organiser
 
 _MOST_LISTED = 50
-_PIECE_BYTES = 256 * KIB
 
 
 class Tournaments:
@@ -146,17 +146,14 @@ class Tournaments:
         entries = await read_to_end(self._cache.store, journal.id, 1)
         write = partial(write_journal, journal.id, entries)
         data = await off_the_loop(self._cache, journal.state, write)
-        for start in range(0, len(data), _PIECE_BYTES):
-            piece = pb.ExportTournamentResponse(data=data[start : start + _PIECE_BYTES])
-            yield piece.SerializeToString()
+        for response in file_responses(pb.ExportTournamentResponse, data):
+            yield response
 
     async def _open(self, tournament_id: str) -> TournamentJournal:
         try:
             return await self._cache.journals.read(TOURNAMENT, tournament_id)
-        except Refusal as refusal:
-            if refusal.reason is Reason.NO_MATCH:
-                raise no_tournament(tournament_id) from None
-            raise
+        except NoJournal:
+            raise no_tournament(tournament_id) from None
 
     async def _append(
         self,
@@ -164,7 +161,7 @@ class Tournaments:
         request: pb.EnterTournamentRequest | pb.DirectTournamentRequest,
         decide: Callable[[TournamentState], Sequence[object]],
     ) -> TournamentJournal:
-        asked = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
+        asked = what_is_asked(request)
         written = await self._cache.journals.append(
             TOURNAMENT, request.tournament_id, caller, request.request_id, asked, decide
         )

@@ -13,7 +13,8 @@ from rallylog_host.club.agenda import Agenda
 from rallylog_host.club.arbiting import Arbiter
 from rallylog_host.club.bulletins import TournamentJournal
 from rallylog_host.club.drawing import Drawing
-from rallylog_host.club.games import PASSING, bring_up_to_date, director_as_caller
+from rallylog_host.club.games import bring_up_to_date, director_as_caller
+from rallylog_host.handlers import PASSING
 from rallylog_replay.tournaments.toolkit import TOURNAMENT, TournamentState, events
 from rallylog_server.toolkit import Cache, Seen, ServerFault, Table, log, time_of
 

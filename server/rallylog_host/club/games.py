@@ -6,6 +6,7 @@ from typing import assert_never
 from rallylog_arena.tournaments.core.toolkit import PLAY_AGAIN
 from rallylog_engine import Detail, Reason, Refusal, Result, Score, Summary, Unavailable
 from rallylog_engine.toolkit import BranchPoint, Draft, summary_of
+from rallylog_host.handlers import PASSING
 from rallylog_replay.tournaments.toolkit import (
     ClubGame,
     Order,
@@ -27,8 +28,6 @@ from rallylog_server.toolkit import (
     carry_out,
     create,
 )
-
-PASSING = (Reason.UNAVAILABLE, Reason.TOO_FAST)
 
 _UNPLAYABLE = (Reason.DAMAGED_LOG, Reason.ID_IN_USE, Reason.NO_MATCH, Reason.NO_STEP)
 _NO_LOG = Result(None, "ruling", f"{PLAY_AGAIN}its match could not be made or read.")

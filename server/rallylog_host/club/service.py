@@ -10,13 +10,12 @@ from google.protobuf.message import Message
 
 from rallylog.v1 import club_service_pb2 as pb
 from rallylog.v1.players_pb2 import GetInsightsRequest
-from rallylog_engine import Reason, Refusal
+from rallylog_engine import Refusal
 from rallylog_host.analysis.service import LONG_QUESTIONS, Analysis
 from rallylog_host.club.reminders import all_reminders
+from rallylog_host.handlers import apart_from_taps, open_calls
 from rallylog_server.toolkit import (
     FILES,
-    SENDER,
-    Allowance,
     Cache,
     Caller,
     Reception,
@@ -31,8 +30,7 @@ if TYPE_CHECKING:
     from rallylog_host.players.calls import Players
 
 _LOOK_SECONDS = 1.0
-_WAIT = "Wait for an answer, and send it again."
-_CALLS = Allowance(64, "64 open calls on players and tournaments", Reason.TOO_FAST, _WAIT)
+_CALLS = open_calls(64, "open calls on players and tournaments")
 
 _Fill = Callable[[Caller, Any, Any], Awaitable[None]]
 _Responses = Callable[[Caller, Any], AsyncGenerator[bytes, None]]
@@ -69,13 +67,10 @@ async def club_part(analysis: Analysis, reception: Reception) -> AsyncIterator[N
 
 
 def _single(choose: Callable[[], _Fill]) -> Single:
-    """A call may have to load a journal, so none takes a place that a tap waits for."""
-
     async def fill(cache: Cache, caller: Caller, request: Any, response: Any) -> None:
-        with SENDER.get().holding(_CALLS):
-            await choose()(caller, request, response)
+        await choose()(caller, request, response)
 
-    return Single(fill, places=0)
+    return apart_from_taps(_CALLS, fill)  # Any call may have to load a journal.
 
 
 def _stream(kind: type[Message], choose: Callable[[], _Responses]) -> Callable[..., YieldedStream]:

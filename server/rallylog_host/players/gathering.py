@@ -10,6 +10,8 @@ from rallylog_engine import MatchFilter, Reason, Refusal, Summary
 from rallylog_engine.toolkit import plain_name, setup_of, side_of, sides_of
 from rallylog_host.analysis.service import Analysis
 from rallylog_host.analysis.spots import MOST_REVIEWED_STEPS
+from rallylog_host.handlers import PASSING
+from rallylog_host.keeping import Latest
 from rallylog_host.players import naming
 from rallylog_host.players.insights import Digest, add_up, digest_of
 from rallylog_server.toolkit import Cache, Caller, list_matches
@@ -19,7 +21,7 @@ MOST_REVIEWS_MADE = 10  # by one call
 
 _PAGE, _MOST_PAGES = 50, 10
 _DIGESTS_KEPT = 1_000
-_PASSING = (Reason.UNAVAILABLE, Reason.TOO_FAST, Reason.INTERNAL)
+_NOT_THE_GAMES_FAULT = (*PASSING, Reason.INTERNAL)
 
 
 class _Played(NamedTuple):
@@ -35,7 +37,7 @@ class Gatherer:
     def __init__(self, cache: Cache, analysis: Analysis) -> None:
         self._cache = cache
         self._analysis = analysis
-        self._digests: dict[tuple[str, ...], Digest] = {}  # the oldest first
+        self._digests: Latest[tuple[str, ...], Digest] = Latest(_DIGESTS_KEPT)
 
     async def insights(
         self, caller: Caller, request: pb.GetInsightsRequest
@@ -86,8 +88,8 @@ class Gatherer:
         return found[:most]
 
     async def _kept(self, played: _Played) -> Digest | None:
-        if played.key in self._digests:
-            return self._digests[played.key]
+        if digest := self._digests.get(played.key):
+            return digest
         response = await self._analysis.kept_review(played.summary)
         return await self._digest(played, response) if response else None
 
@@ -102,7 +104,7 @@ class Gatherer:
                     elif len(response.review.steps) == played.summary.step + 1:  # or else undone
                         digests.append(await self._digest(played, data))
         except Refusal as refusal:
-            if refusal.reason in _PASSING:
+            if refusal.reason in _NOT_THE_GAMES_FAULT:
                 raise
 
     async def _digest(self, played: _Played, response: bytes) -> Digest:
@@ -111,9 +113,7 @@ class Gatherer:
             digest = await heavy.in_thread(
                 lambda: digest_of(*played, ReviewLineResponse.FromString(response).review)
             )
-        self._digests[played.key] = digest
-        if len(self._digests) > _DIGESTS_KEPT:
-            del self._digests[next(iter(self._digests))]
+        self._digests.keep(played.key, digest)
         return digest
 
 

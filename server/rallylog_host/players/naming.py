@@ -15,7 +15,7 @@ from rallylog_bots.toolkit import LEVELS
 from rallylog_engine import Reason, Refusal
 from rallylog_engine.toolkit import check_length, quoted
 from rallylog_replay.toolkit import names
-from rallylog_server.toolkit import Cache, Caller, JournalRow
+from rallylog_server.toolkit import Cache, Caller, JournalRow, NoJournal
 
 BOT_NAMES = {f"bot:{level}": f"{level.capitalize()} bot" for level in LEVELS}
 
@@ -86,10 +86,8 @@ async def player_meant(cache: Cache, caller: Caller, given: str) -> str:
         return _BOTS_BY_NAME[key]
     try:
         return (await cache.journals.read(names.NAME, names.journal_of_name(key))).state.holder
-    except Refusal as refusal:
-        if refusal.reason is Reason.NO_MATCH:
-            return ""
-        raise
+    except NoJournal:
+        return ""
 
 
 def no_player(name: str) -> Refusal:

@@ -1,14 +1,12 @@
 """What a study's followers are sent: how it differs from what each of them has."""
 
-import asyncio
-from collections import OrderedDict
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
-from weakref import WeakValueDictionary
 
 from rallylog.v1 import study_service_pb2 as pb
 from rallylog_engine.toolkit import KIB
+from rallylog_host.keeping import Latest, Locks
 from rallylog_host.studies.messages import StudyJournal, entry_message, study_message
 from rallylog_host.studies.reading import (
     MOST_ENTRIES,
@@ -28,8 +26,8 @@ class Followers:
     """Many follow one study, so what changed between two of its entries is worked out once."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[tuple[str, str], bytes] = OrderedDict()
-        self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+        self._kept: Latest[tuple[str, str], bytes] = Latest(_MOST_KEPT)
+        self._locks: Locks[tuple[str, str]] = Locks()
 
     async def watch(
         self, cache: Cache, caller: Caller, request: pb.WatchStudyRequest
@@ -69,14 +67,12 @@ class Followers:
 
     async def _changes(self, cache: Cache, sent: StudyJournal, now: StudyJournal) -> bytes:
         key = sent.hash, now.hash
-        async with self._locks.setdefault(key, asyncio.Lock()):
-            if key in self._kept:
-                return self._kept[key]
+        async with self._locks.of(key):
+            if (kept := self._kept.get(key)) is not None:
+                return kept
             changes = await off_the_loop(cache, now.state, partial(_changes, sent, now))
             if len(changes) <= _MOST_KEPT_BYTES:
-                self._kept[key] = changes
-            if len(self._kept) > _MOST_KEPT:
-                self._kept.popitem(last=False)
+                self._kept.keep(key, changes)
             return changes
 
 

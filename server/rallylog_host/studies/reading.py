@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rallylog.v1 import study_service_pb2 as pb
 from rallylog_engine import Reason, Refusal
-from rallylog_engine.toolkit import KIB
+from rallylog_host.handlers import file_responses
 from rallylog_host.studies.messages import (
     StudyJournal,
     entry_message,
@@ -22,7 +22,6 @@ T = TypeVar("T")
 
 MOST_ENTRIES = 200
 _MOST_LISTED = 30  # Each may have 64 chapters with long names.
-_PIECE_BYTES = 256 * KIB
 _LONG_STEPS = 10_000
 
 
@@ -115,8 +114,8 @@ async def export_study(
     else:
         async with cache.heavy.job(is_long=True):
             data = await cache.heavy.in_thread(partial(_page, study))
-    for start in range(0, len(data), _PIECE_BYTES):
-        yield pb.ExportStudyResponse(data=data[start : start + _PIECE_BYTES]).SerializeToString()
+    for response in file_responses(pb.ExportStudyResponse, data):
+        yield response
 
 
 def _page(study: StudyState) -> bytes:

@@ -1,13 +1,12 @@
 """The table of `StudyService`'s calls, and those that change a study."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any
 
 from rallylog.v1 import study_service_pb2 as pb
-from rallylog_engine import Reason
 from rallylog_engine.toolkit import check_length
+from rallylog_host.handlers import apart_from_taps, open_calls, what_is_asked
 from rallylog_host.studies import asking, reading
 from rallylog_host.studies.following import Followers
 from rallylog_host.studies.messages import StudyJournal, entry_message, study_message
@@ -15,8 +14,6 @@ from rallylog_replay.toolkit import STUDY, StudyState
 from rallylog_replay.toolkit import study_events as events
 from rallylog_server.toolkit import (
     FILES,
-    SENDER,
-    Allowance,
     Cache,
     Caller,
     Reception,
@@ -27,40 +24,29 @@ from rallylog_server.toolkit import (
     methods_of,
 )
 
-_WAIT = "Wait for an answer, and send it again."
-STUDY_CALLS = Allowance(64, "64 open calls on studies", Reason.TOO_FAST, _WAIT)
+_CALLS = open_calls(64, "open calls on studies")
 
 Change = pb.EditStudyRequest | pb.ShareStudyRequest | pb.JoinStudyRequest
-Fill = Callable[[Cache, Caller, Any, Any], Awaitable[None]]
 
 
 @asynccontextmanager
 async def studies_part(reception: Reception) -> AsyncIterator[None]:
+    single = partial(apart_from_taps, _CALLS)  # Any call may have to load a study.
     watch = partial(YieldedStream, pb.WatchStudyRequest, Followers().watch)
     export = partial(YieldedStream, pb.ExportStudyRequest, reading.export_study)
     handlers: dict[str, Single | Streamed] = {
-        "CreateStudy": _apart_from_taps(_create),
-        "GetStudy": _apart_from_taps(reading.get_study),
-        "EditStudy": _apart_from_taps(_edit),
-        "ReadStudyHistory": _apart_from_taps(reading.read_history),
+        "CreateStudy": single(_create),
+        "GetStudy": single(reading.get_study),
+        "EditStudy": single(_edit),
+        "ReadStudyHistory": single(reading.read_history),
         "WatchStudy": Streamed(watch),
-        "ListStudies": _apart_from_taps(reading.list_studies),
-        "ShareStudy": _apart_from_taps(_share),
-        "JoinStudy": _apart_from_taps(_join),
+        "ListStudies": single(reading.list_studies),
+        "ShareStudy": single(_share),
+        "JoinStudy": single(_join),
         "ExportStudy": Streamed(export, FILES, may_finish=True),
     }
     reception.offer(methods_of(pb.DESCRIPTOR.services_by_name["StudyService"], handlers))
     yield
-
-
-def _apart_from_taps(fill: Fill) -> Single:
-    """Any of these calls may have to load a study, so none takes a place that a tap waits for."""
-
-    async def counted(cache: Cache, caller: Caller, request: Any, response: Any) -> None:
-        with SENDER.get().holding(STUDY_CALLS):
-            await fill(cache, caller, request, response)
-
-    return Single(counted, places=0)
 
 
 async def _create(
@@ -134,7 +120,7 @@ async def _append(
         study.check_may_read(caller.player)  # Refused here, the store confirms it.
         return decide(study)
 
-    asked = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
+    asked = what_is_asked(request)
     with reading.as_a_study(request.study_id):
         written = await cache.journals.append(
             STUDY, request.study_id, caller, request.request_id, asked, if_readable

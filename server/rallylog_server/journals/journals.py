@@ -53,10 +53,6 @@ class News(Struct, Generic[State], frozen=True):
     journal: Journal[State]
     events: Sequence[JournalEvent[Any]]
 
-    @property
-    def is_latest(self) -> bool:
-        return not self.events or self.events[-1].seq == self.journal.seq
-
 
 class Journals:
     def __init__(
