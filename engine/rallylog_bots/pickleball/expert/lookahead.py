@@ -1,13 +1,12 @@
 """The worth of every tap and of every state. Results are cached, so never change one."""
 
 from collections import Counter
-from collections.abc import Callable
-from functools import lru_cache, reduce, wraps
-from typing import TypeVar
+from functools import reduce
 
 import numpy as np
 from msgspec.structs import replace
 
+from rallylog_bots.pickleball.caching import by_state
 from rallylog_bots.pickleball.expert.following import search_for, start_of_serve
 from rallylog_bots.pickleball.expert.grid import grid_of
 from rallylog_bots.pickleball.expert.moving import Moves, Waiting
@@ -21,7 +20,6 @@ from rallylog_engine.pickleball.toolkit import (
     CHANCE,
     Phase,
     Pickleball,
-    Player,
     apply_step,
     end_rally,
     last_shot,
@@ -34,33 +32,9 @@ from rallylog_engine.pickleball.toolkit import (
     volleyer,
 )
 
-T = TypeVar("T")
-
 _NEARLY = 1e-4  # An estimate stays this far from a certainty.
 _USUAL_MOVES, _MOST_MOVES = 3, 6  # whose replies are searched, to find the best
 _DOUBT = 0.04  # A move is searched too if its estimate beats the best one found by this much.
-
-
-def _by_state(
-    work: Callable[[Model, Pickleball], T], kept: int = 2048
-) -> Callable[[Model, Pickleball], T]:
-    """Caches a function of a state, which has dictionaries and so is no key as it is."""
-
-    @lru_cache(maxsize=kept)
-    def cached(
-        model: Model,
-        rest: Pickleball,
-        players: tuple[tuple[str, Player], ...],
-        starters: tuple[tuple[str, str], ...],
-    ) -> T:
-        return work(model, replace(rest, players=dict(players), starters=dict(starters)))
-
-    @wraps(work)
-    def by_state(model: Model, state: Pickleball) -> T:
-        rest = replace(state, players=None, starters=None)
-        return cached(model, rest, tuple(state.players.items()), tuple(state.starters.items()))
-
-    return by_state
 
 
 def worth(model: Model, state: Pickleball) -> Floats:
@@ -82,7 +56,7 @@ def worth_after(model: Model, state: Pickleball, *steps: str) -> Floats:
     return ended_worth(model, state, after) if after.rally else worth(model, after)
 
 
-@_by_state
+@by_state
 def _mean_over_draw(model: Model, state: Pickleball) -> Floats:
     if state.phase is Phase.HIT_DRAW:
         search, (square, face, start, _) = search_for(model, state)
@@ -97,7 +71,7 @@ def _mean_over_draw(model: Model, state: Pickleball) -> Floats:
     return np.divide(np.sum(outcomes, axis=0), len(draw.pool))
 
 
-@_by_state
+@by_state
 def worths(model: Model, state: Pickleball) -> Floats:
     """Gives the worth of each legal tap, in their order."""
     match state.phase:
@@ -118,8 +92,8 @@ def worths(model: Model, state: Pickleball) -> Floats:
             return np.array([worth_after(model, state, tap) for tap in legal_taps(state)])
 
 
-_stand_estimates = _by_state(stand_estimates)
-_search_serve = _by_state(search_serve, kept=64)  # A search is large.
+_stand_estimates = by_state(stand_estimates)
+_search_serve = by_state(search_serve, kept=64)  # A search is large.
 
 
 def _power_worths(model: Model, state: Pickleball) -> Floats:
@@ -152,7 +126,7 @@ def _stand_worths(model: Model, state: Pickleball) -> Floats:
     return found
 
 
-@_by_state
+@by_state
 def ranked_moves(model: Model, state: Pickleball) -> list[tuple[Moves, Floats]]:
     return Waiting(model, state).ranked()
 

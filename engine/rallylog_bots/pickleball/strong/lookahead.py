@@ -1,10 +1,9 @@
 """The worth of every tap and of every state, as South's chance to win the rally."""
 
 from collections import Counter
-from functools import lru_cache, reduce
+from functools import partial, reduce
 
-from msgspec.structs import replace
-
+from rallylog_bots.pickleball.caching import by_state
 from rallylog_bots.pickleball.hands import survives_duel
 from rallylog_bots.pickleball.strong.evaluator import Evaluator
 from rallylog_bots.pickleball.strong.hitting import STALEMATE, Hit
@@ -15,7 +14,6 @@ from rallylog_engine.pickleball.toolkit import (
     CHANCE,
     Phase,
     Pickleball,
-    Player,
     Rally,
     apply_step,
     last_shot,
@@ -51,20 +49,9 @@ def result_of(rally: Rally) -> float:
     return STALEMATE if rally.winner is None else float(rally.winner == "S")
 
 
+@partial(by_state, kept=512)
 def worths(evaluator: Evaluator, state: Pickleball) -> dict[str, float]:
     """Gives the worth of each legal tap. The result is cached for reviews, so do not change it."""
-    rest = replace(state, players=None, starters=None)
-    return _worths(evaluator, rest, tuple(state.players.items()), tuple(state.starters.items()))
-
-
-@lru_cache(maxsize=512)
-def _worths(
-    evaluator: Evaluator,
-    rest: Pickleball,
-    players: tuple[tuple[str, Player], ...],
-    starters: tuple[tuple[str, str], ...],
-) -> dict[str, float]:
-    state = replace(rest, players=dict(players), starters=dict(starters))
     match state.phase:
         case Phase.SERVER_STAND | Phase.STAND:
             return _for_south(stand_worths(evaluator, state), serving_side(state))
