@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t rallylog .
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 WORKDIR /src
 COPY requirements/run.txt requirements/
 RUN python -m venv /opt/rallylog \
@@ -7,7 +7,7 @@ RUN python -m venv /opt/rallylog \
 COPY . .
 RUN /opt/rallylog/bin/pip install --no-cache-dir --no-deps .
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 COPY --from=build /opt/rallylog /opt/rallylog
 RUN useradd --uid 10001 --create-home --home-dir /data rallylog
 USER 10001

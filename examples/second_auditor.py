@@ -1,6 +1,7 @@
-"""`python examples/second_auditor.py ARCHIVE` checks a log's hashes, luck and timeout.
+"""`python examples/second_auditor.py ARCHIVE` checks a match's hashes, luck and timeout.
 
-It follows `docs/log-format.md` with only the standard library, and knows no rules.
+It follows `docs/log-format.md` with only the standard library, and knows no rules. Of a journal it
+checks the hashes.
 """
 
 import hashlib
@@ -64,6 +65,7 @@ def is_late(events: list[dict[str, Any]]) -> bool:
         if body["type"] in ("undo-offered", "undo-declined", "seat-moved"):
             continue
         spent = time - since - (body["ms"] * ms if body["type"] == "outage" else 0 * ms)
+        check(spent >= 0 * ms, event, body["type"])  # An outage is no longer than the time run.
         if event is timeout:
             return bool(full and is_on and spent > left)
         if is_on and not (is_bank and seat in bots):

@@ -13,12 +13,33 @@ from importlib.metadata import version
 from pathlib import Path
 from random import Random
 
+from scripts.release_club import fill_club, questions_about
 from tests.promises.legal_taps import digests_of_legal_taps
+from tests.promises.releases import RELEASES
 from tests.support.command import User
 from tests.support.redis_processes import RedisProcess
 
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "tests" / "samples" / "rare-doubles.rally"
+TYPED = """\
+game: pickleball
+south: Ann
+
+S stand h1; N stand f11; S finesse 4; S draw; * power 7
+"""
+WITH_VARIATIONS = """\
+version: 2
+game: dice-tennis
+dice: 3
+
+* roll 2 4 4; S keep; * roll 1 3 6; N keep
+S stand 4 (S stand 3) (S stand 2; N stand 1)
+N stand 5
+S hit 4  # The 2 was safer, säger Åsa.
+(S hit 2 from 3 pay 4; * land 3 (* land 6))
+* land 2
+result: void
+"""
 TOURNAMENT = """\
 name = "Release cup"
 organiser = "{}"
@@ -66,7 +87,12 @@ def with_bob(ann: User, bob: User, own_seat: str, *arguments: str) -> str:
 def make_matches(ann: User, bob: User, folder: Path, scratch: Path) -> dict[str, str]:
     rng, matches = Random(1), {}
 
-    undone = matches["undo"] = ann.new("pickleball", "level=advanced", "points=2", "south=Åsa 早")
+    pruned = matches["pruned"] = ann.new("dice-tennis")
+    ann("resign", pruned)
+    ann("backup", "-o", folder / "pruned", "--prune")
+
+    settings = ("level=advanced", "scoring=rally", "points=2")
+    undone = matches["undo"] = ann.new("pickleball", *settings, "south=Åsa 早")
     play([ann], undone, 12, rng)
     ann("undo", undone, "--taps", 3)
     play([ann], undone, 999, rng)
@@ -99,6 +125,8 @@ def make_matches(ann: User, bob: User, folder: Path, scratch: Path) -> dict[str,
     ann("rule", ruled, "--void", "--reason", "So did North")
 
     matches["imported record"] = ann.json("import", folder / "records" / "typed.rally")["match"]
+    noted = folder / "records" / "variations.rally"
+    matches["notes and variations"] = ann.json("import", noted)["match"]
     stranger = User(scratch / "stranger")
     stranger("resign", foreign := stranger.new("pickleball", "format=doubles"))
     stranger("export", foreign, "-o", scratch / "foreign.jsonl")
@@ -110,13 +138,33 @@ def make_matches(ann: User, bob: User, folder: Path, scratch: Path) -> dict[str,
     return matches
 
 
+def copy_new_samples(folder: Path) -> None:
+    """Leaves out those that an earlier release's folder already has."""
+    kept = {path.read_bytes() for each in RELEASES for path in (each / "samples").glob("*.rally")}
+    for sample in SAMPLE.parent.glob("*.rally"):
+        if sample.read_bytes() not in kept:
+            (folder / "samples").mkdir(exist_ok=True)
+            shutil.copy(sample, folder / "samples")
+
+
+def show(user: User, match: str) -> dict[str, object]:
+    shown = user.json("show", match)
+    if shown["deadline"]:
+        del shown["deadline"]  # It moves on for as long as no server runs.
+    return shown
+
+
+def in_brief(change: dict[str, object]) -> dict[str, object]:
+    """The listing has each match's summary already."""
+    return {name: value for name, value in change.items() if name != "summary"}
+
+
 def main() -> None:
     folder = ROOT / "tests" / "promises" / version("rallylog")
     (folder / "records").mkdir(parents=True)
-    shutil.copytree(SAMPLE.parent, folder / "samples")
-    (folder / "records" / "typed.rally").write_text(
-        "game: pickleball\nsouth: Ann\n\nS stand h1; N stand f11; S finesse 4; S draw; * power 7\n"
-    )
+    copy_new_samples(folder)
+    (folder / "records" / "typed.rally").write_text(TYPED, "utf-8")
+    (folder / "records" / "variations.rally").write_text(WITH_VARIATIONS, "utf-8")
     with tempfile.TemporaryDirectory() as temporary, RedisProcess() as redis:
         scratch, store = Path(temporary), f"sqlite:///{folder / 'store.db'}"
         ann, bob = (User(folder / "homes" / name, RALLYLOG_STORE=store) for name in ("ann", "bob"))
@@ -131,11 +179,16 @@ def main() -> None:
         for page in set((folder / "site").rglob("*.html")) - {folder / "site" / "index.html"}:
             page.unlink()  # Nothing reads them back.
 
+        club = fill_club(folder, store, matches["notes and variations"])
+        ann("study", "export", club["study"], "-o", folder / "study.txt")
+
         listed = ann("list", "--json").lines
-        for match in (line["match"] for line in listed if line["status"] == "over"):
+        with_logs = [line for line in listed if not line["pruned"]]
+        for match in (line["match"] for line in with_logs if line["status"] == "over"):
             ann("export", match, "-o", folder / "records" / f"{match}.rally")
         ann("backup", "-o", folder / "backup")
         ann("restore", folder / "backup", "--store", redis.url)
+        feeds = {"sqlite": ann("feed").lines, "redis": ann("feed", "--store", redis.url).lines}
         redis.ask("SAVE")
         shutil.copy(redis.folder / "dump.rdb", folder)
 
@@ -143,9 +196,15 @@ def main() -> None:
             "matches": matches,
             "invite": waiting["invites"]["N"],
             "list": listed,
-            "show": {line["match"]: ann.json("show", line["match"]) for line in listed},
+            "show": {line["match"]: show(ann, line["match"]) for line in with_logs},
             "legal": digests_of_legal_taps(folder),
             "standings": ann.json("tournament", "standings", cup),
+            "club": club,
+            "answers": [
+                (question, ann(*question, "--json").lines)
+                for question in questions_about(club, matches)
+            ],
+            "feeds": {kind: list(map(in_brief, feed)) for kind, feed in feeds.items()},
         }
         (folder / "expected.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n")
     with closing(sqlite3.connect(folder / "store.db")) as db:

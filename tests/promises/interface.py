@@ -1,4 +1,4 @@
-"""The public Python names and the command line, as one promise a line.
+"""The public Python names, the command line and the web's addresses, as one promise a line.
 
 `python -m tests.promises.interface` adds new ones to the baseline. It never takes one away.
 """
@@ -15,6 +15,7 @@ from pathlib import Path, PurePath
 from typing import get_args, get_origin, get_type_hints, is_typeddict
 
 from rallylog_cli.main import app, get_command
+from tests.promises.addresses import links, routes
 
 BASELINE = Path(__file__).with_name("interface.txt")
 _PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())
@@ -101,7 +102,7 @@ def _of_command(name, command):
 
 
 def current():
-    found = set(_of_command("rallylog", get_command(app)))
+    found = {*_of_command("rallylog", get_command(app)), *routes(), *links()}
     for package in packages():
         for name in package.__all__:
             found.update(promises_of(f"{package.__name__}.{name}", getattr(package, name)))

@@ -1,6 +1,9 @@
 import pytest
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
+from tests.promises.addresses import proto_files
 from tests.promises.interface import (
+    BASELINE,
     baseline,
     broken,
     current,
@@ -24,6 +27,24 @@ def test_no_program_that_worked_with_a_release_breaks():
 
 def test_what_is_new_is_in_the_baseline():
     assert sorted(current() - baseline()) == [], "If these are meant to be public: make baseline"
+
+
+def names_in(described, outer=""):
+    """Yields the name of a `.proto` file, and of each service, call, message and field in it."""
+    yield (name := f"{outer}/{described.name}")
+    for field, value in described.ListFields():
+        if field.is_repeated and field.message_type:
+            for inner in value:
+                yield from names_in(inner, name) if hasattr(inner, "name") else ()
+
+
+def test_what_is_new_in_the_api_is_in_its_baseline():
+    """`buf breaking` guards only what that has."""
+    pinned = FileDescriptorSet.FromString(BASELINE.with_name("api.binpb").read_bytes()).file
+    today = [FileDescriptorProto.FromString(file.serialized_pb) for file in proto_files()]
+    then, now = ({name for file in files for name in names_in(file)} for files in (pinned, today))
+    assert "/rallylog/v1/match_service.proto/TapRequest/tap" in now
+    assert sorted(now - then) == [], "Run: make baseline"
 
 
 @pytest.mark.parametrize(

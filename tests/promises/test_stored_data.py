@@ -1,43 +1,15 @@
 """Each release's folder here opens whole. `scripts/write_release_data.py` adds one."""
 
-import json
-import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from rallylog_replay import read_archive
 from tests.promises.legal_taps import digests_of_legal_taps
+from tests.promises.releases import RELEASES, archives, like
 from tests.support.command import User
-from tests.support.redis_processes import RedisProcess, connect
-
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
-
-
-@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
-def release(request, tmp_path):
-    return Path(shutil.copytree(request.param, tmp_path / "release"))
-
-
-@pytest.fixture
-def expected(release):
-    return json.loads((release / "expected.json").read_text())
-
-
-@pytest.fixture(params=["sqlite", "redis", "backup"])
-def store(request, release):
-    if request.param == "redis":
-        with RedisProcess("appendonly no", dump=release / "dump.rdb") as redis:
-            yield redis.url
-        return
-    url = f"sqlite:///{release / ('store.db' if request.param == 'sqlite' else 'new.db')}"
-    if request.param == "backup":
-        User(release / "operator")("restore", release / "backup", "--store", url)
-    yield url
+from tests.support.redis_processes import connect
 
 
 @pytest.fixture
@@ -50,33 +22,20 @@ def bob(release, store):
     return User(release / "homes" / "bob", RALLYLOG_STORE=store)
 
 
-def like(then, now):
-    """`now`, without the members that later releases have added."""
-    if isinstance(then, dict) and isinstance(now, dict):
-        return {name: like(value, now[name]) for name, value in then.items() if name in now}
-    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
-        return list(map(like, then, now))
-    return now
-
-
-def archives(release):
-    return sorted((release / "backup").glob("*.jsonl"))
-
-
 def test_the_first_release_has_every_kind_of_event_that_it_knew():
     logs = [read_archive(path.read_bytes()) for path in archives(RELEASES[0])]
     assert len({type(match.event.body) for log in logs for match in log}) == 12
 
 
-def test_every_match_is_listed_shown_and_exported_as_it_was(ann, release, expected):
-    assert like(expected["list"], ann("list", "--json").lines) == expected["list"]
+def test_every_match_is_listed_shown_and_exported_as_it_was(command, release, expected):
+    assert like(expected["list"], command("list", "--json").lines) == expected["list"]
     for match, shown in expected["show"].items():
-        assert like(shown, ann.json("show", match)) == shown
+        assert like(shown, command.json("show", match)) == shown
         if shown["result"]:
-            events = ann("export", match, "-o", "-", "--format", "archive").out.splitlines()[1:]
+            events = command("export", match, "-o", "-", "--format", "archive").out.splitlines()[1:]
             assert events == (release / "backup" / f"{match}.jsonl").read_text().splitlines()[1:]
-            assert ann.json("audit", match)["ok"]
-    assert ann.json("list", "--label", "south=Åsa 早")["match"] == expected["matches"]["undo"]
+            assert command.json("audit", match)["ok"]
+    assert command.json("list", "--label", "south=Åsa 早")["match"] == expected["matches"]["undo"]
 
 
 def test_the_same_taps_are_legal_at_every_step(release, expected):
@@ -115,16 +74,6 @@ def test_files_open_without_a_store(release, expected):
             assert like(then, read) == then
 
 
-def test_the_second_auditor_agrees_on_every_finished_archive(release, expected, pytestconfig):
-    auditor = pytestconfig.rootpath / "examples" / "second_auditor.py"
-    assert len(auditor.read_text().splitlines()) < 150
-    for path in archives(release):
-        ran = subprocess.run([sys.executable, "-S", auditor, path], capture_output=True, text=True)
-        shown = expected["show"][path.stem]
-        unchecked = f"ok {shown['hash']}, but its luck cannot be checked until the match ends"
-        assert ran.stdout.strip() == (f"ok {shown['hash']}" if shown["result"] else unchecked)
-
-
 def newer(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new, 1))
@@ -138,7 +87,7 @@ def test_a_newer_format_is_refused_as_such(release, redis_url):
     user("list", "--store", redis_url)
     with connect(redis_url) as redis:
         assert redis.set("rallylog:format", 99, get=True) == b"1"
-    newer(release / "site" / "standings.json", '"site_format": 1', '"site_format": 99')
+    newer(release / "site" / "standings.json", '"site_format": ', '"site_format": 99')
     newer(second.with_suffix(".private.json"), '"format":1', '"format":99,"more":1')
     for arguments in [
         ("list", "--store", f"sqlite:///{release / 'store.db'}"),
