@@ -25,6 +25,8 @@ def test_the_demo_plays_for_real_and_what_it_suggests_runs(me, store_url):
     assert branch["origin"]["match"] == original["match"]
     assert branch["status"] == original["status"] == "over"
     assert out.count(": ok.") == 2
+    compared = re.findall(r"^  (?:aim|dink) \w+ \((\w+)\)", out, re.MULTILINE)
+    assert len([color for color in compared if color != "gray"]) > 1
     assert original["match"] in (me.home / "demo.html").read_text()
     suggested = re.findall(r"^  (rallylog (?:replay|show|branch|export) .*)", out, re.MULTILINE)
     assert len(suggested) == 4

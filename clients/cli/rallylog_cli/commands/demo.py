@@ -127,11 +127,10 @@ class _Tour:
 
     def compare_taps(self, source: OpenMatch, line: list[View], rally: int) -> int:
         """Shows a what-if for the costliest shot of the rally's loser, and gives its step."""
-        ending, game = line[rally_of(line, rally)[-1]].rally, source.setup.game
+        shots, game = _losers_open_shots(line, rally_of(line, rally)), source.setup.game
 
         def interest(judged: JudgedTap) -> tuple[bool, bool]:
-            is_losers = ending is not None and side_of(judged.by) != ending.winner
-            return is_losers, bool(line[judged.step - 1].aims)
+            return judged.step in shots, bool(line[judged.step - 1].aims)
 
         step = max(costliest_of_line(game, line, rally=rally), key=interest).step - 1
         study = what_if_after(game, line, step, rollouts=_ROLLOUTS, seed=self._seed)
@@ -144,7 +143,20 @@ def _a_rally_worth_seeing(line: list[View]) -> int:
     """Picks a rally of about 30 steps. It is a late one, so that the branch ends soon."""
     rallies = dict(enumerate(rallies_of(line), 1))
     late = [number for number in rallies if len(rallies) // 2 <= number < len(rallies)]
-    return min(late, key=lambda number: abs(len(rallies[number]) - 30))
+    telling = [number for number in late if _losers_open_shots(line, rallies[number])]
+    return min(telling or late, key=lambda number: abs(len(rallies[number]) - 30))
+
+
+def _losers_open_shots(line: list[View], steps: range) -> list[int]:
+    """Gives the steps at which the rally's loser chose among shots that were not faults."""
+    ending = line[steps[-1]].rally
+
+    def is_one(before: View) -> bool:
+        sound = [aim for aim in before.aims if aim.color != "gray"]
+        is_losers = ending and before.next and side_of(before.next) != ending.winner
+        return len(sound) > 1 and bool(is_losers)
+
+    return [step for step in steps if is_one(line[step - 1])]
 
 
 def _suggest(match: str, rally: int, step: int, where: Where) -> None:
