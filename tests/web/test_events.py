@@ -77,7 +77,7 @@ def signed_up(organiser, event, names):
 
 
 def test_an_event_is_set_up_from_names_a_sheet_and_bots(desk, organiser):
-    button(desk, "New event").tap()
+    button(desk, "New tournament").tap()
     desk.get_by_label("Name", exact=True).fill(MARKUP)
     desk.get_by_role("radio", name="Dice tennis").check()
     desk.get_by_label("Rounds").fill("2")
@@ -107,7 +107,7 @@ def test_an_event_is_set_up_from_names_a_sheet_and_bots(desk, organiser):
     ]
     assert (event.terms.game, event.terms.rounds, event.terms.bank) == ("dice-tennis", 2, 420)
     is_sound(desk)
-    desk.get_by_role("link", name="Events").tap()
+    desk.get_by_role("link", name="Tournaments").tap()
     expect(part(desk, "About to start").get_by_role("link").first).to_contain_text(MARKUP)
     is_sound(desk)
 
@@ -147,9 +147,9 @@ def test_two_people_sign_up_check_in_and_change_a_device(browsers, desk, organis
     expect(desk.get_by_role("dialog")).to_be_hidden()
 
     button(desk, "More").tap()
-    in_sheet(desk, "End the event").tap()
+    in_sheet(desk, "End the tournament").tap()
     in_sheet(desk, "End it").tap()
-    button(starter, "Back to the event").tap()
+    button(starter, "Back to the tournament").tap()
     starter.get_by_role("link", name="Analyse your last game").tap()
     expect(starter).to_have_url(re.compile(f"#/analysis/{match}"))
     partner.goto(invite)

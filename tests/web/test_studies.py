@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from rallylog_client import Client
 from tests.support.records import SAMPLES
 from tests.support.web import WebServer
+from tests.web.boards import drop_file
 from tests.web.browsers import CLUB, PHONE, serious_faults
 from tests.web.playing import button, make, prefer, press
 
@@ -192,6 +193,66 @@ def test_chapters_history_and_files_on_the_narrowest_phone(browsers, owner, stud
     copy = owner.study(re.search("study/([^/]+)", page.url)[1])
     assert copy.id != first.id
     assert owner.export_study(copy) == owner.export_study(first)
+
+
+def test_a_chapter_comes_from_a_match_a_new_game_a_study_or_a_dropped_file(browsers, owner, study):
+    match = owner.create("dice-tennis", labels={"south": "Ann", "north": "Bo"}).match
+    owner.resign(owner.view(match))
+    page = visit(browsers, f"#/device/{owner.key}/")
+    press(button(page, "Play here"))
+    page.evaluate("(address) => location.assign(address)", address(study, 0))
+    names = ["An ace"]
+
+    def expect_new(name):
+        names.append(name)
+        expect_chapters(page, *names)
+        expect(page.locator(".chapters [aria-current]")).to_contain_text(name)
+
+    press(button(page, "Add a chapter"))
+    press(page.locator("dialog button.match"))
+    expect_new("Ann against Bo")
+    press(button(page, "Add a chapter"))
+    page.get_by_label("Name").fill("From the start")
+    press(button(page, "New pickleball"))
+    expect_new("From the start")
+    other = owner.create_study(ACE.encode(), title="Other", chapter="Elsewhere")
+    for link, name in (
+        (f"{browsers.url}#/study/{other.id}", "Elsewhere"),
+        (f"{browsers.url}#/match/{match}", "Ann against Bo"),
+    ):
+        press(button(page, "Add a chapter"))
+        page.get_by_label("Link").fill(link)
+        press(button(page, "Add"))
+        expect_new(name)
+
+    drop_file(page, "typo.rally", ACE.replace("g11", "z99"))
+    expect(page.get_by_text("typo.rally:")).to_be_visible()
+    drop_file(page, "ace.rally", ACE)
+    expect_new("Reds against Blues")
+    assert [chapter.name for chapter in owner.study(study).chapters] == names
+
+
+def test_an_invite_that_is_sent_and_withdrawn_makes_no_editor(browsers, owner, study):
+    coach = visit(browsers, f"#/device/{owner.key}/")
+    press(button(coach, "Play here"))
+    coach.evaluate("(address) => location.assign(address)", address(study, 0))
+    from_the_menu(coach, "Editors")
+    # A phone's own sheet for sending a link, which this Chromium lacks.
+    coach.evaluate("() => { navigator.share = async ({ url }) => { window.sent = url; }; }")
+    press(button(coach, "Invite"))
+    press(button(coach, "Send…"))
+    guest = visit(browsers, coach.evaluate("window.sent"))
+    press(button(coach, "Close"))
+    from_the_menu(coach, "Editors")
+    press(button(coach, "Withdraw"))
+    expect(coach.locator(".study-rows li")).to_have_count(1)
+
+    press(button(guest, "Join as an editor"))
+    expect(guest.get_by_role("alert").filter(has_text="invite")).to_be_visible()
+    press(button(guest, "Only read it"))
+    expect_chapters(guest, "An ace")
+    drop_file(guest, "ace.rally", ACE)
+    expect(guest).to_have_url(re.compile("#/file/"))
 
 
 def tab_to(page, target):

@@ -51,10 +51,7 @@ SECTIONS = {
         "simulate": ("simulate:simulate", "Measure what a setting does to the game."),
     },
     "Organise": {
-        "tournament": (
-            "tournament:TOURNAMENT",
-            "Run an event from one file, and prove its result.",
-        ),
+        "tournament": ("tournament:TOURNAMENT", "Run a tournament, and prove its result."),
         "name": ("players:name", "Take a name on a server, or see yours and your ratings."),
         "ladder": ("players:ladder", "Rank the players of each game and mode."),
         "claim": ("playing:claim", "Claim a timeout."),

@@ -32,7 +32,7 @@ async def test_an_entrant_sees_the_next_pairing_and_the_clock_and_gets_no_hints(
                 await player.answers("Resign")
                 await player.sees("Next game")
                 await player.presses(onward)
-            await player.sees("e Event")
+            await player.sees("e Tournament")
             assert finish(runner).status == 0
         finally:
             runner.kill()

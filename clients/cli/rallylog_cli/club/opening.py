@@ -36,7 +36,7 @@ def open_on_server(
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Have the server run the event, with no process of yours. People can then sign up."""
+    """Have the server run the tournament, with no process of yours. People can then sign up."""
     plan = plan_in(file, is_for_a_server=True)
     terms = TermsKeywords(
         format=plan.terms.format,

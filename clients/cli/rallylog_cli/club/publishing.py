@@ -40,7 +40,7 @@ def review(
     workers: WorkerOptions,
     where: Where,
 ) -> None:
-    """Write the event as a static site.
+    """Write the tournament as a static site.
 
     It has the standings, luck and skill, highlights, and every game with its log.
     """

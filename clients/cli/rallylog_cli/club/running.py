@@ -54,7 +54,7 @@ def run(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Play the event, as its arbiter. Run it again at any time, and it goes on where it was."""
+    """Play the tournament, as its arbiter. Run it again, and it goes on where it was."""
     plan = plan_in(file)
     has_guests = any(entrant.is_guest for entrant in plan.entrants)
     with _venue(where, listen, has_guests) as (client, address), workers.executor() as executor:

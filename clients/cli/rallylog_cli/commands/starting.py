@@ -29,7 +29,7 @@ from rallylog_replay.toolkit import read_text
 _MOST = 2**31 - 1
 _NO_GAME_YET = (
     "No game is waiting for that invite. Run this again later, or open `rallylog` and choose "
-    "Event, which waits for your next one."
+    "Tournament, which waits for your next one."
 )
 
 

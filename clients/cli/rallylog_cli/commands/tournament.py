@@ -59,12 +59,12 @@ def init(file: FileArgument) -> None:
     terminal.say(
         f"Wrote {file}. Run it: {terminal.command_line('tournament', 'run', file)}",
         planned_length_text(plan_in(file)),
-        f"Keep {key_file} safe: only that key can resume the event or rule on its games.",
+        f"Keep {key_file} safe: only that key can resume the tournament or rule on it.",
     )
 
 
 def invites(file: EventArgument, where: Where, as_json: JsonOption = False) -> None:
-    """Print each guest's invite, which is good for the whole event."""
+    """Print each guest's invite. It is good for the whole tournament."""
     if id := id_in(file):
         with open_tournament(id, where) as (_, shown):
             found = organising.named_invites(shown, shown.you.invites, where)
@@ -89,7 +89,7 @@ def standings(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each entrant.")] = False,
     output: CsvFileOption = None,
 ) -> None:
-    """Compute the standings, even while the event runs."""
+    """Compute the standings, even while the tournament runs."""
     csv_file = csv_file_for(as_csv, output, as_json)
     shown = None
     if id := id_in(file):

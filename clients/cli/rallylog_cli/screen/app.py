@@ -200,7 +200,7 @@ class GameApp(App[None]):
             return
         look = partial(self.venue.next_game, ticket, event)
         text = "Waiting for your next game. It appears here when it is drawn."
-        waiting = Wait("Event", text, partial(look, _FOLLOW_SECONDS))
+        waiting = Wait("Tournament", text, partial(look, _FOLLOW_SECONDS))
         if not (game := await off_loop(look) or await self.push_screen_wait(waiting)):
             return
         created = game.created

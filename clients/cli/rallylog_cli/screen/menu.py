@@ -55,7 +55,7 @@ _BUTTONS = (
     _button(MenuAction.QUIT, "q", "Quit", "Every match is already saved."),
 )
 _EVENT = _button(
-    MenuAction.EVENT, "e", "Event", "Your next game in the tournament that you joined."
+    MenuAction.EVENT, "e", "Tournament", "Your next game in the tournament that you joined."
 )
 _DONE = _button(_MORE, "escape", "Done", "Back to the menu.")
 

@@ -86,7 +86,7 @@ def looking_back(known: Snapshot, step: int) -> Prompt:
 
 def finished(view: View, in_event: bool) -> Prompt:
     assert view.result is not None
-    onward = _action(Action.ONWARD, "n", "Next game", "of the event")
+    onward = _action(Action.ONWARD, "n", "Next game", "of the tournament")
     choices = (
         (onward, _REVIEW)
         if in_event

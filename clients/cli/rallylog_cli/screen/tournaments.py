@@ -26,9 +26,9 @@ async def next_tournament_game(app: App[Any], venue: Venue, ticket: Ticket, invi
         name = typed
     you: Standpoint | None = await off_loop(venue.standpoint, ticket, invite, name)
     if you and you.errand == ERRAND_WAIT:
-        you = await app.push_screen_wait(Wait("Event", you.words, unless_waiting))
+        you = await app.push_screen_wait(Wait("Tournament", you.words, unless_waiting))
     if not you:
         return ""
     answers = ("Sit down", "Later") if you.match_id else ("Back",)
-    answer = await app.push_screen_wait(Ask("Event", you.words, answers))
+    answer = await app.push_screen_wait(Ask("Tournament", you.words, answers))
     return you.match_id if answer == "Sit down" else ""

@@ -55,20 +55,20 @@ export async function openEvents(signal) {
       pages += 1;
       refresh().catch(toastError);
     };
-    const none = !events.length && html("p", { class: "panel" }, "This server has had no event yet.");
-    patch(groups, panels, none, hasMore && button("Older events", showOlder));
+    const none = !events.length && html("p", { class: "panel" }, "This server has had no tournament yet.");
+    patch(groups, panels, none, hasMore && button("Older tournaments", showOlder));
   }
 
   await refresh();
   const top = html(
     "section",
     { class: "panel events-top" },
-    html("h1", {}, "Events"),
-    mainButton("New event", () => go(links.newEvent())),
+    html("h1", {}, "Tournaments"),
+    mainButton("New tournament", () => go(links.newEvent())),
     html("p", { class: "faint" }, ABOUT),
   );
   function start() {
-    document.title = "Events · rallylog";
+    document.title = "Tournaments · rallylog";
     const isWorthAsking = () => !document.hidden && server.status === "online";
     const timer = setInterval(() => isWorthAsking() && refresh().catch(toastError), REFRESH_MS);
     signal.addEventListener("abort", () => clearInterval(timer));

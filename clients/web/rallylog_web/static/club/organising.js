@@ -44,7 +44,7 @@ function showMore(event) {
   const round = event.now.rounds.length;
   const about = "No more games are played, and those in play are void. This cannot be undone.";
   const end = () =>
-    askToConfirm("End the event?", [about], "End it", () =>
+    askToConfirm("End the tournament?", [about], "End it", () =>
       event.direct({ end: true, confirmed: true }),
     );
   const isSwiss = event.terms.format === "swiss";
@@ -53,7 +53,7 @@ function showMore(event) {
     event.you.errand === "ERRAND_SIGN_UP" && button("Play too", () => showSignUp(event)),
     isSwiss && round > 0 && button("Add a round", ordering(event, "Add a round", { addRound: true })),
     round > 0 && button(`Draw round ${round} again`, () => offerToDrawAgain(event, round)),
-    !event.isOver && button("End the event", end),
+    !event.isOver && button("End the tournament", end),
   ];
   const rest = "The ⋯ beside a game or an entrant has rulings, time, names and devices.";
   openSheet("Organise", html("div", { class: "menu-items" }, items), html("p", { class: "faint" }, rest));

@@ -76,7 +76,7 @@ export async function openProjector(id, signal) {
     signal.addEventListener("abort", () => clearInterval(timer));
   }
 
-  const back = { class: "button quiet", href: links.event(id), "aria-label": "Back to the event" };
+  const back = { class: "button quiet", href: links.event(id), "aria-label": "Back to the tournament" };
   const title = html("h1", {}, html("bdi", {}, event.now.name));
   const element = html(
     "div",

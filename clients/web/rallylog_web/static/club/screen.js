@@ -101,7 +101,7 @@ class EventScreen {
   #top() {
     const { now, id } = this.event;
     const projector = { class: "button quiet", href: links.projector(id), "aria-label": "Projector" };
-    const share = () => openSheet("Share the event", this.#linkCard());
+    const share = () => openSheet("Share the tournament", this.#linkCard());
     return html(
       "section",
       { class: "panel event-top" },

@@ -46,7 +46,8 @@ export async function openSetup(signal) {
   const setup = new Setup(new Plan(await games(), "event-plan"));
   await setup.check();
   setup.drawMore();
-  takeDrops((file) => setup.listed.read(file), signal);
+  const words = "Drop a sheet to list its entrants";
+  takeDrops(() => ({ words, take: (file) => setup.listed.read(file) }), signal);
   return { element: page(setup.form()) };
 }
 
@@ -113,7 +114,7 @@ class Setup {
     const attempts = new Attempts();
     const form = attempts.form(
       () => this.#create(),
-      html("h1", {}, "A new event"),
+      html("h1", {}, "A new tournament"),
       this.#name.row,
       this.#gameRows,
       this.#lengthRows,

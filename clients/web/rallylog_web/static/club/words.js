@@ -15,7 +15,7 @@ export const FORMATS = { swiss: "Swiss", "round-robin": "Round robin", knockout:
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
-  ENDING_RESIGNATION: "resigned",
+  ENDING_RESIGNATION: "resignation",
   ENDING_TIMEOUT: "on time",
   ENDING_RULING: "ruled",
 };

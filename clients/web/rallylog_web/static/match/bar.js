@@ -21,7 +21,7 @@ export function bar(screen) {
   const about = lesson.isOn ? "A guided rally" : gameText(line.match);
   const organising = screen.eventGame.organiserButton();
   const { address } = screen.eventGame;
-  const back = { href: address || links.menu(), "aria-label": address ? "The event" : "Home" };
+  const back = { href: address || links.menu(), "aria-label": address ? "The tournament" : "Home" };
   return [
     html("a", { class: "button quiet", ...back }, icon("back")),
     html(

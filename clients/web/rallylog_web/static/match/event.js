@@ -57,7 +57,7 @@ export class EventGame {
 
   backButton() {
     const { address } = this;
-    return address && mainButton("Back to the event", () => go(address));
+    return address && mainButton("Back to the tournament", () => go(address));
   }
 
   /** Shows the start of the last rally, from where the organiser can step to any other place. */

@@ -142,7 +142,7 @@ export class Rematch {
     const how = result.by === "ENDING_SCORE" ? `${told.ending} ${told.why}` : resultText;
     const leaving =
       screen.eventGame.isLeaving &&
-      html("small", { class: "leaving faint" }, "You go back to the event in a moment.");
+      html("small", { class: "leaving faint" }, "You go back to the tournament in a moment.");
     return notice("card", {
       title: isMine ? "You win!" : name ? `${name} wins` : "No winner",
       text: [html("b", { class: "final-score" }, points), how, leaving],

@@ -16,7 +16,7 @@ import { matchLists } from "./lists.js";
 import { Plan } from "./plan.js";
 import { mainRows, moreRows } from "./rows.js";
 
-const ABOUT_FILES = "Choose a record or an archive, or drop one on any page.";
+const ABOUT_FILES = "Choose a record or an archive, or drop one here.";
 
 /** @param {AbortSignal} signal */
 export async function openMenu(signal) {

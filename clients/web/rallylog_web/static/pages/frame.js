@@ -26,7 +26,7 @@ export function page(...children) {
         "nav",
         {},
         tab("Play", links.menu()),
-        tab("Events", links.events()),
+        tab("Tournaments", links.events()),
         tab("Learn", links.learn()),
         tab("Studies", links.studies()),
         tab("Ladder", links.ladder()),

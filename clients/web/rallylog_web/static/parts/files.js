@@ -63,18 +63,29 @@ export function tryToOpen(file) {
   openFile(file).catch((error) => toastError(`${file.name}: ${error.message}`));
 }
 
-/** @type {(file: File) => unknown} */
-let takeDropped = tryToOpen;
+/**
+ * @typedef {object} Drop What becomes of a dropped file.
+ * @property {string} words are shown while the file is held over the page
+ * @property {(file: File) => unknown} take
+ */
+
+/** @type {Drop} */
+const ANALYSING = { words: "Drop a record or an archive to analyse it", take: tryToOpen };
+
+/** @type {(() => Drop | false) | undefined} */
+let screensDrop;
+
+const currentDrop = () => screensDrop?.() || ANALYSING;
 
 /**
- * Lets a screen take dropped files for as long as it is shown.
- * @type {(take: (file: File) => unknown, signal: AbortSignal) => void}
+ * Lets a screen take dropped files for as long as it is shown, except while `drop` gives false.
+ * @type {(drop: () => Drop | false, signal: AbortSignal) => void}
  */
-export function takeDrops(take, signal) {
+export function takeDrops(drop, signal) {
   if (signal.aborted) return;
-  takeDropped = take;
+  screensDrop = drop;
   signal.addEventListener("abort", () => {
-    takeDropped = tryToOpen;
+    screensDrop = undefined;
   });
 }
 
@@ -92,20 +103,22 @@ export function fileButton(label = "Open a file", take = tryToOpen) {
 }
 
 export function listenForDrops() {
-  const { classList } = document.body;
+  const { dataset } = document.body;
   /** @param {DragEvent} event */
   const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    classList.add("dropping");
+    dataset.dropping = currentDrop().words;
   });
-  addEventListener("dragleave", (event) => event.relatedTarget || classList.remove("dropping"));
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) delete dataset.dropping;
+  });
   addEventListener("drop", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    classList.remove("dropping");
-    if (event.dataTransfer?.files.length) takeDropped(event.dataTransfer.files[0]);
+    delete dataset.dropping;
+    if (event.dataTransfer?.files.length) currentDrop().take(event.dataTransfer.files[0]);
   });
 }
 

@@ -28,7 +28,7 @@ export function linkCard(title, address) {
     if (document.execCommand("copy")) copy.textContent = "Copied";
   });
   const send = () => navigator.share({ url: url.href }).catch(() => {}); // It was dismissed.
-  const share = "share" in navigator && button("Send…", () => send);
+  const share = "share" in navigator && button("Send…", send);
 
   qrCode(server, url.href).then(
     (picture) => code.append(picture),

@@ -46,7 +46,7 @@ export async function openProfile(who, signal) {
     "section",
     { class: "panel stack" },
     html("h2", {}, "Rating"),
-    html("p", { class: "faint" }, "No rated game yet. A rated event or game gives one."),
+    html("p", { class: "faint" }, "No rated game yet. A rated tournament or game gives one."),
   );
   const element = page(
     html(

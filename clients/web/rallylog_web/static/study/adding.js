@@ -7,7 +7,7 @@ import { given, matchOf } from "../match/frames.js";
 import { description } from "../menu/lists.js";
 import { fill, html } from "../shared/dom.js";
 import { button, titleOf } from "../parts/controls.js";
-import { fileButton, takeDrops, textField, tryToOpen } from "../parts/files.js";
+import { fileButton, takeDrops, textField } from "../parts/files.js";
 import { toastError } from "../parts/messages.js";
 import { openSheet } from "../parts/sheet.js";
 import { go, links } from "../routes.js";
@@ -30,10 +30,10 @@ async function addChapter(followed, added) {
 export function addDroppedFiles(followed) {
   /** @param {File} file */
   const add = async (file) => addChapter(followed, { file: await fileField(file) });
-  takeDrops(
-    (file) => (followed.mayEdit ? add(file).catch(toastError) : tryToOpen(file)),
-    followed.signal,
-  );
+  /** @param {File} file */
+  const take = (file) => add(file).catch((error) => toastError(`${file.name}: ${error.message}`));
+  const words = "Drop a record or an archive to add it as a chapter";
+  takeDrops(() => followed.mayEdit && { words, take }, followed.signal);
 }
 
 /** @param {FollowedStudy} followed */
@@ -41,7 +41,7 @@ export function showAdding(followed) {
   const attempts = new Attempts();
   const name = field("Name", { placeholder: "Optional" });
   const link = field("Link", {
-    placeholder: "To a match, or its id",
+    placeholder: "To a match or a study",
     required: true,
     maxlength: false,
   });

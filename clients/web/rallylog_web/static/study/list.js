@@ -71,7 +71,7 @@ export async function openStudies(signal) {
     attempts.run(async () =>
       create({ chapter: { file: await fileField(file) }, editorName: recall("editor-name", "") }),
     );
-  takeDrops(importFile, signal);
+  takeDrops(() => ({ words: "Drop a file to make a study of it", take: importFile }), signal);
   const element = page(
     html(
       "section",
