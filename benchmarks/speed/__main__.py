@@ -23,6 +23,7 @@ from benchmarks.speed.report import HEADER
 
 PARTS = {
     "peer": serving.against_the_peer,
+    "spectators": serving.spectators,
     "engine": engine.against_open_spiel,
     "loading": engine.loading,
     "learn": learning.against_connect_four,

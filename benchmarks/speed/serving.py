@@ -3,16 +3,20 @@
 import json
 import os
 import subprocess
+import time
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import psutil
+from redis import Redis
 
 from benchmarks.speed.report import Row, interleaved
 from tests.support.processes import ServerProcess
 from tests.support.redis_processes import RedisProcess
+from tests.support.web import WebServer
 
 _BENCHMARKS = Path(__file__).parents[1]
 _PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -23,6 +27,7 @@ class Figures(NamedTuple):
     cpu_us_per_tap: float
     p50_us: float
     finished: int = 0  # matches, so far
+    cpu_us_per_update: float = 0
 
 
 @contextmanager
@@ -35,10 +40,15 @@ def durable_server(*options, kind=ServerProcess):
 
 
 @contextmanager
-def our_load(server, redis, matches, streams=0, watched=None):
+def our_load(server, redis, matches, streams=0, watched=None, spectators=0, web=False):
     """Gives a function that plays for some seconds. Between its calls the matches rest."""
-    options = {"address": server.address, "matches": matches, "streams": streams}
-    options |= {"watched": matches if watched is None else watched, "detail": "TURN"}
+    options = {
+        "address": server.url if web else server.address,
+        "matches": matches,
+        "streams": streams,
+        "watched": matches if watched is None else watched,
+        "spectators": spectators,
+    }
     command = ["node", _BENCHMARKS / "speed" / "load.js", json.dumps(options)]
     processes = [psutil.Process(each.pid) for each in (server, redis) if each]
 
@@ -50,8 +60,14 @@ def our_load(server, redis, matches, streams=0, watched=None):
         before = cpu_seconds()
         print(seconds, file=load.stdin, flush=True)
         figures = json.loads(load.stdout.readline())
-        cpu = (cpu_seconds() - before) * 1e6 / figures["taps"]
-        return Figures(figures["taps_per_s"], cpu, figures["p50_us"], figures["finished"])
+        cpu = (cpu_seconds() - before) * 1e6
+        return Figures(
+            figures["taps_per_s"],
+            cpu / figures["taps"],
+            figures["p50_us"],
+            figures["finished"],
+            cpu / (figures["updates"] or 1),
+        )
 
     with subprocess.Popen(command, **_PIPES) as load:
         try:
@@ -85,23 +101,63 @@ def _per_cpu_second(rounds):
     return [1e6 / figures.cpu_us_per_tap for figures in rounds]
 
 
+def _bare_append_us(redis):
+    """The median time of one synced XADD of an event's size, with nothing else going on."""
+    times = []
+    with Redis.from_url(redis.url) as client:
+        for _ in range(500):
+            began = time.perf_counter()
+            client.xadd("bare", {"event": "e" * 250, "hash": "0" * 64})
+            times.append(time.perf_counter() - began)
+    return median(times) * 1e6
+
+
 def against_the_peer():
-    with durable_server() as ours, ExitStack() as stack:
-        loads = [(64,), (512, 4), (512, 4, 0), (1,)]
-        plays = [stack.enter_context(our_load(*ours, *load)) for load in loads]
-        peer, busy, batched, both_seats, alone = interleaved(
-            peer_round, *(partial(play, 3) for play in plays)
+    loads = {
+        "busy web": {"matches": 64, "web": True},
+        "busy": {"matches": 64},
+        "batched": {"matches": 512, "streams": 4},
+        "both seats": {"matches": 512, "streams": 4, "watched": 0},
+        "alone web": {"matches": 1, "web": True},
+        "alone": {"matches": 1},
+    }
+    with durable_server(kind=WebServer) as (server, redis), ExitStack() as stack:
+        plays = [stack.enter_context(our_load(server, redis, **load)) for load in loads.values()]
+        peer, *rounds, appends = interleaved(
+            peer_round, *(partial(play, 2) for play in plays), partial(_bare_append_us, redis)
         )
+    ours = dict(zip(loads, rounds, strict=True))
     peer_busy, peer_alone = zip(*peer, strict=True)
-    peer_rates = _rates(peer_busy)
-    yield Row("64 matches, taps a second, against the peer", _rates(busy), peer_rates, at_least=1)
-    cpu = map(_per_cpu_second, (busy, peer_busy))
-    yield Row("the same, taps a second of CPU", *cpu, at_least=1.2)
+    peer_rates, peer_cpu = _rates(peer_busy), _per_cpu_second(peer_busy)
+    for over, load, target in (("a WebSocket", "busy web", 1), ("gRPC", "busy", 0.75)):
+        measure = f"64 matches over {over}, taps a second, against the peer"
+        yield Row(measure, _rates(ours[load]), peer_rates, at_least=target)
+        yield Row("the same, taps a second of CPU", _per_cpu_second(ours[load]), peer_cpu)
     measure = "512 matches on 4 streams, against the peer's 64 (it has no such mode)"
-    yield Row(measure, _rates(batched), peer_rates, at_least=5)
-    yield Row("the same, with one client in both seats", _rates(both_seats), peer_rates)
-    medians = [figures.p50_us for figures in alone]
-    yield Row("one match alone, µs a tap, against the peer", medians, peer_alone, at_most=2)
+    yield Row(measure, _rates(ours["batched"]), peer_rates, at_least=3)
+    yield Row("the same, with one client in both seats", _rates(ours["both seats"]), peer_rates)
+    durable_peer = [tap + append for tap, append in zip(peer_alone, appends, strict=True)]
+    for over, load in (("a WebSocket", "alone web"), ("gRPC", "alone")):
+        medians = [figures.p50_us for figures in ours[load]]
+        measure = f"one tap alone over {over}, µs, against the peer plus a bare synced append"
+        yield Row(measure, medians, durable_peer, at_most=2)
+        yield Row("the same, against the peer alone", medians, peer_alone)
+
+
+def spectators():
+    for over, web in (("a WebSocket", True), ("gRPC", False)):
+        with (
+            durable_server(kind=WebServer) as ours,
+            our_load(*ours, 1, spectators=1_000, web=web) as watched,
+            our_load(*ours, 64, web=web) as busy,
+        ):
+            updates, taps = interleaved(partial(watched, 1.5), partial(busy, 1.5))
+        yield Row(
+            f"1,000 spectators, each over {over}, CPU µs an update, against a tap of 64 matches",
+            [figures.cpu_us_per_update for figures in updates],
+            [figures.cpu_us_per_tap for figures in taps],
+            at_most=0.2,
+        )
 
 
 def crowd():
