@@ -175,18 +175,25 @@ def seen_step(setup: Setup, step: Step, viewer: Viewer) -> str | None:
     return step.tap if owner is None or owner in viewer.sees else setup.game.masked(step.tap)
 
 
+def seen_body(match: Match, viewer: Viewer) -> Body:
+    """Gives the body of the event that led to `match`: that very one, unless it has secrets."""
+    body = match.event.body
+    if type(body) is Created:
+        return match.created
+    if viewer.sees_all(match):
+        return body
+    if type(body) is Tapped:
+        tap = seen_step(match.setup, match.line, viewer) or ""
+        return body if tap == body.tap else Tapped(body.seat, tap)
+    if type(body) is Drawn:
+        outcome = seen_step(match.setup, match.line, viewer) or ""
+        return body if outcome == body.outcome else Drawn(body.key, outcome)
+    return LuckGiven({}) if type(body) is LuckGiven else body
+
+
 def seen_event(match: Match, viewer: Viewer) -> SeenEvent:
     """Gives the event that led to `match`, as this viewer may see it."""
-    event, body = match.event, match.event.body
-    if type(body) is Created:
-        body = match.created
-    elif not viewer.sees_all(match):
-        if type(body) is Tapped:
-            body = Tapped(body.seat, seen_step(match.setup, match.line, viewer) or "")
-        elif type(body) is Drawn:
-            body = Drawn(body.key, seen_step(match.setup, match.line, viewer) or "")
-        elif type(body) is LuckGiven:
-            body = LuckGiven({})
+    event, body = match.event, seen_body(match, viewer)
     return SeenEvent(
         event.seq, event.time, body, event.player, event.request, match.hash, match.line.number
     )

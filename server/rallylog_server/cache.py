@@ -20,6 +20,7 @@ from rallylog_server.stores import Store
 from rallylog_server.table import Table, no_match
 from rallylog_server.tally import TALLY
 from rallylog_server.tip import Tip
+from rallylog_server.updates import Updates
 
 CACHED_EVENTS = 400_000  # in whole logs, at about 1 KB each
 _EVENTS_A_TIP = 50  # what a tip weighs beside its own events
@@ -50,6 +51,7 @@ class Cache:
         self.clerk = Clerk(store, self.heavy, self._whole)
         self.rounds = Rounds(self.clerk, self._whole)
         self.feed = Feed(store)
+        self.updates = Updates()
         self.reminders = Reminders(store)
         self.outages = Outages(store, self._tell_of_outage)
         self.journals = Journals(self.clerk, self.heavy, self.quota)
@@ -57,6 +59,9 @@ class Cache:
         self._logs, self._tips = Weights[Table](capacity), Weights[Table](capacity * _TIP_SHARE)
         self._events = 0  # in whole logs
         self._lookout = Lookout(store, self._tables)
+
+    def has(self, match_id: str) -> bool:
+        return match_id in self._tables
 
     def table(self, match_id: str) -> Table:
         if table := self._tables.get(match_id):

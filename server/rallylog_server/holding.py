@@ -15,27 +15,34 @@ class Held(ABC):
     def __init__(self, log_id: str, released: Callable[[Any], None]) -> None:
         self.id = log_id
         self.watchers: set[Callable[[], None]] = set()
+        self.is_held = False  # Whoever finds it False may set it, and must then call `release`.
         self._released = released
-        self._lock = asyncio.Lock()
-        self._users = 0
+        self._waiting: list[asyncio.Future[None]] = []
 
     async def __aenter__(self) -> Self:
-        self._users += 1
-        try:
-            await self._lock.acquire()
-        except BaseException:
-            self._users -= 1
-            raise
+        if self.is_held:
+            self._waiting.append(turn := asyncio.get_running_loop().create_future())
+            try:
+                await turn
+            except asyncio.CancelledError:
+                if not turn.cancelled():
+                    self.release()
+                raise
+        self.is_held = True
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        self._lock.release()
-        self._users -= 1
-        self._released(self)
+        self.release()
 
-    @property
-    def is_held(self) -> bool:
-        return bool(self._users)
+    def release(self) -> None:
+        """Hands it straight to the next in line, so that nobody can overtake."""
+        while self._waiting and self._waiting[0].cancelled():
+            del self._waiting[0]
+        if self._waiting:
+            self._waiting.pop(0).set_result(None)
+        else:
+            self.is_held = False
+        self._released(self)
 
     @property
     @abstractmethod

@@ -72,7 +72,7 @@ async def join(cache: Cache, command: Command, code: str, open_seat: str = "") -
             draft.sit(invited or _open_seat(table.private, draft.match, player, open_seat))
 
         await cache.store.index(table.private.listed_as, [holder_term(command.caller.player)])
-        return await _append(cache, table, command, sit, is_fresh=True)
+        return await append(cache, table, command, sit, is_fresh=True)
 
 
 def _open_seat(private: Private, match: Match, player: str, wanted: str) -> tuple[str, ...]:
@@ -109,7 +109,7 @@ async def claim(cache: Cache, command: Command) -> Answer:
             deadline += cache.outages.excused(table.log.now)
             if deadline < cache.store.now():
                 await cache.outages.wait_for_beats_after(deadline)
-        return await _append(cache, table, command, Draft.claim, is_fresh=True)
+        return await append(cache, table, command, Draft.claim, is_fresh=True)
 
 
 async def move_seat(cache: Cache, command: Command, seat: str, to: str) -> Answer:
@@ -122,33 +122,34 @@ async def move_seat(cache: Cache, command: Command, seat: str, to: str) -> Answe
 async def carry_out(cache: Cache, command: Command, act: Callable[[Draft], None]) -> Answer:
     command.caller.check_can_command(command.request)
     async with cache.table(command.match) as table:
-        return await _append(cache, table, command, act)
+        return await append(cache, table, command, act)
 
 
-async def _append(
+async def append(
     cache: Cache,
     table: Table,
     command: Command,
     act: Callable[[Draft], None],
     is_fresh: bool = False,
 ) -> Answer:
+    """Carries out a command on a table that the caller holds."""
     for _ in range(_MOST_CONFLICTS):
         if table.known and cache.outages.is_behind_for(table.known.now):
             await cache.outages.catch_up()
         try:
-            decide = partial(_decide, cache, table, command, act)
+            deciding = partial(decide, cache, table, command, act)
             is_long = len(table.log) > LONG_EVENTS  # An undo or a repeat may walk all of it.
-            draft, earlier = await cache.heavy.slices.run(decide) if is_long else decide()
+            draft, earlier = await cache.heavy.slices.run(deciding) if is_long else deciding()
         except (Refusal, NeedsWholeLog):
             if is_fresh:
                 raise
         else:
             if draft.entries and not earlier:
                 if await _store(cache, table, draft):
-                    return _answer(cache, table, command, draft.folded)
+                    return answer_to(cache, table, command, draft.folded)
             elif is_fresh:
                 TALLY.repeats += bool(earlier)
-                return _answer(cache, table, command, earlier)
+                return answer_to(cache, table, command, earlier)
         await table.refresh_for_command()
         is_fresh = True
     log.warning("too many conflicts", match=command.match)
@@ -171,22 +172,27 @@ async def _store(cache: Cache, table: Table, draft: Draft) -> bool:
         intent = await cache.clerk.note(table.id, new.seq, new.hash)
     if type(moved := new.event.body) is SeatMoved:
         await cache.store.index(table.private.listed_as, [holder_term(moved.to)])
-    append = cache.store.append(table.id, last.seq, last.hash, draft.entries)
-    if not await cache.quota.count(player, size, append):
+    appending = cache.store.append(table.id, last.seq, last.hash, draft.entries)
+    if not await cache.quota.count(player, size, appending):
         TALLY.conflicts += 1
         if intent:
             cache.clerk.withdraw(intent)
         return False
-    table.add(draft.folded)
-    TALLY.taps += type(_as_asked(draft.folded)[0].event.body) is Tapped
+    keep(cache, table, draft)
     if reminder:
         cache.reminders.wake_bot(reminder)
     if intent:
         cache.rounds.forget(table.id)
         cache.clerk.finish(intent, table)
-    elif _changes_rallies(last, draft):
-        cache.rounds.rallies_changed(table.id)
     return True
+
+
+def keep(cache: Cache, table: Table, draft: Draft) -> None:
+    """Adds events to the cache once the store has them."""
+    if _changes_rallies(table.known.now, draft):
+        cache.rounds.rallies_changed(table.id)
+    table.add(draft.folded)
+    TALLY.taps += type(_as_asked(draft.folded)[0].event.body) is Tapped
 
 
 def _as_asked(folded: list[Match]) -> list[Match]:
@@ -201,7 +207,7 @@ def _changes_rallies(last: Match, draft: Draft) -> bool:
     return draft.match.line.number < last.line.number
 
 
-def _decide(
+def decide(
     cache: Cache, table: Table, command: Command, act: Callable[[Draft], None]
 ) -> tuple[Draft, list[Match]]:
     """Gives the command's events, and those that it has already caused if this is a repeat."""
@@ -245,7 +251,7 @@ def _check_not_stale(table: Table, seen: Seen | None) -> None:
         )
 
 
-def _answer(cache: Cache, table: Table, command: Command, folded: list[Match]) -> Answer:
+def answer_to(cache: Cache, table: Table, command: Command, folded: list[Match]) -> Answer:
     """Shows the match as the caller could see it then, so that a repeat gets the same."""
     match = folded[-1] if folded else table.log.now
     if command.detail is Detail.RECEIPT:  # The busiest callers' choice. It needs no viewer.

@@ -3,24 +3,14 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from msgspec import Struct
-
-from rallylog_engine import Detail, SeenEvent, View
-from rallylog_engine.toolkit import seen_event, with_outage
+from rallylog_engine import Detail
 from rallylog_server.cache import Cache
-from rallylog_server.presenting import view_for
 from rallylog_server.reading import MOST_IN_A_PAGE
 from rallylog_server.table import Seen
 
 
-class Update(Struct, frozen=True):
-    view: View
-    events: list[SeenEvent]
-    latest: bool
-
-
 class Watcher:
-    """Call `start`. After each `wake`, call `next_update` until it gives None. Then `stop`."""
+    """Call `start`. After each `wake`, call `next_update` once. Then `stop`."""
 
     def __init__(
         self,
@@ -33,7 +23,7 @@ class Watcher:
         follows_clock: bool = False,
     ) -> None:
         self.match = match_id
-        self.detail = detail
+        self._detail = detail
         self._cache = cache
         self._player = player
         self._table = cache.table(match_id)
@@ -55,8 +45,8 @@ class Watcher:
         self._is_ready, self._is_stopped = False, True
         self._cache.unwatch(self._table, self._wake_if_ready)
 
-    def next_update(self) -> Update | None:
-        """Raises a refusal if the log that the watcher knew is gone."""
+    def next_update(self) -> bytes | None:
+        """Gives a `WatchResponse`. Raises a refusal if the log that the watcher knew is gone."""
         if not self._is_ready:
             return None
         table, seen = self._table, self._seen
@@ -70,19 +60,21 @@ class Watcher:
             table.check_exists()
         seq, now = seen.seq if seen else 0, table.log.now
         if seq < now.seq:
-            most = 1 if self.detail is Detail.PRESENTATION else MOST_IN_A_PAGE
+            most = 1 if self._detail is Detail.PRESENTATION else MOST_IN_A_PAGE
             folded = table.log.rest_of_command(seq, most)
         elif self._has_greeted and not self._has_deadline_moved():
             return None
         else:
             folded = []
-        match, viewer = folded[-1] if folded else now, table.viewer(self._player, now)
-        self._seen, self._has_greeted = Seen(match.seq, match.hash), True
-        events = [seen_event(each, viewer) for each in folded]
-        past = None if match is now else match.line  # so that it has no prompt
-        view = view_for(match, viewer, self.detail, past)
+        match = folded[-1] if folded else now
+        self._seen, self._has_greeted = Seen(seq + len(folded), match.hash), True
         self._outage = self._cache.outages.excused(match)
-        return Update(with_outage(view, self._outage), events, match is now)
+        if match is not now:
+            self._wake()
+        viewer = table.viewer(self._player)
+        return self._cache.updates.of(
+            folded, match, viewer, self._detail, self._outage, match is now
+        )
 
     def _has_deadline_moved(self) -> bool:
         now = self._table.log.now

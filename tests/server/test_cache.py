@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Detail, Refusal
 from rallylog_engine.commands import Draft
 from rallylog_server import cache, lookout, playing, serving_in_background, starting
@@ -112,12 +113,13 @@ async def test_watching_many_matches_cannot_swell_the_cache_and_loses_no_update(
         await watchers[-1].start()
     assert sum(len(small.table(each.match).log) for each in watchers) <= 15
     for watcher in watchers:
-        assert [event.seq for event in (await eventually(watcher.next_update)).events] == [1, 2, 3]
+        update = pb.WatchResponse.FromString(await eventually(watcher.next_update))
+        assert [event.seq for event in update.events] == [1, 2, 3]
     for watcher in watchers:
         command = playing.Command(caller, "tap", watcher.match)
         await playing.carry_out(small, command, lambda draft: draft.tap("stand h1"))
     for watcher in watchers:
-        update = await eventually(watcher.next_update)
+        update = pb.WatchResponse.FromString(await eventually(watcher.next_update))
         assert ([event.seq for event in update.events], update.view.tap) == ([4], "stand h1")
     await small.close()
     await store.close()

@@ -19,8 +19,10 @@ from rallylog_server.playing import Answer, Command, carry_out
 from rallylog_server.reading import BUILT_AT_ONCE
 from rallylog_server.service import menu
 from rallylog_server.service.methods import Single
+from rallylog_server.service.visits import Visit
 from rallylog_server.table import Seen
-from rallylog_server.watching import Update, Watcher
+from rallylog_server.usual_taps import UsualTap
+from rallylog_server.watching import Watcher
 from rallylog_wire import summary_message, write_event, write_view
 from rallylog_wire.toolkit import (
     DETAILS,
@@ -53,13 +55,14 @@ def showing_of(request: Any) -> Showing:
 
 
 def _seen(receipt: pb.Receipt) -> Seen | None:
-    if receipt.seq and not receipt.hash:
+    seq, hash = receipt.seq, receipt.hash
+    if seq and not hash:
         raise Refusal(
             Reason.BAD_REQUEST,
-            f"Event {receipt.seq} is named without its `hash`. Give the `seq` and the `hash` of "
+            f"Event {seq} is named without its `hash`. Give the `seq` and the `hash` of "
             "one view or event, or neither.",
         )
-    return Seen(receipt.seq, receipt.hash) if receipt.seq or receipt.hash else None
+    return Seen(seq, hash) if hash else None
 
 
 def _optional(message: Any, field: str) -> Any:
@@ -110,7 +113,7 @@ def _is_record(file_format: int) -> bool:
     return file_format == pb.FILE_FORMAT_RECORD
 
 
-def _write_answer(answer: Answer | Update, detail: Detail, response: Any) -> None:
+def write_answer(answer: Answer, detail: Detail, response: Any) -> None:
     write_view(answer.view, response.view, detail)
     for event in answer.events:
         write_event(event, response.events.add())
@@ -167,7 +170,7 @@ async def join_match(
     cache: Cache, caller: Caller, request: pb.JoinMatchRequest, response: pb.JoinMatchResponse
 ) -> None:
     command = _command(caller, request, None)
-    _write_answer(
+    write_answer(
         await playing.join(cache, command, request.code, request.seat), command.detail, response
     )
 
@@ -177,7 +180,12 @@ async def tap(
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
     answer = await carry_out(cache, command, lambda draft: draft.tap(request.tap))
-    _write_answer(answer, command.detail, response)
+    write_answer(answer, command.detail, response)
+
+
+def usual_tap(visit: Visit, request: pb.TapRequest) -> UsualTap | None:
+    command = _command(visit.caller, request, _seen(request.seen))
+    return UsualTap.of(visit.cache, command, request.tap)
 
 
 async def undo(
@@ -185,7 +193,7 @@ async def undo(
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
     answer = await carry_out(cache, command, lambda draft: draft.undo(request.taps or 1))
-    _write_answer(answer, command.detail, response)
+    write_answer(answer, command.detail, response)
 
 
 async def answer_offer(
@@ -194,7 +202,7 @@ async def answer_offer(
     if not request.HasField("accept"):
         raise Refusal(Reason.BAD_REQUEST, "`accept` must be set, to true or false.")
     command = _command(caller, request, _seen(request.seen))
-    _write_answer(
+    write_answer(
         await playing.answer_offer(cache, command, request.accept), command.detail, response
     )
 
@@ -204,14 +212,14 @@ async def resign(
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
     answer = await carry_out(cache, command, lambda draft: draft.resign(request.side))
-    _write_answer(answer, command.detail, response)
+    write_answer(answer, command.detail, response)
 
 
 async def claim(
     cache: Cache, caller: Caller, request: pb.ClaimRequest, response: pb.ClaimResponse
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
-    _write_answer(await playing.claim(cache, command), command.detail, response)
+    write_answer(await playing.claim(cache, command), command.detail, response)
 
 
 async def rule(
@@ -221,7 +229,7 @@ async def rule(
         raise Refusal(Reason.BAD_REQUEST, "A ruling needs a `winner`, or `no_winner` set to true.")
     command, winner = _command(caller, request, _seen(request.seen)), request.winner or None
     answer = await carry_out(cache, command, lambda draft: draft.rule(winner, request.reason))
-    _write_answer(answer, command.detail, response)
+    write_answer(answer, command.detail, response)
 
 
 async def pause(
@@ -229,7 +237,7 @@ async def pause(
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
     answer = await carry_out(cache, command, Draft.pause)
-    _write_answer(answer, command.detail, response)
+    write_answer(answer, command.detail, response)
 
 
 async def resume(
@@ -237,7 +245,7 @@ async def resume(
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
     answer = await carry_out(cache, command, Draft.resume)
-    _write_answer(answer, command.detail, response)
+    write_answer(answer, command.detail, response)
 
 
 async def add_time(
@@ -247,7 +255,7 @@ async def add_time(
     answer = await carry_out(
         cache, command, lambda draft: draft.add_time(request.side, request.seconds)
     )
-    _write_answer(answer, command.detail, response)
+    write_answer(answer, command.detail, response)
 
 
 async def move_seat(
@@ -255,7 +263,7 @@ async def move_seat(
 ) -> None:
     command = _command(caller, request, _seen(request.seen))
     answer = await playing.move_seat(cache, command, request.seat, request.to)
-    _write_answer(answer, command.detail, response)
+    write_answer(answer, command.detail, response)
 
 
 async def get_view(
@@ -342,11 +350,6 @@ def watcher(
     return Watcher(
         cache, caller.player, request.match_id, after, detail, wake, request.follow_clock
     )
-
-
-def write_update(update: Update, detail: Detail, response: pb.WatchResponse) -> None:
-    _write_answer(update, detail, response)
-    response.latest = update.latest
 
 
 # The calls with one request and one response. `Play` carries those that `Command` has a field for.

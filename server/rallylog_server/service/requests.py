@@ -122,30 +122,32 @@ def _check_long_text(name: str, text: memoryview) -> None:
 
 def _fields_in(data: _Bytes) -> Iterator[tuple[int, int | memoryview]]:
     """Gives each field's number, with its value if that is a number, or else its bytes."""
-    view, at = memoryview(data), 0
-    while at < len(view):
-        key, at = _number_at(view, at)
-        number, wire_type = divmod(key, 8)
+    view, at, end = memoryview(data), 0, len(data)
+    while at < end:
+        key, at = _number_at(data, at)
+        wire_type = key & 7
         if wire_type == _NUMBER:
-            value, at = _number_at(view, at)
-            yield number, value
+            value, at = _number_at(data, at)
+            yield key >> 3, value
             continue
         if wire_type == _WITH_LENGTH:
-            size, at = _number_at(view, at)
+            size, at = _number_at(data, at)
         elif not (size := _FIXED_BYTES.get(wire_type, 0)):
             raise _malformed()
-        if (at := at + size) > len(view):
+        if (at := at + size) > end:
             raise _malformed()
-        yield number, view[at - size : at]
+        yield key >> 3, view[at - size : at]
 
 
-def _number_at(view: memoryview, at: int) -> tuple[int, int]:
+def _number_at(data: _Bytes, at: int) -> tuple[int, int]:
     """A number has 7 bits in each byte, lowest first. Gives it, and where it ends."""
-    number = 0
-    for place, byte in enumerate(view[at : at + 10]):
-        number |= (byte & 0x7F) << 7 * place
+    number = shift = 0
+    while at < len(data) and shift < 70:
+        byte, at = data[at], at + 1
+        number |= (byte & 0x7F) << shift
         if byte < 0x80:
-            return number, at + place + 1
+            return number, at
+        shift += 7
     raise _malformed()
 
 

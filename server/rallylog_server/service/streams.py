@@ -25,6 +25,33 @@ class Outlet(NamedTuple):
     when_closed: Callable[[Callable[[], None]], None]  # calls that once it holds no more bytes
 
 
+class StallWatch:
+    """Tells when a write has taken too long. A time-out for each would cost as much as a tap."""
+
+    def __init__(self, when_stalled: Callable[[], None]) -> None:
+        self._when_stalled = when_stalled
+        self._checks: int | None = None  # how many the write under way has outlasted
+        self._check()
+
+    def __enter__(self) -> None:
+        self._checks = 0
+
+    def __exit__(self, *exception: object) -> None:
+        self._checks = None
+
+    def stop(self) -> None:
+        self._timer.cancel()
+
+    def _check(self) -> None:
+        if self._checks == _STALL_CHECKS:
+            self._when_stalled()
+            return
+        if self._checks is not None:
+            self._checks += 1
+        seconds = STALL_SECONDS / _STALL_CHECKS
+        self._timer: asyncio.Handle = asyncio.get_running_loop().call_later(seconds, self._check)
+
+
 class Stream(ABC):
     """Sleeps until there is something to send, or until it must end."""
 
@@ -34,21 +61,17 @@ class Stream(ABC):
         self._outlet = outlet
         self._has_news = asyncio.Event()
         self._failure: BaseException | None = None
-        self._blocked_checks: int | None = None  # how many the write under way has outlasted
         self._unsent_bytes = 0
-        self._timer: asyncio.Handle | None = None
 
     async def run(self) -> None:
         try:
             async with asyncio.timeout(None) as stall:
-                # One timer a stream: a time-out for each write would cost as much as a tap's rules.
-                self._check_for_stall(stall)
+                self._writing = StallWatch(partial(stall.reschedule, 0))
                 await self._serve()
         except TimeoutError:
             raise Unavailable("The client stopped reading. Resume from its last update.") from None
         finally:
-            if self._timer:
-                self._timer.cancel()
+            self._writing.stop()
             self._failure = None
             # A write that is stuck cannot be taken back, so its bytes still count.
             release = self._visit.sender.release
@@ -60,15 +83,6 @@ class Stream(ABC):
 
     @abstractmethod
     async def _serve(self) -> None: ...
-
-    def _check_for_stall(self, stall: asyncio.Timeout) -> None:
-        loop = asyncio.get_running_loop()
-        if self._blocked_checks == _STALL_CHECKS:
-            stall.reschedule(loop.time())
-            return
-        if self._blocked_checks is not None:
-            self._blocked_checks += 1
-        self._timer = loop.call_later(STALL_SECONDS / _STALL_CHECKS, self._check_for_stall, stall)
 
     async def _wait_for_news(self) -> None:
         await self._has_news.wait()
@@ -83,8 +97,7 @@ class Stream(ABC):
         return message
 
     async def _send(self, held: bytes) -> None:
-        self._blocked_checks = 0
-        await self._outlet.write(held)
-        self._blocked_checks = None
+        with self._writing:
+            await self._outlet.write(held)
         self._visit.sender.release(MESSAGE_BYTES, len(held))
         self._unsent_bytes -= len(held)

@@ -1,12 +1,9 @@
 """`Watch`: one match's updates, on a stream of their own."""
 
-from functools import partial
-
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_server.service import calls
 from rallylog_server.service.streams import Stream
 from rallylog_server.sharing.senders import MESSAGE_BYTES, WATCHES
-from rallylog_server.watching import Watcher
 
 
 class WatchStream(Stream):
@@ -20,16 +17,7 @@ class WatchStream(Stream):
                     await watcher.start()
                 while True:
                     await self._wait_for_news()
-                    if update := await cache.heavy.slices.run(partial(self._next_update, watcher)):
+                    if update := await cache.heavy.slices.run(watcher.next_update):
                         await self._send(self._held(update))
             finally:
                 watcher.stop()
-
-    def _next_update(self, watcher: Watcher) -> bytes:
-        if not (update := watcher.next_update()):
-            return b""
-        if not update.latest:
-            self._has_news.set()
-        response = pb.WatchResponse()
-        calls.write_update(update, watcher.detail, response)
-        return response.SerializeToString()

@@ -48,7 +48,7 @@ class Quota:
         is_sure = size < _BIG and self._is_known(player)
         # Before a refusal too: by now it may be another day, or the store may have been pruned.
         if not is_sure or self._refusal(player, size, _SHARE_FOR_NEW_MATCHES):
-            self._add(player, 0)
+            self.add(player, 0)
             await self._settle()
         if refusal := self._refusal(player, size, _SHARE_FOR_NEW_MATCHES):
             raise Refusal(Reason.LIMIT, refusal)
@@ -60,14 +60,14 @@ class Quota:
 
     async def count(self, player: str, size: int, append: Awaitable[bool]) -> bool:
         """Waits for an append, and counts it. One that is given up counts: it may take effect."""
-        self._add(player, size)
+        self.add(player, size)
         try:
             is_stored = await append
         except Exception:
-            self._add(player, -size)
+            self.add(player, -size)
             raise
         if not is_stored:
-            self._add(player, -size)
+            self.add(player, -size)
         return is_stored
 
     async def close(self) -> None:
@@ -102,7 +102,8 @@ class Quota:
                 )
         return None
 
-    def _add(self, player: str, size: int) -> None:
+    def add(self, player: str, size: int) -> None:
+        """Counts bytes that are about to be stored, or takes them back if `size` is negative."""
         for name in self._counters(player):
             self._stored_today[name] += size
             self._unsettled[name] += size

@@ -10,7 +10,9 @@ place is free again once its key has been idle for a minute.
 import time
 from collections import Counter
 from contextvars import ContextVar
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rallylog_engine import Reason, Refusal
 from rallylog_engine.toolkit import MAX_ARCHIVE_BYTES, MIB, counted
@@ -25,7 +27,7 @@ _COMMANDS_AT_ONCE = 128
 _READS_AT_ONCE = 8
 
 
-class Allowance(NamedTuple):
+class Allowance(Struct, frozen=True, eq=False):
     """One sender may hold `most`, one address twice that, and all together four times.
 
     A sender that holds very little is never refused for what others hold.
@@ -97,7 +99,7 @@ class Sender:
         return _Holding(self, allowance, amount)
 
 
-class _Holding(NamedTuple):
+class _Holding(Struct, frozen=True):
     sender: Sender
     allowance: Allowance
     amount: int
@@ -129,7 +131,7 @@ class Senders:
         self._tidy_at = 0.0
         self.streams = STREAMS
         if (most := options.max_streams) > STREAMS.most:
-            self.streams = STREAMS._replace(most=most, name=counted(most, "open stream"))
+            self.streams = replace(STREAMS, most=most, name=counted(most, "open stream"))
 
     def find(self, address: str, player: str) -> Sender:
         now = time.monotonic()

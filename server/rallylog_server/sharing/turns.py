@@ -64,9 +64,15 @@ class Turns:
         self._taken: Counter[InLine] = Counter()
         self._waiting: FairQueue[tuple[asyncio.Future[None], int]] = FairQueue()
 
-    async def take(self, sender: InLine, weight: int = 1) -> None:
+    def try_take(self, sender: InLine, weight: int = 1) -> bool:
+        """Takes the places only if that needs no waiting."""
         if self._free > 0 or (self._is_assured(sender, weight) and not self._waiting.has(sender)):
             self._seat(sender, weight)
+            return True
+        return False
+
+    async def take(self, sender: InLine, weight: int = 1) -> None:
+        if self.try_take(sender, weight):
             return
         seated = asyncio.get_running_loop().create_future()
         self._waiting.put(sender, (seated, weight))
@@ -82,6 +88,8 @@ class Turns:
         self._taken[sender] -= weight
         if not self._taken[sender]:
             del self._taken[sender]
+        if not self._waiting:
+            return
         while self._waiting and self._free > 0:
             self._call_up(self._waiting.next_sender())
         while self._waiting.has(sender) and self._is_assured(

@@ -4,12 +4,14 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from rallylog_server.stores.slices import LIGHT, SLICE
 from rallylog_server.tally import Timings
 
 Job = TypeVar("Job")
+Then = Callable[[Any], None]  # is given a job's answer, or its exception
 
 _MOST_JOBS = 512
 
@@ -33,31 +35,43 @@ class Batcher(Generic[Job]):
         self._run = run
         self._timings = timings
         self._unanswered = unanswered
-        self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
-        self._heavy: deque[tuple[Job, asyncio.Future[Any], int]] = deque()
+        self._waiting: list[tuple[Job, Then]] = []
+        self._heavy: deque[tuple[Job, Then, int]] = deque()
         self._draining: asyncio.Task[None] | None = None
 
     def submit(self, job: Job, weight: int = 0) -> "asyncio.Future[Any]":
         """The job runs even if its future is cancelled."""
         future = asyncio.get_running_loop().create_future()
+        self.send(job, partial(self._settle, job, future), weight)
+        return future
+
+    def send(self, job: Job, then: Then, weight: int = 0) -> None:
         if weight > LIGHT:
-            self._heavy.append((job, future, min(weight, SLICE)))
+            self._heavy.append((job, then, min(weight, SLICE)))
         else:
-            self._waiting.append((job, future))
+            self._waiting.append((job, then))
         if self._draining is None:
             self._draining = asyncio.create_task(self._drain())
-        return future
 
     async def finish(self) -> None:
         if self._draining:
             await self._draining
 
-    def _next_batch(self) -> list[tuple[Job, "asyncio.Future[Any]"]]:
+    def _settle(self, job: Job, future: "asyncio.Future[Any]", answer: object) -> None:
+        if isinstance(answer, Exception):
+            if not future.cancelled():
+                future.set_exception(answer)
+        elif future.cancelled():
+            self._unanswered(job)
+        else:
+            future.set_result(answer)
+
+    def _next_batch(self) -> list[tuple[Job, Then]]:
         batch, self._waiting = self._waiting[:_MOST_JOBS], self._waiting[_MOST_JOBS:]
         room = SLICE
         while self._heavy and self._heavy[0][2] <= room:
-            job, future, weight = self._heavy.popleft()
-            batch.append((job, future))
+            job, then, weight = self._heavy.popleft()
+            batch.append((job, then))
             room -= weight
         return batch
 
@@ -74,13 +88,9 @@ class Batcher(Generic[Job]):
                         batch += self._next_batch()
                     answers = [failure] * len(batch)
                 self._timings.add(time.perf_counter() - began)
-                for (job, future), answer in zip(batch, answers, strict=True):
-                    if future.cancelled():
+                for (job, then), answer in zip(batch, answers, strict=True):
+                    then(answer)
+                    if isinstance(answer, Exception):
                         self._unanswered(job)
-                    elif isinstance(answer, Exception):
-                        future.set_exception(answer)
-                        self._unanswered(job)
-                    else:
-                        future.set_result(answer)
         finally:
             self._draining = None

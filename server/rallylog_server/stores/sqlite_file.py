@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from rallylog_engine import Unavailable
 from rallylog_engine.toolkit import FORMAT, check_format
-from rallylog_server.stores.batching import Batcher
+from rallylog_server.stores.batching import Batcher, Then
 from rallylog_server.stores.slices import LIGHT, SLICE
 from rallylog_server.tally import TALLY, Timings
 
@@ -115,6 +115,9 @@ class _Connection:
     async def __call__(self, job: Callable[[sqlite3.Connection], T], weight: int = 0) -> T:
         answer: T = await self._batcher.submit(_Job(job, weight), weight)
         return answer
+
+    def send(self, job: Callable[[sqlite3.Connection], Any], then: Then, weight: int) -> None:
+        self._batcher.send(_Job(job, weight), then, weight)
 
     async def close(self) -> None:
         await self._batcher.finish()

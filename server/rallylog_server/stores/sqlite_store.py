@@ -2,9 +2,10 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from rallylog_engine import Entry, Unavailable
@@ -19,7 +20,7 @@ from rallylog_server.stores.slices import (
     weight_of,
 )
 from rallylog_server.stores.sqlite_file import SIGNATURE, Reader, Writer, prepare
-from rallylog_server.stores.store import FEED, HEAD, Shelf, Wake
+from rallylog_server.stores.store import FEED, HEAD, Appended, Shelf, Wake
 
 _POLL_SECONDS = 0.025
 _CLEARING_SECONDS = 60
@@ -38,6 +39,23 @@ _ADD_TO_COUNTER = """INSERT INTO stored VALUES (?, ?, ?)
     ON CONFLICT (day, account) DO UPDATE SET bytes = bytes + excluded.bytes"""
 
 
+def _append(
+    match: str,
+    seq: int,
+    last_hash: str,
+    entries: Sequence[Entry],
+    private: bytes | None,
+    db: sqlite3.Connection,
+) -> bool | None:
+    """Only a new log has a private record. Gives None if a cover is in the way of such a one."""
+    if not logs.ends_with(db, match, seq, last_hash):
+        return None if private is not None and logs.covered_at(db, match) is not None else False
+    if private is not None:
+        logs.insert_private(db, match, private)
+    logs.insert_entries(db, match, seq, entries)
+    return True
+
+
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         try:
@@ -54,22 +72,25 @@ class SqliteStore:
     async def append(
         self, match: str, seq: int, last_hash: str, entries: Sequence[Entry], private: bytes = b""
     ) -> bool:
-        def append(db: sqlite3.Connection) -> bool | None:
-            """Gives None if a cover is in the way of a new log."""
-            if not logs.ends_with(db, match, seq, last_hash):
-                return None if is_new and logs.covered_at(db, match) is not None else False
-            if is_new:
-                logs.insert_private(db, match, private)
-            logs.insert_entries(db, match, seq, entries)
-            return True
-
         is_new = not seq and last_hash == NO_HASH
         if not (is_new and is_long(entries)):
+            append = partial(_append, match, seq, last_hash, entries, private if is_new else None)
             is_done = await self._write(append, weight_of(entries))
             if is_done is not None:
                 return is_done
         cover = logs.Cover(self._write, match)
         return await self._long_writes.run(cover.store_log(entries, private))
+
+    def append_soon(
+        self,
+        match: str,
+        seq: int,
+        last_hash: str,
+        entries: Sequence[Entry],
+        then: Callable[[Appended], None],
+    ) -> None:
+        append = partial(_append, match, seq, last_hash, entries, None)
+        self._write.send(append, then, weight_of(entries))
 
     async def confirm(self, match: str, seq: int, last_hash: str) -> bool:
         return True  # Nothing can be read before it is on the disk.

@@ -17,6 +17,8 @@ FEED = "*feed"  # Follow it as a match, to be woken by every commit.
 
 # Called with a match id and the seq that its log has reached, or None for "it may have changed".
 Wake = Callable[[str, int | None], None]
+# What `append` gives or raises.
+Appended = bool | Exception
 
 
 def without_password(url: str) -> str:
@@ -35,6 +37,16 @@ class Store(Protocol):
         It may be of any length. What is added to an existing log is written in one go, so keep
         that to about a slice.
         """
+
+    def append_soon(
+        self,
+        match: str,
+        seq: int,
+        last_hash: str,
+        entries: Sequence[Entry],
+        then: Callable[[Appended], None],
+    ) -> None:
+        """Append to a log that exists, and call `then`, which must not raise, in a later pass."""
 
     async def confirm(self, match: str, seq: int, last_hash: str) -> bool:
         """Whether a log that was just read to this event ends there, as durably as after an append.

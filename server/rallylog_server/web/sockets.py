@@ -1,15 +1,15 @@
 """The WebSocket: `Play` frames, and any other call or stream under a tag.
 
 How this works. A browser cannot add headers to a WebSocket, so the first frame has the keys. After
-that, one task reads frames. It hands those of `Play` to one `Play` stream, and reads on only once
-the stream has taken them. For each other call it starts a task. All of them go through the
-reception as a gRPC call does. The socket ends when the client leaves, when it stops reading, or
-when its `Play` stream ends, and everything on it is then cancelled.
+that, one task reads frames, and starts a task for each call. From the first `Play` frame on, that
+is the reader of a `Play` stream, so a frame gets to the stream with no queue between. All calls go
+through the reception as a gRPC call does. The socket ends when the client leaves, when it stops
+reading, or when its `Play` stream ends, and everything on it is then cancelled.
 """
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
@@ -22,13 +22,13 @@ from msgspec import Meta, Struct
 from rallylog.v1 import match_service_pb2 as pb
 from rallylog_engine import Reason, Refusal, Unavailable
 from rallylog_engine.toolkit import KIB, MAX_FRAME_COMMANDS, MIB, check_size, quoted
-from rallylog_server.service import streams, visits
+from rallylog_server.service import visits
 from rallylog_server.service.door import Credentials
 from rallylog_server.service.failures import as_refusal
 from rallylog_server.service.methods import Method
 from rallylog_server.service.reception import Reception
 from rallylog_server.service.requests import too_many_commands
-from rallylog_server.service.streams import HungUp, Outlet
+from rallylog_server.service.streams import HungUp, Outlet, StallWatch
 from rallylog_server.sharing.senders import MESSAGE_BYTES, SENDER
 from rallylog_server.web.json_messages import (
     error_fields,
@@ -83,16 +83,17 @@ class WebSocket:
         self._ended: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
         self._tasks: set[asyncio.Task[None]] = set()
         self._calls: dict[int, asyncio.Task[None]] = {}  # by tag
-        self._writing = asyncio.Lock()
-        self._play_frames: asyncio.Queue[bytes] = asyncio.Queue()
+        self._turn_to_write = asyncio.Lock()
         self._plays_in_json: bool | None = None  # None until the first `Play` frame
 
     async def serve(self, request: web.BaseRequest) -> web.StreamResponse:
         await self._socket.prepare(request)
+        self._writing = StallWatch(self.end)
         self._spawn(self._read())
         try:
             refusal = await self._ended
         finally:
+            self._writing.stop()
             for task in self._tasks:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -127,11 +128,21 @@ class WebSocket:
         await self._read_hello()
         with self._reception.connection(self._credentials) as visit:
             await self._send({"welcome": {"player": visit.caller.player, "time": _now()}})
-            while True:
-                is_text, data = await self._next_frame()
-                with visit.sender.holding(MESSAGE_BYTES, len(data)):
-                    await (self._take_text(data) if is_text else self._play(data, in_json=False))
-                del data  # It must not be held while a quiet client is waited for.
+            await self._run_play(await _Frames.after_first(self._next_play_frame))
+
+    async def _next_play_frame(self) -> bytes:
+        """Deals with all other frames on the way. Replies take the form of the first one."""
+        while True:
+            is_text, data = await self._next_frame()
+            frame: bytes | None = data
+            if is_text:
+                with SENDER.get().holding(MESSAGE_BYTES, len(data)):
+                    frame = await self._take_text(data)
+            if frame is not None:
+                if self._plays_in_json is None:
+                    self._plays_in_json = is_text
+                return frame
+            del data  # It must not be held while a quiet client is waited for.
 
     async def _next_frame(self) -> tuple[bool, bytes]:
         frame = await self._socket.receive()
@@ -156,25 +167,25 @@ class WebSocket:
             access_key=hello.access_key or given.access_key,
         )
 
-    async def _take_text(self, data: bytes) -> None:
+    async def _take_text(self, data: bytes) -> bytes | None:
+        """Gives the frame's commands as a `Play` frame, if it has any."""
         try:
             frame = await self._slices.run(partial(read_json, data, _TextFrame))
         except Refusal as refusal:
             await self._refuse_command(0, refusal)
-            return
+            return None
         if frame.cancel and (task := self._calls.pop(frame.cancel, None)):
             task.cancel()
         if frame.call:
             await self._begin(frame.call)
-        if frame.commands is not None:
-            await self._take_commands(frame.commands)
         if frame.ping:
             await self._send({"pong": {"time": _now()}})
+        return None if frame.commands is None else await self._as_play_frame(frame.commands)
 
-    async def _take_commands(self, commands: list[dict[str, Any]]) -> None:
+    async def _as_play_frame(self, commands: list[dict[str, Any]]) -> bytes | None:
         if len(commands) > MAX_FRAME_COMMANDS:
             await self._refuse_command(0, too_many_commands())
-            return
+            return None
         readable = []
         for command in commands:
             try:
@@ -184,28 +195,20 @@ class WebSocket:
                 tag = command.get("tag")
                 is_a_tag = type(tag) is int and 0 < tag < 2**32
                 await self._refuse_command(tag if tag and is_a_tag else 0, refusal)
-        await self._play(b"".join(readable), in_json=True)  # Joined, protobuf reads them as one.
+        return b"".join(readable)  # Joined, protobuf reads them as one.
 
     async def _refuse_command(self, tag: int, refusal: Refusal) -> None:
         reply = pb.Reply(tag=tag, refusal=refusal_message(as_refusal(refusal, "Play")))
         await self._send(message_fields(pb.PlayResponse(replies=[reply])))
 
-    async def _play(self, frame: bytes, in_json: bool) -> None:
-        """Replies take the form of the first `Play` frame."""
-        if self._plays_in_json is None:
-            self._plays_in_json = in_json
-            self._spawn(self._run_play())
-        self._play_frames.put_nowait(frame)
-        await self._play_frames.join()
-
-    async def _run_play(self) -> None:
+    async def _run_play(self, requests: AsyncIterator[bytes]) -> None:
         async def write(data: bytes) -> None:
             if self._plays_in_json:
                 await self._write(await response_json(self._slices, pb.PlayResponse, data))
             else:
                 await self._write(data, WSMsgType.BINARY)
 
-        method, requests = self._reception.methods[_PLAY], _Taken(self._play_frames)
+        method = self._reception.methods[_PLAY]
         try:
             await self._reception.stream(
                 method, self._credentials, requests, Outlet(write, _at_once)
@@ -270,25 +273,28 @@ class WebSocket:
     async def _write(self, data: bytes, kind: WSMsgType = WSMsgType.TEXT) -> None:
         """Frames are written one at a time, so a client that reads nothing is owed only one."""
         try:
-            async with asyncio.timeout(streams.STALL_SECONDS), self._writing:
-                await self._socket.send_frame(data, kind)
-        except (ConnectionError, TimeoutError):
+            async with self._turn_to_write:
+                with self._writing:
+                    await self._socket.send_frame(data, kind)
+        except ConnectionError:
             self.end()
             raise HungUp from None
 
 
-class _Taken(AsyncIterator[bytes]):
-    """A queue's frames. Asking for the next tells the queue that the last is dealt with."""
+class _Frames(AsyncIterator[bytes]):
+    """A generator would keep the last frame while it waits for the next."""
 
-    def __init__(self, frames: asyncio.Queue[bytes]) -> None:
-        self._frames = frames
-        self._has_taken = False
+    def __init__(self, first: bytes, read: Callable[[], Awaitable[bytes]]) -> None:
+        self._unread = [first]
+        self._read = read
+
+    @classmethod
+    async def after_first(cls, read: Callable[[], Awaitable[bytes]]) -> "_Frames":
+        """Waits for the first frame, so that a socket which never plays opens no stream."""
+        return cls(await read(), read)
 
     async def __anext__(self) -> bytes:
-        if self._has_taken:
-            self._frames.task_done()
-        self._has_taken = True
-        return await self._frames.get()
+        return self._unread.pop() if self._unread else await self._read()
 
 
 async def _only(request: bytes) -> AsyncIterator[bytes]:

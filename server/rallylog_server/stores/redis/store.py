@@ -10,11 +10,12 @@ import itertools
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from redis.exceptions import RedisError
 
 from rallylog_engine import DamagedLog, Entry, Unavailable
@@ -35,7 +36,7 @@ from rallylog_server.stores.slices import (
     slices_of,
     weight_of,
 )
-from rallylog_server.stores.store import FEED, Shelf, Wake
+from rallylog_server.stores.store import FEED, Appended, Shelf, Wake
 from rallylog_server.tally import TALLY
 
 _CLOCK_SECONDS = 30
@@ -67,9 +68,25 @@ def _entry(fields: list[bytes]) -> Entry:
     return Entry(fields[1], fields[-1].decode(errors="replace"))
 
 
-class _Append(NamedTuple):
-    keys: list[str]
-    values: list[object]
+class _Append(Struct, frozen=True):
+    match: str
+    seq: int
+    last_hash: str
+    entries: Sequence[Entry]
+    private: bytes = b""
+
+
+def _script_for(appends: list[_Append], sender: bytes) -> tuple[object, ...]:
+    keys: list[str] = []
+    values: list[object] = []
+    for append in appends:
+        keys.append(_log_key(append.match))
+        if not append.seq:
+            keys.append(_private_key(append.match))
+        values += append.seq, append.last_hash, append.private, len(append.entries)
+        for entry in append.entries:
+            values += entry
+    return "EVAL", scripts.APPEND, len(keys), *keys, sender, *values
 
 
 class RedisStore:
@@ -104,11 +121,19 @@ class RedisStore:
     ) -> bool:
         if not seq and last_hash == NO_HASH and is_long(entries):
             return await self._long_writes.run(self._store_long_log(match, entries, private))
-        keys = [_log_key(match)] if seq else [_log_key(match), _private_key(match)]
-        values: list[object] = [seq, last_hash, private, len(entries)]
-        for entry in entries:
-            values += entry
-        return _is_done(await self._appends.submit(_Append(keys, values), weight_of(entries)))
+        append = _Append(match, seq, last_hash, entries, private)
+        is_done: bool = await self._appends.submit(append, weight_of(entries))
+        return is_done
+
+    def append_soon(
+        self,
+        match: str,
+        seq: int,
+        last_hash: str,
+        entries: Sequence[Entry],
+        then: Callable[[Appended], None],
+    ) -> None:
+        self._appends.send(_Append(match, seq, last_hash, entries), then, weight_of(entries))
 
     async def confirm(self, match: str, seq: int, last_hash: str) -> bool:
         keys = _log_key(match), f"rallylog:{{{match}}}:probe"
@@ -235,7 +260,10 @@ class RedisStore:
         self, script: bytes, keys: Sequence[str], *values: object, weight: int = 0
     ) -> bool:
         command = Command(slot_of(self._url, keys[0]), ("EVAL", script, len(keys), *keys, *values))
-        return _is_done(await self._writes.submit(command, weight))
+        outcome = _outcome(await self._writes.submit(command, weight))
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     async def _store_long_log(self, match: str, entries: Sequence[Entry], private: bytes) -> bool:
         staged = f"rallylog:{{{match}}}:staged:{secrets.token_hex(8)}"
@@ -258,22 +286,20 @@ class RedisStore:
         """Runs one script for each slot. Outside a Cluster, that is one in all."""
         numbers_by_slot: dict[int, list[int]] = defaultdict(list)
         for number, append in enumerate(appends):
-            numbers_by_slot[slot_of(self._url, append.keys[0])].append(number)
-        commands = []
-        for slot, numbers in numbers_by_slot.items():
-            keys = [key for number in numbers for key in appends[number].keys]
-            values = [value for number in numbers for value in appends[number].values]
-            words = ("EVAL", scripts.APPEND, len(keys), *keys, self._follower.name, *values)
-            commands.append(Command(slot, words))
+            numbers_by_slot[slot_of(self._url, _log_key(append.match))].append(number)
+        commands = [
+            Command(slot, _script_for([appends[number] for number in numbers], self._follower.name))
+            for slot, numbers in numbers_by_slot.items()
+        ]
         answers: list[object] = [None] * len(appends)
         replies = await self._append_pipeline.run(commands)
         for numbers, reply in zip(numbers_by_slot.values(), replies, strict=True):
             for place, number in enumerate(numbers):
-                answers[number] = reply[place] if isinstance(reply, list) else reply
+                answers[number] = _outcome(reply[place]) if isinstance(reply, list) else reply
         return answers
 
     def _wake_own_followers(self, append: _Append) -> None:
-        self._follower.wake(append.keys[0].encode())
+        self._follower.wake(_log_key(append.match).encode())
 
     async def _check_format(self) -> None:
         if written := await self._read("GET", _FORMAT_KEY):
@@ -296,9 +322,9 @@ class RedisStore:
                 await self._set_clock()
 
 
-def _is_done(answer: int) -> bool:
+def _outcome(answer: int) -> Appended:
     if answer == scripts.DAMAGED:
-        raise DamagedLog(1, "Something else than rallylog has changed its key in Redis.")
+        return DamagedLog(1, "Something else than rallylog has changed its key in Redis.")
     if answer == scripts.LOST:
-        raise Unavailable("Redis lost part of a long log before it was whole. Send it again.")
+        return Unavailable("Redis lost part of a long log before it was whole. Send it again.")
     return answer == scripts.DONE
