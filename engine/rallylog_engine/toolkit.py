@@ -46,7 +46,6 @@ from rallylog_engine.rated import rated_player, rated_sides
 from rallylog_engine.trying import try_step
 from rallylog_engine.views import (
     Viewer,
-    seen_body,
     seen_event,
     seen_step,
     summary_of,

@@ -175,7 +175,7 @@ def seen_step(setup: Setup, step: Step, viewer: Viewer) -> str | None:
     return step.tap if owner is None or owner in viewer.sees else setup.game.masked(step.tap)
 
 
-def seen_body(match: Match, viewer: Viewer) -> Body:
+def _seen_body(match: Match, viewer: Viewer) -> Body:
     """Gives the body of the event that led to `match`: that very one, unless it has secrets."""
     body = match.event.body
     if type(body) is Created:
@@ -193,7 +193,7 @@ def seen_body(match: Match, viewer: Viewer) -> Body:
 
 def seen_event(match: Match, viewer: Viewer) -> SeenEvent:
     """Gives the event that led to `match`, as this viewer may see it."""
-    event, body = match.event, seen_body(match, viewer)
+    event, body = match.event, _seen_body(match, viewer)
     return SeenEvent(
         event.seq, event.time, body, event.player, event.request, match.hash, match.line.number
     )

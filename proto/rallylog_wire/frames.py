@@ -5,6 +5,7 @@ once, and each reply only adds a few bytes before it.
 """
 
 from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from rallylog.v1.event_pb2 import Event
 from rallylog.v1.match_service_pb2 import Command, PlayResponse, Reply, WatchResponse
@@ -21,12 +22,11 @@ PLAY_FIELDS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def _number(value: int) -> bytes:
     """A number has 7 bits in each byte, lowest first. The eighth says that more follow."""
     if value < 0x80:
         return value.to_bytes()
-    if value < 0x4000:
-        return (value << 1 & 0x7F00 | value & 0x7F | 0x80).to_bytes(2, "little")
     return (value & 0x7F | 0x80).to_bytes() + _number(value >> 7)
 
 
@@ -49,11 +49,20 @@ def encoded_event(event: SeenEvent) -> bytes:
     return _EVENT + _number(len(data)) + data
 
 
-def encoded_update(view: View, detail: Detail, events: Iterable[bytes], is_latest: bool) -> bytes:
-    """Gives a `WatchResponse`."""
+def encoded_view(view: View, detail: Detail) -> bytes:
     write_view(view, message := ViewMessage(), detail)
-    data = message.SerializeToString()
-    return b"".join((_VIEW, _number(len(data)), data, *events, _LATEST if is_latest else b""))
+    return message.SerializeToString()
+
+
+@cache
+def encoded_seats(seats: tuple[str, ...]) -> bytes:
+    """Gives what turns an encoded view that holds no seat into one that holds these."""
+    return ViewMessage(seats=seats).SerializeToString()
+
+
+def encoded_update(view: bytes, events: Iterable[bytes], is_latest: bool) -> bytes:
+    """Gives a `WatchResponse`."""
+    return b"".join((_VIEW, _number(len(view)), view, *events, _LATEST if is_latest else b""))
 
 
 def encoded_reply(tag: int, field: str, response: bytes) -> bytes:

@@ -18,6 +18,13 @@ from rallylog_wire.catalogue import (
 )
 from rallylog_wire.enums import Words
 from rallylog_wire.events import UNDO_POLICIES, bank_message, read_bank
-from rallylog_wire.frames import PLAY_FIELDS, encoded_event, encoded_reply, encoded_update
+from rallylog_wire.frames import (
+    PLAY_FIELDS,
+    encoded_event,
+    encoded_reply,
+    encoded_seats,
+    encoded_update,
+    encoded_view,
+)
 from rallylog_wire.loops import collect_cancelled_calls, ignore_results_for_closed_loops
 from rallylog_wire.views import DETAILS, ENDINGS, STATUSES

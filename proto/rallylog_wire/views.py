@@ -26,7 +26,8 @@ def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -
     message.by = view.by or ""
     message.tap = view.tap or ""
     message.next = view.next or ""
-    message.seats.extend(view.seats)
+    if view.seats:
+        message.seats.extend(view.seats)
     message.luck = _LUCK.number[view.luck]
     if view.legal:
         message.legal.extend(view.legal)
@@ -48,12 +49,12 @@ def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -
     if view.presentation is not None:
         message.presentation.CopyFrom(view.presentation)
     match view.position:
+        case None:
+            pass
         case pickleball.STATE() as position:
             message.pickleball.CopyFrom(pickleball.position_message(position))
         case dice_tennis.STATE() as position:
             message.dice_tennis.CopyFrom(dice_tennis.position_message(position))
-        case None:
-            pass
         case other:
             raise TypeError(f"A view has no field for a position of {type(other).__name__}.")
 

@@ -7,6 +7,8 @@ from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, contextmanager
 from typing import Any, TypeVar
 
+import uvloop
+
 from rallylog_server.options import ServerOptions
 from rallylog_server.server import serving
 from rallylog_wire.toolkit import collect_cancelled_calls, ignore_results_for_closed_loops
@@ -18,7 +20,7 @@ _DEFAULTS = ServerOptions()
 
 
 def run_to_its_end(main: Coroutine[Any, Any, T]) -> T:
-    """Runs a server as `asyncio.run` would, and then lets grpcio's last calls finish.
+    """Runs a server on uvloop, and then lets grpcio's last calls finish.
 
     They outlast its stop by a moment, and print a traceback if the loop cancels them.
     """
@@ -32,7 +34,7 @@ def run_to_its_end(main: Coroutine[Any, Any, T]) -> T:
                 await asyncio.wait(others, timeout=_LINGER_SECONDS)
             await collect_cancelled_calls()
 
-    return asyncio.run(run())
+    return uvloop.run(run())
 
 
 @contextmanager

@@ -123,6 +123,8 @@ class Cache:
         A watched one is parked: only its last `seq` and hash stay, until there is more to send.
         """
         self._weigh(used)
+        if not (self._logs.is_full or self._tips.is_full):
+            return
         for table in self._logs.surplus(used):
             if table.watchers:
                 table.parked_at = table.end()
@@ -137,14 +139,15 @@ class Cache:
 
     def _weigh(self, table: Table) -> None:
         log, tip = table.log, table.tip
-        weight = len(log) + len(log.given_luck) // _OUTCOMES_AN_EVENT
-        if log:
+        events = len(log)
+        weight = events + len(log.given_luck) // _OUTCOMES_AN_EVENT
+        if events:
             weight += _weight_of_annotations(log.now)
         # A long log counts twice, to leave room for the copies that jobs on it make.
         self._logs.put(table, weight + max(weight - LONG_EVENTS, 0))
-        self._events += len(log) - table.events_counted
-        table.events_counted = len(log)
+        self._events += events - table.events_counted
+        table.events_counted = events
         self._tips.put(table, _weight_of_tip(tip) if tip else 0)
-        if not (log or tip or table.is_held or table.watchers):
+        if not (events or tip or table.is_held or table.watchers):
             self._tables.pop(table.id, None)
         TALLY.cached_matches, TALLY.cached_events = len(self._tables), self._events

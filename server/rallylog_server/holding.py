@@ -68,6 +68,10 @@ class Weights(Generic[H]):
         self._capacity = capacity
         self._weights: OrderedDict[H, int] = OrderedDict()
 
+    @property
+    def is_full(self) -> bool:
+        return self.weight > self._capacity
+
     def put(self, held: H, weight: int) -> None:
         """A weight of 0 takes it off."""
         self.weight += weight - self._weights.pop(held, 0)
@@ -77,7 +81,7 @@ class Weights(Generic[H]):
     def surplus(self, kept: H) -> Iterator[H]:
         """Gives the logs to take off. It looks at only a few, since all may be in use."""
         for _ in range(64):
-            if self.weight <= self._capacity:
+            if not self.is_full:
                 return
             oldest = next(iter(self._weights))
             self._weights.move_to_end(oldest)

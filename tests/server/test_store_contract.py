@@ -38,6 +38,17 @@ async def test_a_log_reads_back_byte_for_byte_from_any_seq(store, other):
     assert await other.private("m") == b"private"
 
 
+async def test_an_append_with_no_future_calls_back_later_with_its_own_answer(store, other):
+    await store.append("m", 0, NO_HASH, entries("a"), b"private")
+    answers = []
+    for name in "bc":
+        store.append_soon("m", 1, "hash of a", entries(name), answers.append)
+    assert not answers
+    await eventually(lambda: len(answers) == 2)
+    assert answers == [True, False]
+    assert await other.read("m", 1, 10) == entries("a", "b")
+
+
 async def test_an_unknown_match_is_empty(store):
     assert (await store.read("m", 1, 10), await store.private("m")) == ([], None)
 

@@ -1,18 +1,16 @@
-"""The server's side of an analyst: a bounded, fair line of questions, and the process."""
+"""The server's side of an analyst: a bounded, fair line of questions."""
 
 import asyncio
 import itertools
-import os
 import pickle
-import signal
-import sys
-from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
 from contextvars import Context
 from functools import partial
 from typing import TypeVar
 
 from rallylog_engine import Reason, Refusal, Unavailable
+from rallylog_host.analysis.process import running_analyst
 from rallylog_host.analysis.questions import (
     LENGTH_BYTES,
     CallQuestion,
@@ -127,13 +125,8 @@ class Lane:
         """Lasts as long as one process does. Questions that it leaves open then fail."""
         failure: Exception = Unavailable("The process that analyses has died.")
         try:
-            process = await _start(self._arguments)
-            try:
-                failure = await self._talk_to(process) or failure
-            finally:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)  # Its workers go with it.
-                await process.communicate()
+            async with running_analyst(self._arguments) as pipes:
+                failure = await self._talk_to(*pipes) or failure
         except OSError as error:
             failure = Unavailable(f"The process that analyses cannot start: {error.strerror}.")
         finally:
@@ -142,14 +135,15 @@ class Lane:
             for number, asked in open_questions.items():
                 asked.hear(FromAnalyst(number, failure=failure))
 
-    async def _talk_to(self, process: asyncio.subprocess.Process) -> Exception | None:
+    async def _talk_to(
+        self, questions: asyncio.WriteTransport, notes: asyncio.StreamReader
+    ) -> Exception | None:
         """Gives the failure that ended the analyst, if it named one."""
-        assert process.stdout
-        writing = asyncio.create_task(self._write_to(process))
+        writing = asyncio.create_task(self._write_to(questions))
         try:
             while True:
-                length = int.from_bytes(await process.stdout.readexactly(LENGTH_BYTES))
-                note: FromAnalyst = pickle.loads(await process.stdout.readexactly(length))
+                length = int.from_bytes(await notes.readexactly(LENGTH_BYTES))
+                note: FromAnalyst = pickle.loads(await notes.readexactly(length))
                 if not note.number:
                     return note.failure
                 is_last = note.response is None
@@ -159,23 +153,6 @@ class Lane:
         finally:
             writing.cancel()
 
-    async def _write_to(self, process: asyncio.subprocess.Process) -> None:
-        assert process.stdin
-        with suppress(ConnectionError):
-            while True:
-                process.stdin.write(await self._outbox.get())
-                await process.stdin.drain()
-
-
-async def _start(arguments: Sequence[str]) -> asyncio.subprocess.Process:
-    # Not `multiprocessing`, which would run the main module of a host program once more.
-    return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "rallylog_host.analysis.analyst", *arguments),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-        # Ctrl-C is the server's to handle. In a session of its own, Linux would give the analyst as
-        # much time as the server, whatever its priority.
-        process_group=0,
-    )
+    async def _write_to(self, questions: asyncio.WriteTransport) -> None:
+        while (note := await self._outbox.get()) and not questions.is_closing():
+            questions.write(note)
