@@ -17,6 +17,7 @@ from benchmarks.speed import (
     long_match,
     profile,
     serving,
+    tournaments,
     web,
 )
 from benchmarks.speed.report import HEADER
@@ -24,6 +25,7 @@ from benchmarks.speed.report import HEADER
 PARTS = {
     "peer": serving.against_the_peer,
     "spectators": serving.spectators,
+    "tournament": tournaments.against_the_first_release,
     "engine": engine.against_open_spiel,
     "loading": engine.loading,
     "learn": learning.against_connect_four,

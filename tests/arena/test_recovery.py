@@ -1,6 +1,7 @@
 """The arena's play loops, when a tap is overtaken or the store loses the end of a log."""
 
 from functools import partial
+from math import inf
 
 import pytest
 
@@ -19,21 +20,32 @@ def ann(address):
 
 
 @pytest.fixture(params=["lost log", "stale tap"])
-def mishaps(request, monkeypatch, store_url):
+def mishaps(request, monkeypatch, store_url, ann):
     """Just before the third tap of the test, the second is lost or is taken back."""
-    tap, taps, mishaps = Client.tap, [], []
+    tap, send_together, taps, mishaps = Client.tap, seats.send_together, [], []
 
-    def unlucky_tap(client, view, *arguments, **options):
-        taps.append((client, view))
+    def before_a_tap(client, match):
+        taps.append((client, ann.view(match)))
         if len(taps) == 3:
             tapper, before = taps[1]
             if request.param == "lost log":
-                cut_log(store_url, view.match, keep=before.seq)
+                cut_log(store_url, match, keep=before.seq)
             else:
-                tapper.undo(view.match)
+                tapper.undo(match)
             mishaps.append(request.param)
+
+    def unlucky_tap(client, view, *arguments, **options):
+        before_a_tap(client, view.match)
         return tap(client, view, *arguments, **options)
 
+    def unlucky_frame(client, calls):
+        [call] = calls
+        if hasattr(call.request, "tap"):
+            before_a_tap(client, call.request.match_id)
+        return send_together(client, calls)
+
+    monkeypatch.setattr(seats, "send_together", unlucky_frame)
+    monkeypatch.setattr(seats, "_JOB_SECONDS", inf)
     monkeypatch.setattr(Client, "tap", unlucky_tap)
     return mishaps
 
@@ -53,7 +65,7 @@ def with_house_bots(ann, new):
 
 def with_a_tournaments_bots(ann, new):
     passes = {s: seats.SeatPass("random", s * 20, invite, "1") for s, invite in new.invites.items()}
-    seats.play_bots(partial(Client, ann.address), passes)
+    seats.play_bots(partial(Client, ann.address), [seats.BotsGame(ann.summary(new.match), passes)])
 
 
 @pytest.mark.parametrize("game", ["pickleball", "dice-tennis"])

@@ -29,7 +29,7 @@ async def test_with_no_server_every_kind_of_call_gives_up_as_unavailable(connect
 
 
 async def test_a_write_whose_confirmation_was_lost_takes_effect_once(connect, address, monkeypatch):
-    append, lost = SqliteStore.append, []
+    append, append_soon, lost = SqliteStore.append, SqliteStore.append_soon, []
 
     async def append_and_lose_the_answer(*arguments):
         if await append(*arguments):
@@ -37,7 +37,17 @@ async def test_a_write_whose_confirmation_was_lost_takes_effect_once(connect, ad
             raise Unavailable("The store did not confirm.")
         return False
 
+    def append_soon_and_lose_the_answer(*arguments):
+        *asked, then = arguments
+
+        def lose(is_stored):
+            lost.extend([asked] * is_stored)
+            then(Unavailable("The store did not confirm.") if is_stored else False)
+
+        append_soon(*asked, lose)
+
     monkeypatch.setattr(SqliteStore, "append", append_and_lose_the_answer)
+    monkeypatch.setattr(SqliteStore, "append_soon", append_soon_and_lose_the_answer)
     client = connect(address)
     view = await client.tap((await client.create("pickleball")).view, "stand h1")
     view = await client.undo(await client.tap(view.match, "stand f11"))

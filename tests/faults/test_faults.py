@@ -40,7 +40,7 @@ import sys
 from rallylog_engine import Log
 caused_by = Log.caused_by
 def forgetful(*asked):
-    return [] if sys._getframe(1).f_code.co_name == "_decide" else caused_by(*asked)
+    return [] if sys._getframe(1).f_code.co_name == "decide" else caused_by(*asked)
 Log.caused_by = forgetful
 from rallylog_replay.toolkit import Journal
 Journal.caused_by = lambda *asked: ()

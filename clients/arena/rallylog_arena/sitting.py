@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rallylog_arena.house import PERSON, HouseBots, Lineup, seating
-from rallylog_client import Client, Detail, Reason, Refusal, SeenEvent, Summary, Unavailable, View
+from rallylog_client import Client, Reason, Refusal, SeenEvent, Summary, Unavailable, View
 from rallylog_client.toolkit import BranchLuck
 from rallylog_engine import Seated, SeatMoved, SeedRevealed
 from rallylog_engine.toolkit import setup_of
@@ -62,7 +64,7 @@ class Sitting:
         self._match = match
         self._bot_pause, self._keep_receipt = bot_pause, keep_receipt
         self._changed: Callable[[], object] = lambda: None
-        self._fetching = threading.Lock()
+        self._has_news = threading.Condition()
         self._bots_turn = threading.Event()
         self._closed = threading.Event()
         self.snapshot = self._load()
@@ -82,9 +84,7 @@ class Sitting:
 
     def send(self, command: Callable[[Client], View]) -> None:
         """Sends a command, which waits for an absent server and takes effect once."""
-        command(self._patient)
-        with suppress(Refusal):  # The follower will report it, and try again.
-            self._refresh()
+        self._wait_to_show(command(self._patient))
 
     def play_on(self) -> None:
         self.plays_on = True
@@ -105,51 +105,56 @@ class Sitting:
         is_arbiter = summary.creator == self._client.player and not line[-1].seats
         return Snapshot(summary, line, self._bots.levels(summary), is_arbiter=is_arbiter)
 
-    def _refresh(self) -> None:
-        with self._fetching:
-            try:
-                self.snapshot = self._caught_up(self.snapshot)
-            except Refusal as refusal:
-                if refusal.reason is not Reason.LOG_GONE:
-                    raise
-                self.snapshot = self._load()
-        self.trouble = ""
+    def _wait_to_show(self, receipt: View) -> None:
+        """Waits briefly until the watch has brought a command's events."""
+        with self._has_news:
+            self._has_news.wait_for(lambda: self.snapshot.now.seq >= receipt.seq, _QUIET_SECONDS)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        with self._has_news:
+            self.snapshot, self.trouble = snapshot, ""
+            self._has_news.notify_all()
         self._bots_turn.set()
         self._changed()
 
-    def _caught_up(self, known: Snapshot) -> Snapshot:
-        events = list(self._client.events(self._match, after=known.now))
-        if not events and not known.now.deadline:
-            return known
+    def _caught_up(self, known: Snapshot, events: list[SeenEvent], now: View) -> Snapshot:
+        """Gives the snapshot after `events`, from the view that the watch sent with the last."""
         if not events:  # An outage may have moved the deadline.
-            now = self._client.view(self._match)
-            return (
-                known._replace(line=[*known.line[:-1], now]) if now.seq == known.now.seq else known
-            )
+            has_moved = now.seq == known.now.seq and now.deadline != known.now.deadline
+            return known._replace(line=[*known.line[:-1], now]) if has_moved else known
         if any(isinstance(event.body, Seated | SeatMoved | SeedRevealed) for event in events):
             return self._load()._replace(last_event=events[-1])  # Secrets may have opened.
-        start = min(known.now.step, *(event.step for event in events))
-        fresh = self._client.line(self._match, start, seq=events[-1].seq)
-        return known._replace(line=[*known.line[:start], *fresh], last_event=events[-1])
+        start = min(known.now.step + 1, *(event.step for event in events))
+        # A watch has no view of the steps inside a command, such as a tap before its draw.
+        fresh = [now] if start == now.step else self._client.line(self._match, start, seq=now.seq)
+        past = [*known.line[:-1], replace(known.now, offer=None, deadline=None, clock=None)]
+        return known._replace(line=[*past[:start], *fresh], last_event=events[-1])
 
     def _follow(self) -> None:
+        is_log_gone = False
         while not self._closed.is_set():
             try:
-                self._refresh()
-                now = self.snapshot.now
-                updates = self._client.watch(
-                    self._match, now, detail=Detail.TURN, follow_clock=True
-                )
-                with closing(updates):
-                    for update in updates:
-                        seen, now = update.view, self.snapshot.now
-                        if seen.seq > now.seq or (
-                            seen.seq == now.seq and seen.deadline != now.deadline
-                        ):
-                            self._refresh()
+                if is_log_gone:
+                    self._show(self._load())
+                    is_log_gone = False
+                self._watch()
             except Refusal as refusal:
-                self._report(refusal)
-                self._closed.wait(_QUIET_SECONDS)
+                if refusal.reason is Reason.LOG_GONE and not is_log_gone:
+                    is_log_gone = True
+                else:
+                    self._report(refusal)
+                    self._closed.wait(_QUIET_SECONDS)
+
+    def _watch(self) -> None:
+        events: list[SeenEvent] = []
+        updates = self._client.watch(self._match, self.snapshot.now, follow_clock=True)
+        with closing(updates):
+            for update in updates:
+                known = self.snapshot  # After a new load it may be ahead of the watch.
+                events += [event for event in update.events if event.seq > known.now.seq]
+                if update.latest:
+                    self._show(self._caught_up(known, events, update.view))
+                    events = []
 
     def _play_bots(self) -> None:
         while self._bots_turn.wait() and not self._closed.is_set():
@@ -163,8 +168,8 @@ class Sitting:
             if known is not self.snapshot:
                 continue
             try:
-                if next(self._bots.answer(known.summary, known.now), None):
-                    self._refresh()
+                if view := next(self._bots.answer(known.summary, known.now), None):
+                    self._wait_to_show(view)
             except Refusal as refusal:
                 self._report(refusal)
 

@@ -2,8 +2,16 @@
 
 import asyncio
 import inspect
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Collection,
+    Coroutine,
+)
 from contextlib import aclosing, suppress
+from contextvars import ContextVar
 from os import PathLike
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
@@ -25,7 +33,7 @@ from rallylog_client.connection import (
     client_closed,
 )
 from rallylog_client.play_stream import PlayStream
-from rallylog_client.policy import Action, SeatedPlayer
+from rallylog_client.policy import Action, SeatedPlayer, call_for
 from rallylog_client.ranking import AsyncRanking
 from rallylog_client.searches import FilterKeywords
 from rallylog_client.studying import AsyncStudying
@@ -34,7 +42,6 @@ from rallylog_engine import Change, Detail, Refusal, SeenEvent, View
 from rallylog_engine.toolkit import MIB, SIDES
 from rallylog_wire import DEFAULT_ADDRESS
 from rallylog_wire.toolkit import (
-    PLAY_FIELDS,
     collect_cancelled_calls,
     ignore_results_for_closed_loops,
     read_change,
@@ -42,6 +49,9 @@ from rallylog_wire.toolkit import (
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_Choose = Callable[[View], str | Awaitable[str]]
+
+_IS_PLAYING = ContextVar("is_playing", default=False)  # inside `play`, which uses the one stream
 
 
 def _single(
@@ -70,7 +80,7 @@ class AsyncClient(AsyncStudying, AsyncCompeting, AsyncRanking):
     """The client for asyncio. It has the methods of `Client`, and they are awaited.
 
     With `one_stream`, commands and watches share one `Play` stream and travel in batches, which is
-    much faster for many matches at once.
+    much faster for many matches at once. `play` uses that stream in any case.
     """
 
     def __init__(
@@ -145,8 +155,9 @@ class AsyncClient(AsyncStudying, AsyncCompeting, AsyncRanking):
         With `follow_clock`, updates with no events come too, since an outage may move the deadline.
         """
         has_yielded = False
-        async with aclosing(self._follow(match, lambda: after, detail, follow_clock)) as updates:
-            async for update in updates:
+        async with aclosing(self._follow(match, lambda: after, detail, follow_clock)) as responses:
+            async for response in responses:
+                update = calls.read_update(response)
                 if update.events or follow_clock or not has_yielded:
                     after, has_yielded = update.view, True
                     yield update
@@ -163,14 +174,33 @@ class AsyncClient(AsyncStudying, AsyncCompeting, AsyncRanking):
 
         An offer to undo is left unanswered, unless you pass `accept_offers`.
         """
-        view = await self.view(match, detail=detail)
-        player = SeatedPlayer(view, None, SIDES if accept_offers else ())
+        before = _IS_PLAYING.set(True)
+        try:
+            return await self._play(match, choose, detail, SIDES if accept_offers else ())
+        finally:
+            _IS_PLAYING.reset(before)
+            stream = self._streams.get(self.player)
+            if stream and stream.is_idle and not self._one_stream:
+                self._streams.pop(self.player).close(client_closed())
+
+    @property
+    def _uses_the_stream(self) -> bool:
+        return self._one_stream or _IS_PLAYING.get()
+
+    async def _play(
+        self, match: View | str, choose: _Choose, detail: Detail, accepts_for: Collection[str]
+    ) -> View:
+        player = SeatedPlayer(await self.view(match, detail=detail), None, accepts_for)
         while player.action is not Action.STOP:
             try:
-                async with aclosing(self._follow(match, lambda: player.view, detail)) as updates:
+                async with aclosing(self._follow(match, lambda: player.receipt, detail)) as watch:
+                    is_watching = False  # The watch opens when the player first has to wait.
                     while not player.view.result:
                         if player.action is Action.WAIT:
-                            player.hear(await anext(updates))
+                            player.hear(calls.read_news(await anext(watch)))
+                            is_watching = True
+                        elif is_watching:
+                            player.wait_for(await self._carry_out(player, choose, Detail.RECEIPT))
                         else:
                             player.see(await self._carry_out(player, choose, detail))
             except Refusal as refusal:
@@ -238,18 +268,10 @@ class AsyncClient(AsyncStudying, AsyncCompeting, AsyncRanking):
                             return
         await asyncio.sleep(time_left.at_most(POLL_SECONDS))
 
-    async def _carry_out(
-        self, player: SeatedPlayer, choose: Callable[[View], str | Awaitable[str]], detail: Detail
-    ) -> View:
-        match player.action:
-            case Action.TAP:
-                choice = choose(player.view)
-                tap = await choice if inspect.isawaitable(choice) else choice
-                return await self.tap(player.view, tap, detail=detail)
-            case Action.ACCEPT_OFFER:
-                return await self.answer_offer(player.view, accept=True, detail=detail)
-            case _:
-                return await self.view(player.view, detail=detail)
+    async def _carry_out(self, player: SeatedPlayer, choose: _Choose, detail: Detail) -> View:
+        choice = choose(player.view) if player.action is Action.TAP else ""
+        tap = await choice if inspect.isawaitable(choice) else choice
+        return await call_for(player, self, tap, detail)
 
     async def _follow(
         self,
@@ -257,18 +279,18 @@ class AsyncClient(AsyncStudying, AsyncCompeting, AsyncRanking):
         known: Callable[[], View | SeenEvent | None],
         detail: Detail,
         follow_clock: bool = False,
-    ) -> AsyncGenerator[Update, None]:
+    ) -> AsyncGenerator[pb.WatchResponse, None]:
         """Yields updates. Whenever it must connect, it asks for those after `known()`."""
         retries = self._retries()
         while True:
             request = calls.built(calls.watch_request, match, known(), detail, follow_clock)
             try:
                 with self._while_open():
-                    watch = self._play_stream().watch if self._one_stream else self._watch
+                    watch = self._play_stream().watch if self._uses_the_stream else self._watch
                     async with aclosing(watch(request)) as stream:
                         async for response in stream:
                             retries.reset()
-                            yield calls.read_update(response)
+                            yield response
             except (grpc.RpcError, Refusal) as error:
                 await asyncio.sleep(retries.pause_after(error))
 
@@ -301,9 +323,9 @@ class AsyncClient(AsyncStudying, AsyncCompeting, AsyncRanking):
         if isinstance(call.request, list):  # These are the pieces of a file.
             upload = call.method(self._upload_stub)
             return await upload(iter(call.request), metadata=self._metadata, timeout=FILE_SECONDS)
-        field = PLAY_FIELDS.get(call.request.DESCRIPTOR.name.removesuffix("Request"))
+        field = calls.play_field(call)
         # A request past gRPC's own limit would take every other call on the stream down with it.
-        if self._one_stream and field and call.request.ByteSize() <= MIB:
+        if self._uses_the_stream and field and call.request.ByteSize() <= MIB:
             return await self._play_stream().send(field, call.request)
         method = call.method(self._stub)
         if isinstance(call.request, pb.ExportRequest):

@@ -23,7 +23,7 @@ from rallylog_client.connection import (
     Countdown,
     as_method,
 )
-from rallylog_client.policy import Action, SeatedPlayer
+from rallylog_client.policy import Action, SeatedPlayer, call_for
 from rallylog_client.ranking import Ranking
 from rallylog_client.searches import FilterKeywords
 from rallylog_client.studying import Studying
@@ -133,8 +133,8 @@ class Client(Studying, Competing, Ranking):
         With `follow_clock`, updates with no events come too, since an outage may move the deadline.
         """
         has_yielded = False
-        with closing(self._follow(match, lambda: after, detail, follow_clock)) as updates:
-            for update in updates:
+        with closing(self._follow(match, lambda: after, detail, follow_clock)) as responses:
+            for update in map(calls.read_update, responses):
                 if update.events or follow_clock or not has_yielded:
                     after, has_yielded = update.view, True
                     yield update
@@ -154,10 +154,14 @@ class Client(Studying, Competing, Ranking):
         player = SeatedPlayer(self.view(match, detail=detail), None, SIDES if accept_offers else ())
         while player.action is not Action.STOP:
             try:
-                with closing(self._follow(match, lambda: player.view, detail)) as updates:
+                with closing(self._follow(match, lambda: player.receipt, detail)) as responses:
+                    is_watching = False  # The watch opens when the player first has to wait.
                     while not player.view.result:
                         if player.action is Action.WAIT:
-                            player.hear(next(updates))
+                            player.hear(calls.read_news(next(responses)))
+                            is_watching = True
+                        elif is_watching:
+                            player.wait_for(carry_out(self, player, choose, Detail.RECEIPT))
                         else:
                             player.see(carry_out(self, player, choose, detail))
             except Refusal as refusal:
@@ -211,7 +215,7 @@ class Client(Studying, Competing, Ranking):
         known: Callable[[], View | SeenEvent | None],
         detail: Detail,
         follow_clock: bool = False,
-    ) -> Generator[Update, None, None]:
+    ) -> Generator[pb.WatchResponse, None, None]:
         """Yields updates. Whenever it must connect, it asks for those after `known()`."""
         retries = self._retries()
         while True:
@@ -222,7 +226,7 @@ class Client(Studying, Competing, Ranking):
                     try:
                         for response in stream:
                             retries.reset()
-                            yield calls.read_update(response)
+                            yield response
                     finally:
                         stream.cancel()
             except grpc.RpcError as error:
@@ -251,16 +255,12 @@ def carry_out(
     client: Client, player: SeatedPlayer, choose: Callable[[View], str], detail: Detail
 ) -> View:
     """Sends the call that the player's action needs, and gives the view that answers it."""
-    match player.action:
-        case Action.TAP:
-            view = player.view
-            if not view.my_turn:  # Where nothing is secret, another seat's view has served.
-                view = replace(view, seats=(player.seat,))
-            return client.tap(view, choose(view), detail=detail)
-        case Action.ACCEPT_OFFER:
-            return client.answer_offer(player.view, accept=True, detail=detail)
-        case _:
-            return client.view(player.view, detail=detail)
+    tap = ""
+    if player.action is Action.TAP:
+        view = player.view
+        # Where nothing is secret, another seat's view has served.
+        tap = choose(view if view.my_turn else replace(view, seats=(player.seat,)))
+    return call_for(player, client, tap, detail)
 
 
 class Lookout:

@@ -20,7 +20,7 @@ from rallylog_engine.toolkit import (
     side_of,
 )
 from rallylog_wire import read_event, read_summary, read_view
-from rallylog_wire.toolkit import DETAILS, UNDO_POLICIES, Words, bank_message
+from rallylog_wire.toolkit import DETAILS, PLAY_FIELDS, UNDO_POLICIES, Words, bank_message
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -52,6 +52,11 @@ def built(build: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return build(*args, **kwargs)
     except ValueError as fault:
         raise Refusal(Reason.BAD_REQUEST, f"An argument cannot be sent. {fault}.") from None
+
+
+def play_field(call: Call[Any]) -> str:
+    """Gives the call's field in a `Play` frame, or "" if a frame cannot carry it."""
+    return PLAY_FIELDS.get(call.request.DESCRIPTOR.name.removesuffix("Request"), "")
 
 
 def new_request_id() -> str:
@@ -477,3 +482,8 @@ def read_update(response: pb.WatchResponse) -> Update:
     return Update(
         read_view(response.view), tuple(map(read_event, response.events)), response.latest
     )
+
+
+def read_news(response: pb.WatchResponse) -> Update:
+    """Reads an update without its events, which a seated player has no use for."""
+    return Update(read_view(response.view), (), response.latest)

@@ -33,6 +33,10 @@ class PlayStream:
         self._call = stub.Play(self._frames(), metadata=metadata)
         self._reading = asyncio.create_task(self._read())
 
+    @property
+    def is_idle(self) -> bool:
+        return not (self._answers or self._watches)
+
     async def send(self, field: str, request: object) -> Any:
         tag = next(self._tags)
         answer = self._answers[tag] = asyncio.get_running_loop().create_future()

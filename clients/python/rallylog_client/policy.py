@@ -1,8 +1,8 @@
 """What a seated player does next. Every play loop asks here, and nothing here does any I/O.
 
 How this works: a `SeatedPlayer` holds the newest view and the `action` that follows from it. A
-driver carries that action out, and hands back what came of it: a view to `see`, an update to
-`hear`, or a refusal to `recover` from. The first row that fits the view decides.
+driver makes the `call_for` that action, and hands back what came of it: a view to `see`, an update
+to `hear`, or a refusal to `recover` from. The first row that fits the view decides.
 
     the match is over                                         STOP
     an undo is on offer to a side that it accepts for         ACCEPT_OFFER
@@ -13,14 +13,20 @@ driver carries that action out, and hands back what came of it: a view to `see`,
 Some refusals only say that the view was out of date: another player got there first, or the store
 lost the end of the log. They lead to LOOK_AGAIN, and any other is raised. After a refusal the
 driver must drop its watch, because updates from the lost log may still be waiting in it.
+
+A driver that has a watch open would get each view twice: in the answer, and in the watch. So it
+asks for only a receipt in the answer, and the player waits until the watch has got that far.
 """
 
 from collections.abc import Collection
 from enum import Enum, auto
+from typing import Protocol, TypeVar
 
 from rallylog_client.values import Update
-from rallylog_engine import Reason, Refusal, View
+from rallylog_engine import Detail, Reason, Refusal, View
 from rallylog_engine.toolkit import other_side, side_of
+
+T_co = TypeVar("T_co", covariant=True)
 
 
 class Action(Enum):
@@ -44,6 +50,7 @@ class SeatedPlayer:
     """A player has the seats that its views hold, or else `seats`, which may have a key each.
 
     The driver acts with the key of `seat`. `accepts_for` has the sides that accept an undo.
+    `receipt` is the furthest point of the log that it knows of, from which a watch resumes.
     """
 
     def __init__(
@@ -59,12 +66,17 @@ class SeatedPlayer:
             self.action = Action.STOP  # Looking again would not bring the seat back.
             cause = f"The store has lost your seat in match {view.match}. Join it again."
             raise Refusal(Reason.LOG_GONE, cause)
-        self.view = view
+        self.view = self.receipt = view
         self.action, self.seat = self._decide(view)
+
+    def wait_for(self, receipt: View) -> None:
+        """Wait for the view that goes with a command's receipt, or for a later one."""
+        self.action, self.receipt = Action.WAIT, receipt
 
     def hear(self, update: Update) -> None:
         """Decide from a watch's update, unless it only repeats what the player has seen."""
-        if update.latest and update.view.seq > self.view.seq:
+        seq = update.view.seq
+        if update.latest and seq > self.view.seq and seq >= self.receipt.seq:
             self.see(update.view)
 
     def recover(self, refusal: Refusal) -> None:
@@ -84,3 +96,24 @@ class SeatedPlayer:
         if view.next and view.next in seats:
             return Action.TAP if view.my_turn or view.legal else Action.LOOK_AGAIN, view.next
         return Action.WAIT, next(iter(seats), "")
+
+
+class Calls(Protocol[T_co]):
+    """Either client has these, and so has the module `calls`, which only describes them."""
+
+    def tap(self, match: View, tap: str, /, *, detail: Detail) -> T_co: ...
+    def answer_offer(self, match: View, /, *, accept: bool, detail: Detail) -> T_co: ...
+    def view(self, match: View, /, *, detail: Detail) -> T_co: ...
+
+
+def call_for(
+    player: SeatedPlayer, calls: Calls[T_co], tap: str = "", detail: Detail = Detail.POSITION
+) -> T_co:
+    """Makes the call that the player's action needs. `tap` is what was chosen for a TAP."""
+    match player.action:
+        case Action.TAP:
+            return calls.tap(player.view, tap, detail=detail)
+        case Action.ACCEPT_OFFER:
+            return calls.answer_offer(player.view, accept=True, detail=detail)
+        case _:
+            return calls.view(player.view, detail=detail)

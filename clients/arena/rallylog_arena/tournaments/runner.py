@@ -27,12 +27,16 @@ from rallylog_arena.tournaments.finding import (
     find_planned,
 )
 from rallylog_arena.tournaments.plan import Plan
-from rallylog_arena.tournaments.starting import create_game, has_only_bots, seat_passes
-from rallylog_client import Client, Reason, Refusal, Unavailable
+from rallylog_arena.tournaments.starting import bots_game, create_games, has_only_bots, seat_passes
+from rallylog_client import Client, Reason, Refusal, Summary, Unavailable
+from rallylog_client.toolkit import all_together, calls
 
 _PAUSE_SECONDS = 0.1  # after an outage
 _CLOCK_SECONDS = 0.5  # between looks at the clocks, since taps are not in the feed
-_OUTAGE_SECONDS = 2.0  # A look at one game that takes this long counts as an outage.
+_OUTAGE_SECONDS = 2.0  # A look at the games that takes this long counts as an outage.
+_QUICK_BOTS = ("random", "casual")  # They think for less time than it takes to store a tap.
+_MOST_GAMES_IN_A_JOB = 32
+_MOST_OPEN_GAMES = 512  # between bots. A server's cache has room for these.
 
 
 class Reporter(Protocol):
@@ -52,7 +56,11 @@ class Reporter(Protocol):
 
 @dataclass
 class Runner:
-    """Plays an event, reading its plan before each round, with `at_once` bots' games at most."""
+    """Plays an event, reading its plan before each round, with `at_once` jobs at most.
+
+    A job plays a game between built-in bots for a few seconds, or many such games if the bots are
+    quick. A game that is not over by then is given to another job.
+    """
 
     client: Client
     read_plan: Callable[[], Plan]
@@ -71,6 +79,7 @@ class Runner:
         self._jobs: dict[Slot, list[Future[None]]] = {}
         self._functions: dict[Slot, dict[str, callables.Playing]] = {}
         self._news: Future[None] | None = None
+        self._job_size = max(1, min(_MOST_GAMES_IN_A_JOB, _MOST_OPEN_GAMES // self.at_once))
 
     def run(self, one_round: bool = False, redraw: bool = False) -> FileLedger:
         """Plays to the end of the event, or of one round. It waits for a server that goes away."""
@@ -90,6 +99,11 @@ class Runner:
                     self._load(self.client.with_patience(None))
                     self.reporter.outage(None)
                     time.sleep(_PAUSE_SECONDS)
+                except Refusal as refusal:
+                    if refusal.reason is not Reason.TOO_FAST:
+                        raise
+                    time.sleep(_PAUSE_SECONDS)
+                    self._load(self.client.with_patience(None))
                 else:
                     return self._ledger
         finally:
@@ -109,7 +123,7 @@ class Runner:
                 cause = "By the results, no game is left to draw. Rule on the later games instead."
                 raise Refusal(Reason.BAD_SETTING, cause)
         if first := next(due(ledger), None):
-            create_game(self.client, ledger, first)
+            create_games(self.client, ledger, [first])
         for game in self._open.values():
             if game not in ledger.games():
                 self.client.rule(game.match, None, f"{PLAY_AGAIN}its round was drawn again.")
@@ -148,6 +162,9 @@ class Runner:
         check_is_organiser(client, plan)
         self._ledger, _, self._lookout = find_planned(client, plan)
         self._ledger.extend_sprt(plan)
+        for game in self._ledger.games():
+            if game.result and game.slot in self._open:  # It ended just before an outage.
+                self.reporter.game_ended(self._ledger, game)
         self._open = {game.slot: game for game in self._ledger.games() if not game.result}
         for slot in self._jobs.keys() - self._open.keys():
             self._clear(slot)
@@ -165,47 +182,75 @@ class Runner:
     def _play(self) -> bool:
         """Starts what can be started, and looks at what is under way. False if nothing is."""
         self._create_due_games()
-        for game in self._open.values():
+        unseated = [game for game in self._open.values() if game.slot not in self._jobs]
+        self._hand_out([game for game in unseated if self._ledger.is_between_bots(game.slot)])
+        for game in unseated:
             if game.slot not in self._jobs:
                 self._seat(game)
         if not self._open:
             return False
         self._wait_for_news()
-        for slot in [*self._open]:
-            self._look_at(slot)
+        self._look_at([slot for slot in self._open if not self._is_with_a_worker(slot)])
         return True
 
     def _wait_for_news(self) -> None:
         """Waits until a bot is done, the feed tells of a game, or the clocks need a look."""
-        awaited = [job for jobs in self._jobs.values() for job in jobs if not job.done()]
+        awaited = {
+            job
+            for slot, jobs in self._jobs.items()
+            for job in jobs
+            if not job.done() or self._ledger.is_between_bots(slot)
+        }
         if not all(map(self._ledger.is_between_bots, self._open)):
             if self._news is None or self._news.done():
                 self._news = in_thread(self._lookout.wait, _CLOCK_SECONDS)
-            awaited.append(self._news)
+            awaited.add(self._news)
         wait(awaited, _CLOCK_SECONDS, FIRST_COMPLETED)
 
     def _create_due_games(self) -> None:
         """Creates the games that have room. Anyone but a built-in bot has one game at a time."""
         ledger, postponed = self._ledger, set()
         busy = {entrant for slot in self._open for entrant in ledger.entrants_in(slot).values()}
-        room = self.at_once - sum(map(ledger.is_between_bots, self._open))
-        for slot in list(due(ledger, each_at_most=self.at_once)):
+        most, chosen = self.at_once * self._job_size, []
+        room = most - sum(map(self._room_for, self._open))
+        for slot in due(ledger, each_at_most=most):
             if (slot.round, slot.pairing) in postponed:
                 continue
             people = {each for each in ledger.entrants_in(slot).values() if not each.is_bot}
             if people & busy or (not people and room <= 0):
                 postponed.add((slot.round, slot.pairing))
             else:
-                self._open[slot] = create_game(self._impatient, ledger, slot)
+                chosen.append(slot)
                 busy |= people
-                room -= 0 if people else 1
+                room -= self._room_for(slot)
+        create_games(self._impatient, ledger, chosen)
+        self._open |= {slot: ledger.attempts[slot] for slot in chosen}
+
+    def _room_for(self, slot: Slot) -> int:
+        """Gives how much of a job's size a game takes up."""
+        if not self._ledger.is_between_bots(slot):
+            return 0
+        is_quick = all(e.player in _QUICK_BOTS for e in self._ledger.entrants_in(slot).values())
+        # An SPRT must not have many games under way when its verdict comes.
+        return 1 if is_quick and not self._ledger.terms.sprt else self._job_size
+
+    def _hand_out(self, games: list[TournamentGame]) -> None:
+        """Gives games between built-in bots to the workers."""
+        quick = [game for game in games if self._room_for(game.slot) == 1]
+        shares = [[game] for game in games if game not in quick]
+        shares += [quick[n : n + self._job_size] for n in range(0, len(quick), self._job_size)]
+        for share in shares:
+            own = [bots_game(self.client, self._ledger, game) for game in share]
+            job = self.executor.submit(seats.play_bots, self.connect, own)
+            self._jobs |= {game.slot: [job] for game in share}
+
+    def _is_with_a_worker(self, slot: Slot) -> bool:
+        return self._ledger.is_between_bots(slot) and not self._jobs[slot][0].done()
 
     def _seat(self, game: TournamentGame) -> None:
+        """Seats the runner's own side of a game that has a guest, a function or a command."""
         slot, own = game.slot, seat_passes(self.client, self._ledger, game)
         entrants = self._ledger.entrants_in(slot)
-        if self._ledger.is_between_bots(slot):
-            self._jobs[slot] = [self.executor.submit(seats.play_bots, self.connect, own)]
-            return
         self._jobs[slot], self._functions[slot] = [], {}
         for side, seat in own.items():
             if entrants[side].is_bot:
@@ -217,30 +262,44 @@ class Runner:
         if len(own) < 2:
             self.reporter.game_waits(self._ledger, game)
 
-    def _look_at(self, slot: Slot) -> None:
-        jobs = self._jobs[slot]
-        if self._ledger.is_between_bots(slot) and not jobs[0].done():
-            return
-        if failure := next((job.exception() for job in jobs if job.done()), None):
-            self._clear(slot)  # so that it is seated again
-            if isinstance(failure, Refusal) and failure.reason is Reason.LOG_GONE:
-                raise Unavailable("The store has lost a bot's seat.")
-            if isinstance(failure, Unavailable):
-                raise Unavailable(f"A bot cannot play. {failure.message}")
-            if not (isinstance(failure, Refusal) and self._arbiter.ends_if_full(self._open[slot])):
-                raise failure
-        self._look_at_functions(slot)
+    def _look_at(self, slots: list[Slot]) -> None:
+        for slot in slots:
+            self._look_at_bots(slot)
+            self._look_at_functions(slot)
         asked = time.monotonic()
-        self._ledger.add(self._impatient.summary(self._open[slot].match))
+        questions = [calls.summary(self._open[slot].match) for slot in slots]
+        matches = all_together(self._impatient, questions)
         if time.monotonic() - asked > _OUTAGE_SECONDS:
             self._arbiter.forget()
+        for slot, match in zip(slots, matches, strict=True):
+            self._follow_up(slot, match)
+
+    def _follow_up(self, slot: Slot, match: Summary) -> None:
+        self._ledger.add(match)
         game = self._open[slot] = self._ledger.attempts[slot]
         if game.result:
             del self._open[slot]
             self._clear(slot)
             self.reporter.game_ended(self._ledger, game)
+        elif self._ledger.is_between_bots(slot):
+            self._clear(slot)  # so that it is handed out again
         else:
             self._arbiter.watch_over(self._ledger, game)
+
+    def _look_at_bots(self, slot: Slot) -> None:
+        """Raises what the game's job has raised, unless a full log was the cause."""
+        job = next((job for job in self._jobs.get(slot, []) if job.done()), None)
+        if job is None or (failure := job.exception()) is None:
+            return
+        games = [self._open[each] for each, jobs in self._jobs.items() if job in jobs]
+        for game in games:
+            self._clear(game.slot)  # so that it is seated again
+        if isinstance(failure, Refusal) and failure.reason is Reason.LOG_GONE:
+            raise Unavailable("The store has lost a bot's seat.")
+        if isinstance(failure, Unavailable):
+            raise Unavailable(f"A bot cannot play. {failure.message}")
+        if not (isinstance(failure, Refusal) and any(map(self._arbiter.ends_if_full, games))):
+            raise failure
 
     def _look_at_functions(self, slot: Slot) -> None:
         for side, playing in [*self._functions.get(slot, {}).items()]:

@@ -16,7 +16,7 @@ from rallylog_cli.screen.layout import Display, draw_table
 from rallylog_cli.screen.prompts import Action
 from rallylog_cli.screen.threads import off_loop
 from rallylog_cli.screen.venue import Ticket
-from rallylog_client import Client, Reason, Refusal, View
+from rallylog_client import Client, Detail, Reason, Refusal, View
 from rallylog_client.toolkit import BranchLuck
 from rallylog_engine.toolkit import ClockEvent
 from rallylog_present.toolkit import PRESENTERS, Choice, Prompt, Selection
@@ -149,8 +149,9 @@ class TableScreen(ChoosingScreen):
 
     async def choose(self, choice: Choice) -> None:
         if choice.tap and not self.is_busy:
-            now = self.known.now
-            started = self._start(self._send(lambda client: client.tap(now, choice.tap)))
+            now, detail = self.known.now, Detail.RECEIPT  # The watch brings the view.
+            sending = self._send(lambda client: client.tap(now, choice.tap, detail=detail))
+            started = self._start(sending)
         elif not choice.tap and choice.selection is None:
             started = self._start(self._carry_out(Action(choice.name)))
         else:
