@@ -13,6 +13,7 @@ from structlog.testing import capture_logs
 from rallylog_cli.main import LazyCommands
 from rallylog_client import Client, Refusal
 from rallylog_host.serving import processes
+from rallylog_host.serving.toolkit import ServerPlan
 from rallylog_server import ServerOptions
 from tests.support.certificates import certificates
 from tests.support.command import User
@@ -139,7 +140,7 @@ def test_a_stopped_worker_hangs_neither_the_metrics_nor_the_end(sqlite_url):
 def test_a_worker_that_will_not_stop_is_killed(sqlite_url, monkeypatch):
     monkeypatch.setattr(processes, "_STOP_SECONDS", 0.1)
     monkeypatch.setattr(processes._ServerProcess, "ask_to_stop", lambda worker: None)
-    plan = processes.ServerPlan(sqlite_url, "127.0.0.1:0", ServerOptions(), "error")
+    plan = ServerPlan(sqlite_url, "127.0.0.1:0", ServerOptions(), "error")
     with capture_logs() as logs, processes.ServerProcesses(plan, 1) as workers:
         pass
     assert workers.tallies() == {0: None}

@@ -1,99 +1,35 @@
-"""Running a server until it is told to stop: in this process, or in several that share a port.
+"""Several servers that share a port, each in a process of its own.
 
-With several, this process is their parent and serves no calls. It has one pipe to each child.
+This process is their parent and serves no calls. It has one pipe to each child.
 The child first sends None once it listens, or the refusal that stopped it. After that, each message
 from the parent asks for the child's tally, and a closed pipe tells the child to stop.
 """
 
-import asyncio
 import multiprocessing
 import os
 import signal
 import threading
 import time
-from collections.abc import Callable
 from concurrent import futures
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from multiprocessing.connection import Connection, wait
-from typing import NamedTuple, Self
+from typing import Self
 
 import structlog
 from msgspec.structs import replace
 
 from rallylog_engine import Refusal, Unavailable
-from rallylog_host.garbage import collect_in_small_steps
-from rallylog_host.host import hosting
-from rallylog_host.options import HostOptions
 from rallylog_host.serving.json_logs import log_as_json
-from rallylog_host.serving.metrics import Tallies, serving_metrics
+from rallylog_host.serving.one_process import ServerPlan, serve_here
 from rallylog_server import ServerOptions
-from rallylog_server.toolkit import (
-    TALLY,
-    Tally,
-    check_may_listen,
-    listening_socket,
-    run_to_its_end,
-    web_url,
-)
+from rallylog_server.toolkit import TALLY, Tally, check_may_listen, listening_socket, web_url
 from rallylog_wire import Address
 
 log = structlog.get_logger()
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _RESTART_SECONDS = 1.0
 _TALLY_SECONDS = 1.0
 _STOP_SECONDS = 15.0  # longer than a sound worker takes to finish its calls
-
-# It is given the server's address, and its web edge's URL if it has one.
-Announce = Callable[[str, str | None], None]
-
-
-class ServerPlan(NamedTuple):
-    store: str
-    listen: str
-    options: ServerOptions
-    log_level: str
-    host_options: HostOptions = HostOptions()
-
-
-def serve_until_signalled(
-    plan: ServerPlan, processes: int, metrics: str | None, announce: Announce
-) -> None:
-    """Serves until Ctrl-C or SIGTERM. `announce` is called once the server listens."""
-    log_as_json(plan.log_level)
-    with ExitStack() as stack:
-
-        def ready(
-            address: str, web: str | None, tallies: Tallies = lambda: {0: TALLY.copy()}
-        ) -> None:
-            if metrics is not None:
-                bound = stack.enter_context(serving_metrics(metrics, tallies))
-                log.info("serving metrics", url=f"http://{bound}/metrics")
-            announce(address, web)
-
-        if processes == 1:
-            _serve_here(plan, ready)
-            return
-        for number in _STOP_SIGNALS:
-            signal.signal(number, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), ServerProcesses(plan, processes) as running:
-            ready(running.address, running.web, running.tallies)
-            running.keep_running()
-
-
-def _serve_here(plan: ServerPlan, ready: Announce) -> None:
-    async def serve() -> None:
-        stop = asyncio.Event()
-        for number in _STOP_SIGNALS:
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        urls: list[str] = []
-        server = hosting(plan.store, plan.listen, plan.options, plan.host_options, urls.append)
-        async with server as address:
-            ready(address, urls[0] if urls else None)
-            await stop.wait()
-
-    collect_in_small_steps()
-    run_to_its_end(serve())
 
 
 def _serve_as_child(plan: ServerPlan, number: int, parent: Connection) -> None:
@@ -110,7 +46,7 @@ def _serve_as_child(plan: ServerPlan, number: int, parent: Connection) -> None:
 
     log_as_json(plan.log_level, worker=number)
     try:
-        _serve_here(plan, ready)
+        serve_here(plan, ready)
     except Refusal as refusal:
         parent.send(refusal)
 

@@ -1,3 +1,4 @@
 """What serving offers to rallylog's own packages. It is not promised to programs."""
 
-from rallylog_host.serving.processes import ServerPlan, serve_until_signalled
+from rallylog_host.serving.one_process import ServerPlan
+from rallylog_host.serving.running import serve_until_signalled
