@@ -22,14 +22,18 @@ from rallylog_replay.record_marks import (
     unnumbered,
 )
 from rallylog_replay.record_playing import BadStep, RecordPlayer
-from rallylog_replay.text import BadFile, check_file_size, filled_lines, read_text
+from rallylog_replay.text import (
+    BadFile,
+    check_file_size,
+    filled_lines,
+    read_text,
+    with_plain_breaks,
+)
 from rallylog_replay.titles import check_for_missing_colon, check_title
 from rallylog_replay.trees import Tree
 from rallylog_replay.typed_steps import TOO_LONG
 
 _RULED_LINE = re.compile(r"[-=_]{3,}")
-# A word processor's line breaks. No label has one, and a comment must not run on past one.
-_SOFT_BREAKS = re.compile("[\v\f\x85\u2028\u2029]")
 _MAX_TITLE_LINES = 100
 _MAX_HEADER_LINES = 1_000
 _MAX_LINES = 5 * MAX_EVENTS  # blank ones aside
@@ -60,7 +64,7 @@ def read_record(data: bytes | str, source: str = "record", *, partial: bool = Fa
 
 def _read(data: bytes | str, source: str, partial: bool) -> Record:
     check_file_size(data, source, MAX_RECORD_BYTES)
-    text = _SOFT_BREAKS.sub("\n", read_text(data, source))
+    text = with_plain_breaks(read_text(data, source))
     header, marks = _sort_lines(text, source, NUMBERING)
     if any(mark.kind is Kind.CLOSE for mark in marks) and UNCLOSED_NUMBER.search(text):
         header, marks = _sort_lines(text, source, NUMBERING_AMONG_VARIATIONS)

@@ -81,6 +81,11 @@ def _decode(data: bytes, source: str) -> str:
     return str(best)
 
 
+def with_plain_breaks(text: str) -> str:
+    """Ends a line at a word processor's breaks too, so that no comment runs on past one."""
+    return re.sub("[\v\f\x85\u2028\u2029]", "\n", text)
+
+
 def check_version(text: str, source: str, line: int | None, newest: int = FORMAT) -> None:
     """Refuses a typed file whose `version` is not a format that this release knows."""
     if not re.fullmatch("[1-9][0-9]{0,8}", text):

@@ -14,14 +14,13 @@ from rallylog_replay.journals.events import (
     JOURNAL_ID,
     JournalCause,
     JournalEvent,
-    JournalOpened,
     kind_name_of,
 )
 from rallylog_replay.journals.journal import Journal
 from rallylog_replay.journals.kind import JournalKind
 from rallylog_replay.journals.kinds import JOURNAL_KINDS, is_journal_id, kind_of, not_a_match
 from rallylog_replay.log_files import entry_line
-from rallylog_replay.notes import MAX_NOTE, settle_note
+from rallylog_replay.notes import MAX_NOTE
 from rallylog_replay.rallies import rallies_of, rally_of
 from rallylog_replay.record_writer import header_lines, line_of, record_lines, write_tree
 from rallylog_replay.sources import (
@@ -44,7 +43,5 @@ from rallylog_replay.tables import COLUMNS, TabledMatch, TableKind, rows_of
 from rallylog_replay.text import check_file_size, read_text
 from rallylog_replay.toml_files import TomlFile
 from rallylog_replay.tree_messages import tree_from_message, tree_message
-from rallylog_replay.trees import MAX_DEPTH, MAX_NODES, Node, Tree, TreeBuilder
-from rallylog_replay.typed_steps import RefusedStep, play_typed
-
-# fmt: off
+from rallylog_replay.trees import MAX_DEPTH, MAX_NODES, Node, Tree
+from rallylog_replay.typed_steps import play_typed

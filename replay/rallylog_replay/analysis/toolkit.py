@@ -5,7 +5,6 @@ from rallylog_replay.analysis.advice import (
     JudgedTap,
     costliest_of_line,
     costliest_of_review,
-    first_answer,
     hint,
     lessons_of_line,
     what_if_after,
@@ -16,5 +15,3 @@ from rallylog_replay.analysis.messages import read_result, write_result
 from rallylog_replay.analysis.reviewing import REVIEW_VERSION
 from rallylog_replay.analysis.selfplay import Chooser, Player, play, play_by_seat
 from rallylog_replay.analysis.simulating import simulation_of, tally_of
-
-# fmt: off

@@ -15,14 +15,13 @@ from rallylog_replay.sources import ArchiveSource, File
 from rallylog_replay.studies import limits
 from rallylog_replay.studies.events import ChapterAdded, RecordPiece
 from rallylog_replay.studies.state import StudyState
-from rallylog_replay.text import BadFile, filled_lines, read_text
+from rallylog_replay.text import BadFile, filled_lines, read_text, with_plain_breaks
 from rallylog_replay.trees import Tree
 
 _OWN_LINE = re.compile(
     r"(?i)(?:[0-9]+\s*[.):]?\s*)?(study|chapter|from(?=\s+match))(?:\s+match)?\s*[0-9]*\s*:(.*)"
 )
 _GAME_LINE = re.compile(r"(?im)^[\W0-9]*game\s*:")
-_SOFT_BREAKS = re.compile("[\v\f\x85\u2028\u2029]")
 _PIECE = 50_000  # characters, which fit one event in any script
 
 
@@ -73,7 +72,7 @@ def read_study(file: File) -> StudyFile:
     check_size(file.name, len(file.data), MAX_PLACE_FILE_BYTES)
     if file.format == "archive":
         return StudyFile("", [NewChapter(ArchiveSource(file).tree())])
-    text = _SOFT_BREAKS.sub("\n", read_text(file.data, file.name))
+    text = with_plain_breaks(read_text(file.data, file.name))
     own, lines = list(_own_lines(text, file.name)), text.split("\n")
     for line in own:
         lines[line.number - 1] = ""
