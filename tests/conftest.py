@@ -10,9 +10,24 @@ import structlog
 from rallylog_host import hosting_in_background
 from tests.support.redis_processes import connect
 from tests.support.redis_server import running_redis
+from tests.support.thrift import be_thrifty
 
+_SLOWEST_FIRST = ("faults", "web", "arena", "cli", "test_docs.py", "host", "client", "server")
+
+be_thrifty()
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    """Workers take whole files in this order, so that none is left with a long one at the end."""
+    ranks = {f"tests/{name}": rank for rank, name in enumerate(_SLOWEST_FIRST)}
+
+    def rank_of(item):
+        path = item.nodeid.partition("::")[0]
+        return ranks.get("/".join(path.split("/")[:2]), len(ranks))
+
+    items.sort(key=rank_of)
 
 
 def pytest_collection_finish():

@@ -1,12 +1,13 @@
 """An event whose store is pruned while it goes on."""
 
 from tests.arena.events import write
+from tests.support.club import SHORT
 
 ONE = ("--workers", 1)
 
 
 def test_a_prune_between_two_rounds_plays_no_game_again(me):
-    file = write(me, {"Ann": "casual", "Bo": "random", "Cy": "casual"}, games=2)
+    file = write(me, {"Ann": "casual", "Bo": "random", "Cy": "casual"}, games=2, settings=SHORT)
     first = me.json("tournament", "run", file, "--round", *ONE)
     assert [line["outcome"] for line in me("backup", "-o", "old", "--prune", "--json").lines] == [
         "pruned"

@@ -17,6 +17,7 @@ from rallylog_client import Bank, Client, Invite
 from rallylog_engine import games
 from rallylog_engine.dice_tennis import DICE_TENNIS
 from tests.arena.events import KEY, toml, write
+from tests.support.club import SHORT
 from tests.support.command import finish
 from tests.support.processes import ServerProcess
 from tests.support.waiting import DEADLINE_SECONDS, until
@@ -71,7 +72,7 @@ def test_bots_share_the_luck_of_a_pair_and_nobody_else_does(me):
 
 def test_a_dask_cluster_plays_the_same_games_as_one_worker(me, rival):
     for organiser in (me, rival):
-        write(organiser, {"Ann": "casual", "Bo": "random"})
+        write(organiser, {"Ann": "casual", "Bo": "random"}, settings=SHORT)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **options) as cluster:
         at = ("--scheduler", cluster.scheduler_address)
@@ -83,9 +84,9 @@ def test_a_dask_cluster_plays_the_same_games_as_one_worker(me, rival):
 
 
 def test_one_round_at_a_time_with_a_field_that_changes(me):
-    write(me, THREE)
+    write(me, THREE, settings=SHORT)
     assert (run(me, "--round")["rounds"], run(me, "--round")["rounds"]) == (1, 2)
-    write(me, THREE | {"Bo": {"bot": "random", "withdrawn": True}, "Di": "random"})
+    write(me, THREE | {"Bo": {"bot": "random", "withdrawn": True}, "Di": "random"}, settings=SHORT)
     event = run(me)
     late = {
         name
@@ -264,10 +265,10 @@ def test_a_new_name_does_not_start_a_second_event_under_a_running_one(me, server
 
 
 def test_a_finalist_who_withdraws_does_not_win(me):
-    entrants = THREE | {"Di": "random"}
-    write(me, entrants, format="knockout")
+    entrants, terms = THREE | {"Di": "random"}, {"format": "knockout", "settings": SHORT}
+    write(me, entrants, **terms)
     leader, other, *_ = (row["name"] for row in run(me, "--round")["standings"])
-    write(me, entrants | {leader: {"bot": entrants[leader], "withdrawn": True}}, format="knockout")
+    write(me, entrants | {leader: {"bot": entrants[leader], "withdrawn": True}}, **terms)
     assert [row["name"] for row in run(me)["standings"][:2]] == [other, leader]
     me("tournament", "review", "open.toml", "-o", "site", *ONE)
     assert f"word says that {leader} has withdrawn" in me("tournament", "audit", "site", *ONE).out
@@ -369,7 +370,7 @@ def test_without_a_server_the_runner_serves_its_guests_itself(me):
 
 def test_eight_entrants_with_the_runner_and_the_server_killed_along_the_way(me, store_url):
     bots = {f"Bot {number}": ("casual", "random")[number % 2] for number in range(6)}
-    write(me, {"Remote": {}, **bots, "Absent": {}}, games=1, allowance=3)
+    write(me, {"Remote": {}, **bots, "Absent": {}}, games=1, allowance=3, settings=SHORT)
     with ServerProcess(store_url) as server, Client(server.address, patience=None) as remote:
         at = ("--server", server.address)
         invite, may_go_on = Invite.parse(invite_of(me, "Remote", *at)), threading.Semaphore(0)

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from rallylog_engine.events import NO_HASH, chain_hash
 from tests.arena.events import write
 from tests.replay.page.chromium import chromium
+from tests.support.club import SHORT
 from tests.support.command import User
 from tests.support.tampering import edit_log
 
@@ -24,7 +25,8 @@ def reviewed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("event")
     organizer = User(folder / "my home")
     with chdir(folder):
-        write(organizer, {MARKUP: "casual", "Bo": "random", "Cy": "random"}, format="knockout")
+        entrants = {MARKUP: "casual", "Bo": "random", "Cy": "random"}
+        write(organizer, entrants, format="knockout", settings=SHORT)
         event = organizer.json("tournament", "run", "open.toml", *ONE)
         organizer("tournament", "review", "open.toml", "-o", "site", *ONE)
     return folder, event
@@ -127,7 +129,7 @@ def test_standings_that_do_not_follow_fail(event, rival, file, old, new, cause):
     ],
 )
 def test_a_forged_sprt_or_a_game_listed_twice_fails(me, forge, cause):
-    write(me, {"Ann": "casual", "Bo": "random"}, games=2, sprt={})
+    write(me, {"Ann": "casual", "Bo": "random"}, games=2, sprt={}, settings=SHORT)
     me("tournament", "run", "open.toml", *ONE)
     me("tournament", "review", "open.toml", "-o", "site", *ONE)
     me("tournament", "audit", "site", *ONE)

@@ -7,19 +7,26 @@ import sys
 import time
 from concurrent.futures import wait
 from contextlib import ExitStack
+from pathlib import Path
+from random import Random
 
 import pytest
 from distributed import Client
 
-from rallylog_engine import Unavailable
+from rallylog_engine import Setup, Unavailable
+from rallylog_engine.opening import Opening
 from rallylog_host.workers import cluster
 from rallylog_host.workers.toolkit import Workers
+from rallylog_replay import write_archive
 from tests.support.command import finish
+from tests.support.desk import Desk
 from tests.support.records import SAMPLES
 from tests.support.waiting import DEADLINE_SECONDS, free_port, until
 
 DICE = SAMPLES / "dice-tennis.rally"
 DOUBLES = SAMPLES / "advanced-doubles.rally"
+FEW_DICE = "4"  # Each new process would take seconds to work out its plans for all 8.
+SIMULATE = "simulate", "dice-tennis", f"dice={FEW_DICE}"
 
 
 class Dask:
@@ -68,11 +75,13 @@ def dask():
 
 
 def test_the_figures_are_the_same_on_one_worker_on_several_and_on_a_cluster(me, dask):
+    setup = Setup.of("dice-tennis", {"points": "3", "dice": FEW_DICE})
+    Path("dice.jsonl").write_bytes(write_archive(Desk(Opening.new(setup)).play(Random(1)).log))
     for command in (
         ["whatif", DOUBLES, "--at", 36, "--rollouts", 8, "--seed", 7],
-        ["whatif", DICE, "--at", 27, "--rollouts", 60],
-        ["review", DICE],
-        ["simulate", "dice-tennis", "--games", 20],
+        ["whatif", "dice.jsonl", "--at", 1, "--rollouts", 60],
+        ["review", "dice.jsonl"],
+        [*SIMULATE, "--games", 20],
         ["duel", "casual", "random", "dice-tennis", "points=1", "--games", 12],
     ):
         alone = me.json(*command, "--workers", 1)
@@ -90,7 +99,7 @@ def test_a_scheduler_that_is_no_address_is_wrong_usage(me):
 
 
 def test_a_scheduler_that_dies_exits_3_without_a_traceback(me, dask):
-    process = me.start("simulate", "dice-tennis", "--games", 20_000, "--scheduler", dask.address)
+    process = me.start(*SIMULATE, "--games", 20_000, "--scheduler", dask.address)
     first = process.stderr.readline()
     dask.scheduler.kill()
     ran = finish(process)
@@ -102,7 +111,7 @@ def test_a_scheduler_that_dies_exits_3_without_a_traceback(me, dask):
 
 def test_a_scheduler_that_dies_while_it_hands_over_a_result_exits_3(me, dask):
     dask.kill_before_a_result_is_fetched(dask.scheduler)
-    ran = me.run("simulate", "dice-tennis", "--games", 2, "--scheduler", dask.address)
+    ran = me.run(*SIMULATE, "--games", 2, "--scheduler", dask.address)
     assert ran.err == f"Error: The Dask scheduler at {dask.address} has gone away.\n"
     assert ran.status == 3
 

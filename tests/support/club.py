@@ -7,7 +7,7 @@ from rallylog.v1 import tournament_pb2 as pb
 from rallylog_arena.tournaments.club.proof import prove_tournament
 from rallylog_client import Invite, new_key
 
-SHORT = {"points": 1, "dice": 3}
+SHORT = {"points": 1, "dice": 3}  # With all 8 dice, a review takes several times as long.
 
 
 def evening(organiser, names, format="swiss", game="dice-tennis", settings=SHORT, **terms):
