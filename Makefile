@@ -9,7 +9,7 @@ JS := examples/javascript
 WEB := clients/web
 test check proto bench soak: export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo install test bench soak check proto baseline lock
+.PHONY: demo install test test-programs bench soak check proto baseline lock
 
 demo: install
 	@$(BIN)/rallylog demo
@@ -18,11 +18,15 @@ install: .venv/installed
 
 # One more than the cores, since many tests wait for a server or a failover.
 TEST_WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
-test: .venv/installed-dev $(JS)/node_modules $(WEB)/node_modules
+# uv and npm come first, since they too may need the system's package manager.
+test: $(UV) $(JS)/node_modules $(WEB)/node_modules
+	@$(MAKE) --silent -j2 .venv/installed-dev test-programs
+	$(BIN)/pytest -n $(TEST_WORKERS) --dist loadfile --no-loadscope-reorder
+
+test-programs:
 	@scripts/need-redis
 	@scripts/need-nginx >/dev/null
 	@scripts/need-chromium >/dev/null
-	$(BIN)/pytest -n $(TEST_WORKERS) --dist worksteal
 
 # `make bench PARTS="engine start"` runs only those.
 bench: .venv/installed-dev .venv/installed-bench benchmarks/node_modules
