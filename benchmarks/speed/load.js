@@ -55,8 +55,8 @@ function overGrpc(key, receive) {
 let sockets = 0;
 
 function overWebSocket(key, receive) {
-  // The web edge takes 1,000 connections from one address.
-  const localAddress = `127.0.0.${1 + Math.floor(sockets++ / 1000)}`;
+  // The web edge takes 1,000 connections from one address, and two loads may run at once.
+  const localAddress = `127.0.0.${1 + Math.floor(sockets++ / 500)}`;
   const early = [JSON.stringify({ hello: { key } })];
   const socket = new WebSocket(new URL('/socket', options.address), { localAddress })
     .on('error', (error) => fail(error.message))
