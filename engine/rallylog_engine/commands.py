@@ -184,11 +184,12 @@ class Draft:
         self.add(body, secret=game.secret_of(state, tap) is not None)
 
     def complete_draws(self) -> None:
-        game = self.match.setup.game
         while self.match.owes_a_draw:
-            draw = game.draw(self.match.line.state)
+            game, state = self.match.setup.game, self.match.line.state
+            draw = game.draw(state)
+            outcome = self._luck.get(draw.key) or self._seed.outcome(draw)
             try:
-                self.step(CHANCE, self._luck.get(draw.key) or self._seed.outcome(draw))
+                self.add(Drawn(draw.key, outcome), game.secret_of(state, outcome) is not None)
             except IllegalTap:
                 raise Refusal(
                     Reason.DAMAGED_LOG,
@@ -205,7 +206,7 @@ class Draft:
         if self._outage_ms:
             self._record_outage_before(body)
         last, cause = self.match, self._cause
-        seq = last.seq + 1
+        seq = last.event.seq + 1
         if seq > MAX_EVENTS and not isinstance(body, SeedRevealed if last.result else Ending):
             raise Refusal(
                 Reason.LIMIT,

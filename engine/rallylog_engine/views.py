@@ -169,26 +169,25 @@ class Summary(Struct, frozen=True):
 
 
 def seen_step(setup: Setup, step: Step, viewer: Viewer) -> str | None:
-    if step.previous is None or step.tap is None:
+    before, tap = step.previous, step.tap
+    if before is None or tap is None:
         return None
-    owner = setup.game.secret_of(step.previous.state, step.tap)
-    return step.tap if owner is None or owner in viewer.sees else setup.game.masked(step.tap)
+    owner = setup.game.secret_of(before.state, tap)
+    return tap if owner is None or owner in viewer.sees else setup.game.masked(tap)
 
 
 def _seen_body(match: Match, viewer: Viewer) -> Body:
     """Gives the body of the event that led to `match`: that very one, unless it has secrets."""
     body = match.event.body
-    if type(body) is Created:
-        return match.created
-    if viewer.sees_all(match):
-        return body
     if type(body) is Tapped:
         tap = seen_step(match.setup, match.line, viewer) or ""
         return body if tap == body.tap else Tapped(body.seat, tap)
     if type(body) is Drawn:
         outcome = seen_step(match.setup, match.line, viewer) or ""
         return body if outcome == body.outcome else Drawn(body.key, outcome)
-    return LuckGiven({}) if type(body) is LuckGiven else body
+    if type(body) is Created:
+        return match.created
+    return LuckGiven({}) if type(body) is LuckGiven and not viewer.sees_all(match) else body
 
 
 def seen_event(match: Match, viewer: Viewer) -> SeenEvent:
@@ -203,20 +202,22 @@ def view_of(
     match: Match, viewer: Viewer, detail: Detail = Detail.POSITION, step: Step | None = None
 ) -> View:
     """Gives a view of the match now, or at an earlier step of its line."""
+    receipt = match.created.match, match.event.seq, match.hash
     if detail is Detail.RECEIPT:
-        return View(match.id, match.seq, match.hash)
-    is_last = step is None or step is match.line
+        return View(*receipt)
+    if step and step is not match.line:
+        return view_of_step(match.setup, step, viewer, detail, receipt=receipt, luck=match.luck)
     return view_of_step(
         match.setup,
-        step or match.line,
+        match.line,
         viewer,
         detail,
-        receipt=(match.id, match.seq, match.hash),
+        receipt=receipt,
         luck=match.luck,
-        off_board=match.ended_off_board if is_last else None,
-        offer=match.offer if is_last else None,
-        deadline=match.deadline if is_last else None,
-        clock=_clock_of(match) if is_last and match.times else None,
+        off_board=match.ended_off_board,
+        offer=match.offer,
+        deadline=match.deadline if match.times else None,
+        clock=_clock_of(match) if match.times else None,
     )
 
 
@@ -252,8 +253,11 @@ def view_of_step(
         state = replace(cast(Any, state), next=None, winner=None)
     next = state.next
     knows_taps = next in viewer.sees
+    match, seq, hash = receipt
     return View(
-        *receipt,
+        match,
+        seq,
+        hash,
         step=step.number,
         by=step.by,
         tap=seen_step(setup, step, viewer),

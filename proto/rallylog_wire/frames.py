@@ -4,7 +4,6 @@ A protobuf message is its fields one after another. So a part that many replies 
 once, and each reply only adds a few bytes before it.
 """
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from rallylog.v1.event_pb2 import Event
@@ -43,7 +42,7 @@ _LATEST = WatchResponse(latest=True).SerializeToString()
 
 
 def encoded_event(event: SeenEvent) -> bytes:
-    """Gives one of the events that `encoded_update` takes."""
+    """Joined, these are the events that `encoded_update` takes."""
     write_event(event, message := Event())
     data = message.SerializeToString()
     return _EVENT + _number(len(data)) + data
@@ -60,9 +59,9 @@ def encoded_seats(seats: tuple[str, ...]) -> bytes:
     return ViewMessage(seats=seats).SerializeToString()
 
 
-def encoded_update(view: bytes, events: Iterable[bytes], is_latest: bool) -> bytes:
+def encoded_update(view: bytes, events: bytes, is_latest: bool) -> bytes:
     """Gives a `WatchResponse`."""
-    return b"".join((_VIEW, _number(len(view)), view, *events, _LATEST if is_latest else b""))
+    return b"".join((_VIEW, _number(len(view)), view, events, _LATEST if is_latest else b""))
 
 
 def encoded_reply(tag: int, field: str, response: bytes) -> bytes:

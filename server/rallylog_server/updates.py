@@ -9,6 +9,8 @@ from rallylog_server.presenting import view_for
 from rallylog_wire.toolkit import encoded_event, encoded_seats, encoded_update, encoded_view
 
 _MOST_BYTES = 2 * MIB
+# A receipt names no seats, and a presentation's words and choices depend on them.
+_SAME_FOR_EVERY_SEAT = Detail.TURN, Detail.POSITION
 
 
 class Updates:
@@ -28,38 +30,33 @@ class Updates:
         is_latest: bool,
     ) -> bytes:
         """Gives a `WatchResponse` with the events of `folded`, which lead up to `match`."""
-        key = match.hash, len(folded), viewer.seats, viewer.sees, detail, outage, is_latest
-        if update := self._kept.get(key):
-            return update
-        if detail is Detail.PRESENTATION:  # Its words and choices depend on the seats held.
-            view = _view(match, viewer, detail, outage, is_latest)
+        key = None
+        if not viewer.seats:  # A player's update has their seats, so nobody else can use it whole.
+            key = match.hash, len(folded), viewer.sees, detail, outage, is_latest
+            if update := self._kept.get(key):
+                return update
+        if viewer.sees == match.seats and detail in _SAME_FOR_EVERY_SEAT:
+            view = self._open_view(match, detail, outage, is_latest) + encoded_seats(viewer.seats)
         else:
-            view = self._view_without_seats(match, viewer.sees, detail, outage, is_latest)
-            view += b"" if detail is Detail.RECEIPT else encoded_seats(viewer.seats)
-        events = [self._event(each, viewer) for each in folded]
-        return self._keep(key, encoded_update(view, events, is_latest))
+            view = _view(match, viewer, detail, outage, is_latest)
+        update = encoded_update(view, self._events(folded, viewer), is_latest)
+        return self._keep(key, update) if key else update
 
-    def _view_without_seats(
-        self,
-        match: Match,
-        sees: tuple[str, ...],
-        detail: Detail,
-        outage: timedelta,
-        is_latest: bool,
-    ) -> bytes:
-        """Where nothing is secret, one serves the players and the spectators alike."""
+    def _open_view(self, match: Match, detail: Detail, outage: timedelta, is_latest: bool) -> bytes:
+        """Where nothing is secret, one view serves the players and the spectators alike."""
         key = match.hash, detail, outage, is_latest
-        if sees != match.seats:
-            return _view(match, Viewer((), sees), detail, outage, is_latest)
         return self._kept.get(key) or self._keep(
-            key, _view(match, Viewer((), sees), detail, outage, is_latest)
+            key, _view(match, Viewer((), match.seats), detail, outage, is_latest)
         )
 
-    def _event(self, match: Match, viewer: Viewer) -> bytes:
+    def _events(self, folded: list[Match], viewer: Viewer) -> bytes:
         """An event has two forms at most: as it is stored, and with its secrets hidden."""
-        event = seen_event(match, viewer)
-        key = match.hash, event.body is match.event.body
-        return self._kept.get(key) or self._keep(key, encoded_event(event))
+        events = []
+        for match in folded:
+            event = seen_event(match, viewer)
+            key = match.hash, event.body is match.event.body
+            events.append(self._kept.get(key) or self._keep(key, encoded_event(event)))
+        return b"".join(events)
 
     def _keep(self, key: Hashable, data: bytes) -> bytes:
         """Watchers wake together, so only the newest is of use, and the rest can go all at once."""
@@ -74,4 +71,5 @@ def _view(
     match: Match, viewer: Viewer, detail: Detail, outage: timedelta, is_latest: bool
 ) -> bytes:
     past = None if is_latest else match.line  # so that it has no prompt
-    return encoded_view(with_outage(view_for(match, viewer, detail, past), outage), detail)
+    view = view_for(match, viewer, detail, past)
+    return encoded_view(with_outage(view, outage) if outage else view, detail)

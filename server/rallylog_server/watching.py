@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from rallylog_engine import Detail
+from rallylog_engine import Detail, Match
+from rallylog_engine.toolkit import Viewer
 from rallylog_server.cache import Cache
 from rallylog_server.reading import MOST_IN_A_PAGE
 from rallylog_server.table import Seen
@@ -24,6 +25,7 @@ class Watcher:
     ) -> None:
         self.match = match_id
         self._detail = detail
+        self._most_events = 1 if detail is Detail.PRESENTATION else MOST_IN_A_PAGE
         self._cache = cache
         self._player = player
         self._table = cache.table(match_id)
@@ -31,6 +33,9 @@ class Watcher:
         self._wake = wake
         self._follows_clock = follows_clock
         self._outage = timedelta(0)  # that the last update allowed for
+        self._viewer = Viewer((), ())
+        self._holders: object = None  # that the viewer goes by
+        self._revealed: object = None
         self._is_ready = False
         self._is_stopped = False
         self._has_greeted = False
@@ -59,9 +64,8 @@ class Watcher:
         else:
             table.check_exists()
         seq, now = seen.seq if seen else 0, table.log.now
-        if seq < now.seq:
-            most = 1 if self._detail is Detail.PRESENTATION else MOST_IN_A_PAGE
-            folded = table.log.rest_of_command(seq, most)
+        if seq < now.event.seq:
+            folded = table.log.rest_of_command(seq, self._most_events)
         elif self._has_greeted and not self._has_deadline_moved():
             return None
         else:
@@ -71,10 +75,16 @@ class Watcher:
         self._outage = self._cache.outages.excused(match)
         if match is not now:
             self._wake()
-        viewer = table.viewer(self._player)
         return self._cache.updates.of(
-            folded, match, viewer, self._detail, self._outage, match is now
+            folded, match, self._viewer_at(now), self._detail, self._outage, match is now
         )
+
+    def _viewer_at(self, now: Match) -> Viewer:
+        """A step changes neither who holds the seats nor whether the secrets are out."""
+        if now.holders is not self._holders or now.revealed is not self._revealed:
+            self._holders, self._revealed = now.holders, now.revealed
+            self._viewer = self._table.viewer(self._player)
+        return self._viewer
 
     def _has_deadline_moved(self) -> bool:
         now = self._table.log.now

@@ -76,8 +76,7 @@ class DiceTennisGame:
         return state.turn if step.startswith(("roll", "reroll")) else None
 
     def masked(self, step: str) -> str:
-        verb, *faces = step.split()
-        return verb + " ?" * len(faces)
+        return step.partition(" ")[0] + " ?" * step.count(" ")
 
     def seen_by(self, state: DiceTennis, seats: Collection[str]) -> DiceTennis:
         players = {
