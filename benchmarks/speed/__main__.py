@@ -24,6 +24,7 @@ from benchmarks.speed.report import HEADER
 
 PARTS = {
     "peer": serving.against_the_peer,
+    "release": serving.against_the_first_release,
     "spectators": serving.spectators,
     "tournament": tournaments.against_the_first_release,
     "engine": engine.against_open_spiel,

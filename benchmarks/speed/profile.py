@@ -6,17 +6,25 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.speed.serving import durable_server, our_load
+from tests.support.web import WebServer
 
 # A sample belongs to the innermost frame that is in one of these.
 _AREAS = {
-    "grpcio": ("grpc/",),
+    "transport": ("grpc/", "aiohttp/"),
     "messages": ("rallylog_wire/", "_message.abi3"),
     "engine": ("rallylog_engine/",),
     "store": ("/stores/", "redis/"),
+    "catalogue": ("/catalogue/",),
+    "limits": ("/sharing/",),
     "service": ("rallylog_server/",),
-    "asyncio": ("asyncio/", "selectors.py"),
+    "event loop": ("asyncio/", "uvloop/"),
 }
-_LOADS = {"64 matches": (64,), "512 on 4 streams": (512, 4), "one alone": (1,)}
+_LOADS = {
+    "64 matches over a WebSocket": {"matches": 64, "web": True},
+    "64 matches over gRPC": {"matches": 64},
+    "512 matches on 4 streams": {"matches": 512, "streams": 4},
+    "one tap alone over gRPC": {"matches": 1},
+}
 
 
 def _area_of(stack):
@@ -24,7 +32,7 @@ def _area_of(stack):
         for area, marks in _AREAS.items():
             if any(mark in frame for mark in marks):
                 return area
-    return "grpcio"  # its polling thread
+    return "transport"  # grpcio's polling thread
 
 
 def _samples(pid, play):
@@ -41,9 +49,9 @@ def _samples(pid, play):
 
 def by_area():
     yield f"\n| load | {' | '.join(_AREAS)} |\n|---{'|---' * len(_AREAS)}|"
-    with durable_server() as (server, redis):
+    with durable_server(kind=WebServer) as (server, redis):
         for name, load in _LOADS.items():
-            with our_load(server, redis, *load) as play:
+            with our_load(server, redis, **load) as play:
                 play(3)
                 counts = _samples(server.pid, play)
             shares = (f"{counts[area] / counts.total():.0%}" for area in _AREAS)

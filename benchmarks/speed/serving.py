@@ -13,6 +13,7 @@ from typing import NamedTuple
 import psutil
 from redis import Redis
 
+from benchmarks.speed.first_release import first_release, importing_from
 from benchmarks.speed.report import Row, interleaved
 from tests.support.processes import ServerProcess
 from tests.support.redis_processes import RedisProcess
@@ -142,6 +143,21 @@ def against_the_peer():
         measure = f"one tap alone over {over}, µs, against the peer plus a bare synced append"
         yield Row(measure, medians, durable_peer, at_most=2)
         yield Row("the same, against the peer alone", medians, peer_alone)
+
+
+def against_the_first_release():
+    with first_release() as folder:
+        old_server = partial(ServerProcess, env=importing_from(folder))
+        for name, load in (("64 matches over gRPC", (64,)), ("512 matches on 4 streams", (512, 4))):
+            with (
+                durable_server() as ours,
+                durable_server(kind=old_server) as theirs,
+                our_load(*ours, *load) as new,
+                our_load(*theirs, *load) as old,
+            ):
+                rounds = interleaved(partial(new, 3), partial(old, 3))
+            measure = f"{name}, taps a second of CPU, against release 1.0.0"
+            yield Row(measure, *map(_per_cpu_second, rounds), at_least=2)
 
 
 def spectators():

@@ -1,8 +1,7 @@
 """Games a second between two `casual` bots, through the whole `rallylog tournament run`.
 
-Release 1.0.0 is taken from the repository's history, and runs on the same interpreter. It is given
-a sixth as many games. Just at the target both then take equally long, so that the time to start
-the command weighs the same for both.
+Release 1.0.0 is given a sixth as many games. Just at the target both then take equally long, so
+that the time to start the command weighs the same for both.
 """
 
 import json
@@ -15,19 +14,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.speed.first_release import REPOSITORY, first_release, importing_from
 from benchmarks.speed.report import Row
 
-FIRST_RELEASE = "37ceb6b9d321084ef819d66471d5ef6aeaea6aea"
-SOURCE_FOLDERS = [
-    "engine",
-    "proto",
-    "replay",
-    "server",
-    "clients/python",
-    "clients/arena",
-    "clients/cli",
-]
-REPOSITORY = Path(__file__).parents[2]
 ENTRANTS = "".join(f'[[entrants]]\nname = "{name}"\nbot = "casual"\n' for name in "AB")
 TARGET = 6
 GAMES = 480
@@ -46,7 +35,6 @@ def cpu_seconds_of_children():
 
 def play(source, games):
     """Runs an event with the code in `source`, on a new store and with the command's defaults."""
-    path = os.pathsep.join(str(source / folder) for folder in SOURCE_FOLDERS)
     others = {name: value for name, value in os.environ.items() if not name.startswith("RALLYLOG_")}
     with tempfile.TemporaryDirectory() as home:
         terms = f'name = "duel"\ngame = "dice-tennis"\ngames = {games}\n'
@@ -54,7 +42,7 @@ def play(source, games):
         began, cpu_before = time.perf_counter(), cpu_seconds_of_children()
         printed = subprocess.run(
             [sys.executable, "-m", "rallylog_cli", "tournament", "run", "duel.toml", "--json"],
-            env=others | {"RALLYLOG_HOME": home, "PYTHONPATH": path},
+            env=others | {"RALLYLOG_HOME": home} | importing_from(source),
             cwd=home,
             capture_output=True,
             check=True,
@@ -64,19 +52,11 @@ def play(source, games):
     return Rates(games / seconds, games / cpu_seconds)
 
 
-def unpack_first_release(folder):
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=REPOSITORY)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-
-
 def against_the_first_release():
-    with tempfile.TemporaryDirectory() as folder:
-        unpack_first_release(folder)
-        for source in (REPOSITORY, Path(folder)):
+    with first_release() as folder:
+        for source in (REPOSITORY, folder):
             play(source, 2)  # Compiling the modules is not counted.
-        rounds = [
-            (play(REPOSITORY, GAMES), play(Path(folder), GAMES // TARGET)) for _ in range(ROUNDS)
-        ]
+        rounds = [(play(REPOSITORY, GAMES), play(folder, GAMES // TARGET)) for _ in range(ROUNDS)]
     yield Row(
         "tournament games a second between `casual` bots, against release 1.0.0",
         [ours.a_second for ours, _ in rounds],
