@@ -15,7 +15,7 @@ from rallylog_engine import Reason, Refusal, Unavailable
 
 T = TypeVar("T")
 
-_MOST_AT_ONCE = 64
+_MOST_AT_ONCE = 128
 
 
 def send_together(client: Client, calls: Sequence[Call[T]]) -> list[T | Refusal]:

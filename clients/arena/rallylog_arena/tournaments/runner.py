@@ -35,7 +35,7 @@ _PAUSE_SECONDS = 0.1  # after an outage
 _CLOCK_SECONDS = 0.5  # between looks at the clocks, since taps are not in the feed
 _OUTAGE_SECONDS = 2.0  # A look at the games that takes this long counts as an outage.
 _QUICK_BOTS = ("random", "casual")  # They think for less time than it takes to store a tap.
-_MOST_GAMES_IN_A_JOB = 32
+_MOST_GAMES_IN_A_JOB = 128
 _MOST_OPEN_GAMES = 512  # between bots. A server's cache has room for these.
 
 
