@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -9,6 +10,18 @@ from rallylog_engine.game import Draw
 
 GENERATOR = "hmac-sha256"
 _DIGESTS = 1 << 256
+
+
+@lru_cache(maxsize=4096)
+def _keyed(secret: str) -> hmac.HMAC:
+    return hmac.new(secret.encode(), digestmod="sha256")
+
+
+def _hmac(secret: str, message: bytes) -> bytes:
+    """`hmac.digest` would set up the key anew each time, and wait for Python's global lock."""
+    mac = _keyed(secret).copy()
+    mac.update(message)
+    return mac.digest()
 
 
 class Seed(Struct, frozen=True, gc=False):
@@ -21,13 +34,12 @@ class Seed(Struct, frozen=True, gc=False):
         return hashlib.sha256(f"{self.salt}:{self.text}".encode()).hexdigest()
 
     def outcome(self, draw: Draw) -> str:
-        secret, size = self.text.encode(), draw.size
-        digest = hmac.digest(secret, draw.key.encode(), "sha256")
+        digest, size = _hmac(self.text, draw.key.encode()), draw.size
         # The last, incomplete run of `size` numbers would favor the low tickets.
         while (number := int.from_bytes(digest)) >= _DIGESTS - _DIGESTS % size:
-            digest = hmac.digest(secret, digest, "sha256")
+            digest = _hmac(self.text, digest)
         return draw.outcome(number % size)
 
     def nonce(self, seq: int) -> str:
         """Gives text to hash with a secret event, so that its hash does not give away its dice."""
-        return hmac.digest(self.salt.encode(), b"nonce/%d" % seq, "sha256")[:16].hex()
+        return _hmac(self.salt, b"nonce/%d" % seq)[:16].hex()
