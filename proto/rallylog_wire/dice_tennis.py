@@ -1,7 +1,5 @@
 """A dice-tennis position, to a message and back."""
 
-from msgspec.structs import asdict
-
 from rallylog.v1.dice_tennis_pb2 import DiceTennisPosition as Message
 from rallylog_engine import Rally, Score
 from rallylog_engine.dice_tennis import DiceTennis, Phase, Player, Settings
@@ -12,16 +10,15 @@ STATE = DiceTennis
 _PHASES = Words(Message.Phase, Phase)
 
 
-def position_message(state: DiceTennis) -> Message:
-    return Message(
-        points=state.rules.points,
-        dice=state.rules.dice,
-        phase=_PHASES.number[state.phase],
-        turn=state.turn,
-        first=state.first,
-        players=[Message.Player(seat=s, **asdict(player)) for s, player in state.players.items()],
-        ball=state.ball,
-    )
+def write_position(state: DiceTennis, message: Message) -> None:
+    message.points, message.dice = state.rules.points, state.rules.dice
+    message.phase = _PHASES.number[state.phase]
+    message.turn, message.first = state.turn, state.first
+    message.ball = state.ball or 0
+    for seat, player in state.players.items():
+        message.players.add(
+            seat=seat, dice=player.dice, meeple=player.meeple, rolls=player.rolls, hits=player.hits
+        )
 
 
 def read_position(

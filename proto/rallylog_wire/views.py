@@ -54,7 +54,7 @@ def write_view(view: View, message: pb.View, detail: Detail = Detail.POSITION) -
         case pickleball.STATE() as position:
             message.pickleball.CopyFrom(pickleball.position_message(position))
         case dice_tennis.STATE() as position:
-            message.dice_tennis.CopyFrom(dice_tennis.position_message(position))
+            dice_tennis.write_position(position, message.dice_tennis)
         case other:
             raise TypeError(f"A view has no field for a position of {type(other).__name__}.")
 
