@@ -14,7 +14,8 @@ def write_position(state: DiceTennis, message: Message) -> None:
     message.points, message.dice = state.rules.points, state.rules.dice
     message.phase = _PHASES.number[state.phase]
     message.turn, message.first = state.turn, state.first
-    message.ball = state.ball or 0
+    if state.ball:
+        message.ball = state.ball
     for seat, player in state.players.items():
         message.players.add(
             seat=seat, dice=player.dice, meeple=player.meeple, rolls=player.rolls, hits=player.hits

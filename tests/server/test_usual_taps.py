@@ -8,6 +8,8 @@ from rallylog.v1 import match_service_pb2 as pb
 from rallylog.v1 import view_pb2
 from rallylog_engine import Unavailable
 from rallylog_server import serving_in_background, updates
+from rallylog_server.catalogue.rounds import Rounds
+from rallylog_server.lookout import Lookout
 from rallylog_server.stores.redis.store import RedisStore
 from rallylog_server.stores.sqlite_store import SqliteStore
 from tests.support.raw import Raw, command, opponents, reason_of, receipt
@@ -15,6 +17,17 @@ from tests.support.waiting import until
 
 STORES = RedisStore, SqliteStore
 DETAILS = view_pb2.Detail.values()[1:]
+
+
+@pytest.fixture
+def undisturbed(monkeypatch):
+    """A tap is no usual one if it finds its match held by the server's work in the background."""
+
+    async def rest(rounds, number):
+        pass
+
+    monkeypatch.setattr(Rounds, "_round", rest)
+    monkeypatch.setattr(Lookout, "may_have_grown", lambda lookout, match, seq: None)
 
 
 def taps(view, *texts):
@@ -32,6 +45,7 @@ def test_a_frame_keeps_its_order_when_another_server_got_there_first(ann, store_
     assert replies[0].tap.events[0].seq == view.seq + 3
 
 
+@pytest.mark.usefixtures("undisturbed")
 def test_a_tap_that_the_store_fails_is_refused_and_the_match_plays_on(ann, monkeypatch):
     def fail(store, match, seq, last_hash, entries, then):
         asyncio.get_running_loop().call_soon(then, Unavailable("The disk is full."))
@@ -47,6 +61,7 @@ def test_a_tap_that_the_store_fails_is_refused_and_the_match_plays_on(ann, monke
     assert (reply.tap.view.step, reply.tap.view.tap) == (1, "stand g1")
 
 
+@pytest.mark.usefixtures("undisturbed")
 def test_a_tap_whose_stream_has_gone_still_reaches_watchers(ann, spectator, monkeypatch):
     held_back = []
 

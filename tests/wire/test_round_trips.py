@@ -70,6 +70,15 @@ def test_every_position_of_the_samples_with_the_rarest_rules(sample):
         check_view(match, Viewer.of(match, "ann"), step=step)
 
 
+def test_a_ball_and_a_meeple_are_unset_until_they_are_on_the_court():
+    match = Desk.of_record((SAMPLES / "dice-tennis.rally").read_text()).now
+    for step in match.line.since(0):
+        write_view(view_of(match, Viewer.of(match, "ann"), step=step), message := view_pb2.View())
+        assert message.dice_tennis.HasField("ball") == (step.state.ball is not None)
+        for player in message.dice_tennis.players:
+            assert player.HasField("meeple") == (step.state.players[player.seat].meeple is not None)
+
+
 def test_every_situation_card():
     for card in built_in_cards().values():
         check_log(Desk(Opening.new(card.setup())).log)
