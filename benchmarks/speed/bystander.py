@@ -79,7 +79,7 @@ def _mib_with_children(process):
     return size / 2**20
 
 
-async def _taps_until(done, address, server):
+async def _taps_beside(start_hog, address, server):
     """A tap is sent when it is due, in a match that is free, so a stall counts for many taps."""
     waits, sizes = [], []
 
@@ -92,13 +92,13 @@ async def _taps_until(done, address, server):
         free = asyncio.Queue()
         for _ in range(50):
             free.put_nowait((await client.create("dice-tennis", {"points": 99})).view)
-        due = time.perf_counter()
-        for number in itertools.takewhile(lambda _: not done(), itertools.count()):
+        hog, due = start_hog(), time.perf_counter()
+        for number in itertools.takewhile(lambda _: not hog.done(), itertools.count()):
             await asyncio.sleep((due := due + _TAP_EVERY) - time.perf_counter())
             taps.create_task(tap(await free.get(), due))
             if number % 5 == 0:
                 sizes.append(_mib_with_children(server))
-    return waits, max(sizes)
+    return waits, max(sizes), hog.result()
 
 
 def beside_each_hog(names=(*HOGS, *WEB_HOGS)):
@@ -115,11 +115,13 @@ def beside_each_hog(names=(*HOGS, *WEB_HOGS)):
         with Raw(server.address, "hog") as raw:
             long = raw.upload(hogs.long_record(LONG_STEPS), RECORD).view.match_id
         for name in names:
-            hog = elsewhere.submit(_hog_for_a_while, name, server.address, server.url, long)
-            waits, size = asyncio.run(
-                _taps_until(hog.done, server.address, psutil.Process(server.pid))
+            hog = partial(
+                elsewhere.submit, _hog_for_a_while, name, server.address, server.url, long
             )
-            answers = ", ".join(f"{n:,} {reason}" for reason, n in sorted(hog.result().items()))
+            waits, size, counts = asyncio.run(
+                _taps_beside(hog, server.address, psutil.Process(server.pid))
+            )
+            answers = ", ".join(f"{n:,} {reason}" for reason, n in sorted(counts.items()))
             cuts = quantiles(waits, n=100)
             verdict = "met" if cuts[98] < _MOST_MS and size < _MOST_MIB else "**missed**"
             figures = (f"{n:,.0f}" for n in (len(waits), cuts[49], cuts[98], max(waits), size))
