@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rallylog_engine import Entry, Log, Match, Opening, Reason, Refusal, Seed, View
+from rallylog_engine import Entry, Log, Match, Opening, Reason, Refusal, Seed, Unavailable, View
 from rallylog_engine.toolkit import (
     NO_HASH,
     BranchPoint,
@@ -141,7 +141,7 @@ async def _import_archive(cache: Cache, start: Start, upload: Upload) -> Started
                 raise Pruned(marker, Reason.ID_IN_USE)
             private = marker.private  # The very same log brings a pruned match back as it was.
         if table.log or not await _store_new(cache, table, player, private, new):
-            await table.refresh_for_command()
+            await _confirm_log(table)
         if table.log.last_hash != match.hash:
             raise Refusal(
                 Reason.ID_IN_USE,
@@ -183,8 +183,7 @@ async def _start(
             del new
 
     async with cache.table(match_id) as table:
-        await table.refresh_for_command()
-        table.check_exists()
+        await _confirm_log(table)
         if table.private.imported or table.log.now.first.player != caller.player:
             raise Refusal(Reason.ID_IN_USE, f"Another match has the id {match_id}. Try again.")
         if table.private.fingerprint != fingerprint:
@@ -193,6 +192,13 @@ async def _start(
         last = (await cache.heavy.slices.run(opening))[-1]
         bots = start.seating.levels(last.setup)  # They sat down next.
         return _started(start, table, table.log.at(last.seq + len(bots)))
+
+
+async def _confirm_log(table: Table) -> None:
+    """A log that seemed to be in the way may be one that only a replaced primary has."""
+    await table.refresh_for_command()
+    if not table.log:
+        raise Unavailable("The store changed while the match was being made. Send it again.")
 
 
 async def _is_unused(cache: Cache, match_id: str) -> bool:

@@ -44,7 +44,7 @@ class Proxy:
         async def pump(reader, writer):
             with suppress(OSError):
                 while data := await reader.read(65536):
-                    if writer is near and doomed:
+                    if writer.is_closing() or (writer is near and doomed):
                         break
                     if writer is not near and self._trap and self._trap[1] in data:
                         (when, _, sprung), self._trap = self._trap, None
