@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import ssl
+import sys
 from contextlib import asynccontextmanager, suppress
 
 import aiohttp
@@ -95,6 +96,8 @@ async def test_a_large_response_is_the_same_in_json_as_in_bytes(web):
 
 async def test_a_bad_body_is_refused_with_its_cause_and_json_meets_the_same_limits(web):
     labels = {str(number): "" for number in range(3_000)}
+    # A newer Python recurses as deep as its stack allows, so the JSON is read and then counted.
+    too_deep = "nested" if sys.version_info < (3, 14) else "2,000 fields"
     for body, reason, words in [
         (b"{", "BAD_REQUEST", "truncated"),
         (b"[]", "BAD_REQUEST", "object"),
@@ -108,7 +111,7 @@ async def test_a_bad_body_is_refused_with_its_cause_and_json_meets_the_same_limi
         ({"seed": "x" * 5_000}, "LIMIT", "`seed` has 5,000 bytes"),
         ({"labels": labels}, "LIMIT", "2,000 fields"),
         ({"seating": {"seats": ["S"] * 60_000}}, "LIMIT", "commas"),
-        (b'{"a":' + b"[" * 15_000 + b"]" * 15_000 + b"}", "LIMIT", "nested"),
+        (b'{"a":' + b"[" * 15_000 + b"]" * 15_000 + b"}", "LIMIT", too_deep),
         ({"seed": "x" * 2**22}, "LIMIT", "1 MiB"),
         ({"seed": "x" * 500_000}, "LIMIT", "256 KiB"),
     ]:
