@@ -13,8 +13,8 @@ from typing import NamedTuple
 import psutil
 from redis import Redis
 
-from benchmarks.speed.first_release import first_release, importing_from
 from benchmarks.speed.report import Row, interleaved
+from tests.support.first_release import first_release
 from tests.support.processes import ServerProcess
 from tests.support.redis_processes import RedisProcess
 from tests.support.web import WebServer
@@ -146,8 +146,8 @@ def against_the_peer():
 
 
 def against_the_first_release():
-    with first_release() as folder:
-        old_server = partial(ServerProcess, env=importing_from(folder))
+    with first_release() as old_code:
+        old_server = partial(ServerProcess, env=old_code)
         for name, load in (("64 matches over gRPC", (64,)), ("512 matches on 4 streams", (512, 4))):
             with (
                 durable_server() as ours,

@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.speed.first_release import REPOSITORY, first_release, importing_from
 from benchmarks.speed.report import Row
+from tests.support.first_release import first_release
 
 ENTRANTS = "".join(f'[[entrants]]\nname = "{name}"\nbot = "casual"\n' for name in "AB")
 TARGET = 6
@@ -33,8 +33,8 @@ def cpu_seconds_of_children():
     return usage.ru_utime + usage.ru_stime
 
 
-def play(source, games):
-    """Runs an event with the code in `source`, on a new store and with the command's defaults."""
+def play(games, **variables):
+    """Runs a tournament on a new store and with the command's defaults."""
     others = {name: value for name, value in os.environ.items() if not name.startswith("RALLYLOG_")}
     with tempfile.TemporaryDirectory() as home:
         terms = f'name = "duel"\ngame = "dice-tennis"\ngames = {games}\n'
@@ -42,7 +42,7 @@ def play(source, games):
         began, cpu_before = time.perf_counter(), cpu_seconds_of_children()
         printed = subprocess.run(
             [sys.executable, "-m", "rallylog_cli", "tournament", "run", "duel.toml", "--json"],
-            env=others | {"RALLYLOG_HOME": home} | importing_from(source),
+            env=others | {"RALLYLOG_HOME": home} | variables,
             cwd=home,
             capture_output=True,
             check=True,
@@ -53,10 +53,10 @@ def play(source, games):
 
 
 def against_the_first_release():
-    with first_release() as folder:
-        for source in (REPOSITORY, folder):
-            play(source, 2)  # Compiling the modules is not counted.
-        rounds = [(play(REPOSITORY, GAMES), play(folder, GAMES // TARGET)) for _ in range(ROUNDS)]
+    with first_release() as old_code:
+        for variables in ({}, old_code):
+            play(2, **variables)  # Compiling the modules is not counted.
+        rounds = [(play(GAMES), play(GAMES // TARGET, **old_code)) for _ in range(ROUNDS)]
     yield Row(
         "tournament games a second between `casual` bots, against release 1.0.0",
         [ours.a_second for ours, _ in rounds],

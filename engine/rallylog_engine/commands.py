@@ -184,12 +184,11 @@ class Draft:
         self.add(body, secret=game.secret_of(state, tap) is not None)
 
     def complete_draws(self) -> None:
+        game = self.match.setup.game
         while self.match.owes_a_draw:
-            game, state = self.match.setup.game, self.match.line.state
-            draw = game.draw(state)
-            outcome = self._luck.get(draw.key) or self._seed.outcome(draw)
+            draw = game.draw(self.match.line.state)
             try:
-                self.add(Drawn(draw.key, outcome), game.secret_of(state, outcome) is not None)
+                self.step(CHANCE, self._luck.get(draw.key) or self._seed.outcome(draw))
             except IllegalTap:
                 raise Refusal(
                     Reason.DAMAGED_LOG,

@@ -216,8 +216,8 @@ def view_of(
         luck=match.luck,
         off_board=match.ended_off_board,
         offer=match.offer,
-        deadline=match.deadline if match.times else None,
-        clock=_clock_of(match) if match.times else None,
+        deadline=match.deadline,
+        clock=_clock_of(match),
     )
 
 

@@ -20,12 +20,6 @@ def store_url(sqlite_url):
     return sqlite_url
 
 
-@pytest.fixture
-def ann(address):
-    with Client(address) as client:
-        yield client
-
-
 def test_the_screen_shows_a_tap_from_its_watch_alone(ann):
     match, changes = ann.create("pickleball").match, []
     sitting = Sitting(ann, match, 0, lambda view: None)

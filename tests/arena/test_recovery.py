@@ -13,12 +13,6 @@ from rallylog_replay import Archive, audit
 from tests.support.tampering import cut_log
 
 
-@pytest.fixture
-def ann(address):
-    with Client(address) as client:
-        yield client
-
-
 @pytest.fixture(params=["lost log", "stale tap"])
 def mishaps(request, monkeypatch, store_url, ann):
     """Just before the third tap of the test, the second is lost or is taken back."""

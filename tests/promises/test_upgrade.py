@@ -1,12 +1,8 @@
 """The steps of `docs/deploying.md#upgrading`, with release 1.0.0's own server and client."""
 
 import json
-import os
 import sys
-import tarfile
-import tomllib
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 import structlog
@@ -15,26 +11,15 @@ from rallylog_client import Bank, Client, Reason, Refusal, new_key
 from rallylog_host import hosting_in_background
 from rallylog_replay import Archive, Receipt, audit
 from tests.support.command import User, finish
+from tests.support.first_release import first_release
 from tests.support.processes import ServerProcess
 from tests.support.waiting import until
 
-# A checkout may have no history, so that release's code is kept here. It was made with
-#   git archive FIRST_RELEASE engine proto replay server clients pyproject.toml | xz -9e
-FIRST_RELEASE = "37ceb6b9d321084ef819d66471d5ef6aeaea6aea"
-OLD_CODE = Path(__file__).with_name("code-1.0.0.tar.xz")
-
 
 @pytest.fixture(scope="module")
-def old_code(tmp_path_factory):
-    """Gives the variable that makes Python load release 1.0.0 in the place of this one."""
-    folder = tmp_path_factory.mktemp("first-release")
-    with tarfile.open(OLD_CODE) as code:
-        assert code.pax_headers["comment"] == FIRST_RELEASE
-        code.extraction_filter = getattr(tarfile, "data_filter", None)  # since Python 3.11.4
-        code.extractall(folder)
-    build = tomllib.loads((folder / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
-    parents = {str((folder / each).parent) for each in build["targets"]["wheel"]["packages"]}
-    return {"PYTHONPATH": os.pathsep.join(parents)}
+def old_code():
+    with first_release() as variable:
+        yield variable
 
 
 class Games:

@@ -141,8 +141,6 @@ def _fields_in(data: _Bytes) -> Iterator[tuple[int, int | memoryview]]:
 
 def _number_at(data: _Bytes, at: int) -> tuple[int, int]:
     """A number has 7 bits in each byte, lowest first. Gives it, and where it ends."""
-    if at < len(data) and (byte := data[at]) < 0x80:
-        return byte, at + 1
     number = shift = 0
     while at < len(data) and shift < 70:
         byte, at = data[at], at + 1

@@ -10,7 +10,6 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 
 from rallylog_engine import Entry, Reason, Refusal
 from rallylog_engine.toolkit import KIB, MIB, account_of
@@ -28,11 +27,6 @@ _MOST_AT_ONCE = 100
 
 def size_of(entries: Sequence[Entry]) -> int:
     return sum([len(data) + len(hash) for data, hash in entries])
-
-
-@lru_cache(maxsize=4096)
-def _counter_of(player: str) -> str:
-    return f"player:{account_of(player)}"
 
 
 class Quota:
@@ -87,7 +81,7 @@ class Quota:
         """The names of the player's counter and of their address's."""
         if not self._per_day:
             return ()
-        return _counter_of(player), SENDER.get().network.counter
+        return f"player:{account_of(player)}", SENDER.get().network.counter
 
     def _is_known(self, player: str) -> bool:
         knows_size = self._store_size is not None or not self._in_all

@@ -237,7 +237,7 @@ class Runner:
     def _hand_out(self, games: list[TournamentGame]) -> None:
         """Gives games between built-in bots to the workers."""
         quick = [game for game in games if self._room_for(game.slot) == 1]
-        shares = [[game] for game in games if game not in quick]
+        shares = [[game] for game in games if self._room_for(game.slot) > 1]
         shares += [quick[n : n + self._job_size] for n in range(0, len(quick), self._job_size)]
         for share in shares:
             own = [bots_game(self.client, self._ledger, game) for game in share]
