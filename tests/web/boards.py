@@ -26,6 +26,7 @@ def from_menu(page, label):
 
 def choose_file(page, name, data):
     visit(page, "#/")
+    page.get_by_role("region", name="Live games").wait_for()  # The lists push the button down.
     with page.expect_file_chooser() as choosing:
         press(button(page, "Open a file"))
     choosing.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
